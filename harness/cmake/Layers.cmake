@@ -1,0 +1,28 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Contraction is off because concrete evaluation must round after each operation.
+# GCC 12 reports -Wrestrict inside std::string for correct code.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wno-restrict)
+endif()
+if(CLPROVE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# clprove_layer(NAME [PUBLIC libs...] [PRIVATE libs...])
+# Makes the library clprove_NAME of the sources in the current folder and below, except the
+# *main.cpp files of programs.
+function(clprove_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
+  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  add_library(clprove_${name} STATIC ${sources})
+  set_target_properties(clprove_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(clprove_${name}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness>)
+  target_link_libraries(clprove_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

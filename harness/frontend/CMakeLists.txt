@@ -1,0 +1,1 @@
+clprove_layer(frontend PUBLIC clprove_ir)

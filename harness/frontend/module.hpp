@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ir/function.hpp"
+#include "support/program.hpp"
+
+namespace clprove::frontend {
+
+/// A `// clprove: allow KIND` comment.
+struct AllowComment {
+  std::string kind;
+  SourceLocation location;
+};
+
+/// A compiled program.
+class Module {
+ public:
+  /// Runs Clang. Throws BuildError with its message, or Error if it is missing or the text is
+  /// empty, binary or past a limit.
+  explicit Module(const Program& program);
+  ~Module();
+
+  /// The names of the kernels, and of all functions, that `text` defines, in source order.
+  [[nodiscard]] std::vector<std::string> kernels() const;
+  [[nodiscard]] std::vector<std::string> functions() const;
+  /// Lowers a kernel or a plain function, once. Throws an Error that lists the real names.
+  const ir::Function& function(const std::string& name);
+
+  /// The user's files that were included, in the form of Program::includes.
+  [[nodiscard]] const std::map<std::string, std::string>& includes() const;
+  [[nodiscard]] const std::vector<AllowComment>& allowComments() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace clprove::frontend

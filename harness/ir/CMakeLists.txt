@@ -1,0 +1,1 @@
+clprove_layer(ir PUBLIC clprove_term)

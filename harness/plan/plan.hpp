@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "support/program.hpp"
+#include "support/source_location.hpp"
+#include "term/layout.hpp"
+#include "term/store.hpp"
+
+namespace clprove::plan {
+
+using Extent = std::array<std::uint64_t, 3>;
+
+struct Geometry {
+  unsigned dimensions = 1;
+  Extent global{1, 1, 1};
+  /// Without it, every size that a runtime may choose. If it does not divide `global`, the last
+  /// groups are smaller; whoever builds the plan checks that the language allows that.
+  std::optional<Extent> local;
+  Extent offset{0, 0, 0};
+};
+
+/// Global or constant memory. Distinct buffers do not alias.
+struct Buffer {
+  std::string name;
+  term::Layout element;
+  /// In elements: a 64-bit term over scalar inputs. With kNone the result states the size needed.
+  term::Term count = term::kNone;
+  /// The initial contents, in cells of `element.cell()`. If its role is Uninitialized the buffer
+  /// is an output, all of which must be written.
+  term::SymbolId contents = 0;
+  std::vector<std::uint8_t> fixed;  ///< If not empty, the whole initial contents instead.
+};
+
+struct ValueArgument {
+  std::vector<term::Term> fields;  ///< One for each field of the parameter's layout.
+};
+
+struct BufferArgument {
+  std::uint32_t buffer = 0;
+  std::uint64_t offset = 0;            ///< In bytes, for a part of the buffer.
+  std::optional<std::uint64_t> bytes;  ///< The size of that part.
+  Extent image{0, 0, 0};               ///< Width, height and depth, for an image.
+};
+
+struct LocalArgument {
+  term::Term bytes = term::kNone;  ///< Like Buffer::count.
+};
+
+struct NullArgument {};
+
+using Argument = std::variant<ValueArgument, BufferArgument, LocalArgument, NullArgument>;
+
+struct Launch {
+  /// Launches run in the order of these roles, and in the plan's order within one.
+  enum class Role : std::uint8_t {
+    Precondition,  ///< Sees the initial memory, and only assumes.
+    Kernel,
+    /// Runs on its own copy of the initial memory. The buffers that it takes as non-const
+    /// parameters must end equal to the kernels'.
+    Reference,
+    Postcondition,  ///< Sees the kernels' final memory, and only claims.
+  };
+  Role role = Role::Kernel;
+  std::uint32_t program = 0;
+  std::string function;
+  Geometry geometry;
+  std::vector<Argument> arguments;  ///< One for each parameter.
+};
+
+/// Says that a symbol of role Snapshot is a buffer's contents, in cells, after a Kernel launch.
+/// Claims and the arguments of later launches may use it.
+struct Snapshot {
+  term::SymbolId symbol = 0;
+  std::uint32_t buffer = 0;
+  std::uint32_t launch = 0;
+};
+
+/// `actual` equals `expected`. A plain condition is `actual`, with kTrue expected.
+struct Claim {
+  term::Term actual = term::kNone;    ///< The side that reads snapshots.
+  term::Term expected = term::kTrue;  ///< The model's side.
+  bool isSigned = false;              ///< For printing integers.
+  std::string label;                  ///< Names `actual`, such as "out[3]".
+  SourceLocation location;
+};
+
+struct Assumption {
+  term::Term condition = term::kTrue;  ///< kTrue if a range or a Precondition enforces it.
+  std::string text;
+};
+
+/// Everything that one verdict is about.
+struct Plan {
+  std::string name;
+  std::shared_ptr<term::Store> terms = std::make_shared<term::Store>();
+  std::vector<Program> programs;
+  std::vector<Buffer> buffers;
+  std::vector<Launch> launches;
+  std::vector<Snapshot> snapshots;
+  std::vector<Assumption> assumptions;
+  std::vector<Claim> claims;
+};
+
+}  // namespace clprove::plan

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "plan/plan.hpp"
+#include "term/assignment.hpp"
+
+namespace clprove::plan {
+
+/// What a plan leaves to the runtime.
+struct Dispatch {
+  std::vector<Extent> localSizes;  ///< One for each launch.
+  std::uint32_t subGroupSize = 1;
+};
+
+/// A work-item takes one step: its next scheduled operation and what follows up to the one after.
+struct Turn {
+  std::uint32_t launch = 0;
+  std::uint64_t workItem = 0;  ///< Linear group id * full group size + linear local id.
+};
+
+/// One execution of a plan: all that a replay needs.
+struct Witness {
+  /// Which operations the turns schedule.
+  enum class Grain : std::uint8_t {
+    None,  ///< Groups run in order, and their work-items in order from barrier to barrier.
+    Atomics,
+    Accesses,  ///< Every access to shared memory, and barriers.
+  };
+  term::Assignment inputs;  ///< Only the plan's own symbols.
+  Dispatch dispatch;
+  Grain grain = Grain::None;
+  std::vector<Turn> schedule;  ///< After its end, the lowest work-item that can run does.
+  bool reversed = false;       ///< With Grain::None, groups and work-items run last to first.
+};
+
+}  // namespace clprove::plan

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "ir/function.hpp"
+#include "plan/evidence.hpp"
+#include "plan/plan.hpp"
+#include "plan/result.hpp"
+#include "plan/settings.hpp"
+#include "support/budget.hpp"
+
+namespace clprove::prove {
+
+/// A plan with its compiled code. New terms go into the plan's store.
+struct Task {
+  const plan::Plan& plan;
+  std::vector<const ir::Function*> code;  ///< One for each launch.
+  const plan::Settings& settings;
+  const Budget& budget;
+};
+
+using EvidenceSink = std::function<void(const plan::Evidence&)>;
+
+/// Decides a plan; `sink`, if set, is given each case that was proved. Throws Error if the plan
+/// makes no sense, as when no input meets its assumptions.
+plan::Result prove(const Task& task, const EvidenceSink& sink = {});
+
+/// Runs one execution on concrete values. The verdict is Refuted, with the faults that showed, or
+/// Proved if this execution has none.
+plan::Result replay(const Task& task, const plan::Witness& witness);
+
+}  // namespace clprove::prove

@@ -1,0 +1,1 @@
+clprove_layer(support PUBLIC fmt::fmt)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clprove {
+
+struct Command {
+  std::vector<std::string> arguments;    ///< The first is the program, looked up on PATH.
+  std::string input;                     ///< Its standard input.
+  std::vector<std::string> environment;  ///< NAME=VALUE, added to ours.
+  std::string directory;                 ///< Empty for ours.
+  double timeoutSeconds = 0;             ///< Zero for none.
+  bool inheritStreams = false;           ///< Share our three streams instead of capturing.
+};
+
+struct Completion {
+  int exitCode = 0;  ///< Meaningful when `signal` is 0.
+  int signal = 0;
+  bool timedOut = false;
+  std::string output;
+  std::string errors;
+  [[nodiscard]] bool succeeded() const { return exitCode == 0 && signal == 0 && !timedOut; }
+};
+
+/// Runs a program without a shell. The child dies with us. Throws Error if it cannot start.
+Completion runProcess(const Command& command);
+
+}  // namespace clprove

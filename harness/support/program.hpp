@@ -1,0 +1,26 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clprove {
+
+/// A source file and everything else that decides how it compiles.
+struct Program {
+  std::string language = "opencl-c";
+  std::string path;  ///< As findings name it; quoted includes are looked for beside it.
+  std::string text;
+  std::vector<std::string> options;  ///< One word each: -DX=1, -Idir, -cl-std=CL2.0.
+  /// Generated functions, compiled after `text` and never sent to a device.
+  std::string appendix;
+  /// Contents of included files by path. They hide the disk, so a saved program builds anywhere.
+  std::map<std::string, std::string> includes;
+  /// The macros (NAME=VALUE, extensions too) of the device in use, in place of a plain device's.
+  std::optional<std::vector<std::string>> deviceMacros;
+  friend auto operator<=>(const Program&, const Program&) = default;
+};
+
+}  // namespace clprove

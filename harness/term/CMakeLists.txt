@@ -1,0 +1,1 @@
+clprove_layer(term PUBLIC clprove_support PRIVATE absl::flat_hash_map)

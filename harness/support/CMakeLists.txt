@@ -1,1 +1,5 @@
 clprove_layer(support PUBLIC fmt::fmt)
+# The capture layer is a shared library.
+set_target_properties(clprove_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_source_files_properties(version.cpp PROPERTIES
+  COMPILE_DEFINITIONS CLPROVE_VERSION="${PROJECT_VERSION}")

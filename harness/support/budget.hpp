@@ -5,6 +5,8 @@
 #include <functional>
 #include <string>
 
+#include "support/error.hpp"
+
 namespace clprove {
 
 /// The time and memory that one check may spend. Long loops call `check` now and then, so that a
@@ -16,6 +18,7 @@ class Budget {
 
   /// Throws GaveUp when the time or the memory is spent. Costs a clock read.
   void check() const;
+  /// Never negative; very large, but finite, without a limit.
   [[nodiscard]] double secondsLeft() const;
   [[nodiscard]] double secondsSpent() const;
   [[nodiscard]] std::uint64_t memoryMib() const { return memoryMib_; }
@@ -32,5 +35,12 @@ class Budget {
   mutable Clock::time_point lastMemoryCheck_;
   mutable Clock::time_point lastProgress_;
 };
+
+/// What a check that has spent its time, or its memory, reports.
+GaveUp outOfTime(double seconds);
+GaveUp outOfMemory(std::uint64_t mib);
+
+/// What a process holds in RAM; 0 if it is gone.
+std::uint64_t residentMib(int process);
 
 }  // namespace clprove

@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "support/interrupt.hpp"
 
 namespace clprove {
 
@@ -14,6 +17,23 @@ void writeFileAtomically(const std::string& path, std::string_view contents);
 
 /// Throws the Error that writing to `path` would, and leaves an existing file as it is.
 void requireWritable(const std::string& path);
+
+/// Makes the folder and its missing parents. Throws Error.
+void makeDirectories(const std::string& path);
+
+[[nodiscard]] bool pathExists(const std::string& path);
+[[nodiscard]] bool isDirectory(const std::string& path);
+[[nodiscard]] bool isSameFile(const std::string& first, const std::string& second);
+
+/// The paths of the files in and below `folder` whose names end in `suffix`, sorted. Hidden files
+/// and folders are left out. Throws Error.
+std::vector<std::string> findFiles(const std::string& folder, std::string_view suffix);
+
+/// `path` without its last component; empty if it has only one.
+std::string parentPath(const std::string& path);
+std::string fileName(const std::string& path);
+/// `path` as seen from `folder`: itself, if it is absolute or `folder` is empty.
+std::string joinPath(const std::string& folder, const std::string& path);
 
 /// The folder of the running program.
 std::string programDirectory();
@@ -29,6 +49,7 @@ class TemporaryDirectory {
 
  private:
   std::string path_;
+  InterruptGuard guard_;
 };
 
 }  // namespace clprove

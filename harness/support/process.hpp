@@ -26,4 +26,7 @@ struct Completion {
 /// Runs a program without a shell. The child dies with us. Throws Error if it cannot start.
 Completion runProcess(const Command& command);
 
+/// As fork(2), but the child is killed when the calling thread ends. Throws Error.
+int forkBoundChild();
+
 }  // namespace clprove

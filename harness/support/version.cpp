@@ -1,0 +1,7 @@
+#include "support/version.hpp"
+
+namespace clprove {
+
+const char* version() { return CLPROVE_VERSION; }
+
+}  // namespace clprove

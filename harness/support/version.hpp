@@ -1,0 +1,8 @@
+#pragma once
+
+namespace clprove {
+
+/// The release, as MAJOR.MINOR.PATCH.
+const char* version();
+
+}  // namespace clprove

@@ -1,1 +1,1 @@
-clprove_layer(plan PUBLIC clprove_term PRIVATE nlohmann_json::nlohmann_json)
+clprove_layer(plan PUBLIC clprove_term nlohmann_json::nlohmann_json)

@@ -53,6 +53,7 @@ struct Finding {
   bool inReference = false;
   std::optional<Witness> witness;  ///< Set once the fault has been replayed.
   Explanation explanation;
+  std::string counterexample;  ///< The text of its file, if that was asked for.
 };
 
 }  // namespace clprove::plan

@@ -1,0 +1,1 @@
+clprove_layer(report PUBLIC clprove_plan PRIVATE nlohmann_json::nlohmann_json)

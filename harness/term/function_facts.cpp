@@ -1,0 +1,105 @@
+#include <limits>
+
+#include "term/function.hpp"
+
+namespace clprove::term {
+namespace {
+
+using Range = Bounds<double>;
+using Fact = RangeFact<double>;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kLargest = std::numeric_limits<double>::max();
+// Rounded up.
+constexpr double kPi = 3.1415926535897936;
+constexpr double kHalfPi = kPi / 2;
+// Normal in every float type, so a device cannot flush it to 0.
+constexpr double kSmall = 0x1p-14;
+
+constexpr Range kAll{-kInfinity, kInfinity};
+constexpr Range kFinite{-kLargest, kLargest};
+constexpr Range kFromZero{0, kInfinity};
+constexpr Range kToZero{-kInfinity, 0};
+constexpr Range kFromOne{1, kInfinity};
+constexpr Range kUnit{-1, 1};
+constexpr Range kZeroToOne{0, 1};
+constexpr Range kZero{0, 0};
+constexpr Range kOne{1, 1};
+
+Fact above(Range first, Range result) { return {first, result, std::nullopt, true, false}; }
+Fact inside(Range first, Range result) { return {first, result, std::nullopt, true, true}; }
+
+/// An odd function that has the sign of its operand.
+std::vector<Fact> odd(double domain, double range) {
+  return {{{0, domain}, {0, range}}, {{-domain, 0}, {-range, 0}}};
+}
+
+std::vector<Fact> with(std::vector<Fact> facts, const Fact& another) {
+  facts.push_back(another);
+  return facts;
+}
+
+}  // namespace
+
+// Each fact must also hold, within the allowed error, for infinite operands, for either zero, and
+// for a denormal operand read as zero; `aboveLow` and `belowHigh` need hold only for finite ones.
+std::vector<Fact> realFacts(Function function) {
+  using enum Function;
+  switch (function) {
+    case Acos: return {{kUnit, {0, kPi}}};
+    case Acosh: return {{kFromOne, kFromZero}};
+    case Acospi: return {{kUnit, kZeroToOne}};
+    case Asin: return odd(1, kHalfPi);
+    case Asinpi: return odd(1, 0.5);
+    case Asinh:
+    case Cbrt:
+    case Ldexp:
+    case Sinh: return odd(kInfinity, kInfinity);
+    case Atan: return odd(kInfinity, kHalfPi);
+    case Atanpi: return odd(kInfinity, 0.5);
+    case Atan2: return {{kAll, {-kPi, kPi}, kAll}};
+    case Atan2pi: return {{kAll, kUnit, kAll}};
+    case Atanh: return odd(1, kInfinity);
+    case Cos:
+    case Cospi: return {{kFinite, kUnit}, {kZero, kOne}};
+    case Sin:
+    case Sinpi: return {{kFinite, kUnit}, {kZero, kZero}};
+    case Tan:
+    case Tanpi: return {{kFinite, kAll}, {kZero, kZero}};
+    case Cosh: return {{kAll, kFromOne}, {kZero, kOne}};
+    case Erf:
+    case Tanh: return with(odd(kInfinity, 1), inside(kAll, kUnit));
+    case Erfc: return {inside(kAll, {0, 2})};
+    case Exp:
+    case Exp2:
+    case Exp10: return {above(kToZero, kZeroToOne), {kFromZero, kFromOne}};
+    case Expm1: return {above(kToZero, {-1, 0}), {kFromZero, kFromZero}};
+    case Log:
+    case Log2:
+    case Log10: return {{kZeroToOne, kToZero}, {kFromOne, kFromZero}, {{1, kLargest}, {0, 1024}}};
+    case Log1p: return {{{-1, 0}, kToZero}, {kFromZero, kFromZero}};
+    case Hypot: return {{kAll, kFromZero, kAll}};
+    case Fmod:
+      return {{{0, kLargest}, kFromZero, Range{kSmall, kInfinity}},
+              {{-kLargest, 0}, kToZero, Range{kSmall, kInfinity}},
+              {kFinite, kUnit, Range{kSmall, 1}}};
+    case Pow:
+      return {{kFromZero, kFromZero, kFromZero},
+              {kZeroToOne, kZeroToOne, kFromZero},
+              {{kSmall, kInfinity}, kFromZero, kAll}};
+    case Powr:
+      return {{kZeroToOne, kZeroToOne, Range{kSmall, kLargest}},
+              {{kSmall, kLargest}, kFromZero, kFinite}};
+    case Pown: return {{kAll, kAll}, {{kSmall, kInfinity}, kFromZero}};
+    case Rsqrt: return {above({kSmall, kInfinity}, {0, 128}), {kFromOne, kZeroToOne}};
+    case Tgamma: return {above({kSmall, kInfinity}, kFromZero)};
+    case Lgamma:
+    case Remainder:
+    case Rootn:
+    case Imprecise:
+    case Unspecified: break;
+  }
+  return {};
+}
+
+}  // namespace clprove::term

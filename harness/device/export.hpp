@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plan/evidence.hpp"
+#include "plan/plan.hpp"
+#include "plan/settings.hpp"
+
+namespace clprove::device {
+
+inline constexpr std::string_view kRunFileSuffix = ".run.json";
+
+/// One proved case of a plan, and the services of the layers that this one may not link.
+struct ProvedCase {
+  const plan::Plan& plan;
+  const plan::Evidence& evidence;
+  const plan::Settings& settings;
+  /// The layout of each parameter, by launch. Only those of value parameters are read.
+  std::vector<std::vector<term::Layout>> parameters;
+  /// An assignment near `wish` that meets the evidence's assumptions, if one is found. It is called
+  /// only for inputs that break them.
+  std::function<std::optional<term::Assignment>(const term::Assignment& wish)> nearest;
+  /// The program after the preprocessor, as the proof saw it, with unknown pragmas kept. It is
+  /// called only for programs that have conditionals.
+  std::function<std::string(const Program&)> preprocess;
+};
+
+/// The text of a self-contained run file. A case that no device can be checked against still gets
+/// one, which every device skips with the reason.
+std::string exportRunFile(const ProvedCase& proved);
+
+}  // namespace clprove::device

@@ -2,8 +2,11 @@
 
 #include <map>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "frontend/module.hpp"
+#include "plan/plan.hpp"
 #include "support/program.hpp"
 
 namespace clprove::driver {
@@ -13,6 +16,13 @@ class Compiler {
  public:
   /// Throws as frontend::Module does.
   frontend::Module& compile(const Program& program);
+
+  /// The function of each launch, as prove::Task takes them. They live as long as the compiler.
+  std::vector<const ir::Function*> code(const plan::Plan& plan);
+
+  /// The kernel called `name` or, if that is empty, the only one. Throws an Error that lists the
+  /// real names.
+  const ir::Function& kernel(const Program& program, const std::string& name);
 
  private:
   std::map<Program, std::unique_ptr<frontend::Module>> modules_;

@@ -6,16 +6,22 @@
 #include "driver/compiler.hpp"
 #include "plan/plan.hpp"
 #include "plan/settings.hpp"
+#include "prove/prove.hpp"
 
 namespace clprove::driver {
 
 /// One check that is waiting to run.
 struct Job {
-  std::string name;
+  std::string name;  ///< The result's, unless the plan has one.
   /// An Error or BuildError that it throws becomes the result.
   std::function<plan::Plan(Compiler&)> makePlan;
   plan::Settings settings;
   bool onDevice = true;  ///< Whether a proof goes on to the device, when one is in use.
+  /// Jobs with the same non-empty name here come smallest first. Once one of them is refuted or in
+  /// error, the later ones are dropped.
+  std::string sweep;
+  /// If set, runs in the child process in place of prove::prove, and is never cached.
+  std::function<plan::Result(const prove::Task&, const prove::EvidenceSink&)> decide;
 };
 
 }  // namespace clprove::driver

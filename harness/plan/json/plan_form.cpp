@@ -1,0 +1,180 @@
+#include <algorithm>
+
+#include "plan/json/forms.hpp"
+#include "plan/json/terms.hpp"
+#include "plan/names.hpp"
+
+namespace clprove::plan {
+namespace {
+
+constexpr Names<Launch::Role::Postcondition> kRoleNames{"precondition", "kernel", "reference",
+                                                        "postcondition"};
+constexpr std::array<std::string_view, std::variant_size_v<Argument>> kArgumentNames{
+    "value", "buffer", "local", "null"};
+
+/// Whether each side is at least 1 and their product has room in 64 bits.
+bool isPossible(const Extent& extent) {
+  std::uint64_t product = 1;
+  return std::all_of(extent.begin(), extent.end(), [&](std::uint64_t side) {
+    return side > 0 && !__builtin_mul_overflow(product, side, &product);
+  });
+}
+
+/// Describes the parts of a plan in an order in which each refers only to those before it.
+class PlanForm {
+ public:
+  PlanForm(Plan& plan, TermTable& table) : plan_(plan), table_(table) {}
+
+  template <class T>
+  void list(const Archive& archive, std::vector<T>& values) {
+    archive.list(values, [&](const Archive& element, T& value) { part(element, value); });
+  }
+
+ private:
+  [[nodiscard]] const term::Store& store() const { return *plan_.terms; }
+
+  static void index(const Archive& archive, std::uint32_t& index, std::size_t count) {
+    describe(archive, index);
+    archive.require(index < count, "refers to something that the plan does not have");
+  }
+
+  void size(const Archive& archive, term::Term& term) {
+    table_.optionalTerm(archive, term);
+    archive.require(term == term::kNone || store().type(term) == term::kI64,
+                    "a size must have 64 bits");
+  }
+
+  void part(const Archive& archive, Buffer& buffer) {
+    auto& [name, element, count, contents, fixed] = buffer;
+    archive.field("name", name).field("element", element).field("fixed", fixed);
+    size(archive.member("count"), count);
+    table_.symbol(archive.member("contents"), contents);
+    if (!archive.reading()) return;
+    archive.require(!fixed.empty() || store().symbol(contents).scalar.type == element.cell().type,
+                    "the contents do not have the element's type");
+  }
+
+  void part(const Archive& archive, ValueArgument& argument) {
+    auto& [fields] = argument;
+    table_.terms(archive.member("fields"), fields);
+  }
+
+  void part(const Archive& archive, BufferArgument& argument) {
+    auto& [buffer, offset, bytes, image] = argument;
+    index(archive.member("buffer"), buffer, plan_.buffers.size());
+    archive.field("offset", offset).field("bytes", bytes).field("image", image);
+  }
+
+  void part(const Archive& archive, LocalArgument& argument) {
+    auto& [bytes] = argument;
+    size(archive.member("bytes"), bytes);
+  }
+
+  void part(const Archive& /*archive*/, NullArgument& /*argument*/) {}
+
+  void part(const Archive& archive, Argument& argument) {
+    std::size_t kind = argument.index();
+    archive.member("kind").choice(kind, kArgumentNames);
+    if (archive.reading())
+      argument = std::array<Argument, kArgumentNames.size()>{ValueArgument{}, BufferArgument{},
+                                                             LocalArgument{}, NullArgument{}}[kind];
+    std::visit([&](auto& alternative) { this->part(archive, alternative); }, argument);
+  }
+
+  void part(const Archive& archive, Launch& launch) {
+    auto& [role, program, function, geometry, arguments] = launch;
+    archive.member("role").enumerator(role, kRoleNames);
+    index(archive.member("program"), program, plan_.programs.size());
+    archive.field("function", function).field("geometry", geometry);
+    list(archive.member("arguments"), arguments);
+  }
+
+  void part(const Archive& archive, Snapshot& snapshot) {
+    auto& [symbol, buffer, launch] = snapshot;
+    table_.symbol(archive.member("symbol"), symbol);
+    index(archive.member("buffer"), buffer, plan_.buffers.size());
+    index(archive.member("launch"), launch, plan_.launches.size());
+    if (!archive.reading()) return;
+    archive.require(
+        store().symbol(symbol).role == term::Symbol::Role::Snapshot &&
+            store().symbol(symbol).scalar.type == plan_.buffers[buffer].element.cell().type,
+        "the symbol cannot stand for this buffer");
+  }
+
+  void part(const Archive& archive, Assumption& assumption) {
+    auto& [condition, text] = assumption;
+    table_.term(archive.member("condition"), condition);
+    archive.field("text", text);
+    archive.require(store().type(condition) == term::kBool, "not a condition");
+  }
+
+  void part(const Archive& archive, Claim& claim) {
+    auto& [actual, expected, isSigned, label, location] = claim;
+    table_.term(archive.member("actual"), actual);
+    table_.term(archive.member("expected"), expected);
+    archive.field("signed", isSigned).field("label", label).field("location", location);
+    archive.require(store().type(actual) == store().type(expected), "the sides differ in type");
+  }
+
+  Plan& plan_;
+  TermTable& table_;
+};
+
+}  // namespace
+
+void describe(const Archive& archive, SourceLocation& location) {
+  auto& [file, line, column] = location;
+  archive.field("file", file).field("line", line).field("column", column);
+}
+
+void describe(const Archive& archive, Program& program) {
+  auto& [language, path, text, options, appendix, includes, deviceMacros] = program;
+  archive.field("language", language).field("path", path).field("text", text);
+  archive.field("options", options).field("appendix", appendix).field("includes", includes);
+  archive.field("deviceMacros", deviceMacros);
+}
+
+void describe(const Archive& archive, Geometry& geometry) {
+  auto& [dimensions, global, local, offset] = geometry;
+  archive.field("dimensions", dimensions).field("global", global).field("local", local);
+  archive.field("offset", offset);
+  archive.require(dimensions >= 1 && dimensions <= 3, "a launch has 1 to 3 dimensions");
+  archive.require(isPossible(global) && (!local || isPossible(*local)), "impossible launch size");
+}
+
+void describe(const Archive& archive, Dispatch& dispatch) {
+  auto& [localSizes, subGroupSize] = dispatch;
+  archive.field("localSizes", localSizes).field("subGroupSize", subGroupSize);
+  archive.require(subGroupSize > 0 && std::all_of(localSizes.begin(), localSizes.end(), isPossible),
+                  "impossible group size");
+}
+
+void describe(const Archive& archive, Plan& plan) {
+  [[maybe_unused]] auto& [name, terms, programs, buffers, launches, snapshots, assumptions,
+                          claims] = plan;
+  archive.field("name", name).field("programs", programs);
+  TermTable::describe(archive.member("terms"), *terms, [&](TermTable& table) {
+    PlanForm form(plan, table);
+    form.list(archive.member("buffers"), plan.buffers);
+    form.list(archive.member("launches"), plan.launches);
+    form.list(archive.member("snapshots"), plan.snapshots);
+    form.list(archive.member("assumptions"), plan.assumptions);
+    form.list(archive.member("claims"), plan.claims);
+  });
+}
+
+static void describe(const Archive& archive, Waiver& waiver) {
+  auto& [kind, line] = waiver;
+  archive.field("kind", kind).field("line", line);
+}
+
+void describe(const Archive& archive, Settings& settings) {
+  auto& [exactFloats, allSchedules, strict, audit, subGroupSize, waivers, dumpSmtDirectory, seed,
+         timeoutSeconds, maxMemoryMib] = settings;
+  archive.field("exactFloats", exactFloats).field("allSchedules", allSchedules);
+  archive.field("strict", strict).field("audit", audit).field("subGroupSize", subGroupSize);
+  archive.field("waivers", waivers).field("dumpSmtDirectory", dumpSmtDirectory).field("seed", seed);
+  archive.field("timeoutSeconds", timeoutSeconds).field("maxMemoryMib", maxMemoryMib);
+}
+
+}  // namespace clprove::plan

@@ -31,8 +31,10 @@ struct Witness {
   term::Assignment inputs;  ///< Only the plan's own symbols.
   Dispatch dispatch;
   Grain grain = Grain::None;
-  std::vector<Turn> schedule;  ///< After its end, the lowest work-item that can run does.
+  std::vector<Turn> schedule;  ///< After its end, the work-items take turns.
   bool reversed = false;       ///< With Grain::None, groups and work-items run last to first.
+  /// If not empty, the execution stops after these groups of the last kernel, by linear id.
+  std::vector<std::uint64_t> groups;
 };
 
 }  // namespace clprove::plan

@@ -14,7 +14,8 @@ namespace clprove::report {
 bool wantsColour(int descriptor);
 
 /// Prints results as they arrive. Consecutive results named `NAME[...]` are one sweep: they are
-/// held back until it ends, and then shown together with the smallest failing one first.
+/// held back until it ends. Then the failing ones come first, in their order, and the proved ones
+/// share one verdict.
 class Terminal {
  public:
   using Sink = std::function<void(const std::string&)>;
@@ -29,6 +30,7 @@ class Terminal {
 
   Sink sink_;
   bool colour_;
+  bool printed_ = false;
   std::vector<plan::Result> sweep_;
   std::array<std::size_t, 4> totals_{};  ///< By verdict.
 };

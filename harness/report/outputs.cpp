@@ -1,0 +1,128 @@
+#include "report/outputs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdio>
+#include <exception>
+#include <set>
+
+#include "report/formats.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace clprove::report {
+namespace {
+
+struct Format {
+  const char* flag;
+  std::string Outputs::*path;
+  const char* fileName;  ///< In the report directory.
+  std::string (*render)(const Report&);
+};
+
+constexpr std::array kFormats{Format{"--json", &Outputs::json, "report.json", toJson},
+                              Format{"--html", &Outputs::html, "report.html", toHtml},
+                              Format{"--sarif", &Outputs::sarif, "report.sarif", toSarif},
+                              Format{"--junit", &Outputs::junit, "junit.xml", toJunit}};
+
+std::vector<std::string> destinations(const Outputs& outputs, const Format& format) {
+  std::vector<std::string> paths;
+  if (!(outputs.*format.path).empty()) paths.push_back(outputs.*format.path);
+  if (!outputs.directory.empty()) paths.push_back(joinPath(outputs.directory, format.fileName));
+  return paths;
+}
+
+void writeTo(const std::string& path, const std::string& text) {
+  if (path != "-") return writeFileAtomically(path, text);
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+    throw Error("cannot write the report to standard output");
+}
+
+/// A name that needs no quoting, cannot leave its folder and is not yet `taken`.
+std::string counterexampleName(const std::string& resultName, std::set<std::string>& taken) {
+  constexpr std::size_t kLongest = 120;
+  std::string stem;
+  for (const char c : resultName) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_')
+      stem += c;
+    else if (!stem.empty() && stem.back() != '-' && stem.back() != '.')
+      stem += c == '.' ? '.' : '-';
+  }
+  stem.resize(std::min(stem.find_last_not_of("-.") + 1, kLongest));
+  if (stem.empty()) stem = "check";
+  std::string name = stem;
+  for (unsigned copy = 2; !taken.insert(name).second; ++copy)
+    name = stem + "-" + std::to_string(copy);
+  return name + ".cex.json";
+}
+
+}  // namespace
+
+bool Outputs::usesStandardOutput() const {
+  return std::any_of(kFormats.begin(), kFormats.end(),
+                     [&](const Format& format) { return this->*format.path == "-"; });
+}
+
+void prepare(const Outputs& outputs) {
+  if (!outputs.directory.empty()) makeDirectories(outputs.directory);
+  std::map<std::string, const Format*> writers;
+  for (const Format& format : kFormats) {
+    for (const std::string& path : destinations(outputs, format)) {
+      const Format* other = writers.emplace(path, &format).first->second;
+      if (other != &format)
+        throw Error(std::string(other->flag) + " and " + format.flag + " cannot both write to " +
+                    (path == "-" ? "standard output" : path));
+      if (path != "-") requireWritable(path);
+    }
+  }
+}
+
+std::vector<std::string> write(const Outputs& outputs, std::span<const plan::Result> results) {
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& action) {
+    try {
+      action();
+    } catch (const Error&) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+
+  Report report{results, {}};
+  std::vector<std::string> saved;
+  if (!outputs.directory.empty()) {
+    // A usage error is reported before `prepare` has run.
+    attempt([&] { makeDirectories(outputs.directory); });
+    std::set<std::string> taken;
+    for (const plan::Result& result : results) {
+      for (const plan::Finding& finding : result.findings) {
+        if (finding.counterexample.empty()) continue;
+        attempt([&] {
+          const std::string path =
+              joinPath(outputs.directory, counterexampleName(result.name, taken));
+          writeFileAtomically(path, finding.counterexample);
+          saved.push_back(report.counterexamples[&finding] = path);
+        });
+      }
+    }
+  }
+
+  // Where formats compete for a path, the first has it, so standard output stays parsable.
+  std::set<std::string> written;
+  for (const Format& format : kFormats) {
+    const std::vector<std::string> paths = destinations(outputs, format);
+    const std::string text = paths.empty() ? "" : format.render(report);
+    for (const std::string& path : paths)
+      if (written.insert(path).second) attempt([&] { writeTo(path, text); });
+  }
+  if (failure) std::rethrow_exception(failure);
+  return saved;
+}
+
+plan::Verdict overallVerdict(std::span<const plan::Result> results) {
+  plan::Verdict worst = results.empty() ? plan::Verdict::Error : plan::Verdict::Proved;
+  for (const plan::Result& result : results) worst = std::max(worst, result.verdict);
+  return worst;
+}
+
+}  // namespace clprove::report

@@ -66,7 +66,7 @@ struct Node {
 /// of float operations, and folds one to a Const only if nothing was rounded; otherwise the term
 /// is kept, as kGround, and comparisons, conversions to integers and bit casts of it fold by its
 /// IEEE bits. No rewrite drops an uninitialised operand, except an `Ite` arm not taken, bits that
-/// `Extract` leaves out, `x & 0` and `x | ~0`.
+/// `Extract` leaves out, `x & 0`, `x | ~0`, and a condition on which the result does not depend.
 class Store {
  public:
   Store();
@@ -83,6 +83,8 @@ class Store {
   Term inputAt(SymbolId symbol, Term index);
   /// `type` is the result's.
   Term make(Op op, Type type, Term a, Term b = kNone, Term c = kNone, std::uint8_t aux = 0);
+  /// The node as given, neither folded nor rewritten: the yardstick for tests of `make`.
+  Term verbatim(Op op, Type type, Term a, Term b = kNone, Term c = kNone, std::uint8_t aux = 0);
 
   /// For operators whose result has the type of `a`.
   Term binary(Op op, Term a, Term b) { return make(op, type(a), a, b); }
@@ -107,12 +109,18 @@ class Store {
   [[nodiscard]] std::uint64_t immediate(Term term) const {
     return node(term).a | std::uint64_t{node(term).b} << 32;
   }
+  /// The IEEE bits of a Const or a kGround term.
+  [[nodiscard]] std::uint64_t groundBits(Term term) const;
   /// One more than the largest index in use.
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
   static constexpr unsigned kChunkBits = 16;
   struct Tables;
+
+  Term append(Node node);
+  Term intern(const Node& node);
+  Term fold(const Node& node);
 
   std::vector<Node*> chunks_;
   std::size_t size_ = 0;

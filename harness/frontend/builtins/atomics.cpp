@@ -1,0 +1,184 @@
+#include "frontend/builtins/ordering.hpp"
+#include "frontend/builtins/table.hpp"
+
+namespace clprove::frontend::builtins {
+namespace {
+
+using ir::AtomicOp;
+using ir::Order;
+using ir::Scope;
+
+/// An operation on the cell that the first argument points to. Float cells are handled as bits.
+class Access {
+ public:
+  Access(Code& code, const Use& use, AtomicOp operation, const Lanes& values)
+      : code_(code), use_(use), cell_(use.parameters[0].scalar) {
+    if (!cell_.isSigned && operation == AtomicOp::SMin) operation = AtomicOp::UMin;
+    if (!cell_.isSigned && operation == AtomicOp::SMax) operation = AtomicOp::UMax;
+    instruction_ = {.opcode = ir::Opcode::Atomic,
+                    .operands = use.arguments[0],
+                    .type = Type::integer(cell_.type.bits()),
+                    .alignment = cell_.type.bytes(),
+                    .atomic = operation,
+                    .scope = Scope::Device};
+    for (const Reg value : values) instruction_.operands.push_back(code.bitsOf(value));
+  }
+
+  /// Returns the old value, or any value if it is not `wanted`.
+  Reg emit(bool wanted) {
+    return code_.bitcast(run(wanted).value_or(code_.constant(instruction_.type, 0)), cell_.type);
+  }
+
+  /// Likewise, for the forms of OpenCL 2.0. Their orders and scope follow the `plain` arguments.
+  Reg emitOrdered(bool wanted, std::size_t plain) {
+    std::size_t next = plain;
+    const auto argumentOr = [&](unsigned otherwise) {
+      return next < use_.arguments.size() ? use_.scalar(next++)
+                                          : code_.constant(term::kI32, otherwise);
+    };
+    const Reg order = argumentOr(kSequential);
+    const Reg failureOrder = instruction_.atomic == AtomicOp::CompareExchange
+                                 ? argumentOr(kSequential)
+                                 : code_.constant(term::kI32, kRelaxed);
+    const Reg scope = argumentOr(kDeviceScope);
+
+    const Reg old = code_.variable(code_.constant(instruction_.type, 0));
+    forOrder(code_, order, [&](Order onSuccess) {
+      forOrder(code_, failureOrder, [&](Order onFailure) {
+        forScope(code_, scope, [&](Scope within) {
+          instruction_.order = onSuccess;
+          instruction_.failureOrder = onFailure;
+          instruction_.scope = within;
+          if (const auto value = run(wanted)) code_.assign(old, *value);
+        });
+      });
+    });
+    return code_.bitcast(old, cell_.type);
+  }
+
+ private:
+  // The values of Clang's enumerators.
+  static constexpr unsigned kRelaxed = 0;
+  static constexpr unsigned kSequential = 5;
+  static constexpr unsigned kDeviceScope = 2;
+
+  std::optional<Reg> run(bool wanted) {
+    if (wanted) return code_.define(instruction_);
+    code_.append(instruction_);
+    return std::nullopt;
+  }
+
+  Code& code_;
+  const Use& use_;
+  term::Scalar cell_;
+  ir::Instruction instruction_;
+};
+
+Lanes legacy(Code& code, const Use& use, AtomicOp operation, const Lanes& values) {
+  if (!use.parameters[0].isLocal)
+    code.assumption("OpenCL 1.2 atomics on global memory are atomic across work-groups");
+  return {Access(code, use, operation, values).emit(use.resultIsUsed)};
+}
+
+/// A weak exchange may fail though the values are equal. It then leaves the cell as it was.
+Lanes compareExchange(Code& code, const Use& use, bool isWeak) {
+  const Pointer wanted = use.pointer(1);
+  const Type type = code.type(use.scalar(2));
+  const Reg expected = code.load(wanted, type, type.bytes());
+  const Reg givesUp = isWeak ? code.arbitrary(term::kBool) : code.constant(term::kBool, 0);
+  const Reg desired = code.ite(givesUp, expected, use.scalar(2));
+  const Reg old =
+      Access(code, use, AtomicOp::CompareExchange, {desired, expected}).emitOrdered(true, 3);
+  const Reg matched = code.test(Op::Eq, code.bitsOf(old), code.bitsOf(expected));
+  code.when(code.negate(matched), [&] { code.store(wanted, old, type.bytes()); });
+  return {code.resize(code.ite(givesUp, code.integerLike(matched, 0), matched), use.resultType)};
+}
+
+/// Adds NAME, and NAME_explicit with `orders` memory orders and an optional scope.
+void addOrdered(Table& table, const std::string& name, const std::string& shape,
+                const Table::Lowering& lowering, std::size_t orders = 1) {
+  table.add(name, shape, lowering);
+  table.add(name + "_explicit", shape + std::string(orders, 'i'), lowering);
+  table.add(name + "_explicit", shape + std::string(orders + 1, 'i'), lowering);
+}
+
+void addLegacyAtomics(Table& table) {
+  const auto add = [&](const std::string& name, const char* shape,
+                       const Table::Lowering& lowering) {
+    table.add("atomic_" + name, shape, lowering);
+    table.add("atom_" + name, shape, lowering);
+  };
+  const auto update = [&](const char* name, AtomicOp operation, const char* shape = "pi") {
+    add(name, shape, [operation](Code& code, const Use& use) {
+      return legacy(code, use, operation, {use.scalar(1)});
+    });
+  };
+  const auto step = [&](const char* name, AtomicOp operation) {
+    add(name, "p", [operation](Code& code, const Use& use) {
+      return legacy(code, use, operation, {code.constant(use.resultType, 1)});
+    });
+  };
+  update("add", AtomicOp::Add);
+  update("sub", AtomicOp::Sub);
+  update("and", AtomicOp::And);
+  update("or", AtomicOp::Or);
+  update("xor", AtomicOp::Xor);
+  update("min", AtomicOp::SMin);
+  update("max", AtomicOp::SMax);
+  update("xchg", AtomicOp::Exchange, "pn");
+  step("inc", AtomicOp::Add);
+  step("dec", AtomicOp::Sub);
+  add("cmpxchg", "pii", [](Code& code, const Use& use) {
+    return legacy(code, use, AtomicOp::CompareExchange, {use.scalar(2), use.scalar(1)});
+  });
+}
+
+void addOrderedAtomics(Table& table) {
+  const auto update = [&](const char* name, AtomicOp operation, const char* shape = "pi") {
+    addOrdered(table, name, shape, [operation](Code& code, const Use& use) {
+      const bool wanted = use.resultLanes != 0 && use.resultIsUsed;
+      return Lanes(use.resultLanes,
+                   Access(code, use, operation, {use.scalar(1)}).emitOrdered(wanted, 2));
+    });
+  };
+  update("atomic_fetch_add", AtomicOp::Add);
+  update("atomic_fetch_sub", AtomicOp::Sub);
+  update("atomic_fetch_and", AtomicOp::And);
+  update("atomic_fetch_or", AtomicOp::Or);
+  update("atomic_fetch_xor", AtomicOp::Xor);
+  update("atomic_fetch_min", AtomicOp::SMin);
+  update("atomic_fetch_max", AtomicOp::SMax);
+  update("atomic_exchange", AtomicOp::Exchange, "pn");
+  update("atomic_store", AtomicOp::Store, "pn");
+  addOrdered(table, "atomic_load", "p", [](Code& code, const Use& use) {
+    return Lanes{Access(code, use, AtomicOp::Load, {}).emitOrdered(true, 1)};
+  });
+  for (const bool isWeak : {false, true})
+    addOrdered(
+        table, isWeak ? "atomic_compare_exchange_weak" : "atomic_compare_exchange_strong", "ppn",
+        [isWeak](Code& code, const Use& use) { return compareExchange(code, use, isWeak); }, 2);
+
+  addOrdered(table, "atomic_flag_test_and_set", "p", [](Code& code, const Use& use) {
+    const Reg old = Access(code, use, AtomicOp::Exchange, {code.constant(term::kI32, 1)})
+                        .emitOrdered(use.resultIsUsed, 1);
+    return Lanes{code.resize(code.isNonZero(old), use.resultType)};
+  });
+  addOrdered(table, "atomic_flag_clear", "p", [](Code& code, const Use& use) {
+    Access(code, use, AtomicOp::Store, {code.constant(term::kI32, 0)}).emitOrdered(false, 1);
+    return Lanes{};
+  });
+  // Initialisation is not atomic.
+  table.add("atomic_init", "pn", [](Code& code, const Use& use) {
+    code.store(use.pointer(0), use.scalar(1), use.parameters[0].bytes());
+    return Lanes{};
+  });
+}
+
+}  // namespace
+
+void addAtomics(Table& table) {
+  addLegacyAtomics(table);
+  addOrderedAtomics(table);
+}
+
+}  // namespace clprove::frontend::builtins

@@ -50,8 +50,8 @@ std::pair<std::size_t, std::size_t> extentAt(std::string_view line, std::size_t 
   const std::string left(line.rend() - static_cast<std::ptrdiff_t>(at), line.rend());
   const std::size_t blanks = std::min(left.find_first_not_of(" \t"), left.size());
   const std::string_view right = line.substr(at);
-  const bool prefix = (right.starts_with("++") || right.starts_with("--")) && right.size() > 2 &&
-                      isWord(right[2]);
+  const bool prefix =
+      (right.starts_with("++") || right.starts_with("--")) && right.size() > 2 && isWord(right[2]);
   if (prefix) return {at + 2, operandEnd(line, at + 2, false)};
 
   const bool member = left.starts_with('.') || left.starts_with(">-");

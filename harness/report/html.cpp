@@ -89,7 +89,8 @@ class FindingData {
   }
 
   static Json outcomeJson(const plan::Outcome& outcome) {
-    return {{"schedule", printable(outcome.schedule)}, {"cells", arrayOf(outcome.cells, valueJson)}};
+    return {{"schedule", printable(outcome.schedule)},
+            {"cells", arrayOf(outcome.cells, valueJson)}};
   }
 
   [[nodiscard]] Json timelineJson(const plan::Timeline& timeline) const {
@@ -163,10 +164,11 @@ Json pageJson(const Report& report) {
   std::stable_sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
     return a.front()->verdict > b.front()->verdict;
   });
-  return {{"version", version()},
-          {"verdict", name(overallVerdict(report.results))},
-          {"totals", formatTotals(totals)},
-          {"entries", arrayOf(entries, [&](const auto& entry) { return entryJson(entry, report); })}};
+  return {
+      {"version", version()},
+      {"verdict", name(overallVerdict(report.results))},
+      {"totals", formatTotals(totals)},
+      {"entries", arrayOf(entries, [&](const auto& entry) { return entryJson(entry, report); })}};
 }
 
 /// With no '<' left, nothing in the data can end its element or open a comment.

@@ -45,12 +45,9 @@ Json turnJson(const plan::Turn& turn) {
 }
 
 Json findingJson(const plan::Finding& finding, const Report& report) {
-  Json json{{"kind", name(finding.kind)},
-            {"severity", name(finding.severity)},
-            {"message", finding.message},
-            {"locations", arrayOf(finding.labels, labelJson)},
-            {"notes", finding.notes},
-            {"inReference", finding.inReference}};
+  Json json{{"kind", name(finding.kind)}, {"severity", name(finding.severity)},
+            {"message", finding.message}, {"locations", arrayOf(finding.labels, labelJson)},
+            {"notes", finding.notes},     {"inReference", finding.inReference}};
   if (!finding.help.empty()) json["help"] = finding.help;
   json["inputs"] = arrayOf(finding.explanation.inputs, valueJson);
   json["mismatches"] = arrayOf(finding.explanation.mismatches, mismatchJson);

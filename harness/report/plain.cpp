@@ -98,8 +98,8 @@ class FindingWriter {
     const auto found = excerptAt(result_, location);
     if (!found) {
       if (!label.text.empty())
-        remark("note", location.file.empty() ? label.text
-                                             : formatLocation(location) + ": " + label.text);
+        remark("note",
+               location.file.empty() ? label.text : formatLocation(location) + ": " + label.text);
       return;
     }
     const ShownExcerpt shown(*found);

@@ -14,10 +14,10 @@ static void describe(const Archive& archive, Turn& turn) {
 }
 
 void describe(const Archive& archive, Witness& witness) {
-  auto& [inputs, dispatch, grain, schedule, reversed] = witness;
+  auto& [inputs, dispatch, grain, schedule, reversed, groups] = witness;
   archive.field("inputs", inputs).field("dispatch", dispatch);
   archive.member("grain").enumerator(grain, kGrainNames);
-  archive.field("schedule", schedule).field("reversed", reversed);
+  archive.field("schedule", schedule).field("reversed", reversed).field("groups", groups);
 }
 
 static void describe(const Archive& archive, Call& call) {

@@ -28,6 +28,9 @@ struct ProvedCase {
   /// The program after the preprocessor, as the proof saw it, with unknown pragmas kept. It is
   /// called only for programs that have conditionals.
   std::function<std::string(const Program&)> preprocess;
+  /// If set, the only input to run, as that of a counterexample. The evidence then need not list
+  /// every cell that is written, and the others are not compared.
+  std::optional<term::Assignment> inputs;
 };
 
 /// The text of a self-contained run file. A case that no device can be checked against still gets

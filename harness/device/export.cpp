@@ -1,0 +1,154 @@
+#include "device/export.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "device/inputs.hpp"
+#include "device/oracle.hpp"
+#include "device/source.hpp"
+#include "term/traverse.hpp"
+
+namespace clprove::device {
+namespace {
+
+/// Why the case cannot be run on any device, or nothing.
+std::string obstacle(const ProvedCase& proved) {
+  std::uint64_t total = 0;
+  for (const std::uint64_t bytes : proved.evidence.bufferBytes)
+    total += std::min(bytes, kMaxRunBytes + 1);
+  if (total > kMaxRunBytes)
+    return fmt::format("the buffers hold more than the {} MiB of a run file", kMaxRunBytes >> 20);
+  for (const plan::Waiver& waiver : proved.settings.waivers)
+    if (waiver.kind != plan::Kind::BenignRace && waiver.kind != plan::Kind::SignedOverflow &&
+        waiver.kind != plan::Kind::DataRace && waiver.kind != plan::Kind::UninitializedRead &&
+        !proved.inputs)
+      return fmt::format("a device may do anything at the waived {}", plan::name(waiver.kind));
+  bool hasKernel = false;
+  for (const plan::Launch& launch : proved.plan.launches) {
+    if (launch.role != plan::Launch::Role::Kernel) continue;
+    hasKernel = true;
+    for (const plan::Argument& argument : launch.arguments)
+      if (const auto* part = std::get_if<plan::BufferArgument>(&argument);
+          part != nullptr && part->image[0] != 0)
+        return "the runner does not pass images";
+  }
+  return hasKernel ? "" : "no kernel is launched";
+}
+
+RunFile::Argument convert(const ProvedCase& proved, std::size_t launch, std::size_t parameter) {
+  const plan::Argument& argument = proved.plan.launches[launch].arguments[parameter];
+  if (const auto* given = std::get_if<plan::ValueArgument>(&argument)) {
+    const term::Layout& layout = proved.parameters.at(launch).at(parameter);
+    RunFile::Value value{layout.size, {}};
+    for (std::size_t i = 0; i < given->fields.size(); ++i)
+      value.fields.push_back({layout.fields.at(i).offset, given->fields[i]});
+    return value;
+  }
+  if (const auto* part = std::get_if<plan::BufferArgument>(&argument))
+    return RunFile::Part{
+        part->buffer, part->offset,
+        part->bytes.value_or(proved.evidence.bufferBytes[part->buffer] - part->offset)};
+  if (std::holds_alternative<plan::LocalArgument>(argument))
+    return RunFile::Local{proved.evidence.localBytes.at(launch).at(parameter)};
+  return plan::NullArgument{};
+}
+
+void addLaunches(const ProvedCase& proved, RunFile& file) {
+  std::map<std::uint32_t, std::uint32_t> sourceOf;
+  for (std::size_t index = 0; index < proved.plan.launches.size(); ++index) {
+    const plan::Launch& launch = proved.plan.launches[index];
+    if (launch.role != plan::Launch::Role::Kernel) continue;
+    const auto [source, isNew] = sourceOf.try_emplace(launch.program, file.sources.size());
+    if (isNew)
+      file.sources.push_back(deviceSource(proved.plan.programs[launch.program], proved.preprocess));
+    RunFile::Launch run{source->second, launch.function, launch.geometry, {}};
+    if (!run.geometry.local) run.geometry.local = proved.evidence.dispatch.localSizes.at(index);
+    for (std::size_t parameter = 0; parameter < launch.arguments.size(); ++parameter)
+      run.arguments.push_back(convert(proved, index, parameter));
+    file.launches.push_back(std::move(run));
+  }
+}
+
+/// The leaves of the terms that the runner evaluates.
+std::vector<term::Term> leaves(const RunFile& file) {
+  std::vector<term::Term> roots;
+  for (const RunFile::Claim& claim : file.claims) roots.push_back(claim.actual);
+  for (const RunFile::Launch& launch : file.launches)
+    for (const RunFile::Argument& argument : launch.arguments)
+      if (const auto* value = std::get_if<RunFile::Value>(&argument))
+        for (const RunFile::Field& field : value->fields) roots.push_back(field.value);
+  std::vector<term::Term> terms = term::reachable(*file.terms, roots);
+  std::erase_if(terms, [&](term::Term term) {
+    const term::Op op = file.terms->node(term).op;
+    return op != term::Op::Input && op != term::Op::InputAt;
+  });
+  return terms;
+}
+
+/// Lets the device write anywhere in the buffers.
+void leaveOthersOpen(const RunFile& file, Expectations& expected) {
+  for (std::uint32_t buffer = 0; buffer < file.buffers.size(); ++buffer)
+    expected.stretches.push_back({buffer, static_cast<std::uint32_t>(file.launches.size() - 1), 0,
+                                  term::kI8, std::vector<Expected>(file.buffers[buffer].bytes)});
+}
+
+void addTrials(const ProvedCase& proved, RunFile& file) {
+  const Oracle oracle(proved.plan, proved.evidence, proved.settings.exactFloats);
+  file.claims = oracle.claims();
+  std::set<term::SymbolId> symbols;
+  std::vector<term::Assignment::Cell> looseCells;
+  for (const term::Term leaf : leaves(file)) {
+    const term::Node& node = file.terms->node(leaf);
+    symbols.insert(node.c);
+    const auto holds = [&](const RunFile::Buffer& buffer) { return buffer.contents == node.c; };
+    if (node.op == term::Op::Input && !file.terms->has(leaf, term::kHasSnapshot) &&
+        std::none_of(file.buffers.begin(), file.buffers.end(), holds))
+      looseCells.emplace_back(node.c, file.terms->immediate(leaf));
+  }
+  for (const plan::Snapshot& snapshot : proved.plan.snapshots)
+    if (symbols.contains(snapshot.symbol)) file.snapshots.push_back(oracle.renumber(snapshot));
+
+  const auto flavours = proved.inputs
+                            ? std::vector{Flavour::Given}
+                            : std::vector{Flavour::SmallIntegers, Flavour::Random, Flavour::Edges};
+  for (const Flavour flavour : flavours) {
+    Inputs inputs(proved, flavour);
+    if (flavour != Flavour::Given && !inputs.meetAssumptions()) continue;
+    Trial trial{.name = std::string(name(flavour))};
+    for (std::uint32_t buffer = 0; buffer < file.buffers.size(); ++buffer)
+      trial.buffers.push_back(inputs.contents(buffer));
+    for (const auto& cell : looseCells)
+      trial.inputs.cells[cell] = inputs.get(cell.first, cell.second);
+    trial.expected = oracle.expect(
+        [&](term::SymbolId symbol, std::uint64_t index) { return inputs.get(symbol, index); });
+    if (flavour == Flavour::Given) leaveOthersOpen(file, trial.expected);
+    file.trials.push_back(std::move(trial));
+  }
+  if (file.trials.empty()) file.skip = "no input that meets the assumptions was found";
+}
+
+}  // namespace
+
+std::string exportRunFile(const ProvedCase& proved) {
+  RunFile file;
+  file.name = proved.plan.name;
+  file.skip = obstacle(proved);
+  if (!file.skip.empty()) return encodeRunFile(file);
+
+  file.exactFloats = proved.settings.exactFloats;
+  file.subGroupSize = proved.evidence.dispatch.subGroupSize;
+  file.terms = proved.plan.terms;
+  for (std::size_t index = 0; index < proved.plan.buffers.size(); ++index) {
+    const plan::Buffer& buffer = proved.plan.buffers[index];
+    file.buffers.push_back({buffer.name, buffer.element, proved.evidence.bufferBytes[index],
+                            buffer.fixed.empty() ? std::optional(buffer.contents) : std::nullopt});
+  }
+  addLaunches(proved, file);
+  addTrials(proved, file);
+  return encodeRunFile(file);
+}
+
+}  // namespace clprove::device

@@ -150,8 +150,8 @@ std::string toSarif(const Report& report) {
                  {"invocations", Json::array({invocation})},
                  {"columnKind", "unicodeCodePoints"},
                  {"results", findings}};
-  const Json log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                 {"version", "2.1.0"},
+  const Json log{{"version", "2.1.0"},
+                 {"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                  {"runs", Json::array({run})}};
   return dump(log, 2) + "\n";
 }

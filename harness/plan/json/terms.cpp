@@ -8,6 +8,7 @@
 #include "plan/names.hpp"
 #include "term/evaluate.hpp"
 #include "term/function.hpp"
+#include "term/term_map.hpp"
 
 namespace clprove::plan {
 namespace {
@@ -41,11 +42,8 @@ void describeFunction(const Archive& archive, std::uint8_t& function) {
 }
 
 std::vector<Term> operandsOf(const term::Node& node) {
-  if (node.op == Op::Const || node.op == Op::Input) return {};
-  if (node.op == Op::InputAt) return {node.a};
-  std::vector<Term> operands{node.a, node.b, node.c};
-  std::erase(operands, term::kNone);
-  return operands;
+  const auto all = term::operands(node);
+  return {all.begin(), std::find(all.begin(), all.end(), term::kNone)};
 }
 
 bool isOrdered(term::Scalar scalar, std::uint64_t low, std::uint64_t high) {
@@ -114,7 +112,11 @@ void requireFits(const Archive& archive, const term::Assignment& assignment,
                  const term::Store& store) {
   const auto check = [&](term::SymbolId id, std::uint64_t bits) {
     archive.require(id < store.symbolCount(), "a value for a symbol that does not exist");
-    archive.require(bits <= store.symbol(id).scalar.type.mask(), "a value too wide for its symbol");
+    const Symbol& symbol = store.symbol(id);
+    archive.require(bits <= symbol.scalar.type.mask(), "a value too wide for its symbol");
+    archive.require(!symbol.range || (isOrdered(symbol.scalar, symbol.range->low, bits) &&
+                                      isOrdered(symbol.scalar, bits, symbol.range->high)),
+                    "a value outside the range of its symbol");
   };
   if (!archive.reading()) return;
   for (const auto& [cell, bits] : assignment.cells) check(cell.first, bits);
@@ -166,6 +168,8 @@ std::uint32_t TermTable::enter(Term root) {
     const std::size_t height = stack.size();
     for (const Term operand : operandsOf(node))
       if (!rowOf_.contains(operand)) stack.push_back(operand);
+    // The oldest operand is saved first, so reading keeps the order that the store gave them.
+    std::sort(stack.begin() + static_cast<std::ptrdiff_t>(height), stack.end(), std::greater());
     if (stack.size() > height) continue;
     stack.pop_back();
     if (rowOf_.emplace(term, rows_.size()).second) rows_.push_back(term);

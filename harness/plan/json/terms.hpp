@@ -44,7 +44,7 @@ void describe(const Archive& archive, term::Scalar& scalar);
 void describe(const Archive& archive, term::Layout& layout);
 void describe(const Archive& archive, term::Assignment& assignment);
 
-/// Fails, when reading, unless each symbol is in the store and each value fits its symbol's type.
+/// Fails, when reading, unless each symbol is in the store and each value is one that it may take.
 void requireFits(const Archive& archive, const term::Assignment& assignment,
                  const term::Store& store);
 

@@ -13,19 +13,9 @@ using term::Type;
 
 bool isWellTypedCall(Function function, Type result, std::span<const Type> operands) {
   if (operands[0] != result) return false;
-  switch (function) {
-    case Function::Unspecified: return true;
-    case Function::Imprecise: return result.isFloat();
-    case Function::Ldexp:
-      return result.isFloat() && operands.size() == 2 && operands[1] == term::kI32;
-    case Function::Atan2:
-    case Function::Fmod:
-    case Function::Hypot:
-    case Function::Pow:
-    case Function::Remainder:
-      return result.isFloat() && operands.size() == 2 && operands[1] == result;
-    default: return result.isFloat() && operands.size() == 1;
-  }
+  if (function == Function::Unspecified || function == Function::Imprecise) return true;
+  return result.isFloat() && operands.size() <= 2 &&
+         (operands.back() == result || operands.back() == term::kI32);
 }
 
 }  // namespace

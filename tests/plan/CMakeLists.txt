@@ -1,0 +1,1 @@
+clprove_test(plan clprove_plan)

@@ -24,7 +24,11 @@ class Compiler {
   /// real names.
   const ir::Function& kernel(const Program& program, const std::string& name);
 
+  /// The last program that did not compile, for showing its text.
+  [[nodiscard]] const Program& rejected() const { return rejected_; }
+
  private:
+  Program rejected_;
   std::map<Program, std::unique_ptr<frontend::Module>> modules_;
 };
 

@@ -22,6 +22,7 @@ struct Options {
   std::string cacheDirectory;  ///< Empty for no cache.
   /// Where proved results are checked; an empty name stands for the default device.
   std::optional<std::string> device;
+  std::string runner;           ///< The path of clprove-runner, if it is not beside this program.
   std::string exportDirectory;  ///< Gets the run files of proved results.
   bool keepCounterexamples = false;
   /// Given each result in the order of the jobs, as soon as it is final.

@@ -1,0 +1,63 @@
+#include "driver/check.hpp"
+
+#include <optional>
+
+#include "driver/run_files.hpp"
+#include "driver/sources.hpp"
+#include "driver/waivers.hpp"
+#include "plan/counterexample.hpp"
+
+namespace clprove::driver {
+
+Check::Check(const Job& job, Compiler& compiler)
+    : job_(job),
+      plan_(job.makePlan(compiler)),
+      settings_(job.settings),
+      code_(compiler.code(plan_)) {
+  if (plan_.name.empty()) plan_.name = job.name;
+  for (Program& program : plan_.programs) {
+    const frontend::Module& module = compiler.compile(program);
+    addCommentWaivers(module, settings_.waivers);
+    program.includes.insert(module.includes().begin(), module.includes().end());
+  }
+}
+
+void Check::run(const Products& products, const Budget& budget,
+                const Worker::Deliver& deliver) const {
+  const bool withRunFiles = !products.runFileFolder.empty();
+  // The key is taken first, since proving adds terms to the plan.
+  std::optional<CacheEntry> entry;
+  if (!products.cacheFolder.empty() && !job_.decide && settings_.dumpSmtDirectory.empty()) {
+    entry.emplace(products.cacheFolder, products.build, plan_, settings_, withRunFiles);
+  }
+  std::optional<Proof> proof = entry ? entry->load() : std::nullopt;
+  if (!proof) {
+    proof = prove(budget, withRunFiles);
+    if (entry) entry->store(*proof);
+  }
+
+  plan::Result& result = proof->result;
+  result.seconds = budget.secondsSpent();
+  if (result.verdict == plan::Verdict::Proved) {
+    saveRunFiles(proof->runFiles, products.runFileFolder, "case");
+  }
+  if (products.counterexamples) plan::attachCounterexamples(result, plan_, settings_);
+  deliver(result);
+}
+
+Proof Check::prove(const Budget& budget, bool withRunFiles) const {
+  const prove::Task task{plan_, code_, settings_, budget};
+  Proof proof;
+  prove::EvidenceSink sink;
+  if (withRunFiles) {
+    sink = [&](const plan::Evidence& evidence) {
+      proof.runFiles.push_back(makeRunFile(task, evidence));
+    };
+  }
+  proof.result = job_.decide ? job_.decide(task, sink) : prove::prove(task, sink);
+  if (proof.result.name.empty()) proof.result.name = plan_.name;
+  attachSources(proof.result, plan_.programs);
+  return proof;
+}
+
+}  // namespace clprove::driver

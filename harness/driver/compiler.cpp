@@ -1,0 +1,47 @@
+#include "driver/compiler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace clprove::driver {
+
+frontend::Module& Compiler::compile(const Program& program) {
+  if (const auto known = modules_.find(program); known != modules_.end()) return *known->second;
+  try {
+    return *modules_.emplace(program, std::make_unique<frontend::Module>(program)).first->second;
+  } catch (const BuildError&) {
+    rejected_ = program;
+    throw;
+  }
+}
+
+std::vector<const ir::Function*> Compiler::code(const plan::Plan& plan) {
+  std::vector<const ir::Function*> functions;
+  functions.reserve(plan.launches.size());
+  for (const plan::Launch& launch : plan.launches) {
+    functions.push_back(&compile(plan.programs.at(launch.program)).function(launch.function));
+  }
+  return functions;
+}
+
+const ir::Function& Compiler::kernel(const Program& program, const std::string& name) {
+  frontend::Module& module = compile(program);
+  const std::vector<std::string> kernels = module.kernels();
+  if (kernels.empty()) throw Error(fmt::format("'{}' defines no kernel", program.path));
+  if (name.empty() && kernels.size() > 1) {
+    throw Error(fmt::format("'{}' has several kernels, so one must be named: {}", program.path,
+                            join(kernels, ", ")));
+  }
+  if (name.empty()) return module.function(kernels.front());
+  if (std::find(kernels.begin(), kernels.end(), name) == kernels.end()) {
+    throw Error(fmt::format("'{}' has no kernel '{}'; {}", program.path, name,
+                            suggestNames(name, kernels, "kernels")));
+  }
+  return module.function(name);
+}
+
+}  // namespace clprove::driver

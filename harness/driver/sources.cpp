@@ -1,0 +1,42 @@
+#include "driver/sources.hpp"
+
+#include <optional>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace clprove::driver {
+namespace {
+
+constexpr std::uint64_t kMaxSourceBytes = 16 << 20;
+
+std::optional<std::string> textOf(const std::string& path, std::span<const Program> programs) {
+  for (const Program& program : programs) {
+    if (program.path == path) return program.text;
+    if (program.includes.contains(path)) return program.includes.at(path);
+  }
+  try {
+    return readFile(path, kMaxSourceBytes);
+  } catch (const Error&) {
+    return std::nullopt;  // The finding is shown without an excerpt.
+  }
+}
+
+}  // namespace
+
+void attachSources(plan::Result& result, std::span<const Program> programs) {
+  const auto attach = [&](const SourceLocation& location) {
+    if (location.file.empty() || result.sources.contains(location.file)) return;
+    if (auto text = textOf(location.file, programs)) {
+      result.sources[location.file] = std::move(*text);
+    }
+  };
+  for (const plan::Finding& finding : result.findings) {
+    for (const plan::Label& label : finding.labels) {
+      attach(label.site.location);
+      for (const Call& call : label.site.calls) attach(call.location);
+    }
+  }
+}
+
+}  // namespace clprove::driver

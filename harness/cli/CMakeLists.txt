@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+
+clprove_layer(cli EXCLUDE models
+  PUBLIC clprove_driver clprove_report
+  PRIVATE clprove_device CLI11::CLI11)
+
+add_executable(clprove EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(clprove PRIVATE clprove_cli)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/models/CMakeLists.txt)
+  add_subdirectory(models)
+endif()

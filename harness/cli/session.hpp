@@ -31,6 +31,8 @@ class Session {
   Option deviceOption();  ///< --device D|none
   Option exportOption();  ///< --export DIR
 
+  /// Throws an Error if a report cannot be written, or would replace one of `inputs`.
+  void prepare(const std::vector<std::string>& inputs);
   /// Runs the jobs and adds their results. It may be called more than once.
   void prove(const std::vector<driver::Job>& jobs);
   /// Prints a result, and keeps it for the reports.
@@ -50,6 +52,7 @@ class Session {
 
   std::unique_ptr<Screen> screen_;
   std::vector<plan::Result> results_;
+  bool reported_ = false;  ///< Standard output can take a report only once.
 };
 
 }  // namespace clprove::cli

@@ -13,13 +13,17 @@ if(CLPROVE_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# clprove_layer(NAME [PUBLIC libs...] [PRIVATE libs...])
+# clprove_layer(NAME [EXCLUDE folder] [PUBLIC libs...] [PRIVATE libs...])
 # Makes the library clprove_NAME of the sources in the current folder and below, except the
-# *main.cpp files of programs.
+# *main.cpp files of programs and the excluded folder.
 function(clprove_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
   list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  if(arg_EXCLUDE)
+    file(GLOB_RECURSE excluded CONFIGURE_DEPENDS ${arg_EXCLUDE}/*)
+    list(REMOVE_ITEM sources ${excluded})
+  endif()
   add_library(clprove_${name} STATIC ${sources})
   set_target_properties(clprove_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_include_directories(clprove_${name}

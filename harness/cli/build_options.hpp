@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace clprove::cli {
+
+/// Throws Error, at once for a file that is far too large to be source.
+std::string readSource(const std::string& path);
+
+/// -D, -I, --std and -cl-*. They add to `options`, in the form of Program::options; a later macro
+/// or standard replaces an earlier one.
+OptionGroup buildOptions(std::vector<std::string>& options);
+
+}  // namespace clprove::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cli/check/request.hpp"
+#include "ir/function.hpp"
+#include "plan/plan.hpp"
+
+namespace clprove::cli {
+
+/// By the name of the parameter.
+using Arguments = std::map<std::string, plan::Argument>;
+
+/// Applies --arg and --buffer to the parameters, adding symbols, buffers and assumptions to `plan`.
+/// Throws an Error that names the flag.
+Arguments bindArguments(const Request& request, const std::vector<ir::Parameter>& parameters,
+                        plan::Plan& plan);
+
+/// The arguments for a launch of `function`.
+std::vector<plan::Argument> argumentsFor(const ir::Function& function, const Arguments& arguments);
+
+inline bool isLocal(const ir::Parameter& parameter) {
+  return parameter.kind == ir::Parameter::Kind::Pointer && parameter.space == ir::Space::Local;
+}
+
+/// Null if there is none.
+const ir::Parameter* findParameter(const std::vector<ir::Parameter>& parameters,
+                                   const std::string& name);
+
+/// The end of a message about a parameter that does not exist.
+std::string suggestParameters(const std::vector<ir::Parameter>& parameters,
+                              const std::string& name);
+
+}  // namespace clprove::cli

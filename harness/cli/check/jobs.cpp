@@ -1,0 +1,165 @@
+#include "cli/check/jobs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/build_options.hpp"
+#include "cli/check/check_lines.hpp"
+#include "cli/check/planning.hpp"
+#include "cli/session.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace clprove::cli {
+namespace {
+
+std::string besideIfThere(const std::string& file, const std::string& path) {
+  const std::string beside = joinPath(parentPath(file), path);
+  return !path.empty() && pathExists(beside) ? beside : path;
+}
+
+class JobList {
+ public:
+  JobList(const Flags& given, const std::function<void(Flags&)>& applyGiven, bool severalFiles)
+      : given_(given), applyGiven_(applyGiven), severalFiles_(severalFiles) {}
+
+  void addOperand(const std::string& path) {
+    if (!isDirectory(path)) return addFile(path, false);
+    const std::vector<std::string> files = findFiles(path, ".cl");
+    if (files.empty()) addFailure(path, fmt::format("the folder '{}' has no .cl file", path));
+    for (const std::string& file : files) addFile(file, true);
+  }
+
+  std::vector<driver::Job> take() {
+    const std::string& wanted = given_.request.kernel;
+    if (jobs_.empty() && !passedOver_.empty()) {
+      throw Error(fmt::format("no '// check:' line is for kernel '{}'; {}", wanted,
+                              suggestNames(wanted, passedOver_, "kernels with one")));
+    }
+    return std::move(jobs_);
+  }
+
+ private:
+  struct Check {
+    Flags flags;
+    unsigned line = 0;  ///< 0 for a check that comes from the command line.
+  };
+
+  void addFailure(const std::string& name, const std::string& message) {
+    jobs_.push_back({name, [message](driver::Compiler&) -> plan::Plan { throw Error(message); }});
+  }
+
+  void addFile(const std::string& path, bool isInFolder) {
+    std::shared_ptr<const std::string> text;
+    try {
+      text = std::make_shared<const std::string>(readSource(path));
+    } catch (const Error& error) {
+      return addFailure(path, error.what());
+    }
+    if (given_.request.global) {
+      return addCheck(path, text, {given_}, severalFiles_);
+    }
+    const std::vector<CheckLine> lines = findCheckLines(*text);
+    if (lines.empty()) return addUnchecked(path, *text, isInFolder);
+
+    std::vector<Check> checks;
+    for (const CheckLine& line : lines) {
+      try {
+        if (auto flags = parseLine(path, line)) checks.push_back({std::move(*flags), line.number});
+      } catch (const Error& error) {
+        addFailure(path, fmt::format("{}:{}: {}", path, line.number, error.what()));
+      }
+    }
+    for (const Check& check : checks) {
+      const auto namesakes = std::count_if(checks.begin(), checks.end(), [&](const Check& other) {
+        return other.flags.request.kernel == check.flags.request.kernel;
+      });
+      addCheck(path, text, check, severalFiles_ || namesakes > 1);
+    }
+  }
+
+  /// A file with no launch is an error, unless it is one of a folder's and has only helpers.
+  void addUnchecked(const std::string& path, const std::string& text, bool isInFolder) {
+    const Program program{.path = path, .text = text, .options = given_.request.buildOptions};
+    std::string message = fmt::format(
+        "'{}' has no '// check:' line, so the launch must be given: add --global SIZE", path);
+    try {
+      if (frontend::Module(program).kernels().empty()) {
+        if (isInFolder) return;
+        message = fmt::format("'{}' defines no kernel", path);
+      }
+    } catch (const BuildError&) {
+      // The missing launch is the first thing to mend, and its flags may mend this too.
+    } catch (const Error& error) {
+      message = error.what();
+    }
+    addFailure(path, message);
+  }
+
+  /// Nothing if --kernel asks for another kernel than the line's.
+  std::optional<Flags> parseLine(const std::string& path, const CheckLine& line) {
+    Flags flags{.settings = {.dumpSmtDirectory = given_.settings.dumpSmtDirectory}};
+    const ParsedWords parsed = parseWords(splitWords(line.flags), flags.options());
+    if (!parsed.operands.empty() || parsed.wantsHelp) {
+      throw Error(fmt::format("a check line takes only flags, not '{}'",
+                              parsed.wantsHelp ? "--help" : parsed.operands.front()));
+    }
+    Request& request = flags.request;
+    if (!request.global) throw Error("a check line needs --global");
+    const std::string& wanted = given_.request.kernel;
+    if (!wanted.empty() && !request.kernel.empty() && request.kernel != wanted) {
+      if (std::count(passedOver_.begin(), passedOver_.end(), request.kernel) == 0) {
+        passedOver_.push_back(request.kernel);
+      }
+      return std::nullopt;
+    }
+    request.referenceFile = besideIfThere(path, request.referenceFile);
+    for (std::string& option : request.buildOptions) {
+      if (option.starts_with("-I")) option = "-I" + besideIfThere(path, option.substr(2));
+    }
+    applyGiven_(flags);
+    return flags;
+  }
+
+  void addCheck(const std::string& path, const std::shared_ptr<const std::string>& text,
+                const Check& check, bool showsPlace) {
+    Request request = check.flags.request;
+    if (!pathExists(request.referenceFile)) {
+      request.referenceFile = besideIfThere(path, request.referenceFile);
+    }
+    const std::string place = check.line == 0 ? path : fmt::format("{}:{}", path, check.line);
+    const std::string suffix = showsPlace ? fmt::format(" ({})", place) : "";
+    const auto makeNamedPlan = [=](driver::Compiler& compiler) {
+      plan::Plan plan = makePlan(request, path, *text, compiler);
+      plan.name += suffix;
+      return plan;
+    };
+    jobs_.push_back({request.kernel.empty() ? place : request.kernel + suffix, makeNamedPlan,
+                     check.flags.settings});
+  }
+
+  const Flags& given_;
+  const std::function<void(Flags&)>& applyGiven_;
+  bool severalFiles_;
+  std::vector<driver::Job> jobs_;
+  std::vector<std::string> passedOver_;
+};
+
+}  // namespace
+
+std::vector<OptionGroup> Flags::options() {
+  return {requestOptions(request), buildOptions(request.buildOptions), proofOptions(settings)};
+}
+
+std::vector<driver::Job> makeJobs(const std::vector<std::string>& paths, const Flags& given,
+                                  const std::function<void(Flags&)>& applyGiven) {
+  JobList jobs(given, applyGiven,
+               paths.size() > 1 || std::any_of(paths.begin(), paths.end(), isDirectory));
+  for (const std::string& path : paths) jobs.addOperand(path);
+  return jobs.take();
+}
+
+}  // namespace clprove::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "cli/check/request.hpp"
+#include "driver/compiler.hpp"
+#include "plan/plan.hpp"
+
+namespace clprove::cli {
+
+/// The plan of one check, named after its kernel. The request must have a global size.
+plan::Plan makePlan(const Request& request, const std::string& path, const std::string& text,
+                    driver::Compiler& compiler);
+
+}  // namespace clprove::cli

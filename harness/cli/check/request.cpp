@@ -1,0 +1,77 @@
+#include "cli/check/request.hpp"
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace clprove::cli {
+namespace {
+
+using Value = const std::string&;
+
+Option bindingOption(const char* flag, const char* form, const char* help,
+                     std::vector<Binding>& bindings) {
+  return {flag, form, help, [form, &bindings](Value text) {
+            const std::size_t equals = std::min(text.find('='), text.size());
+            const Binding binding{
+                std::string(trim(text.substr(0, equals))),
+                std::string(trim(text.substr(std::min(equals + 1, text.size()))))};
+            if (binding.name.empty() || binding.value.empty()) {
+              throw Error(fmt::format("expected {}", form));
+            }
+            std::erase_if(bindings, [&](const Binding& old) { return old.name == binding.name; });
+            bindings.push_back(binding);
+          }};
+}
+
+Option sizesOption(const char* flag, const char* help, std::optional<Sizes>& sizes,
+                   std::uint64_t fill = 1) {
+  return {flag, "X[,Y[,Z]]", help, [&sizes, fill](Value text) { sizes = parseSizes(text, fill); }};
+}
+
+void setReference(Request& request, Value text) {
+  const std::size_t colon = text.rfind(':');
+  request.referenceFile = colon == std::string::npos ? "" : text.substr(0, colon);
+  request.reference = text.substr(colon + 1);
+  if (request.reference.empty() || request.reference.ends_with(".cl")) {
+    throw Error("expected FUNCTION or FILE:FUNCTION");
+  }
+}
+
+}  // namespace
+
+OptionGroup requestOptions(Request& request) {
+  return {
+      "Check",
+      {{"--kernel", "NAME", "needed only if the file has several",
+        [&](Value name) { request.kernel = name; }},
+       sizesOption(
+           "--global",
+           "the global size. Without it, each '// check: FLAGS' line in the file is a check",
+           request.global),
+       sizesOption("--local",
+                   "the size of a group. Without it, every size that a runtime may choose",
+                   request.local),
+       sizesOption("--offset", "the global offset", request.offset, 0),
+       bindingOption("--buffer", "NAME=COUNT",
+                     "the elements behind a pointer, such as 64 or rows*cols; WxH for an image. "
+                     "Without it, the result gives the size needed",
+                     request.buffers),
+       bindingOption("--arg", "NAME=VALUE|LO..HI",
+                     "a scalar, a field (p.x=1), a vector (v=1,2,3,4) or each element of a buffer. "
+                     "What is not given may hold any value",
+                     request.values),
+       {"--assume", "EXPR", "an OpenCL C condition on the arguments at launch",
+        [&](Value text) { request.assumptions.push_back(text); }},
+       {"--ensure", "EXPR", "an OpenCL C condition that must hold afterwards",
+        [&](Value text) { request.claims.push_back(text); }},
+       {"--against", "[FILE:]FUNCTION",
+        "a sequential function, or another kernel, whose non-const buffers must end equal",
+        [&](Value text) { setReference(request, text); }},
+       sizesOption("--against-global", "the global size of a reference kernel, if it differs",
+                   request.referenceGlobal),
+       sizesOption("--against-local", "its local size, if it differs", request.referenceLocal)}};
+}
+
+}  // namespace clprove::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/numbers.hpp"
+#include "cli/options.hpp"
+
+namespace clprove::cli {
+
+/// NAME=VALUE.
+struct Binding {
+  std::string name;
+  std::string value;
+};
+
+/// What the flags of one check say, before they have met the kernel.
+struct Request {
+  std::string kernel;
+  std::optional<Sizes> global;
+  std::optional<Sizes> local;
+  std::optional<Sizes> offset;
+  std::vector<Binding> buffers;  ///< Each name once.
+  std::vector<Binding> values;   ///< Each name once; "v.x" overrides an earlier "v".
+  std::vector<std::string> assumptions;
+  std::vector<std::string> claims;
+  std::string referenceFile;  ///< Empty for the kernel's.
+  std::string reference;
+  std::optional<Sizes> referenceGlobal;
+  std::optional<Sizes> referenceLocal;
+  std::vector<std::string> buildOptions;
+};
+
+/// The flags that write to `request`, but for its build options.
+OptionGroup requestOptions(Request& request);
+
+}  // namespace clprove::cli

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include "cli/numbers.hpp"
+#include "cli/session.hpp"
+#include "driver/waivers.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace clprove::cli {
+namespace {
+
+using Value = const std::string&;
+
+constexpr std::uint64_t kMaxJobs = 512;
+constexpr std::uint64_t kMaxShards = 1'000'000;
+constexpr std::uint64_t kMaxSubGroupSize = 128;
+
+/// Whether `value` is the second of two words.
+bool choose(Value value, const char* first, const char* second) {
+  if (value != first && value != second) {
+    throw Error(fmt::format("expected '{}' or '{}'", first, second));
+  }
+  return value == second;
+}
+
+driver::Shard parseShard(Value value) {
+  const std::vector<std::string_view> parts = split(value, '/');
+  if (parts.size() != 2) throw Error("expected I/N, as in 1/4");
+  const auto count = static_cast<unsigned>(parseCount(parts[1], 1, kMaxShards));
+  return {static_cast<unsigned>(parseCount(parts[0], 1, count)), count};
+}
+
+Option reportFile(const char* flag, const char* help, std::string& path) {
+  return {flag, "FILE", help, [&path](Value value) {
+            // A forgotten value must not cost the kernel that follows the flag.
+            if (value.ends_with(".cl")) throw Error("a report must not be written to a .cl file");
+            path = value;
+          }};
+}
+
+}  // namespace
+
+OptionGroup proofOptions(plan::Settings& settings) {
+  const plan::Settings defaults;
+  return {"Proof",
+          {{"--float", "real|exact",
+            "prove float results over the reals (the default), or demand the same bits",
+            [&](Value value) { settings.exactFloats = choose(value, "real", "exact"); }},
+           {"--schedules", "reduced|all", "'all' tries every interleaving; only for tiny launches",
+            [&](Value value) { settings.allSchedules = choose(value, "reduced", "all"); }},
+           {"--sub-group-size", "N", "without it, each power of two up to 64",
+            [&](Value value) { settings.subGroupSize = parseCount(value, 1, kMaxSubGroupSize); }},
+           {"--strict", "", "treat warnings as faults", [&](Value) { settings.strict = true; }},
+           {"--allow", "KIND", "waive a kind of finding everywhere; the result lists the waiver",
+            [&](Value value) {
+              for (const std::string_view kind : split(value, ',')) {
+                settings.waivers.push_back({driver::parseWaivableKind(std::string(trim(kind)))});
+              }
+            }},
+           {"--audit", "", "have Z3 prove each claim without the polynomial normal form",
+            [&](Value) { settings.audit = true; }},
+           {"--timeout", "SECONDS",
+            fmt::format("for each check; 0 for none (default {:g})", defaults.timeoutSeconds),
+            [&](Value value) { settings.timeoutSeconds = parseSeconds(value); }},
+           {"--max-memory", "MIB",
+            fmt::format("for each check; 0 for no limit (default {})", defaults.maxMemoryMib),
+            [&](Value value) { settings.maxMemoryMib = parseMebibytes(value); }},
+           {"--seed", "N", "of sample inputs and of the solver",
+            [&](Value value) { settings.seed = parseCount(value); }}}};
+}
+
+std::vector<OptionGroup> Session::withProvingOptions(OptionGroup own) {
+  OptionGroup running{
+      "Running",
+      {{"--jobs,-j", "N", "checks at once (default: one a core)",
+        [this](Value value) { pipeline.jobs = parseCount(value, 1, kMaxJobs); }},
+       {"--shard", "I/N", "run every Nth check, starting with check I, which counts from 1",
+        [this](Value value) { pipeline.shard = parseShard(value); }},
+       {"--cache", "DIR", "keep proofs here, and skip checks that have not changed",
+        [this](Value value) { pipeline.cacheDirectory = value; }},
+       {"--dump-smt", "DIR", "save each Z3 query as SMT-LIB",
+        [this](Value value) { settings.dumpSmtDirectory = value; }}}};
+  return {std::move(own), proofOptions(settings), std::move(running), reportOptions()};
+}
+
+OptionGroup Session::reportOptions() {
+  return {"Reports",
+          {reportFile("--json", "'-' for standard output, with nothing else there", outputs.json),
+           reportFile("--html", "one self-contained page", outputs.html),
+           reportFile("--sarif", "SARIF 2.1.0, for code scanning", outputs.sarif),
+           reportFile("--junit", "JUnit XML", outputs.junit),
+           {"--report-dir", "DIR", "all four, and the counterexamples",
+            [this](Value value) { outputs.directory = value; }}}};
+}
+
+Option Session::deviceOption() {
+  return {"--device", "D|none",
+          "an OpenCL device to check on: its number in 'clprove devices', 'cpu', 'gpu' or a part "
+          "of its name",
+          [this](Value value) {
+            pipeline.device = value == "none" ? std::nullopt : std::optional(value);
+          }};
+}
+
+Option Session::exportOption() {
+  return {"--export", "DIR", "save the run files of proved checks, for clprove-runner",
+          [this](Value value) { pipeline.exportDirectory = value; }};
+}
+
+}  // namespace clprove::cli

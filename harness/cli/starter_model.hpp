@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/function.hpp"
+#include "support/program.hpp"
+
+namespace clprove::cli {
+
+/// A C++ file with a model for each kernel that launches it and claims nothing yet.
+std::string starterModels(const Program& program, const std::vector<const ir::Function*>& kernels);
+
+}  // namespace clprove::cli

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
-#include "term/evaluate.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::term {
 namespace {
@@ -114,29 +113,15 @@ static_assert(entriesAreInOrder());
 
 const Entry& entry(Function function) { return kEntries[static_cast<unsigned>(function)]; }
 
-double toDouble(Type type, std::uint64_t bits) {
-  return std::bit_cast<double>(type == kF64 ? bits
-                                            : evaluateOp(Op::FToF, kF64, type, 0, bits, 0, 0));
-}
-
-std::uint64_t toBits(Type type, double value, Rounding rounding) {
-  const auto bits = std::bit_cast<std::uint64_t>(value);
-  if (type == kF64) return bits;
-  return evaluateOp(Op::FToF, type, kF64, static_cast<std::uint8_t>(rounding), bits, 0, 0);
-}
-
 double nominal(const Entry& function, Type type, std::uint64_t a, std::uint64_t b) {
   const Wide second =
       function.second == Second::Integer ? static_cast<Wide>(signExtend(b, 32)) : toDouble(type, b);
-  const auto value = static_cast<double>(function.value(toDouble(type, a), second));
-  return std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value;
+  return static_cast<double>(function.value(toDouble(type, a), second));
 }
 
-double epsilon(Type type) { return type == kF16 ? 0x1p-10 : type == kF32 ? 0x1p-23 : 0x1p-52; }
+double epsilon(Type type) { return std::ldexp(1.0, -static_cast<int>(fractionBits(type))); }
 
-double smallestNormal(Type type) {
-  return type == kF16 ? 0x1p-14 : type == kF32 ? 0x1p-126 : 0x1p-1022;
-}
+double smallestNormal(Type type) { return toDouble(type, smallestNormalBits(type)); }
 
 /// The greatest value that a device may return for a true result of at most `bound`.
 double raised(double bound, double ulps, Type type) {
@@ -145,16 +130,18 @@ double raised(double bound, double ulps, Type type) {
   const double error =
       ulps == 0 ? 0 : (ulps + 1) * epsilon(type) * std::max(std::fabs(bound), smallestNormal(type));
   const double high = bound + error;
+  // A denormal may be flushed.
   return bound < 0 && high > -smallestNormal(type) ? 0 : high;
 }
 
 Bounds<std::uint64_t> widened(Bounds<double> bounds, double ulps, Type type) {
-  return {toBits(type, -raised(-bounds.low, ulps, type), Rounding::Down),
-          toBits(type, raised(bounds.high, ulps, type), Rounding::Up)};
+  return {fromDouble(type, -raised(-bounds.low, ulps, type), Rounding::Down),
+          fromDouble(type, raised(bounds.high, ulps, type), Rounding::Up)};
 }
 
 Bounds<std::uint64_t> narrowed(Bounds<double> bounds, Type type) {
-  return {toBits(type, bounds.low, Rounding::Up), toBits(type, bounds.high, Rounding::Down)};
+  return {fromDouble(type, bounds.low, Rounding::Up),
+          fromDouble(type, bounds.high, Rounding::Down)};
 }
 
 }  // namespace
@@ -166,7 +153,7 @@ double allowedUlps(Function function) { return entry(function).ulps; }
 std::uint64_t evaluateFunction(Function function, Type result, Type operand, std::uint64_t a,
                                std::uint64_t b, std::uint64_t /*c*/) {
   if (entry(function).value == nullptr) return a;
-  return toBits(result, nominal(entry(function), operand, a, b), Rounding::NearestEven);
+  return fromDouble(result, nominal(entry(function), operand, a, b));
 }
 
 std::vector<RangeFact<std::uint64_t>> ieeeFacts(Function function, Type type) {
@@ -184,11 +171,8 @@ std::optional<Bounds<std::uint64_t>> ieeeEnclosure(Function function, Type type,
                                                    std::uint64_t b) {
   const Entry& info = entry(function);
   if (std::isinf(info.ulps)) return std::nullopt;
-  const auto isDenormal = [&](std::uint64_t bits) {
-    const double size = std::fabs(toDouble(type, bits));
-    return size != 0 && size < smallestNormal(type);
-  };
-  if (isDenormal(a) || (info.second == Second::Float && isDenormal(b))) return std::nullopt;
+  if (isDenormal(type, a) || (info.second == Second::Float && isDenormal(type, b)))
+    return std::nullopt;
   const double value = nominal(info, type, a, b);
   if (std::isnan(value)) return std::nullopt;
   return widened({value, value}, info.ulps, type);

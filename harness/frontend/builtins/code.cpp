@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <limits>
 
 #include "support/error.hpp"
 #include "term/evaluate.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::frontend::builtins {
 namespace {
@@ -30,10 +30,7 @@ std::uint32_t fingerprint(std::string_view text) {
 }  // namespace
 
 Reg Code::floatLike(Reg model, double value) {
-  const Type to = type(model);
-  const auto bits = std::bit_cast<std::uint64_t>(value);
-  return constant(
-      to, to == term::kF64 ? bits : term::evaluateOp(Op::FToF, to, term::kF64, 0, bits, 0, 0));
+  return constant(type(model), term::fromDouble(type(model), value));
 }
 
 Reg Code::define(ir::Instruction instruction) {

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "frontend/builtins/table.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::frontend::builtins {
 namespace {
@@ -12,9 +13,7 @@ using term::Rounding;
 
 struct Format {
   explicit Format(Type type)
-      : fractionBits(type == term::kF16   ? 10
-                     : type == term::kF32 ? 23
-                                          : 52),
+      : fractionBits(term::fractionBits(type)),
         exponentBits(type.bits() - 1 - fractionBits),
         bias((1U << (exponentBits - 1)) - 1),
         magnitudeMask(type.mask() >> 1),

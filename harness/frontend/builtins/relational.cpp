@@ -1,4 +1,5 @@
 #include "frontend/builtins/table.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::frontend::builtins {
 namespace {
@@ -25,9 +26,8 @@ Reg isUnordered(Code& code, const Lane& x) { return code.either(code.isNan(x.a),
 
 Reg isNormal(Code& code, const Lane& x) {
   const Type type = code.type(x.a);
-  const double smallest = type == term::kF16 ? 0x1p-14 : type == term::kF32 ? 0x1p-126 : 0x1p-1022;
-  return code.both(code.isFinite(x.a),
-                   code.test(Op::FLe, code.floatLike(x.a, smallest), code.apply(Op::FAbs, x.a)));
+  const Reg smallest = code.constant(type, term::smallestNormalBits(type));
+  return code.both(code.isFinite(x.a), code.test(Op::FLe, smallest, code.apply(Op::FAbs, x.a)));
 }
 
 void addSignReduction(Table& table, const char* name, Op op) {

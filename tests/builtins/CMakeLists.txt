@@ -1,0 +1,1 @@
+clprove_test(builtins clprove_frontend)

@@ -21,7 +21,8 @@ struct Options {
 struct Answer {
   enum class Status { Impossible, Possible, Unknown };
   Status status = Status::Unknown;
-  /// For Possible. It may rest on an approximation, so only a replay makes it a fault.
+  /// For Possible. Evaluation has confirmed it, in the view that was asked for; what could happen
+  /// only through an approximation is Unknown.
   term::Assignment witness;
   std::string reason;  ///< For Unknown.
 };
@@ -32,7 +33,8 @@ struct Equation {
   term::Term expected = term::kNone;
 };
 
-/// Quick gives up after about a second; it is for questions whose answer only saves work.
+/// Quick gives up after about a second; it is for questions whose answer only saves work. Its
+/// witness meets only those assumptions that share cells with the condition.
 enum class Effort { Quick, Full };
 
 struct Statistics {
@@ -48,7 +50,8 @@ class Solver {
   Solver(term::Store& store, const Budget& budget, Options options = {});
   ~Solver();
 
-  /// Replaces the conditions that every later question takes for granted.
+  /// Replaces the conditions that every later question takes for granted. Those on inputs alone are
+  /// read with IEEE rounding in both views. `check(kTrue, view)` says whether they can be met.
   void setAssumptions(std::vector<term::Term> assumptions);
 
   /// Can any of the conditions hold? There may be millions, most of them alike.

@@ -1,0 +1,144 @@
+#include "solver/choices.hpp"
+
+#include <optional>
+
+#include "solver/logic.hpp"
+#include "term/term_map.hpp"
+#include "term/traverse.hpp"
+
+namespace clprove::solver {
+namespace {
+
+using term::kNone;
+using term::Op;
+using term::Term;
+
+constexpr std::size_t kMostSteps = 2'000'000;
+
+Term rebuild(term::Store& store, Term term, const std::array<Term, 3>& operands) {
+  const term::Node& node = store.node(term);
+  if (operands == term::operands(node)) return term;
+  if (node.op == Op::InputAt) return store.inputAt(node.c, operands[0]);
+  return store.make(node.op, node.type, operands[0], operands[1], operands[2], node.aux);
+}
+
+class Lifter {
+ public:
+  explicit Lifter(term::Store& store) : store_(store) {}
+
+  Term image(Term term) const { return images_.get(term); }
+
+  void visit(Term term) {
+    const term::Node& node = store_.node(term);
+    std::array<Term, 3> operands = term::operands(node);
+    const bool compares = isComparison(node.op) || isExtremum(node.op);
+    const bool isBoundary = compares && !store_.isConstant(node.a) && !store_.isConstant(node.b);
+    for (Term& operand : operands) {
+      operand = images_.get(operand);
+      if (isBoundary && operand != kNone) operand = lift(operand);
+    }
+    images_[term] = rebuild(store_, term, operands);
+  }
+
+ private:
+  /// A pick is a tree of choices among constants.
+  struct Facts {
+    bool isKnown = false;
+    bool isMixed = false;  ///< It rests on several picks.
+    bool readsAtPick = false;
+    Term pick = kNone;
+  };
+
+  /// The condition and the arms, also of an extended condition.
+  std::optional<std::array<Term, 3>> asChoice(Term term) {
+    const term::Node& node = store_.node(term);
+    if (node.op == Op::Ite) return term::operands(node);
+    if ((node.op != Op::ZExt && node.op != Op::SExt) || store_.type(node.a) != term::kBool)
+      return std::nullopt;
+    return std::array{node.a,
+                      store_.constant(node.type, node.op == Op::ZExt ? 1 : node.type.mask()),
+                      store_.constant(node.type, 0)};
+  }
+
+  const Facts& factsOf(Term root) {
+    term::demand(stack_, root, [&](Term term) {
+      if (facts_.get(term).isKnown) return kNone;
+      Facts facts{true};
+      for (const Term operand : term::operands(store_.node(term))) {
+        if (operand == kNone) continue;
+        const Facts& part = facts_.get(operand);
+        if (!part.isKnown) return operand;
+        facts.isMixed |=
+            part.isMixed || (facts.pick != kNone && part.pick != kNone && part.pick != facts.pick);
+        facts.readsAtPick |= part.readsAtPick;
+        if (part.pick != kNone) facts.pick = part.pick;
+      }
+      facts.readsAtPick |= store_.node(term).op == Op::InputAt && facts.pick != kNone;
+      const auto isPicked = [&](Term arm) {
+        return store_.isConstant(arm) || facts_.get(arm).pick == arm;
+      };
+      const auto choice = store_.type(term).isFloat() ? std::nullopt : asChoice(term);
+      if (choice && isPicked((*choice)[1]) && isPicked((*choice)[2]))
+        facts = {true, false, false, term};
+      facts_[term] = facts;
+      return kNone;
+    });
+    return facts_.get(root);
+  }
+
+  /// `value` with `constant` in place of its pick.
+  Term specialise(Term value, Term pick, Term constant) {
+    term::TermMap<Term> images;
+    images[pick] = constant;
+    term::demand(stack_, value, [&](Term term) {
+      if (images.get(term) != kNone) return kNone;
+      std::array<Term, 3> operands = term::operands(store_.node(term));
+      for (Term& operand : operands) {
+        if (facts_.get(operand).pick != pick) continue;
+        if (images.get(operand) == kNone) return operand;
+        operand = images.get(operand);
+      }
+      ++steps_;
+      images[term] = rebuild(store_, term, operands);
+      return kNone;
+    });
+    return images.get(value);
+  }
+
+  Term lift(Term value) {
+    const Facts facts = factsOf(value);
+    if (!facts.readsAtPick || facts.isMixed || steps_ > kMostSteps) return value;
+    term::TermMap<Term> lifted;
+    term::demand(stack_, facts.pick, [&](Term term) {
+      if (store_.isConstant(term)) {
+        lifted[term] = specialise(value, facts.pick, term);
+        return kNone;
+      }
+      const auto [condition, yes, no] = *asChoice(term);
+      for (const Term arm : {yes, no})
+        if (lifted.get(arm) == kNone) return arm;
+      lifted[term] = store_.ite(condition, lifted.get(yes), lifted.get(no));
+      return kNone;
+    });
+    return lifted.get(facts.pick);
+  }
+
+  term::Store& store_;
+  term::TermMap<Term> images_;
+  term::TermMap<Facts> facts_;
+  std::vector<Term> stack_;
+  std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+std::vector<Term> liftChosenReads(term::Store& store, std::span<const Term> conditions) {
+  Lifter lifter(store);
+  for (const Term term : term::reachable(store, conditions)) lifter.visit(term);
+  std::vector<Term> lifted;
+  lifted.reserve(conditions.size());
+  for (const Term condition : conditions) lifted.push_back(lifter.image(condition));
+  return lifted;
+}
+
+}  // namespace clprove::solver

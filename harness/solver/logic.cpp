@@ -1,0 +1,102 @@
+#include "solver/logic.hpp"
+
+#include <utility>
+
+#include "term/float_bits.hpp"
+#include "term/term_map.hpp"
+
+namespace clprove::solver {
+
+using term::Op;
+using term::Term;
+
+std::vector<Term> conjuncts(const term::Store& store, Term condition) {
+  if (condition == term::kTrue) return {};
+  if (store.node(condition).op != Op::And) return {condition};
+  std::vector<Term> parts;
+  std::vector<Term> stack{condition};
+  term::TermMap<bool> seen;
+  while (!stack.empty()) {
+    const Term term = stack.back();
+    stack.pop_back();
+    if (std::exchange(seen[term], true)) continue;
+    const term::Node& node = store.node(term);
+    if (node.op == Op::And) {
+      stack.insert(stack.end(), {node.b, node.a});
+    } else {
+      parts.push_back(term);
+    }
+  }
+  return parts;
+}
+
+std::vector<Term> disjuncts(term::Store& store, std::span<const Term> conditions) {
+  std::vector<Term> parts;
+  std::vector<Term> stack(conditions.rbegin(), conditions.rend());
+  term::TermMap<bool> seen;
+  while (!stack.empty()) {
+    const Term term = stack.back();
+    stack.pop_back();
+    if (term == term::kFalse || std::exchange(seen[term], true)) continue;
+    const term::Node& node = store.node(term);
+    if (node.op == Op::Or) {
+      stack.insert(stack.end(), {node.b, node.a});
+    } else if (node.op == Op::Not && store.node(node.a).op == Op::And) {
+      const term::Node& both = store.node(node.a);
+      stack.insert(stack.end(), {store.negate(both.b), store.negate(both.a)});
+    } else {
+      parts.push_back(term);
+    }
+  }
+  return parts;
+}
+
+Term allOf(term::Store& store, std::span<const Term> conditions) {
+  Term all = term::kTrue;
+  for (const Term condition : conditions) all = store.both(all, condition);
+  return all;
+}
+
+Term anyOf(term::Store& store, std::span<const Term> conditions) {
+  Term any = term::kFalse;
+  for (const Term condition : conditions) any = store.either(any, condition);
+  return any;
+}
+
+bool isComparison(Op op) {
+  return op == Op::Eq || op == Op::Ult || op == Op::Slt || op == Op::FEq || op == Op::FLt ||
+         op == Op::FLe;
+}
+
+bool isExtremum(Op op) {
+  return op == Op::UMin || op == Op::UMax || op == Op::SMin || op == Op::SMax || op == Op::FMin ||
+         op == Op::FMax;
+}
+
+bool rounds(Op op) {
+  switch (op) {
+    case Op::FAdd:
+    case Op::FSub:
+    case Op::FMul:
+    case Op::FDiv:
+    case Op::FSqrt:
+    case Op::Fma:
+    case Op::FMulAdd:
+    case Op::FToF:
+    case Op::SToF:
+    case Op::UToF:
+    case Op::Call: return true;
+    default: return false;
+  }
+}
+
+bool isInRange(const term::Symbol& symbol, std::uint64_t bits) {
+  if (!symbol.range) return true;
+  const term::Type type = symbol.scalar.type;
+  const auto [low, high] = *symbol.range;
+  if (!type.isFloat()) return ((bits - low) & type.mask()) <= ((high - low) & type.mask());
+  const double value = term::toDouble(type, bits);
+  return term::toDouble(type, low) <= value && value <= term::toDouble(type, high);
+}
+
+}  // namespace clprove::solver

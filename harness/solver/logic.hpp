@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "term/store.hpp"
+
+namespace clprove::solver {
+
+inline constexpr std::uint8_t kHasCell =
+    term::kHasInput | term::kHasChoice | term::kHasSnapshot | term::kHasUninitialized;
+
+inline bool isCell(const term::Node& node) {
+  return node.op == term::Op::Input || node.op == term::Op::InputAt;
+}
+
+/// The distinct operands of a tree of And, from the left; none for `true`.
+std::vector<term::Term> conjuncts(const term::Store& store, term::Term condition);
+/// Distinct conditions of which one holds exactly when one of `conditions` does, split as far as
+/// Or and negated And go.
+std::vector<term::Term> disjuncts(term::Store& store, std::span<const term::Term> conditions);
+
+term::Term allOf(term::Store& store, std::span<const term::Term> conditions);
+term::Term anyOf(term::Store& store, std::span<const term::Term> conditions);
+
+bool isComparison(term::Op op);
+bool isExtremum(term::Op op);
+/// Whether the two views may give the operator different values on the same finite operands.
+bool rounds(term::Op op);
+bool isInRange(const term::Symbol& symbol, std::uint64_t bits);
+
+}  // namespace clprove::solver

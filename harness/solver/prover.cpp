@@ -1,0 +1,82 @@
+#include "solver/prover.hpp"
+
+#include "solver/features.hpp"
+#include "solver/logic.hpp"
+#include "solver/threshold.hpp"
+#include "term/traverse.hpp"
+
+namespace clprove::solver {
+
+using smt::Encoding;
+using term::Term;
+using Status = smt::Reply::Status;
+
+std::optional<smt::Reply> Prover::run(const term::Store& store, smt::Query query, Slice slice,
+                                      Record& record) {
+  query.limit = slice.work;
+  query.seconds = slice.endsAt - workspace_.budget.secondsSpent();
+  if (record.isFutile || record.exhausted >= slice.work || query.seconds <= 0) return std::nullopt;
+  smt::Reply reply = workspace_.session.run(store, query);
+  if (reply.status == Status::Exhausted) record.exhausted = slice.work;
+  return reply;
+}
+
+/// The normal form shares what two sides have in common, but it may also multiply them out.
+std::vector<Question> Prover::formsOf(const Question& question) {
+  if (normalForms_ == nullptr) return {question};
+  const Question normal{normalForms_->normalize(question.condition), question.given};
+  const auto size = [&](const Question& one) {
+    return term::reachable(workspace_.store, {&one.condition, 1}).size();
+  };
+  if (10 * size(normal) < 9 * size(question)) return {normal, question};
+  return {question};
+}
+
+Answer Prover::ask(const Question& question, Slice slice) {
+  const term::Store& store = workspace_.store;
+  const auto accepts = [&](const term::Assignment& model) {
+    return holds(store, question, view_, model);
+  };
+  bool isApproximate = false;
+  for (const Question& form : formsOf(question)) {
+    for (const Encoding encoding : encodingsFor(store, form, view_)) {
+      const bool isFull = encoding.detail == Encoding::Detail::Full;
+      Record& record = records_[{
+          form.key(), 4 * static_cast<int>(encoding.integers) + static_cast<int>(encoding.detail)}];
+      if (auto reply = run(store, {form, view_, encoding, 0, 0, accepts}, slice, record)) {
+        if (reply->status == Status::Accepted)
+          return {Answer::Status::Possible, cellsRead(store, question, reply->model)};
+        if (reply->status == Status::Unsatisfiable && encoding.detail != Encoding::Detail::Nominal)
+          return {Answer::Status::Impossible};
+        record.isFutile = reply->status != Status::Exhausted;
+      }
+      // Numbers leave bitwise operators open, but only floats and calls are open in both.
+      isApproximate |= isFull && record.isFutile &&
+                       (encoding.integers == Encoding::Integers::Bits ||
+                        (view_ == term::View::Real && store.has(form.condition, term::kHasFloat)));
+    }
+  }
+  if (!isApproximate) return {};
+  return {Answer::Status::Unknown,
+          {},
+          "it could not be ruled out, and no input was found that shows it: that may take " +
+              approximationsIn(store, question, view_)};
+}
+
+bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Slice slice) {
+  const ThresholdAbstraction abstraction =
+      abstractByThreshold(workspace_.store, workspace_.intervals, conditions, given, view_);
+  if (abstraction.variants.empty()) return false;
+  const Question whole{anyOf(workspace_.store, conditions), given};
+  int way = 0;
+  for (const Term variant : abstraction.variants) {
+    Record& record = records_[{whole.key(), --way}];
+    const auto reply = run(*abstraction.store, {{variant}}, slice, record);
+    if (!reply) continue;
+    if (reply->status == Status::Unsatisfiable) return true;
+    record.isFutile = reply->status != Status::Exhausted;
+  }
+  return false;
+}
+
+}  // namespace clprove::solver

@@ -1,0 +1,41 @@
+#include "solver/smt/formula.hpp"
+
+#include <gmpxx.h>
+
+namespace clprove::solver::smt {
+
+void Formula::require(const Expr& fact) {
+  if (!isTrue(fact)) facts_.push_back(fact);
+}
+
+Expr Formula::truth(bool value) const {
+  return {context_, value ? Z3_mk_true(context_) : Z3_mk_false(context_)};
+}
+
+Expr Formula::bits(std::uint64_t value, unsigned width) const {
+  return {context_, Z3_mk_unsigned_int64(context_, value, bitsSort(width))};
+}
+
+Expr Formula::real(double value) const {
+  return {context_, Z3_mk_numeral(context_, mpq_class(value).get_str().c_str(), realSort())};
+}
+
+Expr Formula::apply(const std::string& name, const std::vector<Expr>& arguments,
+                    const Sort& result) {
+  const std::vector<Z3_ast> operands(arguments.begin(), arguments.end());
+  std::vector<Z3_sort> domain;
+  domain.reserve(operands.size());
+  for (Z3_ast operand : operands) domain.push_back(Z3_get_sort(context_, operand));
+  const Z3_sort_kind kind = Z3_get_sort_kind(context_, result);
+  hasArithmetic_ |= kind == Z3_INT_SORT || kind == Z3_REAL_SORT;
+  Z3_func_decl function = Z3_mk_func_decl(context_, Z3_mk_string_symbol(context_, name.c_str()),
+                                          domain.size(), domain.data(), result);
+  const Expr owner(context_, Z3_func_decl_to_ast(context_, function));
+  return {context_, Z3_mk_app(context_, function, operands.size(), operands.data())};
+}
+
+Expr Formula::fresh(const Sort& sort) {
+  return apply("any." + std::to_string(freshCount_++), {}, sort);
+}
+
+}  // namespace clprove::solver::smt

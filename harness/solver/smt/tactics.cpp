@@ -1,0 +1,71 @@
+#include "solver/smt/tactics.hpp"
+
+#include <initializer_list>
+
+namespace clprove::solver::smt {
+namespace {
+
+using Probe = Handle<Z3_probe, Z3_probe_inc_ref, Z3_probe_dec_ref>;
+
+Tactic named(Z3_context context, const char* name) {
+  return {context, Z3_mk_tactic(context, name)};
+}
+
+Tactic with(const Tactic& tactic, const Parameters& parameters) {
+  return {tactic.context(), Z3_tactic_using_params(tactic.context(), tactic, parameters)};
+}
+
+Tactic sequence(std::initializer_list<Tactic> steps) {
+  Tactic all;
+  for (const Tactic& step : steps)
+    all =
+        all.empty() ? step : Tactic(step.context(), Z3_tactic_and_then(step.context(), all, step));
+  return all;
+}
+
+Tactic when(const char* probe, const Tactic& then, const Tactic& otherwise) {
+  Z3_context context = then.context();
+  return {context,
+          Z3_tactic_cond(context, Probe(context, Z3_mk_probe(context, probe)), then, otherwise)};
+}
+
+/// Flattens and sorts sums and products, which alone shows a tree sum equal to its loop.
+Tactic simplify(Z3_context context) {
+  return with(named(context, "simplify"),
+              Parameters(context).set("bv_sort_ac", true).set("sort_sums", true));
+}
+
+Tactic forBits(Z3_context context) {
+  const auto step = [&](const char* name) { return named(context, name); };
+  const Tactic blast = sequence({step("max-bv-sharing"), step("bit-blast"), step("sat")});
+  return sequence({simplify(context), step("propagate-values"), step("fpa2bv"), step("simplify"),
+                   step("solve-eqs"), step("ackermannize_bv"), step("simplify"),
+                   when("is-qfbv", blast, step("smt"))});
+}
+
+Tactic forArithmetic(Z3_context context) {
+  const auto step = [&](const char* name) { return named(context, name); };
+  return sequence({simplify(context), step("propagate-values"), step("solve-eqs"),
+                   when("is-qfnra", step("qfnra-nlsat"), step("smt"))});
+}
+
+}  // namespace
+
+Parameters& Parameters::set(const char* name, unsigned value) {
+  Z3_params_set_uint(context(), *this, Z3_mk_string_symbol(context(), name), value);
+  return *this;
+}
+
+Parameters& Parameters::set(const char* name, bool value) {
+  Z3_params_set_bool(context(), *this, Z3_mk_string_symbol(context(), name), value);
+  return *this;
+}
+
+const Tactic& Tactics::suiting(const Formula& formula) {
+  Tactic& tactic = formula.hasArithmetic() ? arithmetic_ : bits_;
+  if (tactic.empty())
+    tactic = formula.hasArithmetic() ? forArithmetic(context_) : forBits(context_);
+  return tactic;
+}
+
+}  // namespace clprove::solver::smt

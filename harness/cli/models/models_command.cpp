@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+
+#include "cli/command.hpp"
+#include "clprove/main.hpp"
+#include "model/jobs.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace clprove::cli {
+namespace {
+
+class ModelsCommand {
+ public:
+  ModelsCommand(const ModelsProgram& program, Session& session)
+      : program_(program), session_(session) {}
+
+  Subcommand describe() {
+    OptionGroup own{
+        "Models",
+        {{"--list", "", "print the models' names", [this](const auto&) { lists_ = true; }},
+         {"--kernels", "DIR", "look for the kernels here instead; may be repeated",
+          [this](const std::string& folder) { addFolder(folder); }},
+         {"--faulty", "", "take the faulty models, and succeed if each gets its finding",
+          [this](const auto&) { faulty_ = true; }},
+         session_.deviceOption(),
+         session_.exportOption()}};
+    return {.name = program_.name,
+            .usage = "[MODEL...] [flags]",
+            .summary = "Prove models and check them on a device. 'MODEL[n=3]' picks points of one.",
+            .options = session_.withProvingOptions(std::move(own)),
+            .run = [this](const std::vector<std::string>& operands) { return run(operands); }};
+  }
+
+ private:
+  void addFolder(const std::string& folder) {
+    if (!isDirectory(folder)) throw Error(fmt::format("'{}' is not a folder", folder));
+    folders_.push_back(folder);
+  }
+
+  /// An installed program has its own copy of the kernels, and may have left its sources behind.
+  [[nodiscard]] std::vector<std::string> kernelFolders() const {
+    if (!folders_.empty()) return folders_;
+    const std::string installed =
+        joinPath(parentPath(programDirectory()), "share/" + program_.name + "/kernels");
+    return isDirectory(installed) ? std::vector{installed} : program_.kernelFolders;
+  }
+
+  int run(std::vector<std::string> selectors) {
+    const std::vector<model::Definition> models = model::catalog();
+    if (selectors.empty()) {
+      for (const model::Definition& model : models) {
+        if (model.finding.empty() != faulty_) selectors.push_back(model.name);
+      }
+    }
+    const auto modelOf = [&](const std::string& selector) -> const model::Definition& {
+      return model::findModel(models, selector.substr(0, selector.find('[')));
+    };
+    if (lists_) {
+      for (const std::string& selector : selectors) std::puts(modelOf(selector).name.c_str());
+      return 0;
+    }
+    if (selectors.empty()) {
+      throw Error(faulty_ ? "this program has no CLPROVE_FAULTY_MODEL"
+                          : "this program has no CLPROVE_MODEL, so there is nothing to check");
+    }
+
+    const model::KernelLoader load = model::loadFrom(kernelFolders());
+    std::vector<driver::Job> jobs;
+    std::set<std::string> taken;
+    for (const std::string& selector : selectors) {
+      if (faulty_ && modelOf(selector).finding.empty()) {
+        throw Error(fmt::format("'{}' is not a faulty model", selector));
+      }
+      for (driver::Job& job : model::selectJobs(models, selector, load, session_.settings)) {
+        if (taken.insert(job.name).second) jobs.push_back(std::move(job));
+      }
+    }
+    if (faulty_) session_.pipeline.device.reset();
+    session_.prove(jobs);
+    const int exitCode = session_.finish();
+    if (!faulty_) return exitCode;
+
+    bool allFound = true;
+    for (const std::string& selector : selectors) allFound &= reportExpectation(modelOf(selector));
+    return allFound ? 0 : 1;
+  }
+
+  bool reportExpectation(const model::Definition& model) {
+    const auto isExpected = [&](const plan::Finding& finding) {
+      return plan::name(finding.kind) == model.finding && finding.severity != plan::Severity::Note;
+    };
+    const auto& results = session_.results();
+    const bool found = std::any_of(results.begin(), results.end(), [&](const plan::Result& result) {
+      return result.name.substr(0, result.name.find('[')) == model.name &&
+             std::any_of(result.findings.begin(), result.findings.end(), isExpected);
+    });
+    session_.print(fmt::format("{}: {} the expected {}\n", model.name,
+                               found ? "got" : "DID NOT GET", model.finding));
+    return found;
+  }
+
+  const ModelsProgram& program_;
+  Session& session_;
+  std::vector<std::string> folders_;
+  bool lists_ = false;
+  bool faulty_ = false;
+};
+
+}  // namespace
+}  // namespace clprove::cli
+
+int clprove::runModels(const ModelsProgram& program, int argc, const char* const* argv) {
+  cli::Session session;
+  session.pipeline.device = "";
+  if (!pathExists(joinPath(programDirectory(), "clprove-runner"))) {
+    session.pipeline.runner = program.runner;
+  }
+  cli::ModelsCommand command(program, session);
+  return cli::runCommand(command.describe(), session, argc, argv);
+}

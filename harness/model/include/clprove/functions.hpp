@@ -1,0 +1,96 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <type_traits>
+
+#include "clprove/value.hpp"
+
+namespace clprove::inline v1 {
+
+/// Converts as static_cast does.
+template <ScalarType T, Operand A>
+Value<T> cast(const A& a) {
+  return a;
+}
+
+/// The same bits as another type, like OpenCL's as_type.
+template <ScalarType T, class U>
+requires(sizeof(T) == sizeof(U) && !std::same_as<T, bool> &&
+         !std::same_as<U, bool>) Value<T> bitCast(const Value<U>& a) {
+  return Value<T>(detail::reinterpret(a.expression(), detail::kTypeOf<T>));
+}
+
+/// `condition ? ifTrue : ifFalse`. The condition comes first, unlike in OpenCL's select.
+template <Operand A, Operand B>
+Value<detail::Common<A, B>> select(const Condition& condition, const A& ifTrue, const B& ifFalse) {
+  using Result = Value<detail::Common<A, B>>;
+  return Result(detail::choose(condition.expression(), Result(ifTrue).expression(),
+                               Result(ifFalse).expression()));
+}
+
+inline Condition implies(const Condition& premise, const Condition& conclusion) {
+  return !premise || conclusion;
+}
+
+/// On floats, min and max are fmin and fmax.
+template <class A, class B>
+requires Operands<A, B> Value<detail::Common<A, B>> min(const A& a, const B& b) {
+  return detail::applyAs<detail::Common<A, B>>(detail::Binary::Min, a, b);
+}
+
+template <class A, class B>
+requires Operands<A, B> Value<detail::Common<A, B>> max(const A& a, const B& b) {
+  return detail::applyAs<detail::Common<A, B>>(detail::Binary::Max, a, b);
+}
+
+template <class T>
+Value<detail::Promoted<T>> abs(const Value<T>& a) {
+  return detail::applyAs(detail::Unary::Abs, +a);
+}
+
+#define CLPROVE_FUNCTION(name, op)                               \
+  template <class T>                                             \
+  requires(!std::integral<T>) Value<T> name(const Value<T>& a) { \
+    return detail::applyAs(detail::Unary::op, a);                \
+  }
+CLPROVE_FUNCTION(sqrt, Sqrt)
+CLPROVE_FUNCTION(floor, Floor)
+CLPROVE_FUNCTION(ceil, Ceil)
+CLPROVE_FUNCTION(exp, Exp)
+CLPROVE_FUNCTION(log, Log)
+CLPROVE_FUNCTION(sin, Sin)
+CLPROVE_FUNCTION(cos, Cos)
+CLPROVE_FUNCTION(tanh, Tanh)
+#undef CLPROVE_FUNCTION
+
+/// A Buffer, or any container of Values.
+template <class R>
+concept Values = Symbolic<typename R::value_type>;
+
+/// The sum from left to right, in the elements' own type.
+template <Values R>
+auto sum(const R& values) {
+  auto next = values.begin();
+  Value total = next == values.end() ? typename R::value_type() : *next++;
+  while (next != values.end()) total += *next++;
+  return total;
+}
+
+/// term(0) + ... + term(count - 1).
+template <std::integral I, std::invocable<I> F>
+auto sum(I count, F term) {
+  Value total = count > 0 ? term(I{0}) : std::invoke_result_t<F, I>();
+  for (I i = 1; i < count; ++i) total += term(i);
+  return total;
+}
+
+/// How many of the values meet the predicate.
+template <Values R, std::invocable<typename R::value_type> F>
+Value<unsigned> countIf(const R& values, F predicate) {
+  Value<unsigned> count;
+  for (const auto& value : values) count += Condition(predicate(value));
+  return count;
+}
+
+}  // namespace clprove::inline v1

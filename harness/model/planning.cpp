@@ -1,0 +1,96 @@
+#include "model/planning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "driver/geometry.hpp"
+#include "model/arguments.hpp"
+#include "model/memory.hpp"
+#include "support/error.hpp"
+
+namespace clprove::model {
+namespace {
+
+plan::Extent extentOf(const std::vector<std::int64_t>& sizes, const char* what,
+                      std::size_t dimensions, std::int64_t least) {
+  if (sizes.size() != dimensions) {
+    throw Error(fmt::format("the global size has {} dimensions, but the {} has {}", dimensions,
+                            what, sizes.size()));
+  }
+  plan::Extent extent;
+  extent.fill(least);
+  for (std::size_t i = 0; i < dimensions; ++i) {
+    if (sizes[i] < least) throw Error(fmt::format("the {} cannot be {}", what, sizes[i]));
+    extent[i] = sizes[i];
+  }
+  return extent;
+}
+
+plan::Geometry geometryOf(const detail::Launch& launch) {
+  const std::size_t dimensions = launch.global.sizes.size();
+  plan::Geometry geometry{static_cast<unsigned>(dimensions),
+                          extentOf(launch.global.sizes, "global size", dimensions, 1)};
+  if (!launch.local.empty()) geometry.local = extentOf(launch.local, "local size", dimensions, 1);
+  if (!launch.offset.empty()) geometry.offset = extentOf(launch.offset, "offset", dimensions, 0);
+  return geometry;
+}
+
+std::uint32_t addProgram(plan::Plan& plan, const detail::KernelSource& source,
+                         const KernelLoader& load) {
+  Program program = load(source.file);
+  program.options = source.options;
+  const auto known = std::find(plan.programs.begin(), plan.programs.end(), program);
+  if (known != plan.programs.end()) return known - plan.programs.begin();
+  plan.programs.push_back(std::move(program));
+  return plan.programs.size() - 1;
+}
+
+/// Adds the launch without its arguments, and gives its kernel.
+const ir::Function& addLaunch(plan::Plan& plan, const detail::Launch& launch,
+                              const KernelLoader& load, driver::Compiler& compiler) {
+  try {
+    const std::uint32_t program = addProgram(plan, launch.kernel, load);
+    const ir::Function& kernel = compiler.kernel(plan.programs[program], launch.kernel.name);
+    plan.launches.push_back(
+        {plan::Launch::Role::Kernel, program, kernel.name,
+         driver::checkedGeometry(geometryOf(launch), kernel, plan.programs[program])});
+    return kernel;
+  } catch (const BuildError&) {
+    throw;
+  } catch (const Error& error) {
+    misuse(launch.global.where, error.what());
+  }
+}
+
+}  // namespace
+
+plan::Plan finishPlan(Recording& recording, const KernelLoader& load, driver::Compiler& compiler) {
+  std::set<std::uint32_t> writable;
+  for (const detail::Launch& launch : recording.launches) {
+    const ir::Function& kernel = addLaunch(recording.plan, launch, load, compiler);
+    auto& arguments = recording.plan.launches.back().arguments;
+    arguments = bindArguments(recording, launch, kernel);
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const auto* buffer = std::get_if<plan::BufferArgument>(&arguments[i]);
+      const ir::Parameter& parameter = kernel.parameters[i];
+      if (buffer != nullptr && !parameter.isConst && parameter.space != ir::Space::Constant) {
+        writable.insert(buffer->buffer);
+      }
+    }
+  }
+  for (std::uint32_t buffer = 0; buffer < recording.buffers.size(); ++buffer) {
+    const BufferRecord& record = recording.buffers[buffer];
+    if (record.access == detail::Access::Output && record.uses.empty()) {
+      misuse(record.where, fmt::format("no launch is given the output '{}'",
+                                       recording.plan.buffers[buffer].name));
+    }
+    if (record.access == detail::Access::Input && writable.contains(buffer)) {
+      claimUnchanged(recording, buffer);
+    }
+  }
+  return std::move(recording.plan);
+}
+
+}  // namespace clprove::model

@@ -1,0 +1,27 @@
+#include <clprove/model.hpp>
+#include <vector>
+
+CLPROVE_MODEL(reduction) {
+  const auto reduction = model.kernel("reduction.cl");
+  const int width = model.sweep("width", powersOfTwoUpTo(256));
+  const int groups = model.sweep("groups", width <= 4    ? allFrom(1, 4 / width, {16})
+                                           : width < 256 ? std::vector{16}
+                                                         : std::vector{16, 256});
+  const int n = groups * width;
+  if (n <= 4096) model.audit();
+  if (n <= 4) model.exploreAllSchedules();
+
+  const auto in = model.input<int>("in", n);
+  const auto out = model.output<int>("out", groups);
+  reduction.launch({n}, {width}, in, local<int>(width), out);
+  for (int group = 0; group < groups; ++group) {
+    model.ensure(out[group] == sum(in.slice(group * width, width)));
+  }
+
+  if (width == 16) {
+    const auto ones = model.input<int>("ones", std::vector(256, 1));
+    const auto sums = model.output<int>("sums", 16);
+    reduction.launch({256}, {16}, ones, local<int>(16), sums);
+    for (const auto total : sums) model.ensure(total == 16);
+  }
+}

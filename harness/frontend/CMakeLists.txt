@@ -1,1 +1,9 @@
-clprove_layer(frontend PUBLIC clprove_ir)
+# LLVM 15 unless LLVM_DIR names another.
+find_package(LLVM CONFIG REQUIRED HINTS /usr/lib/llvm-15/lib/cmake/llvm)
+
+# The few static components start much faster than the whole shared library.
+clprove_layer(frontend PUBLIC clprove_ir PRIVATE LLVMBitReader LLVMCore LLVMSupport)
+target_include_directories(clprove_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+set_property(SOURCE source/clang.cpp PROPERTY COMPILE_DEFINITIONS
+  CLPROVE_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}"
+  CLPROVE_LLVM_MAJOR="${LLVM_VERSION_MAJOR}")

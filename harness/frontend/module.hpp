@@ -27,16 +27,23 @@ class Module {
   /// The names of the kernels, and of all functions, that `text` defines, in source order.
   [[nodiscard]] std::vector<std::string> kernels() const;
   [[nodiscard]] std::vector<std::string> functions() const;
-  /// Lowers a kernel or a plain function, once. Throws an Error that lists the real names.
+  /// Lowers a kernel or a plain function, once. Throws an Error that lists the real names,
+  /// BuildError for recursion, or GaveUp past a limit.
   const ir::Function& function(const std::string& name);
 
   /// The user's files that were included, in the form of Program::includes.
   [[nodiscard]] const std::map<std::string, std::string>& includes() const;
   [[nodiscard]] const std::vector<AllowComment>& allowComments() const;
+  /// A SHA-256 in hex of the compiled code, its source places and the allow comments.
+  [[nodiscard]] std::string fingerprint() const;
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// The program after Clang's preprocessor, with the macros that Module gives it. Unknown pragmas
+/// stay. Throws as Module's constructor does.
+std::string preprocess(const Program& program);
 
 }  // namespace clprove::frontend

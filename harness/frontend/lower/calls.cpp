@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "frontend/limits.hpp"
+#include "frontend/lower/frame.hpp"
+#include "frontend/lower/types.hpp"
+#include "support/error.hpp"
+
+namespace clprove::frontend {
+
+namespace {
+
+std::string nameOf(const llvm::Function& function) {
+  return std::string(builtins::sourceName(function.getName()));
+}
+
+void refuseRecursion(const std::vector<const llvm::Function*>& active, const llvm::Function& callee,
+                     const SourceLocation& where) {
+  const auto first = std::find(active.begin(), active.end(), &callee);
+  if (first == active.end()) return;
+  std::string cycle;
+  for (auto caller = first; caller != active.end(); ++caller) cycle += nameOf(**caller) + " -> ";
+  throw BuildError(fmt::format("{}:{}:{}: error: OpenCL C does not allow recursion: {}{}",
+                               where.file, where.line, where.column, cycle, nameOf(callee)),
+                   where);
+}
+
+}  // namespace
+
+Lanes Frame::lowerCall(const llvm::CallInst& call) {
+  if (call.isInlineAsm()) throw Unhandled{"inline assembly"};
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee == nullptr) throw Unhandled{"a call that is indirect or does not match its function"};
+  if (!callee->isDeclaration()) return inlineCall(call, *callee);
+  if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
+    if (std::optional<Lanes> result = lowerIntrinsic(*intrinsic)) return *result;
+  }
+  return callBuiltin(call, *callee);
+}
+
+std::optional<Lanes> Frame::lowerIntrinsic(const llvm::IntrinsicInst& call) {
+  switch (call.getIntrinsicID()) {
+    case llvm::Intrinsic::lifetime_start:
+      forget(*call.getArgOperand(1)->stripPointerCasts());
+      break;
+    case llvm::Intrinsic::lifetime_end: {
+      const llvm::Value& address = *call.getArgOperand(1)->stripPointerCasts();
+      if (body_.slot(address).outlivesScope) forget(address);
+      break;
+    }
+    case llvm::Intrinsic::dbg_declare: {
+      // Clang omits the markers of a variable that follows a label or that a jump can bypass.
+      const auto& note = llvm::cast<llvm::DbgDeclareInst>(call);
+      const auto* alloca = llvm::dyn_cast_or_null<llvm::AllocaInst>(note.getAddress());
+      if (alloca != nullptr && !body_.slot(*alloca).hasLifetime &&
+          !note.getVariable()->isParameter()) {
+        forget(*alloca);
+      }
+      break;
+    }
+    case llvm::Intrinsic::dbg_label:
+    case llvm::Intrinsic::dbg_value:
+    case llvm::Intrinsic::var_annotation: break;
+    case llvm::Intrinsic::memcpy:
+    case llvm::Intrinsic::memmove:
+    case llvm::Intrinsic::memset: lowerBlockTransfer(call); break;
+    case llvm::Intrinsic::fptosi_sat:
+    case llvm::Intrinsic::fptoui_sat: {
+      // These are plain casts: Clang is told to spell them so, which it cannot fold to poison.
+      const bool isSigned = call.getIntrinsicID() == llvm::Intrinsic::fptosi_sat;
+      const term::Type type = shapeOf(*call.getType()).front();
+      Lanes lanes = valueOf(*call.getArgOperand(0));
+      for (ir::Reg& lane : lanes) {
+        lane = builder_.compute(isSigned ? term::Op::FToS : term::Op::FToU, type, {lane});
+      }
+      return lanes;
+    }
+    default: return std::nullopt;
+  }
+  return Lanes{};
+}
+
+Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee) {
+  const std::uint32_t site = builder_.site;
+  const SourceLocation where = builder_.graph.function.sites[site].location;
+  refuseRecursion(context_.activeFunctions, callee, where);
+  if (context_.activeFunctions.size() > kMaxCallDepth) {
+    throw GaveUp(GaveUp::Reason::Limit, fmt::format("calls nest more than {} deep", kMaxCallDepth),
+                 "inline some of the functions by hand", where);
+  }
+
+  Frame frame(context_, callee);
+  std::vector<Lanes> arguments;
+  for (const llvm::Argument& parameter : callee.args()) {
+    const llvm::Value& argument = *call.getArgOperand(parameter.getArgNo());
+    arguments.push_back(valueOf(argument));
+    if (!parameter.hasByValAttr()) continue;
+    llvm::Type& type = *parameter.getParamByValType();
+    const std::uint64_t alignment = parameter.getParamAlign().valueOrOne().value();
+    const Pointer copy = frame.allocate(parameter, type, alignment);
+    builder_.copy(copy, Pointer::of(arguments.back()), context_.dataLayout.getTypeAllocSize(&type),
+                  alignment);
+    arguments.back() = copy.lanes();
+  }
+  context_.calls.insert(context_.calls.begin(), {nameOf(callee), where});
+  Lanes result = frame.run(arguments);
+  context_.calls.erase(context_.calls.begin());
+  builder_.site = site;
+  return result;
+}
+
+Lanes Frame::callBuiltin(const llvm::CallInst& call, const llvm::Function& callee) {
+  builtins::Call request{.symbol = callee.getName(), .resultIsUsed = !call.use_empty()};
+  for (const llvm::Value* argument : call.args()) request.arguments.push_back(valueOf(*argument));
+  if (!call.getType()->isVoidTy()) {
+    const std::vector<term::Type> shape = shapeOf(*call.getType());
+    request.resultType = shape.front();
+    request.resultLanes = static_cast<unsigned>(shape.size());
+  }
+  std::optional<Lanes> result = builtins::lowerBuiltin(builder_, request);
+  if (!result) {
+    throw Unhandled{fmt::format("a call to '{}', which is neither defined nor a supported built-in",
+                                nameOf(callee))};
+  }
+  return *result;
+}
+
+}  // namespace clprove::frontend

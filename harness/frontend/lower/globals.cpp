@@ -1,0 +1,147 @@
+#include "frontend/lower/globals.hpp"
+
+#include <fmt/core.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/GlobalVariable.h>
+
+#include "frontend/limits.hpp"
+#include "frontend/lower/debug_info.hpp"
+#include "frontend/lower/types.hpp"
+#include "support/error.hpp"
+
+namespace clprove::frontend {
+
+namespace {
+
+const llvm::DIVariable* variableOf(const llvm::GlobalVariable& global) {
+  llvm::SmallVector<llvm::DIGlobalVariableExpression*, 1> notes;
+  global.getDebugInfo(notes);
+  return notes.empty() ? nullptr : notes.front()->getVariable();
+}
+
+/// The scalar that an array or vector type repeats, or a byte.
+term::Type cellOf(const llvm::Type* type) {
+  while (type->isArrayTy()) type = type->getArrayElementType();
+  const std::vector<term::Type> shape = tryShapeOf(*type);
+  return shape.empty() || shape.back() == term::kBool ? term::kI8 : shape.back();
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> bitsOf(const llvm::Constant& constant) {
+  if (constant.isNullValue()) return 0;
+  if (tryShapeOf(*constant.getType()).size() != 1) return std::nullopt;
+  if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(&constant))
+    return integer->getZExtValue();
+  if (const auto* number = llvm::dyn_cast<llvm::ConstantFP>(&constant)) {
+    return number->getValueAPF().bitcastToAPInt().getZExtValue();
+  }
+  return std::nullopt;
+}
+
+ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
+                      const llvm::DIVariable* variable, unsigned column) {
+  ir::Object object;
+  object.size = layout.getTypeAllocSize(&type);
+  if (variable != nullptr) {
+    describeObject(object, *variable, column);
+  } else {
+    object.element = term::Layout::of({cellOf(&type)}, "unnamed");
+    if (object.size > object.element.size) object.dimensions = {object.size / object.element.size};
+  }
+  if (object.size > kMaxVariableBytes) {
+    throw GaveUp(GaveUp::Reason::Limit,
+                 fmt::format("the variable '{}' has {} bytes, and the limit is {}",
+                             object.variable.name, object.size, kMaxVariableBytes),
+                 "make it a buffer", object.variable.declared);
+  }
+  return object;
+}
+
+Pointer Globals::pointerTo(const llvm::GlobalVariable& global) {
+  if (const auto known = pointers_.find(&global); known != pointers_.end()) return known->second;
+  if (!global.hasInitializer()) {
+    throw Unhandled{fmt::format("the variable '{}', which is not defined", global.getName().str())};
+  }
+  ir::Object object = makeObject(layout_, *global.getValueType(), variableOf(global), 0);
+  if (object.variable.name.empty()) object.variable.name = "a literal";
+  object.space = spaceOf(global.getAddressSpace());
+  if (object.space == ir::Space::Private) object.space = ir::Space::Constant;
+  object.alignment = static_cast<std::uint32_t>(layout_.getPreferredAlign(&global).value());
+  if (global.getAlign()) object.alignment = static_cast<std::uint32_t>(global.getAlign()->value());
+
+  std::vector<Link> links;
+  if (object.space != ir::Space::Local) {
+    object.initial.resize(object.size);
+    write(*global.getInitializer(), 0, object.initial, links);
+  }
+  if (links.empty()) return pointers_[&global] = builder_.newObject(std::move(object));
+  if (!global.isConstant()) {
+    throw Unhandled{fmt::format("the writable variable '{}', whose initialiser holds an address",
+                                object.variable.name)};
+  }
+
+  // Only the executor knows addresses, so each work-item builds its own copy of such a table.
+  const Pointer bytes = builder_.newObject(object);
+  object.space = ir::Space::Private;
+  object.initial.clear();
+  const Pointer table = pointers_[&global] = builder_.newObject(object);
+  std::vector<Pointer> targets;
+  targets.reserve(links.size());
+  try {
+    for (const Link& link : links) targets.push_back(pointerTo(*link.target));
+  } catch (const Unhandled&) {
+    pointers_.erase(&global);
+    throw;
+  }
+  const ir::BlockId current = std::exchange(builder_.block, prologue_);
+  builder_.copy(table, bytes, object.size, 1);
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    const ir::Reg address =
+        builder_.addressOf(builder_.advance(targets[index], links[index].offset));
+    builder_.store(builder_.advance(table, links[index].at), address, 1);
+  }
+  builder_.block = current;
+  return table;
+}
+
+void Globals::write(const llvm::Constant& value, std::uint64_t at, std::vector<std::uint8_t>& bytes,
+                    std::vector<Link>& links) const {
+  // Undefined parts of an initialiser are padding.
+  if (value.isNullValue() || llvm::isa<llvm::UndefValue>(value)) return;
+  llvm::Type* type = value.getType();
+  if (type->isAggregateType() || type->isVectorTy()) {
+    auto* record = llvm::dyn_cast<llvm::StructType>(type);
+    const auto* packed = llvm::dyn_cast<llvm::ConstantDataSequential>(&value);
+    if (packed == nullptr && !llvm::isa<llvm::ConstantAggregate>(value)) {
+      throw Unhandled{"an initialiser that is computed from an address"};
+    }
+    const unsigned count = packed != nullptr ? packed->getNumElements() : value.getNumOperands();
+    for (unsigned index = 0; index < count; ++index) {
+      const llvm::Constant& part = *value.getAggregateElement(index);
+      std::uint64_t offset = index * std::uint64_t{layout_.getTypeAllocSize(part.getType())};
+      if (record != nullptr) offset = layout_.getStructLayout(record)->getElementOffset(index);
+      write(part, at + offset, bytes, links);
+    }
+    return;
+  }
+  if (const std::optional<std::uint64_t> bits = bitsOf(value)) {
+    for (unsigned byte = 0; byte < shapeOf(*type).front().bytes(); ++byte) {
+      bytes.at(at + byte) = static_cast<std::uint8_t>(*bits >> (8 * byte));
+    }
+    return;
+  }
+  if (type->isPointerTy()) {
+    llvm::APInt offset(64, 0);
+    const llvm::Value* base = value.stripAndAccumulateConstantOffsets(layout_, offset, true);
+    if (llvm::isa<llvm::ConstantPointerNull>(base) && offset.isZero()) return;
+    if (const auto* target = llvm::dyn_cast<llvm::GlobalVariable>(base)) {
+      return links.push_back({at, target, offset.getSExtValue()});
+    }
+  }
+  throw Unhandled{"an initialiser that is neither a number nor the address of a variable"};
+}
+
+}  // namespace clprove::frontend

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "frontend/lower/builder.hpp"
+
+namespace llvm {
+class Constant;
+class DataLayout;
+class DIVariable;
+class GlobalVariable;
+class Type;
+}  // namespace llvm
+
+namespace clprove::frontend {
+
+/// The bits of a number, or zero for any null value.
+std::optional<std::uint64_t> bitsOf(const llvm::Constant& constant);
+
+/// A private object of the type, described by its variable if it has one. Throws GaveUp if it is
+/// too large.
+ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
+                      const llvm::DIVariable* variable, unsigned column);
+
+/// Makes objects of the program-scope and `__local` variables, as they are first used.
+class Globals {
+ public:
+  /// Code that must run before the function's goes to the `prologue` block, which stays open.
+  Globals(Builder& builder, const llvm::DataLayout& layout, ir::BlockId prologue)
+      : builder_(builder), layout_(layout), prologue_(prologue) {}
+
+  Pointer pointerTo(const llvm::GlobalVariable& global);
+
+ private:
+  /// A pointer within an initialiser.
+  struct Link {
+    std::uint64_t at = 0;
+    const llvm::GlobalVariable* target = nullptr;
+    std::int64_t offset = 0;
+  };
+
+  void write(const llvm::Constant& value, std::uint64_t at, std::vector<std::uint8_t>& bytes,
+             std::vector<Link>& links) const;
+
+  Builder& builder_;
+  const llvm::DataLayout& layout_;
+  ir::BlockId prologue_;
+  std::map<const llvm::GlobalVariable*, Pointer> pointers_;
+};
+
+}  // namespace clprove::frontend

@@ -1,0 +1,148 @@
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "frontend/lower/debug_info.hpp"
+#include "frontend/lower/frame.hpp"
+#include "frontend/lower/types.hpp"
+
+namespace clprove::frontend {
+
+namespace {
+
+/// The instruction from whose result a pointer is derived, within one expression.
+const llvm::Value* derivedFrom(const llvm::Instruction& instruction) {
+  const bool isStep = llvm::isa<llvm::GetElementPtrInst>(instruction) || instruction.isCast();
+  return isStep ? instruction.getOperand(0) : nullptr;
+}
+
+void requirePlainAccess(const llvm::Instruction& access, const llvm::Type& type) {
+  if (access.isAtomic()) throw Unhandled{"an atomic built-in of the compiler, not of OpenCL"};
+  if (handleOf(type) == Handle::Image) throw Unhandled{"an image that is kept in memory"};
+}
+
+}  // namespace
+
+ir::Variable Frame::variableAt(const llvm::Value& address) const {
+  const Body::Slot slot = body_.slot(address);
+  if (slot.variable != nullptr) {
+    return {slot.variable->getName().str(),
+            locationOf(slot.variable->getFile(), slot.variable->getLine(), slot.column)};
+  }
+  const llvm::DISubprogram* source = function_.getSubprogram();
+  if (source == nullptr) return {"a temporary", {}};
+  const bool isResult = &address == &function_ || address.getName() == "retval";
+  return {isResult ? "the result of " + source->getName().str() : "a temporary",
+          locationOf(source, source->getLine())};
+}
+
+Pointer Frame::allocate(const llvm::Value& address, llvm::Type& type, std::uint64_t alignment) {
+  const Body::Slot slot = body_.slot(address);
+  ir::Object object = makeObject(context_.dataLayout, type, slot.variable, slot.column);
+  object.variable = variableAt(address);
+  object.alignment = static_cast<std::uint32_t>(alignment);
+  return builder_.newObject(std::move(object));
+}
+
+void Frame::declareSlot(const llvm::AllocaInst& alloca) {
+  if (alloca.isArrayAllocation() || !alloca.getParent()->isEntryBlock()) {
+    throw Unhandled{"an array whose size is not constant"};
+  }
+  const Body::Slot slot = body_.slot(alloca);
+  if (!slot.inRegisters) {
+    values_[&alloca] =
+        allocate(alloca, *alloca.getAllocatedType(), alloca.getAlign().value()).lanes();
+  } else if (!slot.isAlias) {
+    registerSlots_[&alloca] = {builder_.newRegisters(shapeOf(*alloca.getAllocatedType())),
+                               builder_.newVariable(variableAt(alloca))};
+  }
+  // Registers must be written on every path, also on those that Clang's cleanups only seem to have.
+  if (slot.inRegisters || !slot.hasLifetime) forget(alloca);
+}
+
+void Frame::forget(const llvm::Value& address) {
+  const Body::Slot slot = body_.slot(address);
+  if (!slot.inRegisters) return builder_.reset(pointerOf(address));
+  if (slot.isAlias) return;
+  const RegisterSlot& registers = registerSlots_[&address];
+  for (const ir::Reg lane : registers.lanes) builder_.undefine(lane, registers.variable);
+}
+
+/// Clang places a store at its `=`; people look for it where `a[i].x` begins.
+void Frame::locateAccess(const llvm::Instruction& access, const llvm::Value& pointer) {
+  const auto place = [](const llvm::DILocation* at) {
+    return std::pair(at->getLine(), at->getColumn());
+  };
+  const llvm::DILocation* first = access.getDebugLoc().get();
+  for (const auto* step = llvm::dyn_cast<llvm::Instruction>(&pointer); step != nullptr;
+       step = llvm::dyn_cast_or_null<llvm::Instruction>(derivedFrom(*step))) {
+    const llvm::DILocation* at = step->getDebugLoc().get();
+    if (at == nullptr || at->getLine() == 0) continue;
+    if (first == nullptr || (at->getFile() == first->getFile() && place(at) < place(first)))
+      first = at;
+  }
+  locate(first);
+}
+
+Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
+  const llvm::Value& address = *load.getPointerOperand();
+  const std::vector<term::Type> shape = shapeOf(*load.getType());
+  if (const Body::Slot slot = body_.slot(address); slot.inRegisters) {
+    const Lanes& current = registerSlots_[&address].lanes;
+    if (slot.isAlias) return current;
+    Lanes copy = builder_.newRegisters(shape);
+    builder_.assign(copy, current);
+    return copy;
+  }
+  requirePlainAccess(load, *load.getType());
+  locateAccess(load, address);
+  if (load.getType()->isVectorTy()) return loadVector(load);
+  const auto alignment = static_cast<std::uint32_t>(load.getAlign().value());
+  const ir::Reg value = builder_.load(pointerOf(address), shape.back(), alignment);
+  return isPointer(*load.getType()) ? builder_.pointerAt(value).lanes() : Lanes{value};
+}
+
+void Frame::lowerStore(const llvm::StoreInst& store) {
+  const llvm::Value& address = *store.getPointerOperand();
+  const llvm::Type& type = *store.getValueOperand()->getType();
+  if (const Body::Slot slot = body_.slot(address); slot.inRegisters) {
+    Lanes value = valueOf(*store.getValueOperand());
+    Lanes& current = registerSlots_[&address].lanes;
+    if (!slot.isAlias) return builder_.assign(current, value);
+    current = std::move(value);
+    return;
+  }
+  requirePlainAccess(store, type);
+  locateAccess(store, address);
+  if (type.isVectorTy()) return storeVector(store);
+  const Lanes value = valueOf(*store.getValueOperand());
+  const ir::Reg bits = isPointer(type) ? builder_.addressOf(Pointer::of(value)) : value[0];
+  builder_.store(pointerOf(address), bits, static_cast<std::uint32_t>(store.getAlign().value()));
+}
+
+void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
+  const auto& transfer = llvm::cast<llvm::MemIntrinsic>(call);
+  const auto* length = llvm::dyn_cast<llvm::ConstantInt>(transfer.getLength());
+  if (length == nullptr) throw Unhandled{"a memory copy or fill whose length is not constant"};
+  const std::uint64_t bytes = length->getZExtValue();
+  if (bytes == 0) return;
+  locateAccess(call, *transfer.getRawDest());
+  const Pointer to = pointerOf(*transfer.getRawDest());
+  std::uint64_t alignment = transfer.getDestAlign().valueOrOne().value();
+
+  if (const auto* fill = llvm::dyn_cast<llvm::MemSetInst>(&call)) {
+    return builder_.append({.opcode = ir::Opcode::Fill,
+                            .operands = {to.object, to.offset, valueOf(*fill->getValue()).at(0)},
+                            .immediate = static_cast<std::int64_t>(bytes),
+                            .alignment = static_cast<std::uint32_t>(alignment)});
+  }
+  const auto& copy = llvm::cast<llvm::MemTransferInst>(call);
+  Pointer from = pointerOf(*copy.getRawSource());
+  alignment = std::min(alignment, copy.getSourceAlign().valueOrOne().value());
+  if (llvm::isa<llvm::MemMoveInst>(call)) {
+    llvm::Type* buffer = llvm::ArrayType::get(llvm::Type::getInt8Ty(call.getContext()), bytes);
+    const Pointer staged = allocate(call, *buffer, alignment);
+    builder_.copy(staged, std::exchange(from, staged), bytes, alignment);
+  }
+  builder_.copy(to, from, bytes, alignment);
+}
+
+}  // namespace clprove::frontend

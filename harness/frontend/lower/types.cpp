@@ -1,0 +1,74 @@
+#include "frontend/lower/types.hpp"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DerivedTypes.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "frontend/lower/builder.hpp"
+
+namespace clprove::frontend {
+
+Handle handleOf(const llvm::Type& type) {
+#if LLVM_VERSION_MAJOR < 17
+  if (!type.isPointerTy()) return Handle::None;
+  const auto* pointee = llvm::dyn_cast<llvm::StructType>(type.getNonOpaquePointerElementType());
+  if (pointee == nullptr || !pointee->hasName()) return Handle::None;
+  const std::string_view name = pointee->getName();
+#else
+  if (!type.isTargetExtTy()) return Handle::None;
+  const std::string_view name = type.getTargetExtName();
+#endif
+  if (name.starts_with("opencl.image") || name == "spirv.Image") return Handle::Image;
+  if (name == "opencl.sampler_t" || name == "spirv.Sampler") return Handle::Sampler;
+  if (name == "opencl.event_t" || name == "spirv.Event") return Handle::Event;
+  return Handle::None;
+}
+
+bool isPointer(const llvm::Type& type) {
+  return type.isPointerTy() && handleOf(type) == Handle::None;
+}
+
+std::vector<term::Type> tryShapeOf(const llvm::Type& type) {
+  switch (handleOf(type)) {
+    case Handle::Image: return {term::kI32, term::kI32, term::kI32, term::kI32};
+    case Handle::Sampler: return {term::kI32};
+    case Handle::Event: return {term::kI64};
+    case Handle::None: break;
+  }
+  if (type.isPointerTy()) return {term::kI32, term::kI64};
+
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type);
+  const std::size_t lanes = vector != nullptr ? vector->getNumElements() : 1;
+  const llvm::Type& lane = *type.getScalarType();
+  const unsigned bits = lane.getScalarSizeInBits();
+  if (lane.isHalfTy() || lane.isFloatTy() || lane.isDoubleTy()) {
+    return std::vector(lanes, term::Type::floating(bits));
+  }
+  if (lane.isIntegerTy() && bits <= 64 && (bits == 1 || bits % 8 == 0)) {
+    return std::vector(lanes, term::Type::integer(bits));
+  }
+  return {};
+}
+
+std::vector<term::Type> shapeOf(const llvm::Type& type) {
+  std::vector<term::Type> shape = tryShapeOf(type);
+  if (!shape.empty()) return shape;
+  if (type.isIntegerTy()) {
+    throw Unhandled{"an integer of " + std::to_string(type.getIntegerBitWidth()) + " bits"};
+  }
+  std::string message = "a value of the LLVM type ";
+  llvm::raw_string_ostream stream(message);
+  type.print(stream, false, true);
+  throw Unhandled{stream.str()};
+}
+
+ir::Space spaceOf(unsigned addressSpace) {
+  switch (addressSpace) {
+    case 1: return ir::Space::Global;
+    case 2: return ir::Space::Constant;
+    case 3: return ir::Space::Local;
+    default: return ir::Space::Private;
+  }
+}
+
+}  // namespace clprove::frontend

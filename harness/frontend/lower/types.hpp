@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ir/instruction.hpp"
+#include "term/type.hpp"
+
+namespace llvm {
+class Type;
+}
+
+namespace clprove::frontend {
+
+/// LLVM 15 spells these as pointers to named structs, and later versions as target types.
+enum class Handle : std::uint8_t { None, Image, Sampler, Event };
+
+Handle handleOf(const llvm::Type& type);
+
+/// Whether values of the type are an object and an offset.
+bool isPointer(const llvm::Type& type);
+
+/// The types of the registers of a value, as builtins::Lanes lists them; empty for void and for a
+/// type that has no lowering.
+std::vector<term::Type> tryShapeOf(const llvm::Type& type);
+
+/// Throws Unhandled instead of giving an empty shape.
+std::vector<term::Type> shapeOf(const llvm::Type& type);
+
+/// The space that a SPIR address space number names; the generic one counts as private.
+ir::Space spaceOf(unsigned addressSpace);
+
+}  // namespace clprove::frontend

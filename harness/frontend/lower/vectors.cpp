@@ -1,0 +1,211 @@
+// Clang spells an access to some lanes of a vector as an access to all of them. Taken literally,
+// that would invent races between lanes, so the patterns are recognised here.
+
+#include <llvm/IR/Constants.h>
+
+#include <numeric>
+
+#include "frontend/lower/frame.hpp"
+#include "frontend/lower/types.hpp"
+
+namespace clprove::frontend {
+
+using ir::Reg;
+
+namespace {
+
+unsigned laneCount(const llvm::Value& vector) {
+  return llvm::cast<llvm::FixedVectorType>(vector.getType())->getNumElements();
+}
+
+std::optional<unsigned> constantLane(const llvm::Value& index, unsigned lanes) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(&index);
+  if (constant == nullptr || constant->getValue().uge(lanes)) return std::nullopt;
+  return constant->getZExtValue();
+}
+
+bool isUndisturbed(const llvm::Instruction& from, const llvm::Instruction& to) {
+  for (const llvm::Instruction* at = from.getNextNode(); at != &to; at = at->getNextNode()) {
+    if (at == nullptr || at->mayHaveSideEffects()) return false;
+  }
+  return true;
+}
+
+/// Whether the load serves only one lane whose index is computed after it.
+bool isDeferred(const llvm::LoadInst& load) {
+  const auto* extract =
+      load.hasOneUse() ? llvm::dyn_cast<llvm::ExtractElementInst>(load.user_back()) : nullptr;
+  return extract != nullptr && !constantLane(*extract->getIndexOperand(), laneCount(load)) &&
+         isUndisturbed(load, *extract);
+}
+
+std::vector<bool> lanesRead(const llvm::LoadInst& load) {
+  const unsigned lanes = laneCount(load);
+  std::vector<bool> read(lanes);
+  for (const llvm::Use& use : load.uses()) {
+    const auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(use.getUser());
+    const auto lane =
+        extract != nullptr ? constantLane(*extract->getIndexOperand(), lanes) : std::nullopt;
+    if (lane) {
+      read[*lane] = true;
+    } else if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(use.getUser())) {
+      for (const int pick : shuffle->getShuffleMask()) {
+        if (pick >= 0 && pick / lanes == use.getOperandNo()) read[pick % lanes] = true;
+      }
+    } else {
+      read.assign(lanes, true);
+    }
+  }
+  return read;
+}
+
+/// What is known of the alignment of a lane, given the vector's.
+std::uint32_t laneAlignment(llvm::Align vector, std::uint64_t offset) {
+  return static_cast<std::uint32_t>(std::gcd(vector.value(), offset));
+}
+
+}  // namespace
+
+/// Whether the value is the middle of `store(replace some lanes(load(p)), p)`, with p in memory.
+bool Frame::isLaneUpdate(const llvm::Value& value) const {
+  const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&value);
+  if (!llvm::isa<llvm::InsertElementInst>(value) && shuffle == nullptr) return false;
+  if (shuffle != nullptr && llvm::isa<llvm::UndefValue>(shuffle->getOperand(1))) return false;
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(llvm::cast<llvm::User>(value).getOperand(0));
+  const auto* store =
+      value.hasOneUse() ? llvm::dyn_cast<llvm::StoreInst>(value.user_back()) : nullptr;
+  if (load == nullptr || store == nullptr || !load->hasOneUse() ||
+      load->getType() != value.getType() ||
+      load->getPointerOperand() != store->getPointerOperand() ||
+      body_.slot(*load->getPointerOperand()).inRegisters || !isUndisturbed(*load, *store)) {
+    return false;
+  }
+  const int lanes = static_cast<int>(laneCount(value));
+  for (int lane = 0; shuffle != nullptr && lane < lanes; ++lane) {
+    if (shuffle->getMaskValue(lane) != lane && shuffle->getMaskValue(lane) < lanes) return false;
+  }
+  return true;
+}
+
+/// The index, after an access that is out of bounds if it names no lane.
+Reg Frame::checkedLane(const llvm::Value& index, std::size_t lanes) {
+  const Reg lane = valueOf(index).at(0);
+  if (constantLane(index, lanes)) return lane;
+  const SourceLocation here = builder_.graph.function.sites[builder_.site].location;
+  const Pointer marks = builder_.newObject({.variable = {"vector", here},
+                                            .element = term::Layout::of({term::kI8}, "lane"),
+                                            .dimensions = {lanes},
+                                            .size = lanes});
+  builder_.store(builder_.index(marks, lane, 1), builder_.constant(term::kI8, 0), 1);
+  return lane;
+}
+
+Lanes Frame::lowerExtract(const llvm::ExtractElementInst& extract) {
+  const llvm::Value& vector = *extract.getVectorOperand();
+  const term::Type type = shapeOf(*extract.getType()).front();
+  if (const auto lane = constantLane(*extract.getIndexOperand(), laneCount(vector))) {
+    return {partialValueOf(vector)[*lane]};
+  }
+  const Reg index = checkedLane(*extract.getIndexOperand(), laneCount(vector));
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&vector);
+  if (load != nullptr && !body_.slot(*load->getPointerOperand()).inRegisters && isDeferred(*load)) {
+    const Pointer lane = builder_.index(pointerOf(*load->getPointerOperand()), index, type.bytes());
+    return {builder_.load(lane, type, laneAlignment(load->getAlign(), type.bytes()))};
+  }
+  const Lanes lanes = valueOf(vector);
+  Reg result = lanes[0];
+  for (std::size_t lane = 1; lane < lanes.size(); ++lane) {
+    const Reg number = builder_.constant(builder_.graph.typeOf(index), lane);
+    const Reg isChosen = builder_.compute(term::Op::Eq, term::kBool, {index, number});
+    result = builder_.compute(term::Op::Ite, type, {isChosen, lanes[lane], result});
+  }
+  return {result};
+}
+
+Lanes Frame::lowerInsert(const llvm::InsertElementInst& insert) {
+  if (isLaneUpdate(insert)) return {};
+  Lanes lanes = partialValueOf(*insert.getOperand(0));
+  const Reg value = valueOf(*insert.getOperand(1)).at(0);
+  if (const auto lane = constantLane(*insert.getOperand(2), lanes.size())) {
+    lanes[*lane] = value;
+    return lanes;
+  }
+  const Reg index = checkedLane(*insert.getOperand(2), lanes.size());
+  for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+    const Reg number = builder_.constant(builder_.graph.typeOf(index), lane);
+    const Reg isChosen = builder_.compute(term::Op::Eq, term::kBool, {index, number});
+    lanes[lane] = builder_.compute(term::Op::Ite, builder_.graph.typeOf(value),
+                                   {isChosen, value, lanes[lane]});
+  }
+  return lanes;
+}
+
+Lanes Frame::lowerShuffle(const llvm::ShuffleVectorInst& shuffle) {
+  if (isLaneUpdate(shuffle)) return {};
+  const unsigned count = laneCount(*shuffle.getOperand(0));
+  const term::Type type = shapeOf(*shuffle.getType()).front();
+  std::array<Lanes, 2> sources;
+  Lanes result;
+  for (const int pick : shuffle.getShuffleMask()) {
+    if (pick < 0) {
+      result.push_back(undefinedLane(type));
+      continue;
+    }
+    Lanes& source = sources.at(pick / count);
+    if (source.empty()) source = partialValueOf(*shuffle.getOperand(pick / count));
+    result.push_back(source[pick % count]);
+  }
+  return result;
+}
+
+/// Lanes that no user looks at are kNoReg.
+Lanes Frame::loadVector(const llvm::LoadInst& load) {
+  const term::Type type = shapeOf(*load.getType()).front();
+  Lanes lanes(laneCount(load), ir::kNoReg);
+  if (isDeferred(load) || (load.hasOneUse() && load.user_back()->getOperand(0) == &load &&
+                           isLaneUpdate(*load.user_back()))) {
+    return lanes;
+  }
+  const Pointer base = pointerOf(*load.getPointerOperand());
+  const std::vector<bool> read = lanesRead(load);
+  for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+    if (!read[lane]) continue;
+    const std::uint64_t offset = lane * type.bytes();
+    lanes[lane] =
+        builder_.load(builder_.advance(base, offset), type, laneAlignment(load.getAlign(), offset));
+  }
+  return lanes;
+}
+
+void Frame::storeVector(const llvm::StoreInst& store) {
+  const llvm::Value& value = *store.getValueOperand();
+  const Pointer base = pointerOf(*store.getPointerOperand());
+  const unsigned count = laneCount(value);
+  const unsigned bytes = shapeOf(*value.getType()).front().bytes();
+  Lanes lanes(count, ir::kNoReg);
+  if (!isLaneUpdate(value)) {
+    lanes = valueOf(value);
+  } else if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&value)) {
+    const Lanes source = partialValueOf(*shuffle->getOperand(1));
+    for (unsigned lane = 0; lane < count; ++lane) {
+      const unsigned pick = shuffle->getMaskValue(lane);
+      if (pick >= count) lanes[lane] = source[pick - count];
+    }
+  } else {
+    const auto& insert = llvm::cast<llvm::InsertElementInst>(value);
+    const Reg element = valueOf(*insert.getOperand(1)).at(0);
+    if (const auto lane = constantLane(*insert.getOperand(2), count)) {
+      lanes[*lane] = element;
+    } else {
+      const Pointer to = builder_.index(base, checkedLane(*insert.getOperand(2), count), bytes);
+      builder_.store(to, element, laneAlignment(store.getAlign(), bytes));
+    }
+  }
+  for (unsigned lane = 0; lane < count; ++lane) {
+    if (lanes[lane] == ir::kNoReg) continue;
+    builder_.store(builder_.advance(base, lane * bytes), lanes[lane],
+                   laneAlignment(store.getAlign(), lane * bytes));
+  }
+}
+
+}  // namespace clprove::frontend

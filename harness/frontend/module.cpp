@@ -1,0 +1,147 @@
+#include "frontend/module.hpp"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/SHA256.h>
+
+#include <algorithm>
+
+#include "frontend/builtins/call.hpp"
+#include "frontend/lower/debug_info.hpp"
+#include "frontend/lower/lower.hpp"
+#include "frontend/source/clang.hpp"
+#include "frontend/source/text.hpp"
+#include "ir/optimize.hpp"
+#include "ir/verify.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace clprove::frontend {
+
+namespace {
+
+struct Definition {
+  std::string name;
+  SourceLocation location;
+  const llvm::Function* function = nullptr;
+};
+
+std::unique_ptr<llvm::Module> parse(const std::string& bitcode, llvm::LLVMContext& context) {
+#if LLVM_VERSION_MAJOR < 17
+  context.setOpaquePointers(false);
+#endif
+  auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "kernel"), context);
+  if (!module) {
+    throw Error(fmt::format("cannot read what Clang wrote ({}); it must be Clang {}",
+                            llvm::toString(module.takeError()), LLVM_VERSION_MAJOR));
+  }
+#if LLVM_VERSION_MAJOR >= 19
+  (*module)->setIsNewDbgInfoFormat(false);
+#endif
+  return std::move(*module);
+}
+
+std::vector<Definition> findDefinitions(const llvm::Module& module) {
+  std::vector<Definition> definitions;
+  for (const llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    const llvm::DISubprogram* source = function.getSubprogram();
+    definitions.push_back({std::string(builtins::sourceName(function.getName())),
+                           locationOf(source, source != nullptr ? source->getLine() : 0),
+                           &function});
+  }
+  std::stable_sort(
+      definitions.begin(), definitions.end(),
+      [](const Definition& a, const Definition& b) { return a.location < b.location; });
+  return definitions;
+}
+
+}  // namespace
+
+struct Module::State {
+  explicit State(const Program& program)
+      : path(program.path),
+        compilation(compile(program)),
+        module(parse(compilation.output, context)),
+        definitions(findDefinitions(*module)),
+        allowComments(findAllowComments(tidyPath(program.path), program.text)) {
+    for (const auto& [name, contents] : compilation.includes) {
+      for (AllowComment& comment : findAllowComments(name, contents)) {
+        allowComments.push_back(std::move(comment));
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> names(bool onlyKernels) const {
+    std::vector<std::string> found;
+    for (const Definition& definition : definitions) {
+      const bool isKernel = definition.function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+      if (definition.location.file != kAppendixName && (isKernel || !onlyKernels)) {
+        found.push_back(definition.name);
+      }
+    }
+    return found;
+  }
+
+  [[nodiscard]] const llvm::Function& find(const std::string& name) const {
+    const auto hasName = [&](const Definition& definition) { return definition.name == name; };
+    const auto count = std::count_if(definitions.begin(), definitions.end(), hasName);
+    if (count == 0) {
+      throw Error(fmt::format("{} defines no function '{}'; {}", path, name,
+                              suggestNames(name, names(false), "functions")));
+    }
+    if (count > 1) throw Error(fmt::format("{} has {} overloads of '{}'", path, count, name));
+    return *std::find_if(definitions.begin(), definitions.end(), hasName)->function;
+  }
+
+  std::string path;
+  Compilation compilation;
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> module;
+  std::vector<Definition> definitions;
+  std::vector<AllowComment> allowComments;
+  std::map<std::string, ir::Function> lowered;
+};
+
+Module::Module(const Program& program) : state_(std::make_unique<State>(program)) {}
+
+Module::~Module() = default;
+
+std::vector<std::string> Module::kernels() const { return state_->names(true); }
+
+std::vector<std::string> Module::functions() const { return state_->names(false); }
+
+const ir::Function& Module::function(const std::string& name) {
+  if (const auto known = state_->lowered.find(name); known != state_->lowered.end())
+    return known->second;
+  ir::Graph graph = lower(state_->find(name), state_->compilation.dividesByZero);
+  for (const std::string& assumption : state_->compilation.assumptions) {
+    graph.function.assumptions.push_back(assumption);
+  }
+  ir::Function function = ir::optimize(std::move(graph));
+  ir::verify(function);
+  return state_->lowered[name] = std::move(function);
+}
+
+const std::map<std::string, std::string>& Module::includes() const {
+  return state_->compilation.includes;
+}
+
+const std::vector<AllowComment>& Module::allowComments() const { return state_->allowComments; }
+
+std::string Module::fingerprint() const {
+  llvm::SHA256 hash;
+  hash.update(state_->compilation.output);
+  for (const AllowComment& comment : state_->allowComments) {
+    hash.update(
+        fmt::format("\n{} {}:{}", comment.kind, comment.location.file, comment.location.line));
+  }
+  return llvm::toHex(hash.final(), true);
+}
+
+}  // namespace clprove::frontend

@@ -1,0 +1,203 @@
+#include "frontend/source/clang.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "frontend/limits.hpp"
+#include "frontend/source/diagnostics.hpp"
+#include "frontend/source/options.hpp"
+#include "frontend/source/prelude.hpp"
+#include "frontend/source/text.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace clprove::frontend {
+
+namespace {
+
+/// The compiler proper is called directly: it starts sooner, and reads no configuration.
+constexpr std::string_view kArguments =
+    "-cc1 -triple spir64 -x cl -finclude-default-header -fdeclare-opencl-builtins "
+    "-fgnuc-version=4.2.1 -ffp-contract=on -o - -disable-free "
+    "-disable-llvm-verifier -ferror-limit 20 "
+    // Any pass would delete faults.
+    "-O0 -disable-llvm-passes "
+    // Without these, `inline` and unused `static` functions have no body.
+    "-fgnu89-inline -femit-all-decls "
+    // Gives lifetime markers at -O0.
+    "-fsanitize-address-use-after-scope "
+    // Keeps three lanes from becoming four, and casts of floats from folding to poison.
+    "-fpreserve-vec3-type -fno-strict-float-cast-overflow "
+    // Version 4 has no checksums, so comments do not change the bitcode.
+    "-debug-info-kind=standalone -dwarf-version=4 -fdebug-compilation-dir=/ "
+    // Other OpenCL compilers accept what Clang came to refuse.
+    "-Wno-error=int-conversion -Wno-error=incompatible-function-pointer-types "
+    "-Wno-error=implicit-int";
+
+std::string clangProgram() {
+  const char* chosen = std::getenv("CLPROVE_CLANG");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  const std::string beside = CLPROVE_LLVM_BIN_DIR "/clang";
+  return pathExists(beside) ? beside : "clang-" CLPROVE_LLVM_MAJOR;
+}
+
+/// A string literal that both C and YAML read.
+std::string quote(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || c == '\n' || c == '\r') quoted += '\\';
+    quoted += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+  }
+  return quoted + '"';
+}
+
+std::string unescape(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\\' && at + 1 < text.size()) ++at;
+    plain += text[at];
+  }
+  return plain;
+}
+
+/// Files that Clang sees at paths of our choosing, in front of the disk.
+class Overlay {
+ public:
+  void add(const std::string& path, std::string_view contents) {
+    entries_.push_back(fmt::format(R"({{"type": "file", "name": {}, "external-contents": {}}})",
+                                   quote(path),
+                                   quote(write(std::to_string(entries_.size()), contents))));
+  }
+
+  /// The path of the description that -ivfsoverlay takes.
+  std::string describe() {
+    return write("overlay",
+                 fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})",
+                             join(entries_, ",\n")));
+  }
+
+  std::string write(const std::string& name, std::string_view contents) {
+    std::string path = joinPath(folder_.path(), name);
+    std::ofstream file(path, std::ios::binary);
+    if (!(file << contents << std::flush)) {
+      throw Error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+    }
+    return path;
+  }
+
+ private:
+  TemporaryDirectory folder_;
+  std::vector<std::string> entries_;
+};
+
+Completion runClang(const Command& command, const std::string& path) {
+  Completion completion;
+  try {
+    completion = runProcess(command);
+  } catch (const Error& error) {
+    throw Error(
+        fmt::format("Clang {0} is needed to compile kernels: {1}. Install the package "
+                    "clang-{0}, or set CLPROVE_CLANG to its path",
+                    CLPROVE_LLVM_MAJOR, error.what()));
+  }
+  if (completion.timedOut) {
+    throw Error(
+        fmt::format("Clang did not compile {} within the limit of {} s", path, kMaxCompileSeconds));
+  }
+  if (completion.signal != 0) {
+    throw Error(
+        fmt::format("Clang crashed on {} ({}); statements or expressions that nest "
+                    "thousands deep are the usual cause",
+                    path, strsignal(completion.signal)));
+  }
+  return completion;
+}
+
+std::map<std::string, std::string> readIncludes(const Program& program,
+                                                const std::string& listing) {
+  std::map<std::string, std::string> given;
+  for (const auto& [path, contents] : program.includes) given[tidyPath(path)] = contents;
+  std::map<std::string, std::string> used;
+  for (const std::string_view line : split(listing, '\n')) {
+    const std::string path = tidyPath(unescape(line));
+    if (path.empty() || path == tidyPath(program.path) || used.contains(path)) continue;
+    used[path] = given.contains(path) ? given[path] : readFile(path, kMaxSourceBytes);
+  }
+  return used;
+}
+
+/// `action` tells Clang what to write.
+Compilation compileFor(const Program& program, const BuildOptions& options,
+                       const std::vector<std::string>& deviceMacros,
+                       const char* action = "-emit-llvm-bc") {
+  const std::string path = program.path.empty() ? "kernel.cl" : program.path;
+  // A name that starts with a dash must not read as an option.
+  const std::string input = joinPath(".", path);
+  // The blank lines end a last line that is unfinished or continued.
+  const std::string source = fmt::format(
+      "{}#line 1 {}\n{}{}", prelude(deviceMacros), quote(path), checkedSource(path, program.text),
+      program.appendix.empty()
+          ? ""
+          : fmt::format("\n\n#line 1 {}\n{}\n", quote(kAppendixName), program.appendix));
+  Overlay overlay;
+  overlay.add(input, source);
+  for (const auto& [name, contents] : program.includes) overlay.add(name, contents);
+  const std::string listing = overlay.write("includes", "");
+
+  Command command{.arguments = {clangProgram()}, .timeoutSeconds = kMaxCompileSeconds};
+  std::vector<std::string>& arguments = command.arguments;
+  for (const std::string_view word : split(kArguments, ' ')) arguments.emplace_back(word);
+  // Up to LLVM 16, only the pointee tells an image or event from a pointer.
+  if (std::stoi(CLPROVE_LLVM_MAJOR) < 17) arguments.emplace_back("-no-opaque-pointers");
+  arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
+  arguments.insert(arguments.end(),
+                   {action, extensionArgument(deviceMacros), "-fbracket-depth",
+                    std::to_string(kMaxBracketDepth), "-nostdsysteminc", "-ivfsoverlay",
+                    overlay.describe(), "-header-include-file", listing, input});
+
+  Completion completion = runClang(command, path);
+  if (!completion.succeeded()) throwBuildError(completion.errors, path);
+  return {std::move(completion.output), readIncludes(program, readFile(listing)),
+          options.assumptions, deviceMacros, warnsOfZeroDivisor(completion.errors)};
+}
+
+}  // namespace
+
+Compilation compile(const Program& program) {
+  if (program.language != "opencl-c") {
+    throw Error(fmt::format("the language '{}' is not supported", program.language));
+  }
+  const BuildOptions options = parseOptions(program.options);
+  if (program.deviceMacros) return compileFor(program, options, *program.deviceMacros);
+
+  std::vector<std::string> macros = plainDeviceMacros(options.version);
+  try {
+    return compileFor(program, options, macros);
+  } catch (const BuildError& plainError) {
+    // A kernel that needs `half` or sub-groups is not meant for a plain device.
+    for (std::string& macro : optionalExtensionMacros(options.version))
+      macros.push_back(std::move(macro));
+    try {
+      Compilation compilation = compileFor(program, options, macros);
+      compilation.assumptions.emplace_back(
+          "the device has the optional extensions, such as cl_khr_fp16 and sub-groups");
+      return compilation;
+    } catch (const BuildError& extendedError) {
+      throw plainError.location < extendedError.location ? extendedError : plainError;
+    }
+  }
+}
+
+std::string preprocess(const Program& program) {
+  // Which device the proof assumes depends on whether the program builds for a plain one.
+  const std::vector<std::string> macros =
+      program.deviceMacros ? *program.deviceMacros : compile(program).deviceMacros;
+  return compileFor(program, parseOptions(program.options), macros, "-E").output;
+}
+
+}  // namespace clprove::frontend

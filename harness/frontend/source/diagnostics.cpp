@@ -1,0 +1,52 @@
+#include "frontend/source/diagnostics.hpp"
+
+#include <charconv>
+#include <optional>
+
+#include "frontend/source/text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace clprove::frontend {
+
+namespace {
+
+std::optional<std::uint32_t> takeLastNumber(std::string_view& text) {
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  std::uint32_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data() + colon + 1, end, number);
+  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
+  text = text.substr(0, colon);
+  return number;
+}
+
+/// The place in a line of the form `file:line:column: error: ...`.
+std::optional<SourceLocation> errorLocation(std::string_view line) {
+  for (const std::string_view marker : {": error: ", ": fatal error: "}) {
+    const std::size_t end = line.find(marker);
+    if (end == std::string_view::npos) continue;
+    std::string_view place = line.substr(0, end);
+    const auto column = takeLastNumber(place);
+    const auto number = takeLastNumber(place);
+    if (column && number) return SourceLocation{tidyPath(place), *number, *column};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void throwBuildError(std::string_view diagnostics, const std::string& path) {
+  const std::string message(trim(diagnostics));
+  for (const std::string_view line : split(diagnostics, '\n')) {
+    if (const auto location = errorLocation(line)) throw BuildError(message, *location);
+  }
+  throw BuildError(message.empty() ? "Clang failed without a message" : message, {path});
+}
+
+bool warnsOfZeroDivisor(std::string_view diagnostics) {
+  return diagnostics.find("[-Wdivision-by-zero]") != std::string_view::npos;
+}
+
+}  // namespace clprove::frontend

@@ -1,0 +1,85 @@
+#include "frontend/source/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "support/error.hpp"
+
+namespace clprove::frontend {
+
+namespace {
+
+/// These let the device's compiler change what float operations give.
+constexpr std::array<std::string_view, 5> kRelaxations{
+    "-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
+    "-cl-no-signed-zeros", "-cl-mad-enable"};
+
+/// These change the meaning of the source.
+constexpr std::array<std::string_view, 2> kForwarded{"-cl-single-precision-constant", "-fwrapv"};
+
+/// These ask for no behaviour that a proof does not cover anyway.
+constexpr std::array<std::string_view, 12> kIgnored{"-cl-opt-disable",
+                                                    "-cl-denorms-are-zero",
+                                                    "-cl-strict-aliasing",
+                                                    "-cl-kernel-arg-info",
+                                                    "-cl-fp32-correctly-rounded-divide-sqrt",
+                                                    "-cl-uniform-work-group-size",
+                                                    "-cl-no-subgroup-ifp",
+                                                    "-cl-no-stdinc",
+                                                    "-create-library",
+                                                    "-enable-link-options",
+                                                    "-w",
+                                                    "-g"};
+constexpr std::array<std::string_view, 7> kIgnoredPrefixes{
+    "-W", "-O", "-cl-nv-", "-cl-intel-", "-cl-arm-", "-fbin-", "-fno-bin-"};
+
+template <std::size_t N>
+bool isAmong(const std::array<std::string_view, N>& options, std::string_view word) {
+  return std::find(options.begin(), options.end(), word) != options.end();
+}
+
+unsigned parseVersion(std::string_view name) {
+  for (const unsigned version : {100, 110, 120, 200, 300}) {
+    const std::string number = fmt::format("{}.{}", version / 100, version / 10 % 10);
+    if (name == "CL" + number || name == "cl" + number) return version;
+  }
+  throw Error(
+      fmt::format("'{}' is not a supported language version; use CL1.2, CL2.0 or CL3.0", name));
+}
+
+}  // namespace
+
+BuildOptions parseOptions(const std::vector<std::string>& words) {
+  constexpr std::string_view kStandard = "-cl-std=";
+  BuildOptions options;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const std::string flag = word->substr(0, 2);
+    if (flag == "-D" || flag == "-U" || flag == "-I") {
+      std::string value = word->substr(2);
+      if (value.empty() && word + 1 != words.end()) value = *++word;
+      if (value.empty()) throw Error(fmt::format("the build option {} needs a value", flag));
+      options.arguments.push_back(flag + value);
+    } else if (word->starts_with(kStandard)) {
+      options.version = parseVersion(word->substr(kStandard.size()));
+    } else if (isAmong(kRelaxations, *word)) {
+      options.arguments.push_back(*word);
+      options.assumptions.push_back(fmt::format(
+          "floats follow the IEEE rules as written, although {} lets the compiler depart from them",
+          *word));
+    } else if (isAmong(kForwarded, *word)) {
+      options.arguments.push_back(*word);
+    } else if (!isAmong(kIgnored, *word) &&
+               std::none_of(kIgnoredPrefixes.begin(), kIgnoredPrefixes.end(),
+                            [&](std::string_view prefix) { return word->starts_with(prefix); })) {
+      throw Error(fmt::format("'{}' is not an OpenCL build option", *word));
+    }
+  }
+  options.arguments.push_back(
+      fmt::format("{}CL{}.{}", kStandard, options.version / 100, options.version / 10 % 10));
+  return options;
+}
+
+}  // namespace clprove::frontend

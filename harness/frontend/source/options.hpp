@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clprove::frontend {
+
+/// What the build options of a program mean for us.
+struct BuildOptions {
+  unsigned version = 120;              ///< Of OpenCL C, as its macros write it.
+  std::vector<std::string> arguments;  ///< For `clang -cc1`.
+  std::vector<std::string> assumptions;
+};
+
+/// Throws an Error for an option that OpenCL does not have.
+BuildOptions parseOptions(const std::vector<std::string>& words);
+
+}  // namespace clprove::frontend

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clprove::frontend {
+
+/// The macros (NAME=VALUE) of the device that a program is compiled for unless it names one.
+std::vector<std::string> plainDeviceMacros(unsigned version);
+
+/// The macros of optional extensions, which a plain device lacks.
+std::vector<std::string> optionalExtensionMacros(unsigned version);
+
+/// The `clang -cc1` argument that makes the language features those of the device.
+std::string extensionArgument(const std::vector<std::string>& deviceMacros);
+
+/// The text that precedes a program: the device's macros in place of Clang's, and the annotations.
+std::string prelude(const std::vector<std::string>& deviceMacros);
+
+}  // namespace clprove::frontend

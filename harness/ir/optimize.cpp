@@ -1,0 +1,61 @@
+#include "ir/optimize.hpp"
+
+#include "ir/passes/passes.hpp"
+
+namespace clprove::ir {
+
+namespace {
+
+/// Each further round or sweep finds less; stopping early only leaves the code longer.
+constexpr int kMaxRounds = 4;
+constexpr int kMaxSweeps = 8;
+
+void simplifyValues(Graph& graph) {
+  tidyControlFlow(graph);
+  addPreheaders(graph);
+  enterSsa(graph);
+  for (int sweep = 0; sweep < kMaxSweeps && numberValues(graph); ++sweep) removeDeadCode(graph);
+  if (hoistInvariants(graph)) numberValues(graph);
+  removeDeadCode(graph);
+  leaveSsa(graph);
+}
+
+}  // namespace
+
+Function optimize(Graph graph) {
+  graph.removeUnreachableBlocks();
+  threadJumps(graph);
+  simplifyValues(graph);
+  for (int round = 1; round < kMaxRounds; ++round) {
+    const bool promoted = promoteObjects(graph);
+    if (!threadJumps(graph) && !promoted) break;
+    simplifyValues(graph);
+  }
+  allocateRegisters(graph);
+  tidyControlFlow(graph);
+  return linearize(std::move(graph));
+}
+
+Function specialize(const Function& function, const Knowledge& knowledge) {
+  Graph graph(function);
+  for (Block& block : graph.blocks) {
+    for (Instruction& instruction : block.code) {
+      for (Reg& operand : instruction.operands) {
+        const auto known = knowledge.parameters.find(operand);
+        if (known != knowledge.parameters.end())
+          operand = graph.constant(graph.typeOf(operand), known->second);
+      }
+      if (instruction.opcode != Opcode::Id || !knowledge.answer) continue;
+      const auto dimension = graph.valueOf(instruction.operands.at(0));
+      const auto answer =
+          dimension ? knowledge.answer(instruction.query, *dimension) : std::nullopt;
+      if (answer) {
+        instruction = graph.move(instruction.result, graph.constant(instruction.type, *answer),
+                                 instruction.site);
+      }
+    }
+  }
+  return optimize(std::move(graph));
+}
+
+}  // namespace clprove::ir

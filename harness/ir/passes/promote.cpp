@@ -1,0 +1,266 @@
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "ir/passes/effects.hpp"
+#include "ir/passes/passes.hpp"
+
+namespace clprove::ir {
+
+namespace {
+
+/// The positions of the operands that are objects; an offset follows each, in an access.
+std::vector<std::size_t> objectOperands(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Fill:
+    case Opcode::Atomic:
+    case Opcode::AddressOf:
+    case Opcode::SpaceOf: return {0};
+    case Opcode::SameObject: return {0, 1};
+    case Opcode::Copy:
+    case Opcode::AsyncCopy: return {0, 2};
+    default: return {};
+  }
+}
+
+/// The bytes that a plain access touches, or 0 for any other instruction.
+std::uint64_t accessSize(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::Load:
+    case Opcode::Store: return instruction.type.bytes();
+    case Opcode::Copy:
+    case Opcode::Fill: return instruction.immediate;
+    default: return 0;
+  }
+}
+
+/// The private objects that every use names by a constant, in a valid access at a constant offset.
+std::vector<bool> findCandidates(const Graph& graph) {
+  const std::vector<Object>& objects = graph.function.objects;
+  std::vector<bool> isCandidate;
+  isCandidate.reserve(objects.size());
+  for (const Object& object : objects)
+    isCandidate.push_back(object.space == Space::Private && object.size != 0);
+
+  std::multimap<Reg, Reg> sources;
+  std::vector<Reg> escaping;
+  for (const Block& block : graph.blocks) {
+    for (const Instruction& in : block.code) {
+      if (in.opcode == Opcode::Move) sources.emplace(in.result, in.operands[0]);
+      if (in.opcode == Opcode::Compute && in.op == term::Op::Ite) {
+        sources.insert({{in.result, in.operands[1]}, {in.result, in.operands[2]}});
+      }
+      for (const std::size_t position : objectOperands(in)) {
+        const auto object = graph.valueOf(in.operands[position]);
+        const auto offset =
+            accessSize(in) != 0 ? graph.valueOf(in.operands[position + 1]) : std::nullopt;
+        if (!object || !offset ||
+            !isValidAccess(objects[*object], *offset, accessSize(in), in.alignment)) {
+          escaping.push_back(in.operands[position]);
+        }
+      }
+    }
+  }
+  while (!escaping.empty()) {
+    const Reg reg = escaping.back();
+    escaping.pop_back();
+    if (const auto object = graph.valueOf(reg); object && *object < objects.size())
+      isCandidate[*object] = false;
+    while (auto source = sources.extract(reg)) escaping.push_back(source.mapped());
+  }
+  return isCandidate;
+}
+
+/// Rewrites the copies and fills of candidates as loads and stores of their fields.
+class TransferSplitter {
+ public:
+  TransferSplitter(Graph& graph, const std::vector<bool>& isCandidate)
+      : graph_(graph), isCandidate_(isCandidate) {}
+
+  void run() {
+    for (Block& block : graph_.blocks) {
+      for (Instruction& instruction : std::exchange(block.code, {})) {
+        const std::vector<term::Type> fields = fieldsOf(instruction);
+        if (fields.empty()) {
+          block.code.push_back(std::move(instruction));
+        } else {
+          split(instruction, fields, block.code);
+        }
+      }
+    }
+  }
+
+ private:
+  /// Scalars that cover the transfer exactly, so that none is padding; or none.
+  [[nodiscard]] std::vector<term::Type> fieldsOf(const Instruction& in) const {
+    constexpr std::size_t kMaxFields = 64;
+    const bool isConstantFill = in.opcode == Opcode::Fill && graph_.valueOf(in.operands[2]);
+    if (in.opcode != Opcode::Copy && !isConstantFill) return {};
+    for (const std::size_t position : objectOperands(in)) {
+      const auto object = graph_.valueOf(in.operands[position]);
+      if (!object || !isCandidate_[*object]) continue;
+      const term::Layout& element = graph_.function.objects[*object].element;
+      std::uint64_t at = graph_.valueOf(in.operands[position + 1]).value();
+      const std::uint64_t end = at + in.immediate;
+      std::vector<term::Type> fields;
+      while (at < end && fields.size() < kMaxFields) {
+        const auto field =
+            std::find_if(element.fields.begin(), element.fields.end(),
+                         [&](const term::Field& f) { return f.offset == at % element.size; });
+        if (field == element.fields.end()) break;
+        fields.push_back(field->scalar.type);
+        at += field->scalar.type.bytes();
+      }
+      if (at == end) return fields;
+    }
+    return {};
+  }
+
+  void split(const Instruction& transfer, const std::vector<term::Type>& fields,
+             std::vector<Instruction>& code) {
+    const auto access = [&](Opcode opcode, std::size_t position, term::Type type,
+                            std::uint64_t at) {
+      Reg offset = transfer.operands[position + 1];
+      if (const auto base = graph_.valueOf(offset)) {
+        offset = graph_.constant(term::kI64, *base + at);
+      } else if (at != 0) {
+        code.push_back({.opcode = Opcode::Index,
+                        .result = graph_.newRegister(term::kI64),
+                        .operands = {offset, graph_.constant(term::kI64, at)},
+                        .type = term::kI64,
+                        .site = transfer.site,
+                        .immediate = 1});
+        offset = code.back().result;
+      }
+      code.push_back({.opcode = opcode,
+                      .operands = {transfer.operands[position], offset},
+                      .type = type,
+                      .site = transfer.site,
+                      .alignment = static_cast<std::uint32_t>(
+                          std::gcd<std::uint64_t>(transfer.alignment, at))});
+    };
+    std::vector<Reg> values;
+    std::uint64_t at = 0;
+    for (const term::Type type : fields) {
+      if (transfer.opcode == Opcode::Fill) {
+        values.push_back(graph_.constant(
+            type, graph_.valueOf(transfer.operands[2]).value() * 0x0101010101010101));
+      } else {
+        access(Opcode::Load, 2, type, at);
+        values.push_back(code.back().result = graph_.newRegister(type));
+      }
+      at += type.bytes();
+    }
+    at = 0;
+    for (const Reg value : values) {
+      access(Opcode::Store, 0, graph_.typeOf(value), at);
+      code.back().operands.push_back(value);
+      at += graph_.typeOf(value).bytes();
+    }
+  }
+
+  Graph& graph_;
+  const std::vector<bool>& isCandidate_;
+};
+
+struct Cell {
+  term::Type type;
+  Reg reg = kNoReg;
+  std::uint32_t variable = 0;
+};
+using Cells = std::map<std::uint64_t, Cell>;  ///< By offset.
+
+/// The cells of the candidates whose accesses coincide or are disjoint.
+std::map<std::uint64_t, Cells> findCells(const Graph& graph, std::vector<bool> isCandidate) {
+  std::map<std::uint64_t, Cells> found;
+  for (const Block& block : graph.blocks) {
+    for (const Instruction& in : block.code) {
+      if (in.opcode == Opcode::Reset) found.try_emplace(in.immediate);
+      for (const std::size_t position : objectOperands(in)) {
+        const auto object = graph.valueOf(in.operands[position]);
+        if (!object || !isCandidate[*object]) continue;
+        const std::uint64_t offset = graph.valueOf(in.operands[position + 1]).value();
+        const Cell& cell = found[*object].try_emplace(offset, Cell{in.type}).first->second;
+        isCandidate[*object] = (in.opcode == Opcode::Load || in.opcode == Opcode::Store) &&
+                               cell.type.bits() == in.type.bits();
+      }
+    }
+  }
+  const auto overlap = [](const auto& a, const auto& b) {
+    return a.first + a.second.type.bytes() > b.first;
+  };
+  std::erase_if(found, [&](const auto& entry) {
+    const Cells& cells = entry.second;
+    return !isCandidate[entry.first] ||
+           std::adjacent_find(cells.begin(), cells.end(), overlap) != cells.end();
+  });
+  return found;
+}
+
+Variable describeCell(const Object& object, std::uint64_t offset) {
+  Variable variable = object.variable;
+  const std::string path = object.element.describe(static_cast<std::int64_t>(offset));
+  if (object.dimensions.empty()) variable.name += path.substr(path.find(']') + 1);
+  if (object.dimensions.size() == 1) variable.name += path;
+  return variable;
+}
+
+void undefine(const Cells& cells, std::uint32_t site, std::vector<Instruction>& code) {
+  for (const auto& [offset, cell] : cells) {
+    code.push_back({.opcode = Opcode::Undefine,
+                    .result = cell.reg,
+                    .type = cell.type,
+                    .site = site,
+                    .immediate = cell.variable});
+  }
+}
+
+Instruction transfer(const Graph& graph, Reg to, Reg from, std::uint32_t site) {
+  Instruction instruction = graph.move(to, from, site);
+  if (graph.typeOf(to) != graph.typeOf(from)) {
+    instruction.opcode = Opcode::Compute;
+    instruction.op = term::Op::Bitcast;
+  }
+  return instruction;
+}
+
+}  // namespace
+
+bool promoteObjects(Graph& graph) {
+  const std::vector<bool> isCandidate = findCandidates(graph);
+  TransferSplitter(graph, isCandidate).run();
+  std::map<std::uint64_t, Cells> promoted = findCells(graph, isCandidate);
+
+  std::vector<Instruction> code;
+  for (auto& [object, cells] : promoted) {
+    for (auto& [offset, cell] : cells) {
+      cell.reg = graph.newRegister(cell.type);
+      cell.variable = static_cast<std::uint32_t>(graph.function.variables.size());
+      graph.function.variables.push_back(describeCell(graph.function.objects[object], offset));
+    }
+    undefine(cells, 0, code);
+  }
+  for (Block& block : graph.blocks) {
+    for (Instruction& in : block.code) {
+      const bool isAccess = in.opcode == Opcode::Load || in.opcode == Opcode::Store;
+      const auto cells = promoted.find(isAccess ? graph.valueOf(in.operands[0]).value_or(0)
+                                       : in.opcode == Opcode::Reset ? in.immediate
+                                                                    : 0);
+      if (cells == promoted.end()) {
+        code.push_back(std::move(in));
+      } else if (!isAccess) {
+        undefine(cells->second, in.site, code);
+      } else {
+        const Reg cell = cells->second.at(graph.valueOf(in.operands[1]).value()).reg;
+        code.push_back(in.opcode == Opcode::Load ? transfer(graph, in.result, cell, in.site)
+                                                 : transfer(graph, cell, in.operands[2], in.site));
+      }
+    }
+    block.code = std::exchange(code, {});
+  }
+  return !promoted.empty();
+}
+
+}  // namespace clprove::ir

@@ -2,8 +2,6 @@ find_package(fmt REQUIRED)
 find_package(absl REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# In dependency order: a layer may use only those before it.
-foreach(layer support term solver ir frontend plan explore prove device capture report driver
-              model cli)
+foreach(layer ${CLPROVE_LAYERS})
   add_subdirectory(${layer})
 endforeach()

@@ -1,0 +1,178 @@
+#!/usr/bin/env bash
+# bench.sh [PART...]: times whole processes, one at a time, and prints a Markdown table a part.
+# CLPROVE names the program. Memory is the peak resident size of the largest process.
+set -euo pipefail
+export LC_ALL=C
+
+here=$(dirname "$(readlink -f "$0")")
+clprove=${CLPROVE:-$here/../../build/bin/clprove}
+workloads=(sum max scan dot transpose matmul)
+verdicts=(proved refuted error unknown)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+failed=0
+
+calculate() { awk "BEGIN { printf \"$1\", $2 }"; }
+
+row() {
+  printf '| %-22s ' "$1"
+  printf '| %12s ' "${@:2}"
+  echo '|'
+}
+
+table() {
+  local -a rules=()
+  printf '\n## %s\n\n' "$1"
+  row "${@:2}"
+  for _ in "${@:3}"; do rules+=(---:); done
+  row --- "${rules[@]}"
+}
+
+# Runs a command, and sets seconds, mib and status.
+measure() {
+  local start=$EPOCHREALTIME
+  status=0
+  /usr/bin/time -q -f %M -o "$scratch/peak" "$@" >"$scratch/output" 2>&1 || status=$?
+  seconds=$(calculate %.3f "$EPOCHREALTIME - $start")
+  mib=$(($(<"$scratch/peak") / 1024))
+}
+
+# prove NAME FLAG...: as measure, and sets verdict. Running out of budget is a measurement too.
+prove() {
+  measure "$clprove" check "$here/$1.cl" --timeout 120 "${@:2}"
+  verdict=${verdicts[status]:-crashed}
+  if [[ $verdict != proved && $verdict != unknown ]]; then
+    cat "$scratch/output" >&2
+    failed=1
+  fi
+}
+
+check_lines() { sed -n 's|^// check: ||p' "$here/$1.cl"; }
+
+# Sets flags to those of a workload with about $2 times its work, for safety alone.
+scale() {
+  local n side
+  case $1 in
+    sum | max)
+      [[ $1 == sum ]] && n=$((1048576 * $2)) || n=$((262144 * $2))
+      flags=(--global "$n" --local 256 --buffer "in=$n" --buffer "out=$((n / 256))"
+        --buffer tmp=256 --arg "groups=$((n / 256))")
+      ;;
+    scan)
+      flags=(--global "$((131072 * $2))" --local 128 --arg "n=$((131072 * $2))" --buffer in=n
+        --buffer out=n --buffer tmp=128)
+      ;;
+    dot)
+      flags=(--global 65536 --local 256 --arg "n=$((1048576 * $2))" --buffer a=n --buffer b=n
+        --buffer out=256 --buffer tmp=256)
+      ;;
+    transpose)
+      side=$(calculate %d "16 * int(64 * sqrt($2) + 0.5)")
+      flags=(--global "$side,$side" --local 16x16 --arg "n=$side" --buffer 'in=n*n'
+        --buffer 'out=n*n')
+      ;;
+    matmul)
+      side=$(calculate %d "16 * int(8 * $2 ^ (1 / 3) + 0.5)")
+      flags=(--global "$side,$side" --local 16x16 --arg "n=$side" --buffer 'a=n*n'
+        --buffer 'b=n*n' --buffer 'c=n*n')
+      ;;
+  esac
+}
+
+# Prints the launch of a workload's check line as Oclgrind takes it. Every element has four bytes.
+oclgrind_input() {
+  local -A given
+  local -a words sizes
+  local index flag parameter
+  read -ra words < <(check_lines "$1")
+  for ((index = 0; index < ${#words[@]}; index += 2)); do
+    given[${words[index]}]=${words[index + 1]}
+    given[${words[index + 1]%%=*}]=${words[index + 1]#*=}
+  done
+  printf '%s\n' "$here/$1.cl" "${given[--kernel]}"
+  for flag in --global --local; do
+    IFS=, read -ra sizes <<<"${given[$flag]},1,1"
+    echo "${sizes[*]:0:3}"
+  done
+  tr -d '\n' <"$here/$1.cl" | sed -E 's/.*__kernel void [a-z_]+\(([^)]*)\).*/\1\n/' | tr , '\n' |
+    while read -r parameter; do
+      case $parameter in
+        __local*) echo "<size=$((4 * given[${parameter##* }]))>" ;;
+        *\**) echo "<size=$((4 * given[${parameter##* }])) fill=1>" ;;
+        *) echo "<size=4> ${given[${parameter##* }]}" ;;
+      esac
+    done
+}
+
+versus() {
+  local name peer_seconds peer_mib product=1
+  table "All inputs, with results, beside Oclgrind's race check of one input" \
+    workload 'Oclgrind s' 'Oclgrind MiB' 'clprove s' 'clprove MiB' ratio verdict
+  for name in "${workloads[@]}"; do
+    oclgrind_input "$name" >"$scratch/input.sim"
+    measure oclgrind-kernel --data-races --uninitialized "$scratch/input.sim"
+    ((status == 0)) || { cat "$scratch/output" >&2 && exit 1; }
+    peer_seconds=$seconds peer_mib=$mib
+    prove "$name"
+    [[ $verdict == proved ]] || failed=1
+    product="$product * $peer_seconds / $seconds"
+    row "$name" "$peer_seconds" "$peer_mib" "$seconds" "$mib" \
+      "$(calculate %.1f "$peer_seconds / $seconds")" "$verdict"
+  done
+  row 'geometric mean' '' '' '' '' "$(calculate %.1f "($product) ^ (1 / ${#workloads[@]})")" ''
+}
+
+growth() {
+  local name factor reference
+  table 'Growth with the work, results included' workload work s MiB verdict
+  for name in "${workloads[@]}"; do
+    reference=$(check_lines "$name" | sed 's/.*--against //')
+    for factor in 1 10 100; do
+      scale "$name" "$factor"
+      prove "$name" "${flags[@]}" --against "$reference"
+      row "$name" "${factor}x" "$seconds" "$mib" "$verdict"
+    done
+  done
+}
+
+large() {
+  local entry
+  table 'Safety of large launches' workload 'global size' s MiB verdict
+  for entry in sum:1024 max:4096 scan:8192 transpose:1024 matmul:512; do
+    scale "${entry%:*}" "${entry#*:}"
+    prove "${entry%:*}" "${flags[@]}"
+    row "${entry%:*}" "${flags[1]}" "$seconds" "$mib" "$verdict"
+  done
+}
+
+startup() {
+  local -a times=()
+  table 'A tiny check from start to exit, median of 11' workload s MiB verdict
+  for _ in {1..11}; do
+    prove sum --global 4 --local 4 --buffer in=4 --buffer out=1 --buffer tmp=4
+    times+=("$seconds")
+  done
+  row 'sum of 4' "$(printf '%s\n' "${times[@]}" | sort -n | sed -n 6p)" "$mib" "$verdict"
+}
+
+atomics() {
+  local claim
+  table 'Atomics' workload work-items s MiB verdict
+  while read -ra flags; do
+    [[ ${flags[*]} == *--against* ]] && claim=result || claim=safety
+    prove atomics "${flags[@]}"
+    row "${flags[1]}, $claim" "${flags[3]}" "$seconds" "$mib" "$verdict"
+  done < <(check_lines atomics)
+}
+
+parts=(versus growth large startup atomics)
+for part; do
+  if [[ " ${parts[*]} " != *" $part "* ]]; then
+    echo "bench: there is no part '$part'; the parts are: ${parts[*]}" >&2
+    exit 2
+  fi
+done
+(($# == 0)) || parts=("$@")
+echo "$("$clprove" --version), $(nproc) cores of$(grep -m 1 'model name' /proc/cpuinfo | cut -d: -f2)"
+for part in "${parts[@]}"; do "$part"; done
+((failed == 0))

@@ -1,0 +1,1 @@
+clprove_test(support clprove_support)

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "frontend/limits.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -9,9 +10,6 @@ namespace clprove::cli {
 namespace {
 
 using Value = const std::string&;
-
-/// The front end has a lower limit of its own; this one keeps an endless stream out of memory.
-constexpr std::uint64_t kMaxFileBytes = 64 << 20;
 
 /// Replaces the option of the same name, which is what precedes its "=".
 void setOption(std::vector<std::string>& options, const std::string& option) {
@@ -31,7 +29,9 @@ void setStandard(std::vector<std::string>& options, Value value) {
 
 }  // namespace
 
-std::string readSource(const std::string& path) { return readFile(path, kMaxFileBytes); }
+std::string readSource(const std::string& path) {
+  return readFile(path, frontend::kMaxSourceBytes);
+}
 
 OptionGroup buildOptions(std::vector<std::string>& options) {
   return {"Compiler",

@@ -5,7 +5,6 @@
 #include <functional>
 #include <string_view>
 
-#include "frontend/module.hpp"
 #include "plan/json/forms.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -33,13 +32,19 @@ std::string identifyBuild() {
   return fmt::format("{} {}", version(), digest(readFile("/proc/self/exe")));
 }
 
-CacheEntry::CacheEntry(const std::string& folder, const std::string& build, const plan::Plan& plan,
-                       plan::Settings settings, bool withRunFiles) {
-  // A proof holds whatever its budget was.
+CacheEntry::CacheEntry(const std::string& folder, const std::string& build, plan::Plan plan,
+                       const std::vector<std::string>& fingerprints, plan::Settings settings,
+                       bool withRunFiles) {
+  // A proof holds whatever its budget was, and whatever the comments say. Run files hold the
+  // source.
   settings.timeoutSeconds = 0;
   settings.maxMemoryMib = 0;
-  std::vector<std::string> parts{build, withRunFiles ? "run files" : "", plan::encode(settings),
-                                 plan::encode(plan)};
+  if (!withRunFiles) {
+    for (Program& program : plan.programs) program = {.options = program.options};
+  }
+  const std::vector<std::string> parts{build, withRunFiles ? "run files" : "",
+                                       plan::encode(fingerprints), plan::encode(settings),
+                                       plan::encode(plan)};
   key_ = plan::encode(parts);
   path_ = joinPath(folder, digest(key_) + ".proof");
 }

@@ -20,12 +20,13 @@ struct Proof {
 std::string identifyBuild();
 
 /// The place of one check in a cache folder. An entry holds its whole key, so a hit never rests on
-/// equal hashes; it is replaced atomically, so concurrent runs need no lock.
+/// equal file names; it is replaced atomically, so concurrent runs need no lock.
 class CacheEntry {
  public:
-  /// The plan's programs must carry their `includes`.
-  CacheEntry(const std::string& folder, const std::string& build, const plan::Plan& plan,
-             plan::Settings settings, bool withRunFiles);
+  /// `fingerprints` are those of the plan's compiled programs.
+  CacheEntry(const std::string& folder, const std::string& build, plan::Plan plan,
+             const std::vector<std::string>& fingerprints, plan::Settings settings,
+             bool withRunFiles);
 
   /// Nothing if the entry is missing, damaged or another check's.
   [[nodiscard]] std::optional<Proof> load() const;

@@ -17,6 +17,7 @@ Check::Check(const Job& job, Compiler& compiler)
   if (plan_.name.empty()) plan_.name = job.name;
   for (Program& program : plan_.programs) {
     const frontend::Module& module = compiler.compile(program);
+    modules_.push_back(&module);
     addCommentWaivers(module, settings_.waivers);
     program.includes.insert(module.includes().begin(), module.includes().end());
   }
@@ -28,7 +29,11 @@ void Check::run(const Products& products, const Budget& budget,
   // The key is taken first, since proving adds terms to the plan.
   std::optional<CacheEntry> entry;
   if (!products.cacheFolder.empty() && !job_.decide && settings_.dumpSmtDirectory.empty()) {
-    entry.emplace(products.cacheFolder, products.build, plan_, settings_, withRunFiles);
+    std::vector<std::string> fingerprints;
+    fingerprints.reserve(modules_.size());
+    for (const frontend::Module* module : modules_) fingerprints.push_back(module->fingerprint());
+    entry.emplace(products.cacheFolder, products.build, plan_, fingerprints, settings_,
+                  withRunFiles);
   }
   std::optional<Proof> proof = entry ? entry->load() : std::nullopt;
   if (!proof) {
@@ -37,6 +42,7 @@ void Check::run(const Products& products, const Budget& budget,
   }
 
   plan::Result& result = proof->result;
+  attachSources(result, plan_.programs);
   result.seconds = budget.secondsSpent();
   if (result.verdict == plan::Verdict::Proved) {
     saveRunFiles(proof->runFiles, products.runFileFolder, "case");
@@ -56,7 +62,6 @@ Proof Check::prove(const Budget& budget, bool withRunFiles) const {
   }
   proof.result = job_.decide ? job_.decide(task, sink) : prove::prove(task, sink);
   if (proof.result.name.empty()) proof.result.name = plan_.name;
-  attachSources(proof.result, plan_.programs);
   return proof;
 }
 

@@ -35,6 +35,7 @@ class Check {
   plan::Plan plan_;
   plan::Settings settings_;
   std::vector<const ir::Function*> code_;
+  std::vector<const frontend::Module*> modules_;  ///< One for each program.
 };
 
 }  // namespace clprove::driver

@@ -46,6 +46,7 @@ std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence)
     if (answer.status != solver::Answer::Status::Possible) return std::nullopt;
     return std::move(answer.witness);
   };
+  proved.preprocess = frontend::preprocess;
   return device::exportRunFile(proved);
 }
 

@@ -100,7 +100,8 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
                                .text = readSource(request.referenceFile),
                                .options = request.buildOptions});
     }
-    reference = &compiler.compile(plan.programs.back()).function(request.reference);
+    const Program& home = plan.programs.size() > 1 ? plan.programs.back() : source;
+    reference = &compiler.compile(home).function(request.reference);
   }
   if ((request.referenceGlobal || request.referenceLocal) &&
       (reference == nullptr || !reference->isKernel)) {

@@ -20,4 +20,7 @@ plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kern
 /// "64" or "16x16".
 std::string formatExtent(const plan::Extent& extent, unsigned dimensions);
 
+/// The launch as an assumption of a result.
+std::string describeLaunch(const plan::Geometry& geometry);
+
 }  // namespace clprove::driver

@@ -70,16 +70,6 @@ plan::Geometry referenceGeometry(const Request& request, const ir::Function& ref
   }
 }
 
-std::string describeLaunch(const plan::Geometry& geometry) {
-  const auto format = [&](const plan::Extent& extent) {
-    return driver::formatExtent(extent, geometry.dimensions);
-  };
-  std::string text = "the global size is " + format(geometry.global);
-  if (geometry.local) text += ", in groups of " + format(*geometry.local);
-  if (geometry.offset != plan::Extent{}) text += ", at offset " + format(geometry.offset);
-  return text;
-}
-
 }  // namespace
 
 plan::Plan makePlan(const Request& request, const std::string& path, const std::string& text,
@@ -90,7 +80,7 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
       driver::checkedGeometry(requestedGeometry(request), kernel, source);
 
   plan::Plan plan{.name = kernel.name, .programs = {source}};
-  plan.assumptions.push_back({.text = describeLaunch(geometry)});
+  plan.assumptions.push_back({.text = driver::describeLaunch(geometry)});
   const std::vector<Condition> conditions = appendConditions(request, kernel, plan.programs[0]);
 
   const ir::Function* reference = nullptr;

@@ -1,6 +1,10 @@
-clprove_layer(device PUBLIC clprove_plan)
-
 # Only the runner links OpenCL, so that a driver cannot bring down a program that proves.
-get_target_property(sources clprove_device SOURCES)
-list(FILTER sources EXCLUDE REGEX "/device/opencl/")
-set_target_properties(clprove_device PROPERTIES SOURCES "${sources}")
+clprove_layer(device EXCLUDE opencl PUBLIC clprove_plan)
+
+find_package(OpenCL REQUIRED)
+add_executable(clprove-runner opencl/device.cpp opencl/main.cpp opencl/worker.cpp)
+target_link_libraries(clprove-runner PRIVATE clprove_device OpenCL::OpenCL)
+# It is meant to be copied to the machine with the device: it needs few libraries, and looks for
+# them beside itself too.
+target_link_options(clprove-runner PRIVATE LINKER:--as-needed)
+set_target_properties(clprove-runner PROPERTIES BUILD_RPATH "$ORIGIN" INSTALL_RPATH "$ORIGIN")

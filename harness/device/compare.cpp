@@ -73,7 +73,7 @@ void Comparison::add(const Trial& trial, const Observation& observed) {
     note({cellName(file_.buffers[buffer], offset), "untouched", "overwritten"});
   report(trial, "the device wrote outside a buffer");
   compareStretches(trial, observed);
-  compareUntouched(trial, observed);
+  if (trial.expected.listsAllWrites) compareUntouched(trial, observed);
   compareClaims(trial, observed);
 }
 
@@ -137,7 +137,7 @@ void Comparison::compareClaims(const Trial& trial, const Observation& observed) 
     if (!counts(expected) || accepts(expected, scalar.type, actual)) continue;
     if (!firstWrong) firstWrong = claim.location;
     const std::uint64_t bits =
-        actual.hasBits() ? actual.bits : toBits(scalar.type, actual.range.low);
+        actual.hasBits() ? actual.bits : fromDouble(scalar.type, actual.range.low);
     note({claim.label.empty() ? "the claim" : claim.label, format(expected, scalar),
           term::formatValue(scalar, bits)});
   }

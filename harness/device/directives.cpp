@@ -40,6 +40,27 @@ std::string scanLine(std::string_view source, std::size_t& at) {
 
 }  // namespace
 
+std::optional<std::string> LogicalLine::includedName() const {
+  if (directive != "include" || !(operand.starts_with('"') || operand.starts_with('<')))
+    return std::nullopt;
+  return operand.substr(1, operand.find_first_of("\">", 1) - 1);
+}
+
+std::vector<std::string> LogicalLine::testedNames() const {
+  std::vector<std::string> names;
+  if (!directive.starts_with("if") && !directive.starts_with("elif")) return names;
+  std::string word;
+  for (const unsigned char c : operand + ' ') {
+    if (std::isalnum(c) != 0 || c == '_') {
+      word += static_cast<char>(c);
+    } else if (!word.empty()) {
+      if (std::isdigit(word[0]) == 0) names.push_back(word);
+      word.clear();
+    }
+  }
+  return names;
+}
+
 std::vector<LogicalLine> logicalLines(std::string_view source) {
   if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
   std::vector<LogicalLine> lines;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,11 @@ struct LogicalLine {
   std::string code;       ///< Without comments.
   std::string directive;  ///< "ifdef", or empty.
   std::string operand;    ///< The code after the directive.
+
+  /// The file of an #include, unless a macro names it.
+  [[nodiscard]] std::optional<std::string> includedName() const;
+  /// The identifiers in a conditional.
+  [[nodiscard]] std::vector<std::string> testedNames() const;
 };
 
 std::vector<LogicalLine> logicalLines(std::string_view source);

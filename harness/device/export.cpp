@@ -88,13 +88,6 @@ std::vector<term::Term> leaves(const RunFile& file) {
   return terms;
 }
 
-/// Lets the device write anywhere in the buffers.
-void leaveOthersOpen(const RunFile& file, Expectations& expected) {
-  for (std::uint32_t buffer = 0; buffer < file.buffers.size(); ++buffer)
-    expected.stretches.push_back({buffer, static_cast<std::uint32_t>(file.launches.size() - 1), 0,
-                                  term::kI8, std::vector<Expected>(file.buffers[buffer].bytes)});
-}
-
 void addTrials(const ProvedCase& proved, RunFile& file) {
   const Oracle oracle(proved.plan, proved.evidence, proved.settings.exactFloats);
   file.claims = oracle.claims();
@@ -124,7 +117,7 @@ void addTrials(const ProvedCase& proved, RunFile& file) {
       trial.inputs.cells[cell] = inputs.get(cell.first, cell.second);
     trial.expected = oracle.expect(
         [&](term::SymbolId symbol, std::uint64_t index) { return inputs.get(symbol, index); });
-    if (flavour == Flavour::Given) leaveOthersOpen(file, trial.expected);
+    trial.expected.listsAllWrites = flavour != Flavour::Given;
     file.trials.push_back(std::move(trial));
   }
   if (file.trials.empty()) file.skip = "no input that meets the assumptions was found";
@@ -141,11 +134,7 @@ std::string exportRunFile(const ProvedCase& proved) {
   file.exactFloats = proved.settings.exactFloats;
   file.subGroupSize = proved.evidence.dispatch.subGroupSize;
   file.terms = proved.plan.terms;
-  for (std::size_t index = 0; index < proved.plan.buffers.size(); ++index) {
-    const plan::Buffer& buffer = proved.plan.buffers[index];
-    file.buffers.push_back({buffer.name, buffer.element, proved.evidence.bufferBytes[index],
-                            buffer.fixed.empty() ? std::optional(buffer.contents) : std::nullopt});
-  }
+  file.buffers = runBuffers(proved.plan, proved.evidence);
   addLaunches(proved, file);
   addTrials(proved, file);
   return encodeRunFile(file);

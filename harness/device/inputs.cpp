@@ -71,7 +71,7 @@ std::uint64_t drawFloat(Flavour flavour, const Symbol& symbol, term::Type type, 
   if (flavour == Flavour::SmallIntegers)
     value = static_cast<double>(smallInteger(symbol.isArray, true, random));
   if (flavour == Flavour::Edges) value = edgeFloat(format, nonFinite, random);
-  if (!symbol.range) return toBits(type, value);
+  if (!symbol.range) return fromDouble(type, value);
 
   const double low = std::max(toDouble(type, symbol.range->low), -format.largest());
   const double high = std::min(toDouble(type, symbol.range->high), format.largest());
@@ -80,7 +80,7 @@ std::uint64_t drawFloat(Flavour flavour, const Symbol& symbol, term::Type type, 
                                       : low * (1 - fraction) + high * fraction;
     if (flavour == Flavour::SmallIntegers) value = std::round(value);
   }
-  return toBits(type, std::min(std::max(value, low), high));
+  return fromDouble(type, std::min(std::max(value, low), high));
 }
 
 }  // namespace

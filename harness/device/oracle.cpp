@@ -43,9 +43,10 @@ Expected ownTerms(Type type, const Enclosure& enclosure) {
   if (!enclosure.isKnown() || enclosure.chosen) return {};
   if (enclosure.hasBits()) return {enclosure.bits, 0};
   const Range range = enclosure.range;
-  if (enclosure.isNan() || range.isPoint()) return {toBits(type, range.low), 0};
-  return around(
-      type, toBits(type, std::clamp(range.low / 2 + range.high / 2, range.low, range.high)), range);
+  if (enclosure.isNan() || range.isPoint()) return {fromDouble(type, range.low), 0};
+  return around(type,
+                fromDouble(type, std::clamp(range.low / 2 + range.high / 2, range.low, range.high)),
+                range);
 }
 
 }  // namespace
@@ -107,7 +108,7 @@ class Oracle::Judge {
     if (exactFloats_) return ieee_(model);
     if (!store_.type(model).isFloat()) return real_.integer(model);
     const auto value = real_.real(model);
-    return value ? std::optional(toBits(store_.type(model), *value)) : std::nullopt;
+    return value ? std::optional(fromDouble(store_.type(model), *value)) : std::nullopt;
   }
 
   const term::Store& store_;

@@ -158,6 +158,7 @@ class Form {
                                  return contents.size() == buffer.bytes;
                                }),
                     "the contents do not fit the buffers");
+    archive.field("listsAllWrites", trial.expected.listsAllWrites);
     each(archive.member("stretches"), trial.expected.stretches);
     describeExpected(archive.member("claims"), term::kI64, trial.expected.claims);
     archive.require(trial.expected.claims.size() == file_.claims.size(),
@@ -190,6 +191,15 @@ std::uint64_t load(const Bytes& bytes, std::uint64_t offset, term::Type type) {
 
 void store(Bytes& bytes, std::uint64_t offset, term::Type type, std::uint64_t bits) {
   std::memcpy(bytes.data() + offset, &bits, type.bytes());
+}
+
+std::vector<RunFile::Buffer> runBuffers(const plan::Plan& plan, const plan::Evidence& evidence) {
+  std::vector<RunFile::Buffer> buffers;
+  buffers.reserve(plan.buffers.size());
+  for (const plan::Buffer& buffer : plan.buffers)
+    buffers.push_back({buffer.name, buffer.element, evidence.bufferBytes[buffers.size()],
+                       buffer.fixed.empty() ? std::optional(buffer.contents) : std::nullopt});
+  return buffers;
 }
 
 std::string encodeRunFile(const RunFile& file) {

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "plan/plan.hpp"
+#include "plan/evidence.hpp"
 #include "term/assignment.hpp"
 
 namespace clprove::device {
@@ -43,8 +43,10 @@ struct Stretch {
 };
 
 struct Expectations {
-  /// What these leave out after the last launch must be as it was at first, unless it is padding.
   std::vector<Stretch> stretches;
+  /// If so, what the stretches leave out after the last launch must be as it was at first, unless
+  /// it is padding.
+  bool listsAllWrites = true;
   std::vector<Expected> claims;  ///< One for each of the file's.
 };
 
@@ -112,6 +114,8 @@ struct RunFile {
   std::vector<Claim> claims;
   std::vector<Trial> trials;
 };
+
+std::vector<RunFile::Buffer> runBuffers(const plan::Plan& plan, const plan::Evidence& evidence);
 
 std::string encodeRunFile(const RunFile& file);
 

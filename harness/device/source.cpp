@@ -36,7 +36,7 @@ std::string printable(std::string path) {
 }
 
 /// Writes a program out as one text. Given a way to mark them, it starts every branch of every
-/// conditional with a line of its own, the missing #else too.
+/// conditional with a line of its own, the missing #else too, and keeps the line numbers.
 class Flattener {
  public:
   using Mark = std::function<std::string(std::size_t branch, const std::string& place)>;
@@ -64,14 +64,14 @@ class Flattener {
     const std::string* text = nullptr;
   };
 
-  [[nodiscard]] const File* resolve(const std::string& operand, const std::string& from) const {
-    if (operand.size() < 3 || (operand[0] != '"' && operand[0] != '<')) return nullptr;
-    const std::string name = operand.substr(1, operand.find_first_of("\">", 1) - 1);
+  [[nodiscard]] const File* resolve(const LogicalLine& line, const std::string& from) const {
+    const auto name = line.includedName();
+    if (!name) return nullptr;
     std::vector<std::string> folders = folders_;
-    if (operand[0] == '"') folders.insert(folders.begin(), parentPath(from));
+    if (line.operand[0] == '"') folders.insert(folders.begin(), parentPath(from));
     folders.emplace_back();
     for (const std::string& folder : folders)
-      if (const auto found = files_.find(normal(joinPath(folder, name))); found != files_.end())
+      if (const auto found = files_.find(normal(joinPath(folder, *name))); found != files_.end())
         return &found->second;
     return nullptr;
   }
@@ -90,13 +90,13 @@ class Flattener {
     if (once)
       text_ += fmt::format("#ifndef CLPROVE_ONCE_{0}\n#define CLPROVE_ONCE_{0}\n",
                            onceNumbers_.try_emplace(file.text, onceNumbers_.size()).first->second);
-    text_ += fmt::format("#line 1 \"{}\"\n", path);
+    if (mark_) text_ += fmt::format("#line 1 \"{}\"\n", path);
 
     std::vector<std::string> withoutElse;  // For each open conditional its place, until an #else.
     for (const LogicalLine& line : lines) {
       const std::string& directive = line.directive;
       const std::string place = fmt::format("{}:{}", path, line.number);
-      const File* included = directive == "include" ? resolve(line.operand, file.path) : nullptr;
+      const File* included = resolve(line, file.path);
       const bool opens = directive.starts_with("if");
       const bool turns = directive == "else" || directive.starts_with("elif");
       const bool closes = directive == "endif" && !withoutElse.empty();
@@ -111,7 +111,7 @@ class Flattener {
       else
         (text_ += isOnce(line) ? "" : line.text) += '\n';
       if ((opens || turns) && mark_) text_ += mark_(branches_++, place) + "\n";
-      if (included != nullptr || opens || turns || closes)
+      if (mark_ && (included != nullptr || opens || turns || closes))
         text_ += fmt::format("#line {} \"{}\"\n", line.nextNumber, path);
     }
     if (once) text_ += "#endif\n";

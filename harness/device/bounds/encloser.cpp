@@ -7,6 +7,7 @@
 namespace clprove::device {
 namespace {
 
+using term::kNone;
 using term::Node;
 using term::Op;
 using term::Term;
@@ -34,58 +35,50 @@ bool isArbitrary(const Node& node) {
 
 Encloser::Encloser(const term::Store& store, Reader reader, term::View view, bool fastMath)
     : store_(store), reader_(std::move(reader)), view_(view), fastMath_(fastMath) {
-  values_.push_back(Enclosure::truth(false));  // Stands for the operands that are kNone.
-  done_.push_back(true);
+  values_[kNone] = Enclosure::truth(false);  // Stands for unused operands.
 }
 
 Enclosure Encloser::operator()(Term root) {
-  if (root == term::kNone) return {};
-  values_.resize(store_.size());
-  done_.resize(store_.size());
-  isReady(root);
-  while (!pending_.empty()) {
-    const Term term = pending_.back();
-    if (done_[term]) {
-      pending_.pop_back();
-      continue;
-    }
-    auto value = step(term);
-    if (!value) continue;
+  if (root == kNone) return {};
+  term::demand(pending_, root, [this](Term term) {
+    if (values_.get(term)) return kNone;
     const Node& node = store_.node(term);
+    if (const Term operand = missingOperand(node); operand != kNone) return operand;
+    Enclosure value = compute(term);
     if (node.type.isFloat()) {
-      value->nonFinite |= !value->range.isFinite() && !selects(node.op);
-      const bool isExact = value->isKnown() && value->range.isPoint() && !value->nonFinite;
+      value.nonFinite |= !value.range.isFinite() && !selects(node.op);
+      const bool isExact = value.isKnown() && value.range.isPoint() && !value.nonFinite;
       hasRounded_ |= !isExact;
-      if (fastMath_ && !isExact) value->kind = Enclosure::Kind::Anything;
+      if (fastMath_ && !isExact) value.kind = Enclosure::Kind::Anything;
     }
-    values_[term] = *value;
-    done_[term] = true;
+    values_[term] = value;
+    return kNone;
+  });
+  return known(root);
+}
+
+Term Encloser::missingOperand(const Node& node) const {
+  if (node.op == Op::Ite && values_.get(node.a) && known(node.a).hasBits()) {
+    const Term taken = known(node.a).bits != 0 ? node.b : node.c;
+    return values_.get(taken) ? kNone : taken;
   }
-  return values_[root];
+  for (const Term operand : term::operands(node))
+    if (!values_.get(operand)) return operand;
+  return kNone;
 }
 
-bool Encloser::isReady(Term term) {
-  if (!done_[term]) pending_.push_back(term);
-  return done_[term];
-}
-
-std::optional<Enclosure> Encloser::step(Term term) {
+Enclosure Encloser::compute(Term term) {
   const Node& node = store_.node(term);
   if (node.op == Op::Const) return Enclosure::of(node.type, store_.immediate(term));
   if (node.op == Op::Input) return read(node, store_.immediate(term));
-  if (!isReady(node.a)) return std::nullopt;
-  const Enclosure& a = values_[node.a];
+  if (node.op == Op::Reordered) return reordered(node);
+  const Enclosure& a = known(node.a);
   if (node.op == Op::InputAt)
     return inheriting(a.hasBits() ? read(node, a.bits) : Enclosure{}, {&a});
-  if (node.op == Op::Ite && a.hasBits()) {
-    const Term taken = a.bits != 0 ? node.b : node.c;
-    if (!isReady(taken)) return std::nullopt;
-    return inheriting(values_[taken], {&a});
-  }
-  if (!isReady(node.b) || !isReady(node.c)) return std::nullopt;
-  const Enclosure& b = values_[node.b];
-  const Enclosure& c = values_[node.c];
-  if (node.op == Op::Reordered) return reordered(node);
+  if (node.op == Op::Ite && a.hasBits())
+    return inheriting(known(a.bits != 0 ? node.b : node.c), {&a});
+  const Enclosure& b = known(node.b);
+  const Enclosure& c = known(node.c);
   return inheriting(node.op == Op::Ite ? either(node.type, b, c)
                                        : enclose(node, store_.type(node.a), view_, a, b, c),
                     {&a, &b, &c});
@@ -99,8 +92,8 @@ Enclosure Encloser::read(const Node& node, std::uint64_t index) {
 }
 
 Enclosure Encloser::reordered(const Node& node) {
-  const Enclosure& real = values_[node.a];
-  const Enclosure& ieee = values_[node.b];
+  const Enclosure& real = known(node.a);
+  const Enclosure& ieee = known(node.b);
   if (!isArbitrary(store_.node(node.b)))
     return inheriting(either(node.type, real, ieee), {&real, &ieee});
   if (!node.type.isFloat()) return {};
@@ -133,15 +126,15 @@ Unordered Encloser::gather(Term root, bool product) {
     } else if (node.op == Op::Reordered && isArbitrary(store_.node(node.b))) {
       descend(node.a);
     } else if (node.op == Op::Ite) {
-      const Enclosure& condition = values_[node.a];
+      const Enclosure& condition = known(node.a);
       if (!condition.hasBits() || condition.bits != 0) descend(node.b);
       if (!condition.hasBits() || condition.bits == 0) descend(node.c);
     } else if (!product && (node.op == Op::Fma || node.op == Op::FMulAdd)) {
       total = Unordered::summand(enclose({.op = Op::FMul, .type = node.type}, node.type, view_,
-                                         values_[node.a], values_[node.b], values_[term::kNone]));
+                                         known(node.a), known(node.b), known(kNone)));
       descend(node.c);
     } else {
-      total = product ? Unordered::factor(values_[term]) : Unordered::summand(values_[term]);
+      total = product ? Unordered::factor(known(term)) : Unordered::summand(known(term));
     }
     if (!complete) continue;
     gathered[term] = total;

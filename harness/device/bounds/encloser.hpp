@@ -7,6 +7,7 @@
 
 #include "device/bounds/enclosure.hpp"
 #include "device/bounds/unordered.hpp"
+#include "term/term_map.hpp"
 
 namespace clprove::device {
 
@@ -26,10 +27,10 @@ class Encloser {
   [[nodiscard]] bool hasRounded() const { return hasRounded_; }
 
  private:
-  /// Whether the term has its enclosure; if not, it is queued.
-  bool isReady(term::Term term);
-  /// Nothing if an operand had to be queued first.
-  std::optional<Enclosure> step(term::Term term);
+  [[nodiscard]] const Enclosure& known(term::Term term) const { return *values_.get(term); }
+  /// An operand that must be enclosed first, or kNone.
+  [[nodiscard]] term::Term missingOperand(const term::Node& node) const;
+  Enclosure compute(term::Term term);
   Enclosure read(const term::Node& node, std::uint64_t index);
   Enclosure reordered(const term::Node& node);
   /// The operands of the tree of sums, or of products, at `root`.
@@ -40,8 +41,7 @@ class Encloser {
   term::View view_;
   bool fastMath_;
   bool hasRounded_ = false;
-  std::vector<Enclosure> values_;
-  std::vector<bool> done_;
+  term::TermMap<std::optional<Enclosure>> values_;
   std::vector<term::Term> pending_;
   std::unordered_map<term::Term, Unordered> sums_;
   std::unordered_map<term::Term, Unordered> products_;

@@ -29,8 +29,8 @@ Enclosure arithmetic(const Node& node, const Enclosure& x, const Enclosure& y, c
     if (node.op == Op::FDiv && b.low == 0 && !y.hasBits()) return {};
     const Type type = node.type;
     const double value =
-        toDouble(type, term::evaluateOp(node.op, type, type, node.aux, toBits(type, a.low),
-                                        toBits(type, b.low), toBits(type, c.low)));
+        toDouble(type, term::evaluateOp(node.op, type, type, node.aux, fromDouble(type, a.low),
+                                        fromDouble(type, b.low), fromDouble(type, c.low)));
     if (!std::isnan(value)) return Enclosure::between({value, value});
     // Unfused, a finite product may overflow and meet the opposite infinity.
     return node.op == Op::FMulAdd ? Enclosure{} : Enclosure::nan();
@@ -108,7 +108,7 @@ Enclosure atBothEnds(const Node& node, Type operand, const Enclosure& x) {
     if (!(std::trunc(a.low) >= (node.op == Op::FToS ? -limit : 0) && a.high < limit)) return {};
   }
   const auto at = [&](double end) {
-    return term::evaluateOp(node.op, node.type, operand, node.aux, toBits(operand, end), 0, 0);
+    return term::evaluateOp(node.op, node.type, operand, node.aux, fromDouble(operand, end), 0, 0);
   };
   if (!node.type.isFloat())
     return at(a.low) == at(a.high) ? Enclosure::of(node.type, at(a.low)) : Enclosure{};
@@ -182,7 +182,7 @@ Enclosure enclose(const Node& node, Type operand, term::View view, const Enclosu
     case Op::Bitcast:
       if (a.hasBits()) return Enclosure::of(node.type, a.bits);
       if (!a.range.isPoint() || a.range.low == 0) return {};
-      return Enclosure::of(node.type, toBits(operand, a.range.low));
+      return Enclosure::of(node.type, fromDouble(operand, a.range.low));
     default: break;
   }
   return Enclosure::of(

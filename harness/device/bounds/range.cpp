@@ -1,11 +1,10 @@
 #include "device/bounds/range.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 
-#include "term/evaluate.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::device {
 namespace {
@@ -83,9 +82,7 @@ Range operator/(Range a, Range b) { return overCorners(a, b, quotient); }
 Range squareRoot(Range a) { return {root(a.low).low, root(a.high).high}; }
 
 Format::Format(term::Type type)
-    : precision(type == term::kF16   ? 11
-                : type == term::kF32 ? 24
-                                     : 53),
+    : precision(static_cast<int>(term::fractionBits(type)) + 1),
       maxExponent((1 << (static_cast<int>(type.bits()) - precision - 1)) - 1) {}
 
 double Format::ulp(double value) const {
@@ -112,18 +109,6 @@ Range Format::flush(Range range) const {
 Range Format::widen(Range range, double ulps) const {
   if (!range.isFinite()) return round(range);
   return round(range + Range{-ulps * ulp(range.low), ulps * ulp(range.high)});
-}
-
-double toDouble(term::Type type, std::uint64_t bits) {
-  if (type == term::kF32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  if (type == term::kF16) bits = term::evaluateOp(term::Op::FToF, term::kF64, type, 0, bits, 0, 0);
-  return std::bit_cast<double>(bits);
-}
-
-std::uint64_t toBits(term::Type type, double value) {
-  const auto bits = std::bit_cast<std::uint64_t>(value);
-  if (type == term::kF64) return bits;
-  return term::evaluateOp(term::Op::FToF, type, term::kF64, 0, bits, 0, 0);
 }
 
 }  // namespace clprove::device

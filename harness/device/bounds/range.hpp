@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
-
-#include "term/type.hpp"
+#include "term/float_bits.hpp"
 
 /// Interval arithmetic that rounds outward: a result holds the exact value of the operation on any
 /// members of its operands, and is a single number if that value is one.
@@ -45,9 +43,5 @@ struct Format {
   int precision;
   int maxExponent;
 };
-
-double toDouble(term::Type type, std::uint64_t bits);
-/// Rounds to nearest.
-std::uint64_t toBits(term::Type type, double value);
 
 }  // namespace clprove::device

@@ -1,0 +1,212 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <numeric>
+#include <set>
+
+#include "capture/layer/handle.hpp"
+#include "capture/layer/kernels.hpp"
+#include "capture/layer/programs.hpp"
+
+namespace clprove::capture {
+namespace {
+
+/// How many different contents of one launch are kept, and for how many of them the results too.
+constexpr std::size_t kMaxContents = 256;
+constexpr std::size_t kMaxResults = 4;
+
+using Blobs = std::vector<std::optional<BlobName>>;
+
+struct History {
+  BlobName name;
+  std::set<Blobs> contents;
+};
+
+struct Launches {
+  std::mutex mutex;
+  std::map<std::string, History> histories;  ///< By the text of the Launch.
+  std::uint64_t bytesCopied = 0;
+  /// While there is one, waiting for a queue may be waiting for the program itself.
+  std::set<cl_event> openUserEvents;
+};
+
+template <class Action>
+auto withLaunches(const Action& action) {
+  auto& launches = immortal<Launches>();
+  const std::lock_guard lock(launches.mutex);
+  return action(launches);
+}
+
+struct WaitList {
+  cl_uint count = 0;
+  const cl_event* events = nullptr;
+};
+
+/// One call that enqueues a kernel. It is in the journal before the kernel can crash the program.
+class Enqueuing {
+ public:
+  Enqueuing(cl_command_queue queue, cl_kernel kernel, const plan::Geometry& geometry, WaitList wait)
+      : queue_(queue) {
+    const cl_icd_dispatch& cl = next();
+    auto* program = property<cl_program>(cl.clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
+    auto* device = property<cl_device_id>(cl.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+    if (program == nullptr || device == nullptr) return;
+    Launch launch{buildOf(program, device),
+                  textProperty(cl.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME), geometry};
+    regions_ = describeArguments(kernel, launch);
+    kernel_ = launch.kernel;
+    key_ = encode(launch);
+
+    const std::size_t earlier = withLaunches([&](Launches& launches) {
+      History& history = launches.histories[key_];
+      if (history.name.empty()) history.name = journal().put(key_);
+      event_.subject = history.name;
+      return history.contents.size();
+    });
+    isRepeat_ = earlier > 0;
+    event_.contents.before.resize(regions_.size());
+    if (earlier >= kMaxContents)
+      event_.contents.omission = fmt::format("it had more than {} different ones", kMaxContents);
+    else if (request().wants(kernel_))
+      event_.contents.before = copyRegions(wait);
+    if (!withLaunches([&](Launches& launches) {
+          return launches.histories[key_].contents.insert(event_.contents.before).second;
+        }))
+      return;
+    entry_ = journal().add(event_);
+    wantsResults_ =
+        earlier < kMaxResults && event_.contents.omission.empty() && request().wants(kernel_);
+  }
+
+  [[nodiscard]] bool wantsResults() const { return wantsResults_; }
+
+  void finish(cl_event done) {
+    event_.contents.after = copyRegions({1, &done});
+    journal().replace(entry_, event_);
+  }
+
+  void refused(cl_int status) const {
+    if (entry_.empty()) return;
+    journal().remove(entry_);
+    withLaunches([&](Launches& launches) {
+      launches.histories[key_].contents.erase(event_.contents.before);
+    });
+    journal().add({.text = fmt::format("a launch of {} was refused with OpenCL error {}, and is "
+                                       "not checked",
+                                       kernel_, status)});
+  }
+
+ private:
+  /// Why the region cannot be copied now; if nothing speaks against it, it is paid for.
+  [[nodiscard]] std::string obstacle(const Span& region) const {
+    if (region.image[0] != 0) return "images are not captured";
+    return withLaunches([&](Launches& launches) -> std::string {
+      if (!launches.openUserEvents.empty()) return "the launch may wait for a user event";
+      // Repeats leave half to the launches that are still to come.
+      if (launches.bytesCopied + region.bytes > request().maxBytes / (isRepeat_ ? 2 : 1))
+        return fmt::format("the cap of {} MiB (--max-capture) was reached",
+                           request().maxBytes >> 20);
+      launches.bytesCopied += region.bytes;
+      return "";
+    });
+  }
+
+  /// Small regions come first, since tables of indices are often among them.
+  Blobs copyRegions(WaitList wait) {
+    std::vector<std::size_t> order(regions_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+      return regions_[a].bytes < regions_[b].bytes;
+    });
+    Blobs blobs(regions_.size());
+    for (const std::size_t index : order) {
+      if (std::string reason = obstacle(regions_[index]); !reason.empty())
+        event_.contents.omission = std::move(reason);
+      else if (const auto bytes = readSpan(queue_, regions_[index], wait.count, wait.events))
+        blobs[index] = journal().put(*bytes);
+      else
+        event_.contents.omission = "the driver would not copy a buffer";
+    }
+    return blobs;
+  }
+
+  cl_command_queue queue_;
+  std::string kernel_;
+  std::string key_;
+  std::vector<Span> regions_;
+  Event event_{.kind = Event::Kind::Launched};
+  std::string entry_;
+  bool isRepeat_ = false;
+  bool wantsResults_ = false;
+};
+
+/// `call` enqueues the kernel, given where to put its event.
+template <class Call>
+cl_int observe(cl_command_queue queue, cl_kernel kernel, const plan::Geometry& geometry,
+               WaitList wait, cl_event* eventOut, const Call& call) {
+  std::optional<Enqueuing> enqueuing;
+  recording([&] { enqueuing.emplace(queue, kernel, geometry, wait); });
+  const bool wantsResults = enqueuing && enqueuing->wantsResults();
+  cl_event own = nullptr;
+  cl_event* event = eventOut == nullptr && wantsResults ? &own : eventOut;
+  const cl_int status = call(event);
+  const Handle owner(own, next().clReleaseEvent);
+  if (enqueuing && status != CL_SUCCESS) recording([&] { enqueuing->refused(status); });
+  if (wantsResults && status == CL_SUCCESS) recording([&] { enqueuing->finish(*event); });
+  return status;
+}
+
+cl_int enqueueRange(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                    const std::size_t* offset, const std::size_t* global, const std::size_t* local,
+                    cl_uint waitCount, const cl_event* waitList, cl_event* eventOut) {
+  const auto call = [&](cl_event* event) {
+    return next().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                         waitCount, waitList, event);
+  };
+  // The driver refuses these, or runs no work-item.
+  if (dimensions < 1 || dimensions > 3 || global == nullptr ||
+      std::find(global, global + dimensions, 0) != global + dimensions)
+    return call(eventOut);
+  plan::Geometry geometry{.dimensions = dimensions};
+  std::copy_n(global, dimensions, geometry.global.begin());
+  if (offset != nullptr) std::copy_n(offset, dimensions, geometry.offset.begin());
+  if (local != nullptr && local[0] != 0)
+    std::copy_n(local, dimensions, geometry.local.emplace(plan::Extent{1, 1, 1}).begin());
+  return observe(queue, kernel, geometry, {waitCount, waitList}, eventOut, call);
+}
+
+cl_int enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
+                   const cl_event* waitList, cl_event* eventOut) {
+  return observe(queue, kernel, {.local = plan::Extent{1, 1, 1}}, {waitCount, waitList}, eventOut,
+                 [&](cl_event* event) {
+                   return next().clEnqueueTask(queue, kernel, waitCount, waitList, event);
+                 });
+}
+
+cl_event createUserEvent(cl_context context, cl_int* status) {
+  cl_event event = next().clCreateUserEvent(context, status);
+  if (event != nullptr)
+    recording(
+        [&] { withLaunches([&](Launches& launches) { launches.openUserEvents.insert(event); }); });
+  return event;
+}
+
+cl_int setUserEventStatus(cl_event event, cl_int state) {
+  const cl_int status = next().clSetUserEventStatus(event, state);
+  if (status == CL_SUCCESS)
+    withLaunches([&](Launches& launches) { launches.openUserEvents.erase(event); });
+  return status;
+}
+
+}  // namespace
+
+void hookLaunches(cl_icd_dispatch& table) {
+  table.clEnqueueNDRangeKernel = enqueueRange;
+  table.clEnqueueTask = enqueueTask;
+  table.clCreateUserEvent = createUserEvent;
+  table.clSetUserEventStatus = setUserEventStatus;
+}
+
+}  // namespace clprove::capture

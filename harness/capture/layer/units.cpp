@@ -1,0 +1,112 @@
+#include "capture/layer/units.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "device/directives.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace clprove::capture {
+namespace {
+
+/// Where the headers of clCompileProgram are taken to lie.
+constexpr const char* kHeaderFolder = "/program-headers";
+
+std::string absolute(const std::string& folder, const std::string& path) {
+  return std::filesystem::path(joinPath(folder, path)).lexically_normal();
+}
+
+std::vector<std::string> splitOptions(const std::string& options) {
+  std::vector<std::string> words;
+  try {
+    words = splitWords(options);
+  } catch (const Error&) {
+    for (const std::string_view word : split(options, ' ')) words.emplace_back(word);
+  }
+  std::vector<std::string> joined;
+  for (const std::string& word : words) {
+    const std::string last = joined.empty() ? "" : joined.back();
+    if (last == "-D" || last == "-U" || last == "-I")
+      joined.back() += word;
+    else if (!word.empty())
+      joined.push_back(word);
+  }
+  return joined;
+}
+
+/// Follows every #include, also those in branches that are not taken.
+void gatherIncludes(Unit& unit, const std::vector<std::string>& folders) {
+  std::vector<std::pair<std::string, const std::string*>> pending{{unit.directory, &unit.text}};
+  for (const auto& [path, text] : unit.includes) pending.emplace_back(parentPath(path), &text);
+  while (!pending.empty()) {
+    std::vector<std::string> places = folders;
+    places.insert(places.begin(), pending.back().first);
+    const auto lines = device::logicalLines(*pending.back().second);
+    pending.pop_back();
+    for (const device::LogicalLine& line : lines) {
+      const auto name = line.includedName();
+      if (!name) continue;
+      for (const std::string& place : places) {
+        const std::string path = absolute(place, *name);
+        if (unit.includes.contains(path) || !std::filesystem::is_regular_file(path)) continue;
+        pending.emplace_back(parentPath(path), &(unit.includes[path] = readFile(path)));
+      }
+    }
+  }
+}
+
+bool isReserved(std::string_view name) {
+  // These are operators of the preprocessor or change as it goes, and have no value to ask for.
+  constexpr std::array<std::string_view, 13> kOthers{"__has_",
+                                                     "__is_",
+                                                     "__VA_",
+                                                     "__LINE",
+                                                     "__FILE",
+                                                     "__COUNTER",
+                                                     "__DATE",
+                                                     "__TIME",
+                                                     "__BASE",
+                                                     "__INCLUDE",
+                                                     "__building_module",
+                                                     "__attribute",
+                                                     "__kernel_exec"};
+  constexpr std::array<std::string_view, 7> kPrefixes{"__",    "cl_",  "CL_VERSION_", "FP_FAST_",
+                                                      "POCL_", "_WIN", "CLANG_"};
+  const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
+  return std::any_of(kPrefixes.begin(), kPrefixes.end(), starts) &&
+         std::none_of(kOthers.begin(), kOthers.end(), starts);
+}
+
+}  // namespace
+
+Unit makeUnit(std::string text, const std::string& options,
+              const std::map<std::string, std::string>& headers) {
+  Unit unit{std::move(text), std::filesystem::current_path(), splitOptions(options), {}};
+  for (const auto& [name, header] : headers) unit.includes[absolute(kHeaderFolder, name)] = header;
+  if (!headers.empty())
+    unit.options.insert(unit.options.begin(), std::string("-I") + kHeaderFolder);
+  std::vector<std::string> folders;
+  for (std::string& option : unit.options)
+    if (option.starts_with("-I"))
+      option = "-I" + folders.emplace_back(absolute(unit.directory, option.substr(2)));
+  folders.push_back(unit.directory);
+  gatherIncludes(unit, folders);
+  return unit;
+}
+
+std::set<std::string> deviceNames(const Unit& unit) {
+  std::set<std::string> names;
+  const auto scan = [&](const std::string& text) {
+    for (const device::LogicalLine& line : device::logicalLines(text))
+      for (const std::string& name : line.testedNames())
+        if (isReserved(name)) names.insert(name);
+  };
+  scan(unit.text);
+  for (const auto& [path, text] : unit.includes) scan(text);
+  return names;
+}
+
+}  // namespace clprove::capture

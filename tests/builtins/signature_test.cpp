@@ -32,6 +32,11 @@ TEST_CASE("back references count vectors, qualifiers, pointers and names") {
   CHECK(exchange[4].typeName == "memory_order");
 }
 
+TEST_CASE("an address space ends before the length of a name") {
+  CHECK(parseParameters("_Z17wait_group_eventsiPU3AS49ocl_event").value().at(1).typeName ==
+        "ocl_event");
+}
+
 TEST_CASE("a symbol that no built-in has is refused") {
   for (const char* symbol : {"max", "_Z", "_Z3maxS_", "_Z3maxDv4", "_Z3maxP", "_Z3maxPPi"})
     CHECK(!parseParameters(symbol));

@@ -53,7 +53,7 @@ class Parser {
     if (!accept("P")) return unqualified();
     const std::size_t before = rest_.size();
     const bool isLocal = rest_.starts_with("U3AS3");
-    if (accept("U3AS")) number(10);
+    if (accept("U")) identifier();
     accept("V");
     accept("K");
     const bool isQualified = rest_.size() != before;

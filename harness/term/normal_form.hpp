@@ -21,8 +21,8 @@ struct Discrepancy {
 /// floats become polynomials over the rationals; minima, maxima and bitwise operators become sets.
 /// Their atoms are normalised in turn. In the IEEE view float operations keep their shape.
 ///
-/// In the real view, x / y is x times the reciprocal of y, which is some number even for y = 0; so
-/// x / x is not 1. A sum or product that may be infinite keeps its shape.
+/// In the real view a sum or product that may be infinite keeps its shape. Terms that may divide by
+/// zero, or leave the domain of a function, are equal only if they do so for the same inputs.
 ///
 /// One object should serve all the equations of a claim: it remembers what they share. The store
 /// may grow between calls.
@@ -31,12 +31,17 @@ class NormalForms {
   NormalForms(Store& store, View view, const Budget& budget);
   ~NormalForms();
 
+  /// Tells of a term that will be asked about. Announcing all the sides of a claim first keeps the
+  /// work linear where they are parts of one another, in whatever order they come.
+  void announce(Term term);
+
   /// True is a proof that two terms of one type are equal under every assignment. False says
   /// nothing.
   bool equal(Term a, Term b);
 
   /// A term that equals `term` in the view, built from its normal form; so a condition may come
-  /// back as kTrue or kFalse, and what two terms have in common comes back as one shared term.
+  /// back as kTrue or kFalse, and what two terms have in common comes back as one shared term. A
+  /// term that may have no real value comes back as it is.
   Term normalize(Term term);
 
   /// Where two sums, or two minima or maxima, differ, oldest term first. Nothing if they have no

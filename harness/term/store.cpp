@@ -8,6 +8,7 @@
 
 #include "support/error.hpp"
 #include "term/evaluate.hpp"
+#include "term/float_bits.hpp"
 #include "term/float_folding.hpp"
 #include "term/node_table.hpp"
 #include "term/rewrite/rule.hpp"
@@ -37,6 +38,15 @@ Node leaf(Op op, Type type, std::uint64_t immediate, SymbolId symbol) {
           static_cast<std::uint32_t>(immediate),
           static_cast<std::uint32_t>(immediate >> 32),
           symbol};
+}
+
+std::uint8_t floatFlags(const Node& node) {
+  if (node.op == Op::FDiv || node.op == Op::FSqrt || node.op == Op::Call) {
+    return kHasFloat | kHasPartial;
+  }
+  const bool isNonFinite =
+      node.op == Op::Const && !isFinite(node.type, node.a | std::uint64_t{node.b} << 32);
+  return isNonFinite ? kHasFloat | kHasNonFinite : kHasFloat;
 }
 
 /// A conjunction keeps its order, since a guard is a chain of them, oldest condition first.
@@ -104,7 +114,7 @@ Term Store::append(Node node) {
   for (const Term operand : operands(node)) {
     if (operand != kNone) node.flags |= this->node(operand).flags & ~kGround;
   }
-  if (node.type.isFloat()) node.flags |= kHasFloat;
+  if (node.type.isFloat()) node.flags |= floatFlags(node);
   const auto term = static_cast<Term>(size_++);
   chunks_.back()[term % kChunkSize] = node;
   tables_->firstUser(term) = kNone;

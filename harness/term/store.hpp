@@ -47,7 +47,9 @@ enum Flag : std::uint8_t {
   kHasSnapshot = 4,
   kHasInput = 8,
   kHasFloat = 16,
-  kGround = 32,  ///< Not a Const, but every device computes the same IEEE bits for it.
+  kGround = 32,        ///< Not a Const, but every device computes the same IEEE bits for it.
+  kHasNonFinite = 64,  ///< An infinite or NaN constant.
+  kHasPartial = 128,   ///< A float division, root or function, which may have no real value.
 };
 
 struct Node {

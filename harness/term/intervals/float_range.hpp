@@ -1,19 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 
 #include "term/intervals.hpp"
 
 namespace clprove::term::intervals {
-
-/// Bounds that hold in both views. They are values of the term's type, rounded outward, and a
-/// bound that is a denormal also admits the zero to which it may be flushed.
-struct FloatRange {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
-  bool mayBeNan = true;
-};
 
 /// The numbers from `low` to `high`, and no NaN.
 FloatRange between(Type type, double low, double high);

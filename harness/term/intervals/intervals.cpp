@@ -215,6 +215,8 @@ Intervals::~Intervals() = default;
 
 Interval Intervals::of(Term integer) { return state_->everywhere.of(integer).integer; }
 
+FloatRange Intervals::ofFloat(Term value) { return state_->everywhere.of(value).real; }
+
 Interval Intervals::under(Term guard, Term integer) {
   return guard == kTrue ? of(integer) : state_->guarded.of(guard, integer).integer;
 }

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "term/intervals.hpp"
+#include "term/normal/collector.hpp"
+#include "term/normal/expressions.hpp"
+
+namespace clprove::term::normal {
+
+/// Multiplying out finds more equalities, and can take far longer.
+enum class Strength {
+  Factored,  ///< A sum stays one factor of a product, and a choice stays a choice.
+  Expanded,  ///< Products and choices are distributed over sums, within limits.
+};
+
+/// The constant that an associative operator ignores, as bits of the type.
+std::uint64_t identityBits(Op op, Type type);
+
+/// Operations on normal forms. They take and give expressions in normal form, and none of them
+/// looks deeper than a few levels.
+///
+/// A member of a sum is a product of atoms, perhaps under a guard: `guard ? product : 0`. A member
+/// of a set may be guarded too: `guard ? atom : identity`.
+class Algebra {
+ public:
+  Algebra(const Store& store, Intervals& intervals, const Budget& budget, View view,
+          Strength strength);
+
+  Expressions& table() { return table_; }
+  Rationals& rationals() { return rationals_; }
+  Ring ring(Type type) { return {rationals_, type}; }
+  Collector collector(Op op, Type type) { return {table_, rationals_, op, type}; }
+  [[nodiscard]] Type typeFor(Type type) const {
+    return view_ == View::Real && type.isFloat() ? kReal : type;
+  }
+
+  // atoms.cpp
+  Expr constant(Type type, std::uint64_t bits);
+  /// Any operator, with no law but folding and commutativity. `operand` is the first one's own
+  /// type.
+  Expr apply(const Node& node, Type operand, std::array<Expr, 3> operands);
+
+  // polynomials.cpp. Reals must be finite.
+  Expr subtract(Expr x, Expr y);
+  Expr scale(Expr x, Coefficient factor);
+  /// Adds factor * x * y to a sum.
+  void addProduct(Collector& sum, Expr x, Expr y, Coefficient factor);
+  Expr multiply(Expr x, Expr y);
+  Expr divide(Expr x, Expr y);
+  Expr magnitude(Expr x);
+  /// The members of a sum, with its constant as a multiple of the Number 1.
+  std::vector<Member> summands(Expr x);
+
+  // conditions.cpp
+  [[nodiscard]] Expr truth(bool value) const { return value ? true_ : false_; }
+  Expr negate(Expr condition);
+  Expr all(std::span<const Expr> conditions);
+  Expr both(Expr x, Expr y);
+  /// Eq, Ult or Slt of integers; Eq, FEq or FLt of finite reals.
+  Expr compare(Op op, Expr x, Expr y);
+
+  // sets.cpp
+  /// A minimum, maximum or bitwise operation. Reals must not be NaN.
+  Expr gather(Op op, Type type, std::span<const Expr> operands);
+
+  // choices.cpp
+  /// `isNumeric` says that the arms are integers or finite reals.
+  Expr choose(Expr condition, Expr yes, Expr no, bool isNumeric);
+
+ private:
+  struct Guarded {
+    Expr guard;
+    Expr value;
+  };
+  struct SignedBounds {
+    std::int64_t low;
+    std::int64_t high;
+  };
+  struct SetParts;
+
+  std::optional<Expr> foldReal(const Node& node, Expr operand);
+
+  /// x as coefficient * expr, where expr is the same for all multiples of x.
+  Member content(Expr x);
+  [[nodiscard]] std::size_t summandCount(Expr x) const;
+  Guarded splitGuard(Expr member, Expr otherwise);
+  Expr withGuard(Expr guard, Expr value, Expr otherwise);
+  Expr multiplyMonomials(Expr x, Expr y);
+  Expr multiplyFactors(Expr x, Expr y);
+  Expr reciprocal(Expr monomial);
+  bool mayExpand(std::size_t products);
+
+  SignedBounds boundsOf(Expr integer);
+  /// Whether x lies on the arc that goes up from `first` to `last`, wrapping round.
+  Expr within(Expr x, std::uint64_t first, std::uint64_t last);
+  bool intersectRanges(std::span<const Expr> literals, std::vector<Expr>& kept);
+  Expr simplifyConjunction(Expr conjunction);
+
+  Expr identity(Op op, Type type);
+  [[nodiscard]] bool isSetConstant(Expr x) const;
+  Expr combineConstants(Op op, Expr x, Expr y);
+  bool dominates(Op op, Expr x, Expr constant);
+  void addToSet(SetParts& set, Expr guard, Expr x);
+  Expr finishSet(SetParts& set);
+  Expr extendSet(Expr condition, Expr larger, Expr smaller);
+
+  std::vector<Member> indicator(Expr condition, Ring ring, unsigned depth);
+  Expr addGuarded(Expr base, Expr condition, Expr increment);
+
+  const Store& store_;
+  Intervals& intervals_;
+  View view_;
+  Strength strength_;
+  Expressions table_;
+  Rationals rationals_;
+  Expr false_;
+  Expr true_;
+  std::size_t expanded_ = 0;
+};
+
+}  // namespace clprove::term::normal

@@ -1,0 +1,90 @@
+#include "term/normal/expressions.hpp"
+
+#include <algorithm>
+
+namespace clprove::term::normal {
+namespace {
+
+std::uint64_t hashOfHead(const Expression& x) {
+  const std::uint32_t head = static_cast<unsigned>(x.kind) | static_cast<unsigned>(x.op) << 8 |
+                             x.type.code() << 16 | unsigned{x.aux} << 24;
+  return x.c | std::uint64_t{head} << 32;
+}
+
+}  // namespace
+
+Expressions::Expressions(const Budget& budget) : budget_(budget) {}
+
+Expr Expressions::append(const Expression& expression) {
+  entries_.push_back({expression});
+  return static_cast<Expr>(entries_.size() - 1);
+}
+
+Expr Expressions::intern(const Expression& expression) {
+  spend(1);
+  const std::uint64_t hash =
+      mixHash(expression.a | std::uint64_t{expression.b} << 32, hashOfHead(expression));
+  return table_.findOrAdd(
+      static_cast<std::uint32_t>(hash), [&](Expr known) { return (*this)[known] == expression; },
+      [&] { return append(expression); });
+}
+
+Expr Expressions::leaf(Term term, Type type) {
+  ++leafCount_;
+  return append({Kind::Leaf, Op::Input, type, 0, term});
+}
+
+Expr Expressions::number(Type type, std::uint64_t value) {
+  return intern({Kind::Number, Op::Const, type, 0, static_cast<std::uint32_t>(value),
+                 static_cast<std::uint32_t>(value >> 32)});
+}
+
+Expr Expressions::collection(Op op, Type type, std::span<const Run> runs, Expr constant) {
+  spend(1 + runs.size());
+  const Expression wanted{Kind::Collection,
+                          op,
+                          type,
+                          0,
+                          static_cast<std::uint32_t>(runs_.size()),
+                          static_cast<std::uint32_t>(runs.size()),
+                          constant};
+  std::uint64_t hash = hashOfHead(wanted);
+  for (const Run& run : runs) {
+    hash = mixHash(hash + run.coefficient, run.first | std::uint64_t{run.count} << 32);
+  }
+  const auto matches = [&](Expr known) {
+    return hashOfHead((*this)[known]) == hashOfHead(wanted) &&
+           std::ranges::equal(this->runs(known), runs);
+  };
+  return table_.findOrAdd(static_cast<std::uint32_t>(hash), matches, [&] {
+    runs_.insert(runs_.end(), runs.begin(), runs.end());
+    return append(wanted);
+  });
+}
+
+std::vector<Member> Expressions::members(Expr collection) const {
+  std::vector<Member> all;
+  all.reserve(memberCount(collection) + 1);
+  for (const Run& run : runs(collection)) {
+    for (std::uint32_t i = 0; i < run.count; ++i) {
+      all.push_back({ranked_[run.first + i], run.coefficient});
+    }
+  }
+  return all;
+}
+
+std::size_t Expressions::memberCount(Expr collection) const {
+  std::size_t count = 0;
+  for (const Run& run : runs(collection)) count += run.count;
+  return count;
+}
+
+void Expressions::checkLimits() {
+  // About 300 MiB beyond what is in proportion to the input.
+  constexpr std::size_t kMaxItems = 8 << 20;
+  steps_ = 0;
+  budget_.check();
+  if (entries_.size() + runs_.size() / 2 > kMaxItems + 4 * leafCount_) throw TooLarge{};
+}
+
+}  // namespace clprove::term::normal

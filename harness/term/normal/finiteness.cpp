@@ -1,0 +1,94 @@
+#include "term/normal/finiteness.hpp"
+
+#include <cmath>
+
+#include "term/float_bits.hpp"
+#include "term/function.hpp"
+
+namespace clprove::term::normal {
+namespace {
+
+using enum Finiteness::Kinds;
+
+std::uint8_t negated(std::uint8_t x) {
+  return (x & (kNumber | kNan)) | ((x & kPlus) != 0 ? kMinus : 0) | ((x & kMinus) != 0 ? kPlus : 0);
+}
+
+std::uint8_t sum(std::uint8_t x, std::uint8_t y) {
+  if (((x | y) & kNan) != 0 || (x & negated(y) & (kPlus | kMinus)) != 0) return kAny;
+  return (x & y & kNumber) | ((x | y) & (kPlus | kMinus));
+}
+
+std::uint8_t maximum(std::uint8_t x, std::uint8_t y) {
+  if (((x | y) & kNan) != 0) return kAny;
+  return ((x | y) & (kNumber | kPlus)) | (x & y & kMinus);
+}
+
+std::uint8_t extremum(Op op, std::uint8_t x, std::uint8_t y) {
+  return op == Op::FMax ? maximum(x, y) : negated(maximum(negated(x), negated(y)));
+}
+
+}  // namespace
+
+std::optional<Op> selectedExtremum(const Store& store, Term condition, Term yes, Term no) {
+  const Node& less = store.node(condition);
+  if (less.op != Op::FLt && less.op != Op::FLe) return std::nullopt;
+  if (less.a == yes && less.b == no) return Op::FMin;
+  if (less.a == no && less.b == yes) return Op::FMax;
+  return std::nullopt;
+}
+
+std::uint8_t Finiteness::compute(Term term) const {
+  const Node& node = store_.node(term);
+  if (node.op == Op::Const) {
+    const double value = toDouble(node.type, store_.immediate(term));
+    return std::isnan(value) ? kNan : (value < 0 ? kMinus : kPlus);
+  }
+  if (node.op == Op::InputAt) return kNumber;
+  const std::uint8_t a = known(node.a);
+  const std::uint8_t b = known(node.b);
+  const std::uint8_t c = known(node.c);
+  switch (node.op) {
+    case Op::Ite:
+      if (const auto op = selectedExtremum(store_, node.a, node.b, node.c))
+        return extremum(*op, b, c);
+      return b | c;
+    case Op::FMin:
+    case Op::FMax: return extremum(node.op, a, b);
+    case Op::FAdd: return sum(a, b);
+    case Op::FSub: return sum(a, negated(b));
+    case Op::FNeg: return negated(a);
+    case Op::FToF:
+    case Op::Reordered: return a;
+    case Op::FMul:
+    case Op::FDiv:
+      if (b == kNumber && store_.isConstant(node.b)) {
+        const double factor = toDouble(node.type, store_.immediate(node.b));
+        if (factor != 0) return factor < 0 ? negated(a) : a;
+      }
+      break;
+    case Op::Call: {
+      const auto function = static_cast<Function>(node.aux);
+      if (function == Function::Imprecise) return a;
+      if (function == Function::Exp && (a & (kPlus | kNan)) == 0) return kNumber;
+      break;
+    }
+    default: break;
+  }
+  return (a | b | c) == kNumber ? kNumber : kAny;
+}
+
+std::uint8_t Finiteness::analyse(Term term) {
+  if (kinds_.get(term) == 0) {
+    demand(stack_, term, [this](Term next) {
+      for (const Term operand : operands(store_.node(next))) {
+        if (known(operand) == 0) return operand;
+      }
+      kinds_[next] = compute(next);
+      return kNone;
+    });
+  }
+  return kinds_.get(term);
+}
+
+}  // namespace clprove::term::normal

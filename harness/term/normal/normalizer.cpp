@@ -1,0 +1,284 @@
+#include "term/normal/normalizer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "term/function.hpp"
+
+namespace clprove::term::normal {
+
+Expr Normalizer::need(Term term) {
+  if (const Expr known = forms_.get(term); known != kNoExpr) return known;
+  const Node& node = store_.node(term);
+  if (node.op == Op::Const)
+    return forms_[term] = algebra_.constant(node.type, store_.immediate(term));
+  // A value left to the device is a function of its operands' formats too.
+  const bool isOpaque = node.op == Op::Call && view_ == View::Real &&
+                        static_cast<Function>(node.aux) == Function::Unspecified;
+  if (node.op != Op::Input && !isOpaque) {
+    missing_.push_back(term);
+    return kNoExpr;
+  }
+  const Expr leaf = algebra_.table().leaf(term, algebra_.typeFor(node.type));
+  algebra_.table().noteOrigin(leaf, term);
+  return forms_[term] = leaf;
+}
+
+void Normalizer::finishMissing() {
+  for (;;) {
+    // First come, first ranked.
+    stack_.insert(stack_.end(), missing_.rbegin(), missing_.rend());
+    missing_.clear();
+    if (stack_.empty()) return;
+    const Term term = stack_.back();
+    if (forms_.get(term) == kNoExpr) {
+      const Expr form = attempt(term);
+      if (form == kNoExpr) continue;
+      forms_[term] = form;
+      algebra_.table().noteOrigin(form, term);
+    }
+    stack_.pop_back();
+  }
+}
+
+Expr Normalizer::operator()(Term term) {
+  term = unfolder_(term);
+  need(term);
+  finishMissing();
+  return forms_.get(term);
+}
+
+bool Normalizer::isNumeric(Term term) {
+  const Type type = store_.type(term);
+  if (!type.isFloat()) return type != kBool;
+  return view_ == View::Real && unfolder_.finiteness().isFinite(term);
+}
+
+bool Normalizer::isSum(Term term) {
+  switch (store_.node(term).op) {
+    case Op::Add:
+    case Op::Sub:
+    case Op::Mul:
+    case Op::Not:
+    case Op::FAdd:
+    case Op::FSub:
+    case Op::FMul:
+    case Op::FNeg:
+    case Op::Fma:
+    case Op::FMulAdd: return isNumeric(term);
+    default: return false;
+  }
+}
+
+bool Normalizer::isSet(Term term) {
+  const Node& node = store_.node(term);
+  if (node.op == Op::FMin || node.op == Op::FMax) {
+    return view_ == View::Real && !unfolder_.finiteness().mayBeNan(term);
+  }
+  const bool isBitwise = node.op == Op::And || node.op == Op::Or || node.op == Op::Xor;
+  return node.type != kBool && (isBitwise || (node.op >= Op::UMin && node.op <= Op::SMax));
+}
+
+void Normalizer::openSum(Term sum, Coefficient coefficient, const Ring& ring) {
+  const Node& node = store_.node(sum);
+  const auto later = [&](Term term, Coefficient factor) {
+    pending_.push_back({unfolder_(term), kNone, factor});
+  };
+  const auto product = [&] {
+    const Term x = unfolder_(node.a);
+    const Term y = unfolder_(node.b);
+    if (store_.isConstant(y)) {
+      later(x, ring.multiply(coefficient, algebra_.table().value(need(y))));
+    } else {
+      pending_.push_back({x, y, coefficient});
+    }
+  };
+  switch (node.op) {
+    case Op::Add:
+    case Op::FAdd: later(node.b, coefficient); return later(node.a, coefficient);
+    case Op::Sub:
+    case Op::FSub: later(node.b, ring.negate(coefficient)); return later(node.a, coefficient);
+    case Op::Not: pending_.push_back({kNone, kNone, ring.negate(coefficient)}); [[fallthrough]];
+    case Op::FNeg: return later(node.a, ring.negate(coefficient));
+    case Op::Mul:
+    case Op::FMul: return product();
+    default: product(); return later(node.c, coefficient);
+  }
+}
+
+void Normalizer::walkSum(const Ring& ring) {
+  parts_.clear();
+  while (!pending_.empty()) {
+    const Part part = pending_.back();
+    pending_.pop_back();
+    if (part.y == kNone && isSum(part.x) && isOpen(part.x)) {
+      openSum(part.x, part.coefficient, ring);
+    } else {
+      parts_.push_back(part);
+    }
+  }
+  algebra_.table().spend(parts_.size());
+}
+
+/// The two sides of an equation mostly multiply the very same terms. Cancelling those here spares
+/// making a monomial for each, of which a matrix product has millions.
+void Normalizer::cancelProducts(const Ring& ring) {
+  const auto isProduct = [](const Part& part) { return part.y != kNone; };
+  const std::size_t count = std::ranges::count_if(parts_, isProduct);
+  if (count < 2) return;
+  operands_.assign(std::bit_ceil(2 * count), 0);
+  const std::size_t mask = operands_.size() - 1;
+  for (std::uint32_t i = 0; i < parts_.size(); ++i) {
+    Part& part = parts_[i];
+    if (!isProduct(part)) continue;
+    if (part.y < part.x) std::swap(part.x, part.y);
+    std::size_t slot = mixHash(part.x, part.y) & mask;
+    for (; operands_[slot] != 0; slot = (slot + 1) & mask) {
+      Part& earlier = parts_[operands_[slot] - 1];
+      if (earlier.x != part.x || earlier.y != part.y) continue;
+      earlier.coefficient = ring.add(earlier.coefficient, std::exchange(part.coefficient, 0));
+      break;
+    }
+    if (operands_[slot] == 0) operands_[slot] = i + 1;
+  }
+  std::erase_if(parts_, [](const Part& part) { return part.coefficient == 0; });
+}
+
+Expr Normalizer::collectSum(Type type) {
+  operands_.clear();
+  for (const Part& part : parts_) {
+    if (part.x != kNone) operands_.push_back(need(part.x));
+    if (part.y != kNone) operands_.push_back(need(part.y));
+  }
+  if (!missing_.empty()) return kNoExpr;
+  if (parts_.size() == 1 && parts_[0].y != kNone && parts_[0].coefficient == 1) {
+    return algebra_.multiply(operands_[0], operands_[1]);
+  }
+  Collector sum = algebra_.collector(Op::Add, type);
+  const Expr* next = operands_.data();
+  for (const Part& part : parts_) {
+    if (part.x == kNone) {
+      sum.addConstant(part.coefficient);
+    } else if (part.y == kNone) {
+      sum.add(*next++, part.coefficient);
+    } else {
+      algebra_.addProduct(sum, next[0], next[1], part.coefficient);
+      next += 2;
+    }
+  }
+  return sum.finish();
+}
+
+Expr Normalizer::collectSet(Term root) {
+  const Node& top = store_.node(root);
+  operands_.clear();
+  pending_.push_back({root});
+  while (!pending_.empty()) {
+    const Term term = pending_.back().x;
+    pending_.pop_back();
+    const Node& node = store_.node(term);
+    if (term == root || (node.op == top.op && isOpen(term))) {
+      pending_.push_back({unfolder_(node.b)});
+      pending_.push_back({unfolder_(node.a)});
+    } else {
+      operands_.push_back(need(term));
+    }
+  }
+  return missing_.empty() ? algebra_.gather(top.op, algebra_.typeFor(top.type), operands_)
+                          : kNoExpr;
+}
+
+Expr Normalizer::collectConjunction(Term root) {
+  const Coefficient polarity = store_.node(root).op == Op::And ? 1 : 0;
+  operands_.clear();
+  pending_.push_back({root, kNone, polarity});
+  while (!pending_.empty()) {
+    const auto [term, unused, holds] = pending_.back();
+    pending_.pop_back();
+    const Node& node = store_.node(term);
+    if (node.op == Op::Not && isOpen(term)) {
+      pending_.push_back({unfolder_(node.a), kNone, 1 - holds});
+    } else if (term == root || (node.op == (holds != 0 ? Op::And : Op::Or) && isOpen(term))) {
+      pending_.push_back({unfolder_(node.b), kNone, holds});
+      pending_.push_back({unfolder_(node.a), kNone, holds});
+    } else if (const Expr condition = need(term); condition != kNoExpr) {
+      operands_.push_back(holds != 0 ? condition : algebra_.negate(condition));
+    }
+  }
+  if (!missing_.empty()) return kNoExpr;
+  const Expr conjunction = algebra_.all(operands_);
+  return polarity != 0 ? conjunction : algebra_.negate(conjunction);
+}
+
+Expr Normalizer::attemptOperation(Term term) {
+  const Node& node = store_.node(term);
+  const auto terms = operands(node);
+  std::array<Expr, 3> forms{};
+  for (unsigned i = 0; i < terms.size() && terms[i] != kNone; ++i)
+    forms[i] = need(unfolder_(terms[i]));
+  if (!missing_.empty()) return kNoExpr;
+
+  const auto [a, b, c] = forms;
+  switch (node.op) {
+    case Op::InputAt:
+      return algebra_.table().intern(
+          {Kind::Cell, node.op, algebra_.typeFor(node.type), 0, a, 0, node.c});
+    case Op::Ite: return algebra_.choose(a, b, c, isNumeric(node.b) && isNumeric(node.c));
+    case Op::Not: return algebra_.negate(a);
+    case Op::Eq:
+      if (a == b) return algebra_.truth(true);
+      [[fallthrough]];
+    case Op::Ult:
+    case Op::Slt:
+    case Op::FEq:
+    case Op::FLt:
+      if (isNumeric(node.a) && isNumeric(node.b)) return algebra_.compare(node.op, a, b);
+      break;
+    case Op::FDiv:
+      if (isNumeric(term)) return algebra_.divide(a, b);
+      break;
+    case Op::FAbs:
+      if (isNumeric(term)) return algebra_.magnitude(a);
+      break;
+    default: break;
+  }
+  return algebra_.apply(node, store_.type(node.a), forms);
+}
+
+Expr Normalizer::attempt(Term term) {
+  const Node& node = store_.node(term);
+  if (isSum(term)) {
+    const Type type = algebra_.typeFor(node.type);
+    const Ring ring = algebra_.ring(type);
+    openSum(term, 1, ring);
+    walkSum(ring);
+    return collectSum(type);
+  }
+  if (isSet(term)) return collectSet(term);
+  if (node.type == kBool && (node.op == Op::And || node.op == Op::Or))
+    return collectConjunction(term);
+  return attemptOperation(term);
+}
+
+bool Normalizer::equal(Term a, Term b) {
+  a = unfolder_(a);
+  b = unfolder_(b);
+  if (a == b) return true;
+  if (!isSum(a) || !isSum(b)) {
+    // The second is the reference, whose order is the better one for ranks.
+    const Expr expected = (*this)(b);
+    return (*this)(a) == expected;
+  }
+  const Type type = algebra_.typeFor(store_.type(a));
+  const Ring ring = algebra_.ring(type);
+  for (;; finishMissing()) {
+    pending_ = {{a, kNone, 1}, {b, kNone, ring.negate(1)}};
+    walkSum(ring);
+    cancelProducts(ring);
+    const Expr difference = collectSum(type);
+    if (difference != kNoExpr) return algebra_.table().isNumber(difference, 0);
+  }
+}
+
+}  // namespace clprove::term::normal

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "term/normal/algebra.hpp"
+#include "term/normal/unfolder.hpp"
+
+namespace clprove::term::normal {
+
+/// Takes terms to normal forms. A tree of sums, or of one set operator, is collected in a single
+/// walk; only the terms that are used twice get a normal form of their own.
+class Normalizer {
+ public:
+  Normalizer(const Store& store, Unfolder& unfolder, Intervals& intervals, const Budget& budget,
+             View view, Strength strength)
+      : store_(store),
+        unfolder_(unfolder),
+        view_(view),
+        algebra_(store, intervals, budget, view, strength) {}
+
+  /// The uses of these terms must have been counted.
+  Expr operator()(Term term);
+  bool equal(Term a, Term b);
+
+  Algebra& algebra() { return algebra_; }
+
+ private:
+  /// coefficient * x * y; y may be kNone. In a conjunction, a coefficient of 0 negates x.
+  struct Part {
+    Term x;
+    Term y;
+    Coefficient coefficient;
+  };
+
+  /// The normal form of an unfolded term, or kNoExpr once it is noted as missing.
+  Expr need(Term term);
+  void finishMissing();
+  /// kNoExpr if operands are missing.
+  Expr attempt(Term term);
+  Expr attemptOperation(Term term);
+
+  bool isNumeric(Term term);
+  bool isSum(Term term);
+  bool isSet(Term term);
+  [[nodiscard]] bool isOpen(Term term) const {
+    return !unfolder_.isShared(term) && forms_.get(term) == kNoExpr;
+  }
+  void openSum(Term sum, Coefficient coefficient, const Ring& ring);
+  /// Replaces the pending parts by the parts that are not opened any further.
+  void walkSum(const Ring& ring);
+  void cancelProducts(const Ring& ring);
+  Expr collectSum(Type type);
+  Expr collectSet(Term root);
+  Expr collectConjunction(Term root);
+
+  const Store& store_;
+  Unfolder& unfolder_;
+  View view_;
+  Algebra algebra_;
+  TermMap<Expr> forms_;
+  std::vector<Term> missing_;
+  std::vector<Term> stack_;
+  std::vector<Part> pending_;
+  std::vector<Part> parts_;
+  std::vector<Expr> operands_;
+};
+
+}  // namespace clprove::term::normal

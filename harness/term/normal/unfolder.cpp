@@ -1,0 +1,121 @@
+#include "term/normal/unfolder.hpp"
+
+#include "term/float_bits.hpp"
+#include "term/function.hpp"
+
+namespace clprove::term::normal {
+namespace {
+
+/// Casts, whose laws look at the unfolded operand.
+bool looksAtOperand(Op op) {
+  return op == Op::ZExt || op == Op::SExt || op == Op::Extract || op == Op::SToF || op == Op::UToF;
+}
+
+}  // namespace
+
+Term Unfolder::decide(Term condition) {
+  if (const auto value = intervals_.truth(condition)) return *value ? kTrue : kFalse;
+  const Node& node = store_.node(condition);
+  const bool isFloatTest = node.op >= Op::FEq && node.op <= Op::FIsNan;
+  if (view_ == View::Ieee || !isFloatTest) return kNone;
+  const std::uint8_t a = finiteness_.of(node.a);
+  const std::uint8_t b = finiteness_.of(node.b);
+  if (((a | b) & Finiteness::kNan) != 0) return kNone;
+  if (node.op == Op::FIsNan) return store_.has(node.a, kHasPartial) ? kNone : kFalse;
+  if (node.op == Op::FLe) return store_.negate(store_.verbatim(Op::FLt, kBool, node.b, node.a));
+  if ((a & b) != 0) return kNone;
+  if (node.op == Op::FEq || a == Finiteness::kPlus || b == Finiteness::kMinus) return kFalse;
+  return a == Finiteness::kMinus || b == Finiteness::kPlus ? kTrue : kNone;
+}
+
+/// What padding with an infinity comes to: -inf - x is -inf, and its exponential is 0.
+Term Unfolder::rewriteInfinite(Term term) {
+  const Node& node = store_.node(term);
+  const std::uint8_t kinds = finiteness_.of(term);
+  if (kinds == Finiteness::kPlus) return store_.constant(node.type, infinityBits(node.type));
+  if (kinds == Finiteness::kMinus) {
+    return store_.constant(node.type, infinityBits(node.type) | signBit(node.type));
+  }
+  const bool vanishes = node.op == Op::Call && static_cast<Function>(node.aux) == Function::Exp &&
+                        finiteness_.of(node.a) == Finiteness::kMinus;
+  return vanishes ? store_.constant(node.type, 0) : kNone;
+}
+
+/// On operands that are not negative, a signed operator is the unsigned one.
+Term Unfolder::rewriteSigned(const Node& node) {
+  if (intervals_.of(node.a).signedLow < 0 || intervals_.of(node.b).signedLow < 0) return kNone;
+  switch (node.op) {
+    case Op::SDiv: return store_.binary(Op::UDiv, node.a, node.b);
+    case Op::SRem: return store_.binary(Op::URem, node.a, node.b);
+    case Op::AShr: return store_.binary(Op::LShr, node.a, node.b);
+    default: return store_.compare(Op::Ult, node.a, node.b);
+  }
+}
+
+Term Unfolder::rewrite(Term term) {
+  const Node& node = store_.node(term);
+  const bool isReal = view_ == View::Real;
+  if (node.type == kBool) {
+    if (const Term decided = decide(term); decided != kNone) return decided;
+  }
+  if (!isReal && store_.has(term, kGround))
+    return store_.constant(node.type, store_.groundBits(term));
+  if (isReal && node.type.isFloat()) {
+    if (const Term limit = rewriteInfinite(term); limit != kNone) return limit;
+  }
+  switch (node.op) {
+    case Op::Reordered: return isReal ? node.a : node.b;
+    case Op::FToF: return isReal ? node.a : kNone;
+    case Op::Call:
+      return isReal && static_cast<Function>(node.aux) == Function::Imprecise ? node.a : kNone;
+    case Op::SDiv:
+    case Op::SRem:
+    case Op::AShr:
+    case Op::Slt: return rewriteSigned(node);
+    case Op::Shl:
+      if (!store_.isConstant(node.b) || store_.immediate(node.b) >= node.type.bits()) return kNone;
+      return store_.verbatim(
+          Op::Mul, node.type, node.a,
+          store_.constant(node.type, std::uint64_t{1} << store_.immediate(node.b)));
+    case Op::Extract: return pushTruncation(node, known(node.a));
+    case Op::ZExt:
+    case Op::SExt: return pushWidening(node, known(node.a));
+    case Op::SToF:
+    case Op::UToF: return isReal ? pushWidening(node, known(node.a)) : kNone;
+    case Op::Ite: return rewriteChoice(node);
+    default: return kNone;
+  }
+}
+
+Term Unfolder::unfold(Term root) {
+  if (const Term done = unfolded_.get(root); done != kNone) return done;
+  demand(stack_, root, [this](Term term) {
+    const Node& node = store_.node(term);
+    if (looksAtOperand(node.op) && known(node.a) == kNone) return node.a;
+    // Standing for itself meanwhile, a term cannot be rewritten in a circle.
+    const Term next = rewrite(term);
+    unfolded_[term] = term;
+    if (next == kNone) return kNone;
+    if (known(next) == kNone) return next;
+    unfolded_[term] = known(next);
+    return kNone;
+  });
+  return unfolded_.get(root);
+}
+
+void Unfolder::countUses(Term root) {
+  std::vector<Term> pending{root};
+  while (!pending.empty()) {
+    const Term term = (*this)(pending.back());
+    pending.pop_back();
+    const Node& node = store_.node(term);
+    if (node.op == Op::Const || node.op == Op::Input) continue;
+    std::uint8_t& uses = uses_[term];
+    if (uses == 2 || ++uses == 2) continue;
+    for (const Term operand : operands(node)) {
+      if (operand != kNone) pending.push_back(operand);
+    }
+  }
+}
+
+}  // namespace clprove::term::normal

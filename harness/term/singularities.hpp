@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "term/store.hpp"
+#include "term/term_map.hpp"
+
+namespace clprove::term {
+
+/// Finds where a term has no value over the reals. Algebra that takes x / 0 for some number would
+/// prove a mean that lacks its test for no elements equal to one that has it.
+class Singularities {
+ public:
+  explicit Singularities(Store& store) : store_(store) {}
+
+  /// The condition under which evaluating the term divides by zero or leaves the domain of a root
+  /// or a logarithm. An `Ite` evaluates only the arm that it takes.
+  Term when(Term term);
+
+ private:
+  [[nodiscard]] Term known(Term term) const {
+    return store_.has(term, kHasPartial) ? conditions_.get(term) : kFalse;
+  }
+  Term isZero(Term divisor);
+  Term ownCondition(const Node& node);
+  Term step(Term term);
+
+  Store& store_;
+  TermMap<Term> conditions_;
+  std::vector<Term> stack_;
+};
+
+}  // namespace clprove::term

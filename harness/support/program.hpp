@@ -8,6 +8,14 @@
 
 namespace clprove {
 
+/// A source that is compiled apart from a program's own, and then linked with it.
+struct LinkedUnit {
+  std::string path;
+  std::string text;
+  std::vector<std::string> options;
+  friend auto operator<=>(const LinkedUnit&, const LinkedUnit&) = default;
+};
+
 /// A source file and everything else that decides how it compiles.
 struct Program {
   std::string language = "opencl-c";
@@ -20,6 +28,7 @@ struct Program {
   std::map<std::string, std::string> includes;
   /// The macros (NAME=VALUE, extensions too) of the device in use, in place of a plain device's.
   std::optional<std::vector<std::string>> deviceMacros;
+  std::vector<LinkedUnit> linked;  ///< They share `includes` and `deviceMacros`.
   friend auto operator<=>(const Program&, const Program&) = default;
 };
 

@@ -128,10 +128,14 @@ void describe(const Archive& archive, SourceLocation& location) {
 }
 
 void describe(const Archive& archive, Program& program) {
-  auto& [language, path, text, options, appendix, includes, deviceMacros] = program;
+  auto& [language, path, text, options, appendix, includes, deviceMacros, linked] = program;
   archive.field("language", language).field("path", path).field("text", text);
   archive.field("options", options).field("appendix", appendix).field("includes", includes);
   archive.field("deviceMacros", deviceMacros);
+  archive.member("linked").list(linked, [](const Archive& element, LinkedUnit& unit) {
+    auto& [unitPath, unitText, unitOptions] = unit;
+    element.field("path", unitPath).field("text", unitText).field("options", unitOptions);
+  });
 }
 
 void describe(const Archive& archive, Geometry& geometry) {

@@ -85,6 +85,7 @@ std::string tail(std::string_view text, std::size_t most) {
 }  // namespace
 
 std::vector<std::string_view> splitLines(std::string_view source) {
+  if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
   std::vector<std::string_view> lines;
   while (!source.empty()) {
     const std::size_t end = std::min(source.find_first_of("\r\n"), source.size());

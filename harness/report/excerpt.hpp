@@ -9,7 +9,7 @@
 
 namespace clprove::report {
 
-/// Without their endings. Like Clang, it takes LF, CRLF and a lone CR for one.
+/// Without a byte-order mark or endings. Like Clang, it takes LF, CRLF and a lone CR for one.
 std::vector<std::string_view> splitLines(std::string_view source);
 
 /// A source line, cut around the expression that a location points at.

@@ -73,7 +73,7 @@ TEST_CASE("the whole expression at a location is marked") {
 TEST_CASE("marks line up after tabs, wide characters and a very long line") {
   plan::Result result = test::raceResult();
   result.findings[0].labels = {{{{"k.cl", 1, 12}, {{"f", {"k.cl", 7, 2}}}}, "here"}};
-  result.sources["k.cl"] = "\t/*\xe5\x92\x8c\xe9*/  a[0]";
+  result.sources["k.cl"] = "\xEF\xBB\xBF\t/*\xe5\x92\x8c\xe9*/  a[0]";
   CHECK(shows(result, " 1 |     /*和\\xe9*/  a[0]\n   |                 ^^^^ here\n"));
   CHECK(shows(result, "stack: line 1 is in f, called at k.cl:7:2"));
 

@@ -1,0 +1,1 @@
+clprove_test(solver clprove_solver)

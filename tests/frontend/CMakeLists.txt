@@ -1,0 +1,1 @@
+clprove_test(frontend clprove_frontend)

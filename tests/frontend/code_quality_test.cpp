@@ -1,0 +1,91 @@
+#include <doctest/doctest.h>
+
+#include "frontend/fixture.hpp"
+#include "ir/optimize.hpp"
+#include "ir/print.hpp"
+
+namespace clprove::test {
+namespace {
+
+using ir::Opcode;
+
+TEST_CASE("a pointer that stays in one object names it by a constant") {
+  const ir::Function function = lowered(R"(
+    typedef struct { global int* data; int stride; } View;
+    global int* row(View view, int y) { return view.data + y * view.stride; }
+    kernel void k(global int* o, int n) {
+      View view = {o, n};
+      for (int y = 0; y < n; y++)
+        for (global int* p = row(view, y); p != row(view, y + 1); p++) *p = y;
+    })");
+  INFO(ir::print(function));
+  for (const ir::Instruction& in : function.code) {
+    if (in.opcode == Opcode::Store) CHECK(function.registers[in.operands[0]].constant == 1);
+  }
+  CHECK(count(function, Opcode::Store) == 1);
+}
+
+TEST_CASE("variables whose address is taken end in registers") {
+  const Run run(R"(
+    int a = n, b = 2; swap(&a, &b);
+    union { int i; float f; } u; u.f = 1.0f;
+    Pair p = {a, b}, q = flip(p);
+    o[0] = q.x + u.i;)",
+                5, R"(
+    typedef struct { int x, y; } Pair;
+    Pair flip(Pair p) { Pair r = {p.y, p.x}; return r; }
+    void swap(int* a, int* b) { int t = *a; *a = *b; *b = t; })");
+  INFO(ir::print(run.function));
+  CHECK(run.out(1) == Ints{0x3F800005});
+  CHECK(run.function.code.size() == 3);
+}
+
+TEST_CASE("conditions and early exits branch directly") {
+  const ir::Function function = lowered(R"(
+    bool inside(int i, int n) { if (i < 0) return false; return i < n; }
+    kernel void k(global int* o, int n) {
+      for (int i = n / 2; inside(i, n) && o[i] != 0; i++) { int v = o[i]; if (v > 9) break; o[i] = 0; }
+    })");
+  INFO(ir::print(function));
+  CHECK(count(function, Opcode::Branch) == 4);
+  CHECK(count(function, Opcode::Move) == 0);
+}
+
+TEST_CASE("invariants leave a loop, but not a division that may fault") {
+  const ir::Function function = lowered(
+      "kernel void k(global int* o, int a, int b) { for (int i = 0; i < a; i++) o[a * b + i] = a / "
+      "b; }");
+  const auto positionOf = [&](term::Op op) {
+    return std::find_if(function.code.begin(), function.code.end(),
+                        [&](const auto& in) { return in.op == op; });
+  };
+  CHECK(positionOf(term::Op::Mul) < positionOf(term::Op::Slt));
+  CHECK(positionOf(term::Op::SDiv) > positionOf(term::Op::Slt));
+}
+
+TEST_CASE("a choice between float vectors is a choice between floats") {
+  const ir::Function function =
+      lowered("kernel void k(global float2* p) { p[0] = p[1] < p[2] ? p[1] : (float2)(0); }");
+  for (const ir::Instruction& in : function.code) CHECK(in.op != term::Op::Bitcast);
+}
+
+TEST_CASE("rounding and overflow are not folded away") {
+  CHECK(count(Run("float a = 1, b = 3; *(global float*)o = a / b;").function, Opcode::Compute) ==
+        1);
+  CHECK(count(Run("int a = INT_MAX; o[0] = a + 1;").function, Opcode::Compute) == 1);
+  CHECK(count(Run("int a = INT_MAX; o[0] = a - 1;").function, Opcode::Compute) == 0);
+}
+
+TEST_CASE("specialising folds known arguments and sizes") {
+  const Run run("if (n > 0) o[get_local_id(0)] = n * get_local_size(0); else barrier(1);");
+  const ir::Function special = ir::specialize(
+      run.function,
+      {{{run.function.parameters[1].registers[0], 3}}, [](ir::Query query, std::uint32_t) {
+         return query == ir::Query::LocalSize ? std::optional<std::uint64_t>(8) : std::nullopt;
+       }});
+  REQUIRE(special.code.size() == 4);
+  CHECK(special.registers[special.code[2].operands[2]].constant == 24);
+}
+
+}  // namespace
+}  // namespace clprove::test

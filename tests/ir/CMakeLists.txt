@@ -1,0 +1,1 @@
+clprove_test(ir clprove_ir)

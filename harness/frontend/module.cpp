@@ -10,6 +10,7 @@
 #include <llvm/Support/SHA256.h>
 
 #include <algorithm>
+#include <set>
 
 #include "frontend/builtins/call.hpp"
 #include "frontend/lower/debug_info.hpp"
@@ -25,6 +26,11 @@ namespace clprove::frontend {
 
 namespace {
 
+template <typename T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
 struct Definition {
   std::string name;
   SourceLocation location;
@@ -32,9 +38,6 @@ struct Definition {
 };
 
 std::unique_ptr<llvm::Module> parse(const std::string& bitcode, llvm::LLVMContext& context) {
-#if LLVM_VERSION_MAJOR < 17
-  context.setOpaquePointers(false);
-#endif
   auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "kernel"), context);
   if (!module) {
     throw Error(fmt::format("cannot read what Clang wrote ({}); it must be Clang {}",
@@ -64,17 +67,26 @@ std::vector<Definition> findDefinitions(const llvm::Module& module) {
 }  // namespace
 
 struct Module::State {
-  explicit State(const Program& program)
-      : path(program.path),
-        compilation(compile(program)),
-        module(parse(compilation.output, context)),
-        definitions(findDefinitions(*module)),
-        allowComments(findAllowComments(tidyPath(program.path), program.text)) {
+  explicit State(const Program& program) : path(program.path) {
+#if LLVM_VERSION_MAJOR < 17
+    context.setOpaquePointers(false);
+#endif
+    addUnit(program);
+  }
+
+  void addUnit(const Program& unit) {
+    const Compilation compilation = compile(unit);
+    hash.update(compilation.output);
+    modules.push_back(parse(compilation.output, context));
+    symbols.add(*modules.back());
+    append(definitions, findDefinitions(*modules.back()));
+    append(allowComments, findAllowComments(tidyPath(unit.path), unit.text));
     for (const auto& [name, contents] : compilation.includes) {
-      for (AllowComment& comment : findAllowComments(name, contents)) {
-        allowComments.push_back(std::move(comment));
-      }
+      if (includes.try_emplace(name, contents).second)
+        append(allowComments, findAllowComments(name, contents));
     }
+    assumptions.insert(compilation.assumptions.begin(), compilation.assumptions.end());
+    dividesByZero |= compilation.dividesByZero;
   }
 
   [[nodiscard]] std::vector<std::string> names(bool onlyKernels) const {
@@ -100,9 +112,13 @@ struct Module::State {
   }
 
   std::string path;
-  Compilation compilation;
   llvm::LLVMContext context;
-  std::unique_ptr<llvm::Module> module;
+  std::vector<std::unique_ptr<llvm::Module>> modules;
+  llvm::SHA256 hash;  ///< Of their bitcode.
+  Symbols symbols;
+  std::map<std::string, std::string> includes;
+  std::set<std::string> assumptions;
+  bool dividesByZero = false;
   std::vector<Definition> definitions;
   std::vector<AllowComment> allowComments;
   std::map<std::string, ir::Function> lowered;
@@ -119,8 +135,8 @@ std::vector<std::string> Module::functions() const { return state_->names(false)
 const ir::Function& Module::function(const std::string& name) {
   if (const auto known = state_->lowered.find(name); known != state_->lowered.end())
     return known->second;
-  ir::Graph graph = lower(state_->find(name), state_->compilation.dividesByZero);
-  for (const std::string& assumption : state_->compilation.assumptions) {
+  ir::Graph graph = lower(state_->find(name), state_->symbols, state_->dividesByZero);
+  for (const std::string& assumption : state_->assumptions) {
     graph.function.assumptions.push_back(assumption);
   }
   ir::Function function = ir::optimize(std::move(graph));
@@ -128,15 +144,12 @@ const ir::Function& Module::function(const std::string& name) {
   return state_->lowered[name] = std::move(function);
 }
 
-const std::map<std::string, std::string>& Module::includes() const {
-  return state_->compilation.includes;
-}
+const std::map<std::string, std::string>& Module::includes() const { return state_->includes; }
 
 const std::vector<AllowComment>& Module::allowComments() const { return state_->allowComments; }
 
 std::string Module::fingerprint() const {
-  llvm::SHA256 hash;
-  hash.update(state_->compilation.output);
+  llvm::SHA256 hash = state_->hash;
   for (const AllowComment& comment : state_->allowComments) {
     hash.update(
         fmt::format("\n{} {}:{}", comment.kind, comment.location.file, comment.location.line));

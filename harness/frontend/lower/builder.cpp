@@ -39,9 +39,9 @@ Builder::Builder(std::string name, SourceLocation location) {
 void Builder::append(ir::Instruction instruction) {
   if (++instructions_ > kMaxInstructions) {
     throw GaveUp(GaveUp::Reason::Limit,
-                 fmt::format("'{}' has more than {} instructions with its calls inlined",
-                             graph.function.name, kMaxInstructions),
-                 "turn repeated calls into a loop", graph.function.location);
+                 fmt::format("'{}' has more than {} scalar operations", graph.function.name,
+                             kMaxInstructions),
+                 "turn repeated code into a loop", graph.function.location);
   }
   instruction.site = site;
   if (isReachedTogether(instruction.opcode)) {

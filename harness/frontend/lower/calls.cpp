@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "frontend/limits.hpp"
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/types.hpp"
-#include "support/error.hpp"
 
 namespace clprove::frontend {
 
@@ -14,15 +12,14 @@ std::string nameOf(const llvm::Function& function) {
   return std::string(builtins::sourceName(function.getName()));
 }
 
-void refuseRecursion(const std::vector<const llvm::Function*>& active, const llvm::Function& callee,
-                     const SourceLocation& where) {
-  const auto first = std::find(active.begin(), active.end(), &callee);
-  if (first == active.end()) return;
-  std::string cycle;
-  for (auto caller = first; caller != active.end(); ++caller) cycle += nameOf(**caller) + " -> ";
-  throw BuildError(fmt::format("{}:{}:{}: error: OpenCL C does not allow recursion: {}{}",
-                               where.file, where.line, where.column, cycle, nameOf(callee)),
-                   where);
+/// Two units name their structs apart, so their types cannot be compared as they are.
+bool haveSameShape(const llvm::Function& a, const llvm::Function& b) {
+  const auto isSame = [](const llvm::Argument& x, const llvm::Argument& y) {
+    return tryShapeOf(*x.getType()) == tryShapeOf(*y.getType()) &&
+           x.hasByValAttr() == y.hasByValAttr();
+  };
+  return &a == &b || (tryShapeOf(*a.getReturnType()) == tryShapeOf(*b.getReturnType()) &&
+                      std::equal(a.arg_begin(), a.arg_end(), b.arg_begin(), b.arg_end(), isSame));
 }
 
 }  // namespace
@@ -31,7 +28,12 @@ Lanes Frame::lowerCall(const llvm::CallInst& call) {
   if (call.isInlineAsm()) throw Unhandled{"inline assembly"};
   const llvm::Function* callee = call.getCalledFunction();
   if (callee == nullptr) throw Unhandled{"a call that is indirect or does not match its function"};
-  if (!callee->isDeclaration()) return inlineCall(call, *callee);
+  const llvm::Function& definition = context_.symbols.resolve(*callee);
+  if (!haveSameShape(*callee, definition)) {
+    throw Unhandled{
+        fmt::format("a call to '{}', whose definition has other parameters", nameOf(definition))};
+  }
+  if (!definition.isDeclaration()) return inlineCall(call, definition);
   if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
     if (std::optional<Lanes> result = lowerIntrinsic(*intrinsic)) return *result;
   }
@@ -83,12 +85,6 @@ std::optional<Lanes> Frame::lowerIntrinsic(const llvm::IntrinsicInst& call) {
 Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee) {
   const std::uint32_t site = builder_.site;
   const SourceLocation where = builder_.graph.function.sites[site].location;
-  refuseRecursion(context_.activeFunctions, callee, where);
-  if (context_.activeFunctions.size() > kMaxCallDepth) {
-    throw GaveUp(GaveUp::Reason::Limit, fmt::format("calls nest more than {} deep", kMaxCallDepth),
-                 "inline some of the functions by hand", where);
-  }
-
   Frame frame(context_, callee);
   std::vector<Lanes> arguments;
   for (const llvm::Argument& parameter : callee.args()) {

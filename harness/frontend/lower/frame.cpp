@@ -21,7 +21,6 @@ Frame::Frame(Context& context, const llvm::Function& function)
       body_(context.bodies.try_emplace(&function, function).first->second) {}
 
 Lanes Frame::run(const std::vector<Lanes>& arguments) {
-  context_.activeFunctions.push_back(&function_);
   for (const llvm::Argument& argument : function_.args()) {
     values_[&argument] = arguments.at(argument.getArgNo());
   }
@@ -46,7 +45,6 @@ Lanes Frame::run(const std::vector<Lanes>& arguments) {
 
   for (const llvm::BasicBlock* block : body_.blocks()) lowerBlock(*block);
   builder_.block = exit_;
-  context_.activeFunctions.pop_back();
   return result_;
 }
 

@@ -10,6 +10,7 @@
 #include "frontend/lower/body.hpp"
 #include "frontend/lower/builder.hpp"
 #include "frontend/lower/globals.hpp"
+#include "frontend/lower/symbols.hpp"
 
 namespace llvm {
 class IntrinsicInst;
@@ -21,10 +22,10 @@ namespace clprove::frontend {
 struct Context {
   Builder& builder;
   Globals& globals;
+  const Symbols& symbols;
   const llvm::DataLayout& dataLayout;
   bool dividesByZero = false;
   std::map<const llvm::Function*, Body> bodies;
-  std::vector<const llvm::Function*> activeFunctions;
   std::vector<Call> calls;  ///< Innermost first.
 };
 

@@ -21,11 +21,38 @@ const llvm::DIVariable* variableOf(const llvm::GlobalVariable& global) {
   return notes.empty() ? nullptr : notes.front()->getVariable();
 }
 
-/// The scalar that an array or vector type repeats, or a byte.
-term::Type cellOf(const llvm::Type* type) {
-  while (type->isArrayTy()) type = type->getArrayElementType();
-  const std::vector<term::Type> shape = tryShapeOf(*type);
-  return shape.empty() || shape.back() == term::kBool ? term::kI8 : shape.back();
+void addFields(const llvm::DataLayout& layout, llvm::Type& type, std::uint64_t offset,
+               std::vector<term::Field>& fields) {
+  if (auto* record = llvm::dyn_cast<llvm::StructType>(&type)) {
+    for (unsigned index = 0; index < record->getNumElements(); ++index) {
+      const std::uint64_t at = layout.getStructLayout(record)->getElementOffset(index);
+      addFields(layout, *record->getElementType(index), offset + at, fields);
+    }
+  } else if (type.isArrayTy()) {
+    llvm::Type* element = type.getArrayElementType();
+    const std::uint64_t stride = layout.getTypeAllocSize(element);
+    for (std::uint64_t index = 0; index < type.getArrayNumElements() && fields.size() < kMaxFields;
+         ++index) {
+      addFields(layout, *element, offset + index * stride, fields);
+    }
+  } else {
+    for (const term::Type lane : isPointer(type) ? std::vector{term::kI64} : tryShapeOf(type)) {
+      fields.push_back(
+          {"", static_cast<std::uint32_t>(offset), {lane == term::kBool ? term::kI8 : lane}});
+      offset += lane.bytes();
+    }
+  }
+}
+
+/// For an object that the source does not name.
+void describeByType(ir::Object& object, const llvm::DataLayout& layout, llvm::Type* type) {
+  for (; type->isArrayTy(); type = type->getArrayElementType()) {
+    object.dimensions.push_back(type->getArrayNumElements());
+  }
+  object.element = {.name = "unnamed",
+                    .size = static_cast<std::uint32_t>(layout.getTypeAllocSize(type))};
+  addFields(layout, *type, 0, object.element.fields);
+  if (object.element.fields.empty()) object.element = term::Layout::of({term::kI8}, "unnamed");
 }
 
 }  // namespace
@@ -48,8 +75,7 @@ ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
   if (variable != nullptr) {
     describeObject(object, *variable, column);
   } else {
-    object.element = term::Layout::of({cellOf(&type)}, "unnamed");
-    if (object.size > object.element.size) object.dimensions = {object.size / object.element.size};
+    describeByType(object, layout, &type);
   }
   if (object.size > kMaxVariableBytes) {
     throw GaveUp(GaveUp::Reason::Limit,
@@ -60,7 +86,8 @@ ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
   return object;
 }
 
-Pointer Globals::pointerTo(const llvm::GlobalVariable& global) {
+Pointer Globals::pointerTo(const llvm::GlobalVariable& declared) {
+  const llvm::GlobalVariable& global = symbols_.resolve(declared);
   if (const auto known = pointers_.find(&global); known != pointers_.end()) return known->second;
   if (!global.hasInitializer()) {
     throw Unhandled{fmt::format("the variable '{}', which is not defined", global.getName().str())};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frontend/lower/builder.hpp"
+#include "frontend/lower/symbols.hpp"
 
 namespace llvm {
 class Constant;
@@ -29,10 +30,11 @@ ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
 class Globals {
  public:
   /// Code that must run before the function's goes to the `prologue` block, which stays open.
-  Globals(Builder& builder, const llvm::DataLayout& layout, ir::BlockId prologue)
-      : builder_(builder), layout_(layout), prologue_(prologue) {}
+  Globals(Builder& builder, const Symbols& symbols, const llvm::DataLayout& layout,
+          ir::BlockId prologue)
+      : builder_(builder), symbols_(symbols), layout_(layout), prologue_(prologue) {}
 
-  Pointer pointerTo(const llvm::GlobalVariable& global);
+  Pointer pointerTo(const llvm::GlobalVariable& declared);
 
  private:
   /// A pointer within an initialiser.
@@ -46,6 +48,7 @@ class Globals {
              std::vector<Link>& links) const;
 
   Builder& builder_;
+  const Symbols& symbols_;
   const llvm::DataLayout& layout_;
   ir::BlockId prologue_;
   std::map<const llvm::GlobalVariable*, Pointer> pointers_;

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "frontend/lower/call_graph.hpp"
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/types.hpp"
@@ -159,7 +160,8 @@ std::vector<Lanes> makeArguments(const llvm::Function& function, Builder& builde
 
 }  // namespace
 
-ir::Graph lower(const llvm::Function& function, bool dividesByZero) {
+ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool dividesByZero) {
+  requireInlinable(function, symbols);
   const llvm::DISubprogram* source = function.getSubprogram();
   const SourceLocation location = locationOf(source, source != nullptr ? source->getLine() : 0);
   const std::string name(builtins::sourceName(function.getName()));
@@ -168,8 +170,8 @@ ir::Graph lower(const llvm::Function& function, bool dividesByZero) {
 
   const llvm::DataLayout& layout = function.getParent()->getDataLayout();
   const ir::BlockId prologue = builder.block;
-  Globals globals(builder, layout, prologue);
-  Context context{builder, globals, layout, dividesByZero};
+  Globals globals(builder, symbols, layout, prologue);
+  Context context{builder, globals, symbols, layout, dividesByZero};
   Frame frame(context, function);
   std::vector<Lanes> arguments;
   try {

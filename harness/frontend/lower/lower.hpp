@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/lower/symbols.hpp"
 #include "ir/graph.hpp"
 
 namespace llvm {
@@ -13,6 +14,6 @@ namespace clprove::frontend {
 ///
 /// Throws BuildError for recursion, and GaveUp past a limit or for a parameter of a type that has
 /// no lowering.
-ir::Graph lower(const llvm::Function& function, bool dividesByZero);
+ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool dividesByZero);
 
 }  // namespace clprove::frontend

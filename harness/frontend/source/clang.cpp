@@ -35,8 +35,7 @@ constexpr std::string_view kArguments =
     "-fpreserve-vec3-type -fno-strict-float-cast-overflow "
     // Version 4 has no checksums, so comments do not change the bitcode.
     "-debug-info-kind=standalone -dwarf-version=4 -fdebug-compilation-dir=/ "
-    // Other OpenCL compilers accept what Clang came to refuse.
-    "-Wno-error=int-conversion -Wno-error=incompatible-function-pointer-types "
+    // Other OpenCL compilers accept this, as Clang did before version 16.
     "-Wno-error=implicit-int";
 
 std::string clangProgram() {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <numeric>
 
@@ -82,7 +83,7 @@ class TransferSplitter {
   void run() {
     for (Block& block : graph_.blocks) {
       for (Instruction& instruction : std::exchange(block.code, {})) {
-        const std::vector<term::Type> fields = fieldsOf(instruction);
+        const std::vector<term::Type> fields = piecesOf(instruction);
         if (fields.empty()) {
           block.code.push_back(std::move(instruction));
         } else {
@@ -93,27 +94,53 @@ class TransferSplitter {
   }
 
  private:
-  /// Scalars that cover the transfer exactly, so that none is padding; or none.
-  [[nodiscard]] std::vector<term::Type> fieldsOf(const Instruction& in) const {
-    constexpr std::size_t kMaxFields = 64;
+  static constexpr std::size_t kMaxPieces = 64;
+
+  /// Only a Copy may carry uninitialised padding into shared memory.
+  [[nodiscard]] bool mayStoreEveryByte(Reg destination) const {
+    const auto index = graph_.valueOf(destination);
+    if (!index) return false;
+    const Object& object = graph_.function.objects[*index];
+    if (object.space == Space::Private) return true;
+    if (object.element.fields.size() > kMaxPieces) return false;
+    for (std::uint32_t byte = 0; byte < object.element.size; ++byte) {
+      if (object.element.isPadding(byte)) return false;
+    }
+    return true;
+  }
+
+  /// The widest field that starts at the offset and fits, or else a piece of what lies between.
+  static term::Type pieceAt(const term::Layout& element, std::uint64_t offset, std::uint64_t room) {
+    std::optional<term::Type> widest;
+    for (const term::Field& field : element.fields) {
+      const term::Type type = field.scalar.type;
+      if (field.offset == offset && type.bytes() <= room &&
+          (!widest || type.bits() > widest->bits()))
+        widest = type;
+    }
+    if (widest) return *widest;
+    for (const term::Field& field : element.fields) {
+      if (field.offset > offset) room = std::min(room, field.offset - offset);
+    }
+    return term::Type::integer(
+        8 * std::bit_floor(std::min({room, element.size - offset, std::uint64_t{8}})));
+  }
+
+  /// Scalars that cover the transfer exactly, or none if it is to stay.
+  [[nodiscard]] std::vector<term::Type> piecesOf(const Instruction& in) const {
     const bool isConstantFill = in.opcode == Opcode::Fill && graph_.valueOf(in.operands[2]);
     if (in.opcode != Opcode::Copy && !isConstantFill) return {};
     for (const std::size_t position : objectOperands(in)) {
       const auto object = graph_.valueOf(in.operands[position]);
-      if (!object || !isCandidate_[*object]) continue;
+      if (!object || !isCandidate_[*object] || !mayStoreEveryByte(in.operands[0])) continue;
       const term::Layout& element = graph_.function.objects[*object].element;
       std::uint64_t at = graph_.valueOf(in.operands[position + 1]).value();
       const std::uint64_t end = at + in.immediate;
-      std::vector<term::Type> fields;
-      while (at < end && fields.size() < kMaxFields) {
-        const auto field =
-            std::find_if(element.fields.begin(), element.fields.end(),
-                         [&](const term::Field& f) { return f.offset == at % element.size; });
-        if (field == element.fields.end()) break;
-        fields.push_back(field->scalar.type);
-        at += field->scalar.type.bytes();
+      std::vector<term::Type> pieces;
+      for (; at < end && pieces.size() < kMaxPieces; at += pieces.back().bytes()) {
+        pieces.push_back(pieceAt(element, at % element.size, end - at));
       }
-      if (at == end) return fields;
+      if (at == end) return pieces;
     }
     return {};
   }

@@ -88,23 +88,29 @@ bool Simplifier::rewriteArithmetic(Instruction& instruction) {
   }
 }
 
+std::vector<Reg> Simplifier::asChoice(Reg reg) {
+  if (const Instruction* choice = madeBy(reg, Op::Ite)) return choice->operands;
+  const Instruction* masking = madeBy(reg, Op::And);
+  for (std::size_t side = 0; masking != nullptr && side < 2; ++side) {
+    const Instruction* inverse = madeBy(masking->operands[side], Op::Not);
+    const Reg mask = inverse != nullptr ? inverse->operands[0] : masking->operands[side];
+    const Reg condition = widenedBoolean(mask, Op::SExt);
+    if (condition == kNoReg) continue;
+    std::vector choice{condition, masking->operands[1 - side], graph_.constant(masking->type, 0)};
+    if (inverse != nullptr) std::swap(choice[1], choice[2]);
+    return choice;
+  }
+  return {};
+}
+
 /// `(y & ~m) | (x & m)`, where m is all of one Boolean, is how `?:` on vectors arrives.
 bool Simplifier::rewriteBlend(Instruction& instruction) {
   if (instruction.op != Op::Or) return false;
-  const Instruction* without = madeBy(instruction.operands[0], Op::And);
-  const Instruction* with = madeBy(instruction.operands[1], Op::And);
-  if (without == nullptr || with == nullptr) return false;
-  for (const int i : {0, 1}) {
-    const Instruction* inverse = madeBy(without->operands[i], Op::Not);
-    for (const int j : {0, 1}) {
-      const Reg condition = widenedBoolean(with->operands[j], Op::SExt);
-      if (inverse != nullptr && condition != kNoReg && inverse->operands[0] == with->operands[j]) {
-        return recompute(instruction, Op::Ite,
-                         {condition, with->operands[1 - j], without->operands[1 - i]});
-      }
-    }
-  }
-  return false;
+  const std::vector<Reg> without = asChoice(instruction.operands[0]);
+  const std::vector<Reg> with = asChoice(instruction.operands[1]);
+  return !without.empty() && !with.empty() && without[0] == with[0] &&
+         graph_.valueOf(without[1]) == 0 && graph_.valueOf(with[2]) == 0 &&
+         recompute(instruction, Op::Ite, {with[0], with[1], without[2]});
 }
 
 bool Simplifier::rewriteComparison(Instruction& instruction) {
@@ -137,8 +143,8 @@ bool Simplifier::rewriteCast(Instruction& instruction) {
   }
   if (op != Op::Bitcast) return false;
   if (inner->op == Op::Bitcast) return graph_.typeOf(source) == type && become(instruction, source);
-  if (inner->op != Op::Ite) return false;
-  std::vector<Reg> choice = inner->operands;
+  std::vector<Reg> choice = asChoice(instruction.operands[0]);
+  if (choice.empty()) return false;
   for (const int arm : {1, 2}) {
     const Instruction* cast = madeBy(choice[arm], Op::Bitcast);
     const auto bits = graph_.valueOf(choice[arm]);

@@ -38,6 +38,8 @@ class Simplifier {
   [[nodiscard]] const Instruction* madeBy(Reg reg, term::Op op) const;
   /// The Boolean that `op` widened into the register, or kNoReg.
   [[nodiscard]] Reg widenedBoolean(Reg reg, term::Op op) const;
+  /// The operands of an Ite that equals the register, if it is one or masks by a Boolean.
+  std::vector<Reg> asChoice(Reg reg);
   [[nodiscard]] const Object* objectIn(Reg reg) const;
 
   Graph& graph_;

@@ -72,6 +72,14 @@ struct Module::State {
     context.setOpaquePointers(false);
 #endif
     addUnit(program);
+    for (const LinkedUnit& unit : program.linked) {
+      addUnit({.language = program.language,
+               .path = unit.path,
+               .text = unit.text,
+               .options = unit.options,
+               .includes = program.includes,
+               .deviceMacros = program.deviceMacros});
+    }
   }
 
   void addUnit(const Program& unit) {

@@ -91,6 +91,18 @@ TEST_CASE("includes are found beside the file and on the path, recorded, and hid
   CHECK(Module(program).includes() == program.includes);
 }
 
+TEST_CASE("linked units supply functions, variables and kernels, and keep their statics") {
+  Program program = programOf(
+      "constant int base = 40; static int own(void) { return 2; } int add(int a) { return a + "
+      "own(); }");
+  program.linked = {
+      {"main.cl",
+       "extern constant int base; int add(int); static int own(void) { return 100; }" + kKernel,
+       {"-DVALUE=add(base) + own()"}}};
+  CHECK(Module(program).kernels() == Strings{"k"});
+  CHECK(valueOf(program) == 142);
+}
+
 TEST_CASE("a build error has Clang's message and place") {
   try {
     const Module module(programOf("kernel void k(int i) {\n  printf('%d ', i);\n}"));

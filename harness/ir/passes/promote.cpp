@@ -96,12 +96,17 @@ class TransferSplitter {
  private:
   static constexpr std::size_t kMaxPieces = 64;
 
+  [[nodiscard]] bool isPrivate(Reg object) const {
+    const auto index = graph_.valueOf(object);
+    return index && graph_.function.objects[*index].space == Space::Private;
+  }
+
   /// Only a Copy may carry uninitialised padding into shared memory.
   [[nodiscard]] bool mayStoreEveryByte(Reg destination) const {
     const auto index = graph_.valueOf(destination);
     if (!index) return false;
     const Object& object = graph_.function.objects[*index];
-    if (object.space == Space::Private) return true;
+    if (isPrivate(destination)) return true;
     if (object.element.fields.size() > kMaxPieces) return false;
     for (std::uint32_t byte = 0; byte < object.element.size; ++byte) {
       if (object.element.isPadding(byte)) return false;
@@ -138,6 +143,7 @@ class TransferSplitter {
       const std::uint64_t end = at + in.immediate;
       std::vector<term::Type> pieces;
       for (; at < end && pieces.size() < kMaxPieces; at += pieces.back().bytes()) {
+        if (!isPrivate(in.operands[0]) && element.isPadding(at)) break;
         pieces.push_back(pieceAt(element, at % element.size, end - at));
       }
       if (at == end) return pieces;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <map>
 #include <vector>
@@ -19,10 +18,15 @@ namespace {
 constexpr std::size_t kMaxTextBytes = std::size_t{64} << 20;
 constexpr std::string_view kDivergence = "clprove_other_branch ";
 
-constexpr std::array<std::string_view, 9> kAnnotations{
-    "__requires",      "__assume",           "__assert",
-    "__ensure",        "__invariant",        "__ensures",
-    "__global_assert", "__global_invariant", "__candidate_invariant"};
+/// GPUVerify's annotations, all of which are statements or operands of a comma.
+constexpr std::string_view kAnnotations =
+    "__requires __global_requires __assume __assert __global_assert __ensure __ensures __invariant "
+    "__global_invariant __candidate_invariant __candidate_global_invariant "
+    "__function_wide_invariant __function_wide_candidate_invariant __reads_from __writes_to "
+    "__barrier_invariant __barrier_invariant_1 __barrier_invariant_2 __barrier_invariant_3 "
+    "__barrier_invariant_4 __barrier_invariant_binary __barrier_invariant_binary_1 "
+    "__barrier_invariant_binary_2 __barrier_invariant_binary_3 __non_temporal_loads_begin "
+    "__non_temporal_loads_end";
 
 std::string normal(const std::string& path) {
   return std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
@@ -155,9 +159,9 @@ RunFile::Source deviceSource(const Program& program,
   });
 
   std::string prelude;
-  for (const std::string_view annotation : kAnnotations)
+  for (const std::string_view annotation : split(kAnnotations, ' '))
     if (guarded.text().find(annotation) != std::string::npos)
-      prelude += fmt::format("#define {}(condition) ((void)0)\n", annotation);
+      prelude += fmt::format("#define {}(...) ((void)0)\n", annotation);
   return {program.language, prelude + guarded.text(), join(options, " ")};
 }
 

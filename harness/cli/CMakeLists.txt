@@ -6,6 +6,7 @@ clprove_layer(cli EXCLUDE models
 
 add_executable(clprove EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(clprove PRIVATE clprove_cli)
+add_dependencies(clprove clprove_capture_layer)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/models/CMakeLists.txt)
   add_subdirectory(models)

@@ -6,6 +6,7 @@
 namespace clprove::cli {
 
 Subcommand checkCommand(Session& session);
+Subcommand runApplicationCommand(Session& session);
 Subcommand newCommand();
 Subcommand devicesCommand();
 

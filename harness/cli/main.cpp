@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
   Session session;
   const std::vector<Subcommand> commands{
       checkCommand(session),
+      runApplicationCommand(session),
       newCommand(),
       devicesCommand(),
   };

@@ -13,6 +13,9 @@ constexpr std::uint64_t kMaxSourceBytes = 16 << 20;
 std::optional<std::string> textOf(const std::string& path, std::span<const Program> programs) {
   for (const Program& program : programs) {
     if (program.path == path) return program.text;
+    for (const LinkedUnit& unit : program.linked) {
+      if (unit.path == path) return unit.text;
+    }
     if (program.includes.contains(path)) return program.includes.at(path);
   }
   try {

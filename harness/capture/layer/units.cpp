@@ -12,8 +12,13 @@
 namespace clprove::capture {
 namespace {
 
-/// Where the headers of clCompileProgram are taken to lie.
-constexpr const char* kHeaderFolder = "/program-headers";
+/// A made-up folder for the headers of clCompileProgram, so that units that are linked may have
+/// different headers of one name.
+std::string folderFor(const std::map<std::string, std::string>& headers) {
+  std::string all;
+  for (const auto& [name, text] : headers) all += name + '\0' + text + '\0';
+  return "/headers-" + std::to_string(std::hash<std::string>()(all));
+}
 
 std::string absolute(const std::string& folder, const std::string& path) {
   return std::filesystem::path(joinPath(folder, path)).lexically_normal();
@@ -85,9 +90,9 @@ bool isReserved(std::string_view name) {
 Unit makeUnit(std::string text, const std::string& options,
               const std::map<std::string, std::string>& headers) {
   Unit unit{std::move(text), std::filesystem::current_path(), splitOptions(options), {}};
-  for (const auto& [name, header] : headers) unit.includes[absolute(kHeaderFolder, name)] = header;
-  if (!headers.empty())
-    unit.options.insert(unit.options.begin(), std::string("-I") + kHeaderFolder);
+  const std::string headerFolder = folderFor(headers);
+  for (const auto& [name, header] : headers) unit.includes[absolute(headerFolder, name)] = header;
+  if (!headers.empty()) unit.options.insert(unit.options.begin(), "-I" + headerFolder);
   std::vector<std::string> folders;
   for (std::string& option : unit.options)
     if (option.starts_with("-I"))

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "driver/application/contents.hpp"
+
+namespace clprove::driver {
+
+/// A self-contained .cl file whose `// check:` lines prove the plan of a recorded launch. Trusted
+/// contents go into them, a line for each that the program supplied.
+std::string savedLaunch(const plan::Plan& plan, const ir::Function& kernel,
+                        const Recorded& recorded, const Trust& trust);
+
+}  // namespace clprove::driver

@@ -5,6 +5,7 @@
 
 #include "cli/progress_line.hpp"
 #include "driver/failure.hpp"
+#include "report/summary.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 #include "support/descriptor.hpp"
@@ -62,8 +63,16 @@ void Session::prove(const std::vector<driver::Job>& jobs) {
 }
 
 void Session::add(const plan::Result& result) {
+  // An error is a diagnostic, unless it is printed along with the results of a sweep.
+  const bool isDiagnostic = result.verdict == plan::Verdict::Error &&
+                            report::sweepOf(result).empty() &&
+                            (results_.empty() || report::sweepOf(results_.back()).empty());
   results_.push_back(result);
-  screen().terminal.add(result);
+  Screen& shown = screen();
+  std::FILE* const usual = shown.stream;
+  if (isDiagnostic) shown.stream = stderr;
+  shown.terminal.add(result);
+  shown.stream = usual;
 }
 
 void Session::print(const std::string& text) { screen().print(text); }

@@ -13,7 +13,7 @@ struct LinkedUnit {
   std::string path;
   std::string text;
   std::vector<std::string> options;
-  friend auto operator<=>(const LinkedUnit&, const LinkedUnit&) = default;
+  friend auto operator<=>(const LinkedUnit&, const LinkedUnit&) = default;  // NOLINT
 };
 
 /// A source file and everything else that decides how it compiles.
@@ -29,7 +29,7 @@ struct Program {
   /// The macros (NAME=VALUE, extensions too) of the device in use, in place of a plain device's.
   std::optional<std::vector<std::string>> deviceMacros;
   std::vector<LinkedUnit> linked;  ///< They share `includes` and `deviceMacros`.
-  friend auto operator<=>(const Program&, const Program&) = default;
+  friend auto operator<=>(const Program&, const Program&) = default;  // NOLINT
 };
 
 }  // namespace clprove

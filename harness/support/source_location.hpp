@@ -12,21 +12,21 @@ struct SourceLocation {
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
-  friend auto operator<=>(const SourceLocation&, const SourceLocation&) = default;
+  friend auto operator<=>(const SourceLocation&, const SourceLocation&) = default;  // NOLINT
 };
 
 /// A call of `function` at `location`.
 struct Call {
   std::string function;
   SourceLocation location;
-  friend auto operator<=>(const Call&, const Call&) = default;
+  friend auto operator<=>(const Call&, const Call&) = default;  // NOLINT
 };
 
 /// A place in a kernel with the calls that lead to it, innermost first.
 struct Site {
   SourceLocation location;
   std::vector<Call> calls;
-  friend auto operator<=>(const Site&, const Site&) = default;
+  friend auto operator<=>(const Site&, const Site&) = default;  // NOLINT
 };
 
 }  // namespace clprove

@@ -67,10 +67,12 @@ std::optional<std::vector<Discrepancy>> listDifferences(Workspace& space, View v
     const bool isConstantPart = op == Op::Add && table.is(expr, Kind::Number);
     overlap = overlap || (count.first != 0 && count.second != 0 && !isConstantPart);
     if (count.first == count.second) continue;
-    differences.push_back({isConstantPart ? kNone : space.exporter(expr),
+    const bool isLeaf = table.is(expr, Kind::Leaf);
+    differences.push_back({isConstantPart ? kNone : (isLeaf ? table[expr].a : space.exporter(expr)),
                            ring.toString(count.first), ring.toString(count.second)});
   }
   if (!overlap) return std::nullopt;
+  std::ranges::sort(differences, {}, &Discrepancy::monomial);
   return differences;
 }
 

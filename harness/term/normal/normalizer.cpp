@@ -31,6 +31,8 @@ void Normalizer::finishMissing() {
     stack_.insert(stack_.end(), missing_.rbegin(), missing_.rend());
     missing_.clear();
     if (stack_.empty()) return;
+    // Each entry stands for an operand of some term, unless unfolding has made a circle.
+    if (stack_.size() > 3 * store_.size()) throw TooLarge{};
     const Term term = stack_.back();
     if (forms_.get(term) == kNoExpr) {
       const Expr form = attempt(term);

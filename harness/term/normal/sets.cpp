@@ -159,8 +159,10 @@ Expr Algebra::extendSet(Expr condition, Expr larger, Expr smaller) {
   const Expression whole = table_[larger];
   if (whole.kind != Kind::Collection || whole.op == Op::Add || whole.op == Op::Xor) return kNoExpr;
   const Expr neutral = identity(whole.op, whole.type);
-  if (smaller == neutral ||
-      (isSetConstant(smaller) && whole.c != smaller && !dominates(whole.op, larger, smaller))) {
+  // Bits under a guard are more often an addend than a set that has just begun.
+  if (smaller == neutral
+          ? whole.op == Op::Or
+          : isSetConstant(smaller) && whole.c != smaller && !dominates(whole.op, larger, smaller)) {
     return kNoExpr;
   }
   Collector missing = collector(whole.op, whole.type);

@@ -83,6 +83,7 @@ Term Unfolder::factorUpdate(Term condition, Term updated, Term old) {
     term = operands(node)[path.back().second];
   }
   const Term neutral = store_.constant(type, identityBits(*op, type));
+  if (old == neutral) return kNone;
   Term change = neutral;
   for (auto step = path.rbegin(); step != path.rend(); ++step) {
     const Node& node = store_.node(step->first);

@@ -61,6 +61,15 @@ Term extractOfShift(Store& s, const Node& n) {
   return extract(s, shift.a, n.aux + s.immediate(shift.b), n.type.bits());
 }
 
+/// extract(x & k) is 0 or extract(x) where k is all zeros or all ones, and likewise for |
+Term extractOfMask(Store& s, const Node& n) {
+  const Node& inner = s.node(n.a);
+  if ((inner.op != Op::And && inner.op != Op::Or) || !s.isConstant(inner.b)) return kNone;
+  const Term mask = extract(s, inner.b, n.aux, n.type.bits());
+  if (!isZero(s, mask) && !isOnes(s, mask)) return kNone;
+  return s.binary(inner.op, extract(s, inner.a, n.aux, n.type.bits()), mask);
+}
+
 Term joinAdjacent(Store& s, Term high, Term low) {
   const Node* x = match(s, high, Op::Extract);
   const Node* y = match(s, low, Op::Extract);
@@ -208,6 +217,7 @@ std::vector<Rule> widthRules() {
       {"extract-of-extension", extractOfExtension, When::Always, {Extract}},
       {"extract-of-concat", extractOfConcat, When::Always, {Extract}},
       {"extract-of-shift", extractOfShift, When::Always, {Extract}},
+      {"extract-of-mask", extractOfMask, When::Always, {Extract}},
       {"concat-of-adjacent", concatOfAdjacent, When::Always, {Concat}},
       {"concat-of-zero", concatOfZero, When::Constant, {Concat}},
       {"concat-of-extension", concatOfExtension, When::Always, {Concat}},

@@ -1,0 +1,255 @@
+#include "term/normal_form.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cfloat>
+#include <cmath>
+#include <vector>
+
+#include "term/function.hpp"
+#include "term/traverse.hpp"
+#include "terms.hpp"
+
+namespace clprove::term::test {
+namespace {
+
+using enum Op;
+using List = std::vector<Term>;
+
+struct Equations : Terms {
+  Budget budget;
+  NormalForms forms{store, View::Real, budget};
+  Term x = scalar("x", kF32);
+  Term y = scalar("y", kF32);
+  Term z = scalar("z", kF32);
+
+  List inputs(Type type, std::size_t count) {
+    const SymbolId symbol = array("in", type);
+    List cells;
+    for (std::size_t i = 0; i < count; ++i) cells.push_back(store.input(symbol, i));
+    return cells;
+  }
+  Term loop(Op op, Term start, const List& values) {
+    for (const Term value : values) start = make(op, start, value);
+    return start;
+  }
+  /// The count is a power of two.
+  template <typename Combine>
+  Term tree(List values, Combine combine) {
+    for (std::size_t stride = values.size() / 2; stride > 0; stride /= 2) {
+      for (std::size_t i = 0; i < stride; ++i) values[i] = combine(values[i], values[i + stride]);
+    }
+    return values[0];
+  }
+  Term tree(Op op, const List& values) {
+    return tree(values, [&](Term a, Term b) { return make(op, a, b); });
+  }
+  template <typename Function>
+  List map(List values, Function function) {
+    for (Term& value : values) value = function(value);
+    return values;
+  }
+  Term call(Function function, Term a) {
+    return store.make(Call, store.type(a), a, kNone, kNone, static_cast<std::uint8_t>(function));
+  }
+  Term isBelow(std::size_t i, Term n) {
+    return make(Slt, integer(static_cast<std::int64_t>(i)), n);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Equations, "a tree is its loop, for every associative operator") {
+  const List ints = inputs(kI32, 64);
+  for (const Op op : {Add, Mul, And, Or, Xor, UMin, UMax, SMin, SMax}) {
+    CAPTURE(info(op).name);
+    const List rest(ints.begin() + 1, ints.end());
+    CHECK(forms.equal(tree(op, ints), loop(op, ints[0], rest)));
+    CHECK_FALSE(forms.equal(tree(op, ints), loop(op, ints[1], rest)));
+  }
+  CHECK_FALSE(forms.equal(tree(SMax, ints), loop(SMax, integer(0), ints)));
+
+  const List floats = inputs(kF32, 64);
+  CHECK(forms.equal(tree(FAdd, floats), loop(FAdd, real(0), floats)));
+  CHECK(forms.equal(tree(FMul, floats), loop(FMul, real(1), floats)));
+  const Term selected =
+      tree(floats, [&](Term a, Term b) { return store.ite(make(FLt, a, b), b, a); });
+  CHECK(forms.equal(selected, loop(FMax, real(-HUGE_VAL), floats)));
+  CHECK(forms.equal(selected, loop(FMax, real(-FLT_MAX), floats)));
+  CHECK_FALSE(forms.equal(selected, loop(FMax, real(0), floats)));
+  const List sizes = map(floats, [&](Term v) { return make(FAbs, v); });
+  CHECK(forms.equal(tree(FMax, sizes), loop(FMax, real(0), sizes)));
+}
+
+TEST_CASE_FIXTURE(Equations, "the IEEE view reorders integers but not floats") {
+  NormalForms ieee(store, View::Ieee, budget);
+  const List floats = inputs(kF32, 4);
+  CHECK_FALSE(ieee.equal(tree(FAdd, floats), loop(FAdd, real(0), floats)));
+  CHECK_FALSE(ieee.equal(make(Reordered, x, y), x));
+  const List ints = inputs(kI32, 4);
+  CHECK(ieee.equal(store.make(SToF, kF32, tree(Add, ints)),
+                   store.make(SToF, kF32, loop(Add, integer(0), ints))));
+}
+
+TEST_CASE_FIXTURE(Equations, "long prefix sums are proved in either order") {
+  constexpr std::size_t kLength = 1 << 16;
+  constexpr std::size_t kBlock = 256;
+  const List in = inputs(kI32, kLength);
+  List expected;
+  List actual;
+  Term local = kNone;
+  for (std::size_t i = 0; i < kLength; ++i) {
+    expected.push_back(i == 0 ? in[0] : make(Add, expected.back(), in[i]));
+    local = i % kBlock == 0 ? in[i] : make(Add, local, in[i]);
+    actual.push_back(i < kBlock ? local : make(Add, local, actual[i / kBlock * kBlock - 1]));
+    forms.announce(actual.back());
+    forms.announce(expected.back());
+  }
+  std::size_t proved = 0;
+  for (std::size_t i = kLength; i-- > 0;) proved += forms.equal(actual[i], expected[i]) ? 1 : 0;
+  CHECK(proved == kLength);
+}
+
+TEST_CASE_FIXTURE(Equations, "constants are exact") {
+  CHECK(forms.equal(make(FMul, x, make(FDiv, real(1), real(3))), make(FDiv, x, real(3))));
+  CHECK(forms.equal(make(FDiv, x, make(FSqrt, real(64))), make(FMul, x, real(0.125))));
+  CHECK_FALSE(forms.equal(make(FMul, x, real(0.1)), make(FDiv, x, real(10))));
+}
+
+TEST_CASE_FIXTURE(Equations, "products multiply out, also inside other functions") {
+  const List in = inputs(kF32, 16);
+  const Term mean = make(FDiv, tree(FAdd, in), real(16));
+  const auto square = [&](Term v) { return make(FMul, v, v); };
+  const Term twoPass = make(
+      FDiv, tree(FAdd, map(in, [&](Term v) { return square(make(FSub, v, mean)); })), real(16));
+  const Term onePass = make(FSub, make(FDiv, tree(FAdd, map(in, square)), real(16)), square(mean));
+  CHECK(forms.equal(twoPass, onePass));
+  CHECK(forms.equal(call(Function::Tanh, twoPass), call(Function::Tanh, onePass)));
+  CHECK_FALSE(forms.equal(twoPass, make(FAdd, onePass, square(mean))));
+}
+
+TEST_CASE_FIXTURE(Equations, "a product that would blow up stays factored") {
+  const List in = inputs(kI32, 64);
+  Term power = tree(Add, in);
+  Term other = loop(Add, integer(0), in);
+  for (int i = 0; i < 40; ++i) {
+    power = make(Add, make(Mul, power, power), integer(1));
+    other = make(Add, make(Mul, other, other), integer(1));
+  }
+  CHECK(forms.equal(power, other));
+}
+
+TEST_CASE_FIXTURE(Equations, "a division by what may be zero does not vanish") {
+  const Term quotient = make(FDiv, x, y);
+  CHECK(forms.equal(quotient, make(FMul, x, make(FDiv, real(1), y))));
+  CHECK(forms.equal(make(FDiv, quotient, z), make(FDiv, x, make(FMul, y, z))));
+  CHECK_FALSE(forms.equal(make(FDiv, x, x), real(1)));
+  CHECK_FALSE(forms.equal(make(FSub, quotient, quotient), real(0)));
+  CHECK_FALSE(forms.equal(make(FDiv, real(0), real(0)), real(0)));
+  CHECK_FALSE(forms.equal(make(FMul, real(0), make(FSqrt, x)), real(0)));
+
+  const Term n = scalar("n", kI32, Symbol::Range{0, 8});
+  const Term mean = make(FDiv, store.ite(isBelow(0, n), x, real(0)), store.make(SToF, kF32, n));
+  CHECK_FALSE(forms.equal(mean, store.ite(isBelow(0, n), mean, real(0))));
+}
+
+TEST_CASE_FIXTURE(Equations, "what may be infinite does not cancel") {
+  const Term risky = store.ite(make(FLt, x, y), real(HUGE_VAL), z);
+  CHECK_FALSE(forms.equal(make(FSub, risky, risky), real(0)));
+  CHECK_FALSE(forms.equal(make(FMul, risky, real(0)), real(0)));
+  const Term largest = make(FMax, real(-HUGE_VAL), x);
+  CHECK(forms.equal(make(FSub, largest, largest), real(0)));
+  CHECK(forms.equal(call(Function::Exp, make(FSub, real(-HUGE_VAL), x)), real(0)));
+}
+
+TEST_CASE_FIXTURE(Equations, "casts move through sums only where nothing wraps") {
+  const List bytes = inputs(kI8, 64);
+  const auto widen = [&](Term v, Type to) { return store.resize(v, to, false); };
+  const List words = map(bytes, [&](Term v) { return widen(v, kI32); });
+  const List longs = map(bytes, [&](Term v) { return widen(v, kI64); });
+  CHECK(forms.equal(widen(tree(Add, words), kI8), loop(Add, integer(0, kI8), bytes)));
+  CHECK(forms.equal(widen(tree(Add, words), kI64), loop(Add, integer(0, kI64), longs)));
+  CHECK_FALSE(forms.equal(widen(tree(Add, bytes), kI32), tree(Add, words)));
+  CHECK(forms.equal(
+      store.make(SToF, kF32, tree(Add, words)),
+      loop(FAdd, real(0), map(bytes, [&](Term v) { return store.make(UToF, kF32, v); }))));
+}
+
+TEST_CASE_FIXTURE(Equations, "a loop to a symbolic bound is a tree of padded elements") {
+  const List in = inputs(kI32, 32);
+  const Term n = scalar("n", kI32, Symbol::Range{0, 32});
+  for (const auto& [op, start] : {std::pair{Add, integer(0)}, {SMax, integer(INT32_MIN)}}) {
+    CAPTURE(info(op).name);
+    List padded;
+    List prefixes{start};
+    Term updated = start;
+    Term guard = kTrue;
+    for (std::size_t i = 0; i < in.size(); ++i) {
+      padded.push_back(store.ite(isBelow(i, n), in[i], start));
+      guard = store.both(guard, isBelow(i, n));
+      updated = store.ite(guard, make(op, updated, in[i]), updated);
+      prefixes.push_back(make(op, prefixes.back(), in[i]));
+    }
+    Term nested = prefixes.back();
+    for (std::size_t i = in.size(); i-- > 0;)
+      nested = store.ite(isBelow(i, n), nested, prefixes[i]);
+    CHECK(forms.equal(tree(op, padded), updated));
+    CHECK(forms.equal(tree(op, padded), nested));
+    padded[5] = store.ite(isBelow(4, n), in[5], start);
+    CHECK_FALSE(forms.equal(tree(op, padded), updated));
+  }
+}
+
+TEST_CASE_FIXTURE(Equations, "a histogram that reads its bin at a symbolic index counts matches") {
+  constexpr int kBins = 16;
+  const List in = inputs(kI8, 32);
+  List bins(kBins, integer(0));
+  const auto hits = [&](Term value, int bin) {
+    return make(Eq, make(And, value, integer(kBins - 1, kI8)), integer(bin, kI8));
+  };
+  for (const Term value : in) {
+    Term read = bins[0];
+    for (int bin = 1; bin < kBins; ++bin) read = store.ite(hits(value, bin), bins[bin], read);
+    const Term raised = make(Add, read, integer(1));
+    for (int bin = 0; bin < kBins; ++bin)
+      bins[bin] = store.ite(hits(value, bin), raised, bins[bin]);
+  }
+  for (int bin = 0; bin < kBins; ++bin) {
+    const Term count =
+        tree(Add, map(in, [&](Term v) { return store.resize(hits(v, bin), kI32, false); }));
+    CHECK(forms.equal(count, bins[bin]));
+    CHECK_FALSE(forms.equal(count, bins[(bin + 1) % kBins]));
+  }
+}
+
+TEST_CASE_FIXTURE(Equations, "a difference names what is missing and what is doubled") {
+  List in = inputs(kI32, 16);
+  const Term expected = loop(Add, integer(0), in);
+  const Term largest = loop(SMax, in[0], in);
+  in[11] = in[3];
+  const auto describe = [&](Term actual, Term wanted) {
+    std::string text;
+    const auto differences = forms.difference(actual, wanted);
+    for (const Discrepancy& one : differences.value()) {
+      text += (one.monomial == kNone ? "1" : toString(store, one.monomial)) + ":" + one.actual +
+              "/" + one.expected + " ";
+    }
+    return text;
+  };
+  CHECK(describe(tree(Add, in), expected) == "in[3]:2/1 in[11]:0/1 ");
+  CHECK(describe(tree(SMax, in), largest) == "in[11]:0/1 ");
+  CHECK(describe(make(Sub, expected, integer(1)), expected) == "1:-1/0 ");
+  CHECK_FALSE(forms.difference(make(Mul, in[0], in[1]), expected));
+}
+
+TEST_CASE_FIXTURE(Equations, "normalize decides conditions and keeps types") {
+  const Term left = make(FAdd, make(FAdd, x, y), z);
+  const Term right = make(FAdd, x, make(FAdd, y, z));
+  CHECK(forms.normalize(make(FLt, left, right)) == kFalse);
+  CHECK(forms.normalize(left) == forms.normalize(right));
+  CHECK(forms.normalize(make(FSub, left, make(FAdd, y, z))) == x);
+  const Term risky = make(FMul, make(FDiv, x, y), real(0));
+  CHECK(forms.normalize(risky) == risky);
+}
+
+}  // namespace clprove::term::test

@@ -126,7 +126,7 @@ void describe(const Archive& archive, std::array<T, Size>& values) {
 template <class T>
 void describe(const Archive& archive, std::optional<T>& value) {
   if (archive.present(value.has_value()))
-    describe(archive, archive.reading() ? value.emplace() : *value);
+    describe(archive, archive.reading() ? value.emplace(T{}) : *value);
   else if (archive.reading())
     value.reset();
 }

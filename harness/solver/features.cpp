@@ -20,6 +20,7 @@ struct Features {
   bool hasFloats = false;
   bool hasRounding = false;
   bool hasFloatProducts = false;
+  bool hasChoices = false;
   bool hasProducts = false;   ///< Or quotients, of two integers that are not constant.
   std::size_t bitwise = 0;    ///< Operators that mean nothing on numbers.
   std::size_t numerical = 0;  ///< Operators that are hard on bits.
@@ -29,6 +30,7 @@ Features featuresOf(const term::Store& store, const Question& question) {
   Features features;
   for (const Term term : term::reachable(store, question.roots())) {
     const term::Node& node = store.node(term);
+    features.hasChoices |= node.op == Op::Ite || node.op == Op::InputAt || isExtremum(node.op);
     features.hasFloats |= node.type.isFloat();
     features.hasRounding |= rounds(node.op) || node.op == Op::Reordered;
     if (node.op == Op::Const || isCell(node) || store.type(node.a) == term::kBool) continue;
@@ -81,6 +83,9 @@ std::vector<Encoding> encodingsFor(const term::Store& store, const Question& que
   if (isRounded || features.hasProducts || features.hasFloatProducts)
     encodings.push_back({integers.front(), Opaque});
   for (const Encoding::Integers kind : integers) encodings.push_back({kind, Full});
+  // Plain polynomials are best left to Z3's algebra.
+  if (isReal && features.hasFloatProducts && !features.hasChoices)
+    std::swap(encodings[0], encodings[1]);
   if (isRounded && features.numerical >= 8) encodings.push_back({Numbers, Opaque});
   if (features.hasFloats || features.hasRounding) encodings.push_back({integers.front(), Nominal});
   return encodings;

@@ -167,10 +167,20 @@ class Portfolio::State {
 
   void dropByNormalForm(Group& group) {
     if (isAudit_) return;
-    std::erase_if(group.conditions, [&](Term condition) {
+    const auto denied = [&](Term condition) {
       const term::Node& node = store_.node(condition);
-      if (node.op == Op::Not && store_.node(node.a).op == Op::Eq)
-        return normalForms_.equal(store_.node(node.a).a, store_.node(node.a).b);
+      return node.op == Op::Not && store_.node(node.a).op == Op::Eq ? &store_.node(node.a)
+                                                                    : nullptr;
+    };
+    for (const Term condition : group.conditions) {
+      if (const term::Node* equation = denied(condition)) {
+        normalForms_.announce(equation->a);
+        normalForms_.announce(equation->b);
+      }
+    }
+    std::erase_if(group.conditions, [&](Term condition) {
+      if (const term::Node* equation = denied(condition))
+        return normalForms_.equal(equation->a, equation->b);
       return normalForms_.normalize(condition) == kFalse;
     });
   }

@@ -11,9 +11,18 @@ using smt::Encoding;
 using term::Term;
 using Status = smt::Reply::Status;
 
+namespace {
+
+/// What reading and simplifying a term takes, before any search.
+constexpr std::uint64_t kWorkPerTerm = 20;
+/// Search on Booleans alone is this much faster, for the work that Z3 counts.
+constexpr std::uint64_t kBooleanSpeedup = 5;
+
+}  // namespace
+
 std::optional<smt::Reply> Prover::run(const term::Store& store, smt::Query query, Slice slice,
                                       Record& record) {
-  query.limit = slice.work;
+  query.limit = slice.work + kWorkPerTerm * term::reachable(store, query.question.roots()).size();
   query.seconds = slice.endsAt - workspace_.budget.secondsSpent();
   if (record.isFutile || record.exhausted >= slice.work || query.seconds <= 0) return std::nullopt;
   smt::Reply reply = workspace_.session.run(store, query);
@@ -71,7 +80,8 @@ bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Sl
   int way = 0;
   for (const Term variant : abstraction.variants) {
     Record& record = records_[{whole.key(), --way}];
-    const auto reply = run(*abstraction.store, {{variant}}, slice, record);
+    const auto reply =
+        run(*abstraction.store, {{variant}}, {kBooleanSpeedup * slice.work, slice.endsAt}, record);
     if (!reply) continue;
     if (reply->status == Status::Unsatisfiable) return true;
     record.isFutile = reply->status != Status::Exhausted;

@@ -144,6 +144,14 @@ Answer Solver::any(std::span<const Term> conditions, View view, Effort effort) {
 Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
   State& state = *state_;
   const bool isAudit = state.workspace.options.audit;
+  if (!isAudit) {
+    term::NormalForms& normalForms = state.portfolio(view).normalForms();
+    for (const Equation& equation : equations) {
+      if (equation.actual == equation.expected) continue;
+      normalForms.announce(equation.actual);
+      normalForms.announce(equation.expected);
+    }
+  }
   std::vector<Term> conditions;
   for (const Equation& equation : equations) {
     if (equation.actual == equation.expected) continue;

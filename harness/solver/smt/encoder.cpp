@@ -78,7 +78,7 @@ Encoder::Encoder(const term::Store& store, Formula& formula, const Question& que
   for (const Term assumption : conjuncts(store, question.given))
     formula.require(encode(assumption, viewOfAssumption(store, assumption, view) != view &&
                                            encoding.detail != Encoding::Detail::Nominal));
-  for (const Term part : conjuncts(store, question.condition)) formula.require(encode(part, false));
+  for (const Term part : conjuncts(store, question.condition)) formula.lead(encode(part, false));
   // Z3 flattens a long sum in linear time only if nothing else refers to its partial sums.
   exact_.clear();
   rounded_.clear();
@@ -143,8 +143,11 @@ Value Encoder::cell(Term term, const Value& index) {
   } else {
     name += '.' + std::to_string(store_.immediate(term));
   }
-  leaves_.push_back(
-      {term, index, theoryOf(node.type).cell(store_.symbol(node.c), name, arguments)});
+  const term::Symbol& symbol = store_.symbol(node.c);
+  leaves_.push_back({term, index,
+                     node.type == term::kBool && !symbol.range
+                         ? Value{formula_.apply(name, arguments, formula_.boolSort())}
+                         : theoryOf(node.type).cell(symbol, name, arguments)});
   return leaves_.back().value;
 }
 
@@ -188,7 +191,8 @@ term::Assignment Encoder::read(const Model& model) {
     const std::uint64_t index = node.op == Op::Input
                                     ? store_.immediate(leaf.term)
                                     : integers_->read(model, leaf.index, term::kI64);
-    assignment.cells[{node.c, index}] = theoryOf(node.type).read(model, leaf.value, node.type);
+    assignment.cells[{node.c, index}] =
+        theoryOf(node.type).read(model, asInteger(leaf.value), node.type);
   }
   return assignment;
 }
@@ -197,6 +201,7 @@ bool Encoder::excludeGaps(const Model& model) {
   bool excluded = false;
   for (const Leaf& leaf : leaves_) {
     const term::Node& node = store_.node(leaf.term);
+    // Other symbols may stand for computed values, which over the reals can be any.
     if (node.type.isFloat() && store_.symbol(node.c).role == term::Symbol::Role::Input)
       excluded |= floats_->excludeGap(model, leaf.value, node.type);
   }

@@ -79,9 +79,7 @@ class Reals final : public FloatTheory {
     const Value x =
         finite(detail_ == Detail::Nominal ? onGrid(name, index, type)
                                           : formula_.apply(name, index, formula_.realSort()));
-    // Other symbols may stand for computed values, which over the reals have no limit.
-    if (symbol.role == term::Symbol::Role::Input)
-      formula_.require(within(x, {-largestFinite(type), largestFinite(type)}));
+
     if (symbol.range)
       formula_.require(
           within(x, {toDouble(type, symbol.range->low), toDouble(type, symbol.range->high)}));
@@ -148,12 +146,14 @@ class Reals final : public FloatTheory {
   }
 
   bool excludeGap(const Model& model, const Value& input, Type type) override {
+    // Only now, because such large numbers slow Z3 down and seldom matter.
+    formula_.require(within(input, {-largestFinite(type), largestFinite(type)}));
     const std::uint64_t bits = read(model, input, type);
     const Expr nearest = formula_.real(toDouble(type, bits));
     if (isTrue(valueIn(model, equal(input.expr, nearest)))) return false;
     const bool isAbove = isTrue(valueIn(model, nearest < input.expr));
     const double neighbour = toDouble(type, adjacent(type, bits, isAbove));
-    if (!std::isfinite(neighbour)) return false;
+    if (!std::isfinite(neighbour)) return true;
     const Expr other = formula_.real(neighbour);
     formula_.require(input.expr <= (isAbove ? nearest : other) ||
                      (isAbove ? other : nearest) <= input.expr);

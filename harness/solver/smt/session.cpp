@@ -73,7 +73,7 @@ class Session::Context {
     Parameters parameters(handle_);
     parameters.set("rlimit", clamped(work)).set("timeout", clamped(1000 * seconds));
     Z3_solver_set_params(handle_, solver, parameters);
-    for (const Expr& fact : formula.facts()) Z3_solver_assert(handle_, solver, fact);
+    for (const Expr& fact : formula.assertions()) Z3_solver_assert(handle_, solver, fact);
     if (Z3_get_error_code(handle_) != Z3_OK) throw Failure(handle_);
     return solver;
   }
@@ -114,6 +114,9 @@ Reply Session::solve(const term::Store& store, const Query& query) {
     const Z3_lbool result = Z3_solver_check(context, solver);
     if (Z3_get_error_code(context) == Z3_MEMOUT_FAIL) throw Failure(context);
     reply.work += workDone(solver) - before;
+    if (getenv("TR"))
+      fprintf(stderr, "z3 v%d i%d d%d lim %lu -> %d work %lu %.3fs\n", (int)query.view,
+              (int)query.encoding.integers, (int)query.encoding.detail, work, result, reply.work,
     if (result == Z3_L_UNDEF) {
       budget_.check();
       reply.work = query.limit;

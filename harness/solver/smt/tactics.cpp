@@ -43,6 +43,13 @@ Tactic forBits(Z3_context context) {
                    when("is-qfbv", blast, step("smt"))});
 }
 
+/// Flattening would undo the sharing in a network of And and Or. Booleans may still steer constants
+/// of any sort.
+Tactic forBooleans(Z3_context context) {
+  return when("is-propositional", sequence({named(context, "aig"), named(context, "sat")}),
+              forBits(context));
+}
+
 Tactic forArithmetic(Z3_context context) {
   const auto step = [&](const char* name) { return named(context, name); };
   return sequence({simplify(context), step("propagate-values"), step("solve-eqs"),
@@ -62,10 +69,13 @@ Parameters& Parameters::set(const char* name, bool value) {
 }
 
 const Tactic& Tactics::suiting(const Formula& formula) {
-  Tactic& tactic = formula.hasArithmetic() ? arithmetic_ : bits_;
-  if (tactic.empty())
-    tactic = formula.hasArithmetic() ? forArithmetic(context_) : forBits(context_);
-  return tactic;
+  Tactic& tactic = tactics_[formula.logic()];
+  if (!tactic.empty()) return tactic;
+  switch (formula.logic()) {
+    case Logic::Boolean: return tactic = forBooleans(context_);
+    case Logic::Bits: return tactic = forBits(context_);
+    default: return tactic = forArithmetic(context_);
+  }
 }
 
 }  // namespace clprove::solver::smt

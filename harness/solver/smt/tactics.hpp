@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "solver/smt/formula.hpp"
 
 namespace clprove::solver::smt {
@@ -22,8 +24,7 @@ class Tactics {
 
  private:
   Z3_context context_;
-  Tactic bits_;
-  Tactic arithmetic_;
+  std::map<Logic, Tactic> tactics_;
 };
 
 }  // namespace clprove::solver::smt

@@ -76,7 +76,7 @@ class Reals final : public FloatTheory {
   Value cell(const term::Symbol& symbol, const std::string& name,
              const std::vector<Expr>& index) override {
     const Type type = symbol.scalar.type;
-    const Value x =
+    Value x =
         finite(detail_ == Detail::Nominal ? onGrid(name, index, type)
                                           : formula_.apply(name, index, formula_.realSort()));
 

@@ -114,9 +114,6 @@ Reply Session::solve(const term::Store& store, const Query& query) {
     const Z3_lbool result = Z3_solver_check(context, solver);
     if (Z3_get_error_code(context) == Z3_MEMOUT_FAIL) throw Failure(context);
     reply.work += workDone(solver) - before;
-    if (getenv("TR"))
-      fprintf(stderr, "z3 v%d i%d d%d lim %lu -> %d work %lu %.3fs\n", (int)query.view,
-              (int)query.encoding.integers, (int)query.encoding.detail, work, result, reply.work,
     if (result == Z3_L_UNDEF) {
       budget_.check();
       reply.work = query.limit;

@@ -51,16 +51,23 @@ TEST_CASE("conditions and early exits branch directly") {
   CHECK(count(function, Opcode::Move) == 0);
 }
 
-TEST_CASE("invariants leave a loop, but not a division that may fault") {
-  const ir::Function function = lowered(
-      "kernel void k(global int* o, int a, int b) { for (int i = 0; i < a; i++) o[a * b + i] = a / "
-      "b; }");
-  const auto positionOf = [&](term::Op op) {
-    return std::find_if(function.code.begin(), function.code.end(),
-                        [&](const auto& in) { return in.op == op; });
+TEST_CASE("invariants leave a loop, but not what may then fault or overflow for the first time") {
+  const auto isHoisted = [](const std::string& loop, term::Op op) {
+    const ir::Function function =
+        lowered("kernel void k(global int* o, int a, int b) {" + loop + "}");
+    const auto positionOf = [&](term::Op wanted) {
+      return std::find_if(function.code.begin(), function.code.end(),
+                          [&](const ir::Instruction& in) { return in.op == wanted; });
+    };
+    REQUIRE(positionOf(op) != function.code.end());
+    return positionOf(op) < positionOf(term::Op::Slt);
   };
-  CHECK(positionOf(term::Op::Mul) < positionOf(term::Op::Slt));
-  CHECK(positionOf(term::Op::SDiv) > positionOf(term::Op::Slt));
+  CHECK(isHoisted("for (int i = 0; i < a; i++) if (o[i]) o[i] = (uint)a * b;", term::Op::Mul));
+  CHECK(isHoisted("for (int i = 0; i < 8; i++) o[a * b + i] = 1;", term::Op::Mul));
+  CHECK(!isHoisted("for (int i = 0; i < a; i++) o[a * b + i] = 1;", term::Op::Mul));
+  CHECK(!isHoisted("for (int i = 0; i < 8; i++) { if (a == b) break; o[a * b] = 1; }",
+                   term::Op::Mul));
+  CHECK(!isHoisted("for (int i = 0; i < 8; i++) o[i] = a / b;", term::Op::SDiv));
 }
 
 TEST_CASE("a choice between float vectors is a choice between floats") {

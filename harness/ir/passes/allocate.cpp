@@ -18,6 +18,16 @@ constexpr Time kNever = ~Time{0};
 /// The disjoint stretches in which a register holds a value: the last time by the first.
 using Life = std::map<Time, Time>;
 
+/// Joining neighbours keeps a life that passes through many blocks small.
+void addStretch(Life& life, Time first, Time last) {
+  const auto after = life.lower_bound(first);
+  if (after != life.begin() && std::prev(after)->second + 1 == first) {
+    std::prev(after)->second = last;
+  } else {
+    life.emplace_hint(after, first, last);
+  }
+}
+
 bool overlap(const Life& small, const Life& large) {
   return std::any_of(small.begin(), small.end(), [&](const auto& stretch) {
     const auto after = large.upper_bound(stretch.second);
@@ -76,7 +86,7 @@ class Allocator {
     };
     const auto close = [&](Reg reg, Time first) {
       use(reg, first);
-      lives_[reg][first] = std::exchange(lastUse[reg], kNever);
+      addStretch(lives_[reg], first, std::exchange(lastUse[reg], kNever));
     };
     Time start = 0;
     for (const BlockId id : structure_.order()) {

@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <unordered_map>
 
-#include "ir/passes/effects.hpp"
 #include "ir/passes/passes.hpp"
+#include "ir/passes/path_values.hpp"
 #include "ir/structure.hpp"
 
 namespace clprove::ir {
@@ -50,52 +49,7 @@ void joinStraightRuns(Graph& graph) {
   graph.removeUnreachableBlocks();
 }
 
-/// Follows one path with the constants that it has assigned.
-class PathWalker {
- public:
-  explicit PathWalker(Graph& graph) : graph_(graph) {}
-
-  /// Returns whether the instruction is cheap enough to copy.
-  bool step(const Instruction& instruction) {
-    Reg value = kNoReg;
-    if (instruction.opcode == Opcode::Move) {
-      value = lookUp(instruction.operands[0]);
-    } else if (instruction.opcode == Opcode::Compute) {
-      Instruction known = instruction;
-      for (Reg& operand : known.operands) operand = lookUp(operand);
-      if (const auto bits = fold(graph_, known)) value = graph_.constant(instruction.type, *bits);
-    }
-    const bool isConstant = value != kNoReg && graph_.valueOf(value);
-    if (isConstant) {
-      constants_[instruction.result] = value;
-    } else {
-      constants_.erase(instruction.result);
-    }
-    return isConstant || instruction.opcode == Opcode::Move ||
-           instruction.opcode == Opcode::Undefine || instruction.opcode == Opcode::Reset;
-  }
-
-  [[nodiscard]] BlockId follow(const Instruction& terminator) const {
-    if (terminator.opcode == Opcode::Jump) return terminator.target;
-    if (terminator.opcode == Opcode::Return) return kNoBlock;
-    const auto condition = graph_.valueOf(lookUp(terminator.operands[0]));
-    if (!condition) return kNoBlock;
-    return *condition != 0 ? terminator.target : terminator.otherwise;
-  }
-
-  [[nodiscard]] bool knowsAnything() const { return !constants_.empty(); }
-
- private:
-  [[nodiscard]] Reg lookUp(Reg reg) const {
-    const auto known = constants_.find(reg);
-    return known != constants_.end() ? known->second : reg;
-  }
-
-  Graph& graph_;
-  std::unordered_map<Reg, Reg> constants_;
-};
-
-bool threadEdge(Graph& graph, const std::vector<bool>& isHeader, PathWalker walker, BlockId from,
+bool threadEdge(Graph& graph, const std::vector<bool>& isHeader, PathValues values, BlockId from,
                 BlockId to) {
   constexpr std::size_t kMaxCopied = 64;
   std::vector<Instruction> passed;
@@ -104,11 +58,14 @@ bool threadEdge(Graph& graph, const std::vector<bool>& isHeader, PathWalker walk
   // Going through a header would peel the loop, or give it a second entry.
   for (BlockId at = to; at != kNoBlock && !(at < isHeader.size() && isHeader[at]);) {
     const std::vector<Instruction>& code = graph.blocks[at].code;
-    const auto isCopied = [&](const Instruction& instruction) { return walker.step(instruction); };
+    const auto isCopied = [&](const Instruction& instruction) {
+      return values.step(instruction) || instruction.opcode == Opcode::Move ||
+             instruction.opcode == Opcode::Undefine || instruction.opcode == Opcode::Reset;
+    };
     length += code.size();
     if (length > kMaxCopied || !std::all_of(code.begin(), code.end() - 1, isCopied)) break;
     passed.insert(passed.end(), code.begin(), code.end() - 1);
-    at = walker.follow(code.back());
+    at = values.follow(code.back());
     if (at != kNoBlock && code.back().opcode == Opcode::Branch) {
       shortcut = passed;
       shortcut.push_back(jumpTo(at, code.back().site));
@@ -134,11 +91,11 @@ bool threadJumps(Graph& graph) {
 
   bool changed = false;
   for (const BlockId block : structure.order()) {
-    PathWalker walker(graph);
-    for (const Instruction& instruction : graph.blocks[block].code) walker.step(instruction);
-    if (!walker.knowsAnything()) continue;
+    PathValues values(graph);
+    for (const Instruction& instruction : graph.blocks[block].code) values.step(instruction);
+    if (values.isEmpty()) continue;
     for (const BlockId next : successors(graph.blocks[block].terminator())) {
-      changed |= threadEdge(graph, isHeader, walker, block, next);
+      changed |= threadEdge(graph, isHeader, values, block, next);
     }
   }
   graph.removeUnreachableBlocks();

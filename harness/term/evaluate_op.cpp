@@ -119,7 +119,7 @@ std::uint64_t floatOp(Op op, Type result, Type operand, std::uint8_t aux, std::u
     case Op::FLt: return x < y;
     case Op::FLe: return x <= y;
     case Op::FIsNan: return std::isnan(x);
-    case Op::FToF: return fromDouble(result, x, rounding);
+    case Op::FToF: return result == operand ? a : fromDouble(result, x, rounding);
     case Op::FToS:
     case Op::FToSSat: return saturate(x, result, true);
     case Op::FToU:

@@ -15,7 +15,8 @@ namespace {
 
 constexpr unsigned kInputsPerSeed = 12;
 
-void report(const char* what, unsigned seed, const Store& store, Term term, Term other = kFalse) {
+void report(const std::string& what, unsigned seed, const Store& store, Term term,
+            Term other = kFalse) {
   FAIL(what << ", seed " << seed << ": " << toString(store, term, 600) << " against "
             << toString(store, other, 600));
 }

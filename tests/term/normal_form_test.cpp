@@ -128,6 +128,46 @@ TEST_CASE_FIXTURE(Equations, "products multiply out, also inside other functions
   CHECK_FALSE(forms.equal(twoPass, make(FAdd, onePass, square(mean))));
 }
 
+TEST_CASE_FIXTURE(Equations, "Welford's update gives the sum of squared deviations") {
+  const List in = inputs(kF32, 256);
+  Term mean = real(0);
+  Term spread = real(0);
+  for (std::size_t i = 0; i < in.size(); ++i) {
+    const Term step = make(FSub, in[i], mean);
+    mean = make(FAdd, mean, make(FDiv, step, real(static_cast<double>(i + 1))));
+    spread = make(FMulAdd, step, make(FSub, in[i], mean), spread);
+  }
+  const auto around = [&](Term centre) {
+    return tree(FAdd, map(in, [&](Term v) {
+                  return make(FMul, make(FSub, v, centre), make(FSub, v, centre));
+                }));
+  };
+  const Term shifted = make(FAdd, mean, real(3));
+  CHECK(forms.equal(spread, around(make(FDiv, tree(FAdd, in), real(256)))));
+  CHECK(forms.equal(make(FAdd, spread, real(256 * 9)), around(shifted)));
+  CHECK_FALSE(forms.equal(spread, around(shifted)));
+}
+
+TEST_CASE_FIXTURE(Equations, "a softmax is the same whichever maximum it subtracts") {
+  const List in = inputs(kF32, 32);
+  const auto power = [&](Term v, Term shift) { return call(Function::Exp, make(FSub, v, shift)); };
+  Term top = real(-HUGE_VAL);
+  Term total = real(0);
+  for (const Term v : in) {
+    const Term raised = make(FMax, top, v);
+    total = make(FMulAdd, total, power(top, raised), power(v, raised));
+    top = raised;
+  }
+  const auto softmax = [&](Term shift) {
+    return make(FDiv, power(in[7], shift),
+                tree(FAdd, map(in, [&](Term v) { return power(v, shift); })));
+  };
+  const Term online = make(FDiv, power(in[7], top), total);
+  CHECK(forms.equal(online, softmax(tree(FMax, in))));
+  CHECK(forms.equal(online, softmax(real(0))));
+  CHECK_FALSE(forms.equal(make(FDiv, power(in[7], in[0]), total), softmax(real(0))));
+}
+
 TEST_CASE_FIXTURE(Equations, "a product that would blow up stays factored") {
   const List in = inputs(kI32, 64);
   Term power = tree(Add, in);

@@ -9,6 +9,7 @@
 #include "term/intervals.hpp"
 #include "term/normal/collector.hpp"
 #include "term/normal/expressions.hpp"
+#include "term/term_map.hpp"
 
 namespace clprove::term::normal {
 
@@ -48,13 +49,23 @@ class Algebra {
   // polynomials.cpp. Reals must be finite.
   Expr subtract(Expr x, Expr y);
   Expr scale(Expr x, Coefficient factor);
-  /// Adds factor * x * y to a sum.
-  void addProduct(Collector& sum, Expr x, Expr y, Coefficient factor);
+
   Expr multiply(Expr x, Expr y);
   Expr divide(Expr x, Expr y);
   Expr magnitude(Expr x);
   /// The members of a sum, with its constant as a multiple of the Number 1.
   std::vector<Member> summands(Expr x);
+
+  // quadratic.cpp
+  struct Product {
+    Expr x;
+    Expr y;
+    Coefficient factor;
+  };
+  void addProducts(Collector& sum, std::span<Product> products);
+
+  // exponentials.cpp
+  Expr exponential(Expr exponent);
 
   // conditions.cpp
   [[nodiscard]] Expr truth(bool value) const { return value ? true_ : false_; }
@@ -81,6 +92,11 @@ class Algebra {
     std::int64_t low;
     std::int64_t high;
   };
+  /// rest * exp(exponent); the exponent is kNoExpr if there is none.
+  struct Scaled {
+    Expr rest;
+    Expr exponent;
+  };
   struct SetParts;
 
   std::optional<Expr> foldReal(const Node& node, Expr operand);
@@ -91,9 +107,16 @@ class Algebra {
   Guarded splitGuard(Expr member, Expr otherwise);
   Expr withGuard(Expr guard, Expr value, Expr otherwise);
   Expr multiplyMonomials(Expr x, Expr y);
-  Expr multiplyFactors(Expr x, Expr y);
+  Expr mergeFactors(Expr x, Expr y);
+  void addProduct(Collector& sum, Product product);
   Expr reciprocal(Expr monomial);
   bool mayExpand(std::size_t products);
+  bool addByGrid(Collector& sum, std::span<const Product> products);
+
+  Scaled splitExponential(Expr product);
+  Expr multiplyFactors(Expr x, Expr y);
+  bool isSumOfExponentials(Expr x);
+  Scaled factorOutExponential(Expr sum);
 
   SignedBounds boundsOf(Expr integer);
   /// Whether x lies on the arc that goes up from `first` to `last`, wrapping round.
@@ -121,6 +144,7 @@ class Algebra {
   Expr false_;
   Expr true_;
   std::size_t expanded_ = 0;
+  TermMap<Member> reciprocals_;  ///< By divisor.
 };
 
 }  // namespace clprove::term::normal

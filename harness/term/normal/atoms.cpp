@@ -5,7 +5,7 @@
 
 #include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
-#include "term/function.hpp"
+
 #include "term/normal/algebra.hpp"
 
 namespace clprove::term::normal {
@@ -49,9 +49,7 @@ std::optional<Expr> Algebra::foldReal(const Node& node, Expr operand) {
       if (bits) return table_.number(node.type, *bits);
       return std::nullopt;
     }
-    case Op::Call:
-      if (static_cast<Function>(node.aux) == Function::Exp && x == 0) return real(1);
-      return std::nullopt;
+
     default: return std::nullopt;
   }
 }

@@ -105,6 +105,9 @@ Expr Algebra::compare(Op op, Expr x, Expr y) {
       return truth(op == Op::FLt && rationals_.compare(table_.value(gap), 0) > 0);
     }
     const Member part = content(gap);
+    if (strength_ == Strength::Expanded && isSumOfExponentials(part.expr)) {
+      return truth(op == Op::FLt && !ring(type).isNegative(part.coefficient));
+    }
     if (op != Op::FLt) return table_.intern({Kind::Zero, Op::FEq, kBool, 0, part.expr});
     const Coefficient sign = ring(type).isNegative(part.coefficient) ? ring(type).negate(1) : 1;
     return table_.intern({Kind::Positive, Op::FLt, kBool, 0, scale(part.expr, sign)});

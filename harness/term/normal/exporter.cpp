@@ -1,6 +1,6 @@
 #include "term/normal/exporter.hpp"
 
-#include "term/float_bits.hpp"
+#include "term/function.hpp"
 
 namespace clprove::term::normal {
 
@@ -126,6 +126,9 @@ Term Exporter::write(Expr expr) {
     case Kind::Product:
       return store_.binary(e.type.isFloat() ? Op::FMul : Op::Mul, terms_.get(e.a), terms_.get(e.b));
     case Kind::Reciprocal: return store_.binary(Op::FDiv, writeNumber(kReal, 1), terms_.get(e.a));
+    case Kind::Exponential:
+      return store_.make(Op::Call, kReal, terms_.get(e.a), kNone, kNone,
+                         static_cast<std::uint8_t>(Function::Exp));
     case Kind::Within: return writeRange(e);
     case Kind::Positive:
     case Kind::Zero: {

@@ -28,9 +28,10 @@ enum class Kind : std::uint8_t {
   Collection,  ///< A sum (`op` is Add) or a set under `op`: b runs from place a, and the Number c.
   Product,     ///< a * b, where the factor b comes after all the factors of a.
   Reciprocal,
-  Within,    ///< The integer a lies between the signed Numbers b and c.
-  Positive,  ///< The real a is above 0.
-  Zero,      ///< The real a is 0.
+  Exponential,  ///< e to the finite real a.
+  Within,       ///< The integer a lies between the signed Numbers b and c.
+  Positive,     ///< The real a is above 0.
+  Zero,         ///< The real a is 0.
 };
 
 struct Expression {

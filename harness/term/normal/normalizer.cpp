@@ -159,16 +159,18 @@ Expr Normalizer::collectSum(Type type) {
   }
   Collector sum = algebra_.collector(Op::Add, type);
   const Expr* next = operands_.data();
+  products_.clear();
   for (const Part& part : parts_) {
     if (part.x == kNone) {
       sum.addConstant(part.coefficient);
     } else if (part.y == kNone) {
       sum.add(*next++, part.coefficient);
     } else {
-      algebra_.addProduct(sum, next[0], next[1], part.coefficient);
+      products_.push_back({next[0], next[1], part.coefficient});
       next += 2;
     }
   }
+  algebra_.addProducts(sum, products_);
   return sum.finish();
 }
 
@@ -239,6 +241,10 @@ Expr Normalizer::attemptOperation(Term term) {
       break;
     case Op::FDiv:
       if (isNumeric(term)) return algebra_.divide(a, b);
+      break;
+    case Op::Call:
+      if (static_cast<Function>(node.aux) == Function::Exp && isNumeric(node.a))
+        return algebra_.exponential(a);
       break;
     case Op::FAbs:
       if (isNumeric(term)) return algebra_.magnitude(a);

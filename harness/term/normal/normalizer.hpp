@@ -63,6 +63,7 @@ class Normalizer {
   std::vector<Part> pending_;
   std::vector<Part> parts_;
   std::vector<Expr> operands_;
+  std::vector<Algebra::Product> products_;
 };
 
 }  // namespace clprove::term::normal

@@ -8,7 +8,7 @@ namespace clprove::term::normal {
 namespace {
 
 constexpr std::size_t kMaxMergedFactors = 1 << 12;
-constexpr std::size_t kMaxProductsAtOnce = 1 << 21;
+constexpr std::size_t kMaxProductsAtOnce = 3 << 20;
 constexpr std::size_t kMaxProductsInAll = 1 << 25;
 
 }  // namespace
@@ -67,7 +67,7 @@ Expr Algebra::withGuard(Expr guard, Expr value, Expr otherwise) {
 }
 
 /// Merges two ordered lists of factors from their ends. The Number 1 is the empty list.
-Expr Algebra::multiplyFactors(Expr x, Expr y) {
+Expr Algebra::mergeFactors(Expr x, Expr y) {
   if (table_.is(x, Kind::Number)) return y;
   if (table_.is(y, Kind::Number)) return x;
   const Type type = table_.type(x);
@@ -111,7 +111,8 @@ bool Algebra::mayExpand(std::size_t products) {
   return true;
 }
 
-void Algebra::addProduct(Collector& sum, Expr x, Expr y, Coefficient factor) {
+void Algebra::addProduct(Collector& sum, Product product) {
+  auto& [x, y, factor] = product;
   const Ring& ring = sum.ring();
   if (table_.is(x, Kind::Number)) std::swap(x, y);
   if (table_.is(y, Kind::Number)) return sum.add(x, ring.multiply(factor, table_.value(y)));
@@ -139,15 +140,18 @@ Expr Algebra::multiply(Expr x, Expr y) {
   // Collecting would spend a rank on what may only be a factor of a member.
   if (isMonomial(x) && isMonomial(y)) return multiplyMonomials(x, y);
   Collector sum = collector(Op::Add, table_.type(x));
-  addProduct(sum, x, y, 1);
+  addProduct(sum, {x, y, 1});
   return sum.finish();
 }
 
 /// The laws used here hold if the reciprocal of 0 is taken to be 0.
 Expr Algebra::reciprocal(Expr monomial) {
   constexpr unsigned kMaxFactors = 16;
+  if (table_.is(monomial, Kind::Number)) return divide(table_.number(kReal, 1), monomial);
   const auto invert = [&](Expr factor) {
     if (table_.is(factor, Kind::Reciprocal)) return table_[factor].a;
+    if (table_.is(factor, Kind::Exponential))
+      return exponential(scale(table_[factor].a, ring(kReal).negate(1)));
     return table_.intern({Kind::Reciprocal, Op::FDiv, kReal, 0, factor});
   };
   Expr result = table_.number(kReal, 1);
@@ -164,8 +168,15 @@ Expr Algebra::divide(Expr x, Expr y) {
   if (byConstant || strength_ == Strength::Factored) {
     return table_.intern({Kind::Apply, Op::FDiv, kReal, 0, x, y});
   }
-  const Member divisor = content(y);
-  return scale(multiply(x, reciprocal(divisor.expr)), rationals_.inverse(divisor.coefficient));
+  Member& inverse = reciprocals_[y];
+  if (inverse.expr == kNoExpr) {
+    const Scaled scaled = factorOutExponential(y);
+    const Member divisor = content(scaled.rest);
+    inverse = {reciprocal(divisor.expr), rationals_.inverse(divisor.coefficient)};
+    if (scaled.exponent != kNoExpr)
+      inverse.expr = multiply(inverse.expr, reciprocal(exponential(scaled.exponent)));
+  }
+  return scale(multiply(x, inverse.expr), inverse.coefficient);
 }
 
 Expr Algebra::magnitude(Expr x) {

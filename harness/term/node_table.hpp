@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
+#include "term/huge_pages.hpp"
 #include "term/store.hpp"
 
 namespace clprove::term {
@@ -50,7 +52,10 @@ class IndexTable {
   };
 
   void grow() {
-    std::vector<Entry> larger(entries_.empty() ? 256 : 2 * entries_.size());
+    constexpr std::size_t kSmall = 1024;
+    LargeVector<Entry> larger(entries_.size() < kSmall
+                                  ? std::max<std::size_t>(64, 4 * entries_.size())
+                                  : 2 * entries_.size());
     const std::size_t mask = larger.size() - 1;
     for (const Entry& entry : entries_) {
       if (entry.index == 0) continue;
@@ -61,8 +66,23 @@ class IndexTable {
     entries_.swap(larger);
   }
 
-  std::vector<Entry> entries_;
+  LargeVector<Entry> entries_;
   std::size_t used_ = 0;
+};
+
+/// A table for each stretch of some ordering of the things. Work moves along that ordering, so the
+/// table in use is small and stays in the cache.
+class IndexTables {
+ public:
+  IndexTable& near(std::uint32_t position) {
+    const std::size_t stretch = position >> kStretchBits;
+    if (stretch >= tables_.size()) tables_.resize(stretch + 1);
+    return tables_[stretch];
+  }
+
+ private:
+  static constexpr unsigned kStretchBits = 10;
+  std::vector<IndexTable> tables_;
 };
 
 }  // namespace clprove::term

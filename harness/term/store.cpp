@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
-#include <new>
 #include <utility>
 
 #include "support/error.hpp"
 #include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
 #include "term/float_folding.hpp"
+#include "term/huge_pages.hpp"
 #include "term/node_table.hpp"
 #include "term/rewrite/rule.hpp"
 #include "term/term_map.hpp"
@@ -74,14 +74,53 @@ struct Store::Tables {
     return chunks[term >> kChunkBits]->firstUsers[term & ((1U << kChunkBits) - 1)];
   }
 
-  std::vector<std::unique_ptr<Chunk, Free>> chunks;
+  /// The first chunk comes alone, so that a small store costs only the pages that it uses.
+  [[gnu::noinline]] Node* addChunk() {
+    constexpr std::size_t kChunksPerBlock = 8;
+    if (chunks.size() == std::numeric_limits<Term>::max() >> kChunkBits) {
+      throw GaveUp(GaveUp::Reason::Limit, "the check needs more than 2^32 terms",
+                   "try a smaller launch");
+    }
+    if (chunks.empty() || chunks.size() % kChunksPerBlock == 1) {
+      blocks.emplace_back(allocateBlock((chunks.empty() ? 1 : kChunksPerBlock) * sizeof(Chunk)));
+      chunks.push_back(static_cast<Chunk*>(blocks.back().get()));
+    } else {
+      chunks.push_back(chunks.back() + 1);
+    }
+    return chunks.back()->nodes;
+  }
+
+  std::vector<std::unique_ptr<void, Free>> blocks;
+  std::vector<Chunk*> chunks;
   std::vector<TermMap<Term>> cells;  ///< By symbol, then by index.
   IndexTable leaves;
-  IndexTable operations;
+  IndexTables operations;  ///< By newest operand.
   TermMap<std::uint64_t> groundBits;
   const rewrite::RulesByOp& rules = rewrite::rulesByOp();
   unsigned rewriteDepth = 0;
 };
+
+[[gnu::always_inline]] inline Term Store::append(Node wanted) {
+  constexpr std::size_t kChunkSize = std::size_t{1} << kChunkBits;
+  if (size_ % kChunkSize == 0) chunks_.push_back(tables_->addChunk());
+  std::uint8_t flags = wanted.flags;
+  if (wanted.op >= Op::InputAt) flags |= node(wanted.a).flags;
+  if (wanted.op > Op::InputAt) flags |= node(wanted.b).flags | node(wanted.c).flags;
+  if (wanted.type.isFloat()) flags |= floatFlags(wanted);
+
+  const auto term = static_cast<Term>(size_++);
+  // Field by field: a wide copy would stall on the narrow stores that have just made `wanted`.
+  Node& added = chunks_.back()[term % kChunkSize];
+  added.op = wanted.op;
+  added.type = wanted.type;
+  added.flags = flags & ~kGround;
+  added.aux = wanted.aux;
+  added.a = wanted.a;
+  added.b = wanted.b;
+  added.c = wanted.c;
+  tables_->chunks.back()->firstUsers[term % kChunkSize] = kNone;
+  return term;
+}
 
 Store::Store() : tables_(std::make_unique<Tables>()) {
   // kNone is no Const, and has no flags to pass on.
@@ -98,37 +137,16 @@ SymbolId Store::addSymbol(Symbol symbol) {
   return static_cast<SymbolId>(symbols_.size() - 1);
 }
 
-Term Store::append(Node node) {
-  constexpr std::size_t kChunkSize = std::size_t{1} << kChunkBits;
-  if (size_ % kChunkSize == 0) {
-    if (size_ + kChunkSize > std::numeric_limits<Term>::max()) {
-      throw GaveUp(GaveUp::Reason::Limit, "the check needs more than 2^32 terms",
-                   "try a smaller launch");
-    }
-    // Left untouched, so that a small store costs only the pages that it uses.
-    auto* chunk = static_cast<Tables::Chunk*>(std::malloc(sizeof(Tables::Chunk)));
-    if (chunk == nullptr) throw std::bad_alloc();
-    tables_->chunks.emplace_back(chunk);
-    chunks_.push_back(chunk->nodes);
-  }
-  for (const Term operand : operands(node)) {
-    if (operand != kNone) node.flags |= this->node(operand).flags & ~kGround;
-  }
-  if (node.type.isFloat()) node.flags |= floatFlags(node);
-  const auto term = static_cast<Term>(size_++);
-  chunks_.back()[term % kChunkSize] = node;
-  tables_->firstUser(term) = kNone;
-  return term;
-}
-
 Term Store::intern(const Node& wanted) {
   const auto matches = [&](Term term) { return sameOperation(node(term), wanted); };
   const auto create = [&] { return append(wanted); };
   if (wanted.op <= Op::InputAt) return tables_->leaves.findOrAdd(hashOf(wanted), matches, create);
 
-  Term& first = tables_->firstUser(std::max({wanted.a, wanted.b, wanted.c}));
+  const Term newest = std::max({wanted.a, wanted.b, wanted.c});
+  Term& first = tables_->firstUser(newest);
   if (first == kNone) return first = create();
-  return matches(first) ? first : tables_->operations.findOrAdd(hashOf(wanted), matches, create);
+  if (matches(first)) return first;
+  return tables_->operations.near(newest).findOrAdd(hashOf(wanted), matches, create);
 }
 
 Term Store::constant(Type type, std::uint64_t bits) {

@@ -24,14 +24,12 @@ Expr Expressions::intern(const Expression& expression) {
   spend(1);
   const std::uint64_t hash =
       mixHash(expression.a | std::uint64_t{expression.b} << 32, hashOfHead(expression));
-  return table_.findOrAdd(
-      static_cast<std::uint32_t>(hash), [&](Expr known) { return (*this)[known] == expression; },
-      [&] { return append(expression); });
-}
-
-Expr Expressions::leaf(Term term, Type type) {
-  ++leafCount_;
-  return append({Kind::Leaf, Op::Input, type, 0, term});
+  const bool hasOperands = expression.kind > Kind::Leaf;
+  return operations_.near(hasOperands ? std::max(expression.a, expression.b) : 0)
+      .findOrAdd(
+          static_cast<std::uint32_t>(hash),
+          [&](Expr known) { return (*this)[known] == expression; },
+          [&] { return append(expression); });
 }
 
 Expr Expressions::number(Type type, std::uint64_t value) {
@@ -56,10 +54,11 @@ Expr Expressions::collection(Op op, Type type, std::span<const Run> runs, Expr c
     return hashOfHead((*this)[known]) == hashOfHead(wanted) &&
            std::ranges::equal(this->runs(known), runs);
   };
-  return table_.findOrAdd(static_cast<std::uint32_t>(hash), matches, [&] {
-    runs_.insert(runs_.end(), runs.begin(), runs.end());
-    return append(wanted);
-  });
+  return collections_.near(runs.back().first + runs.back().count)
+      .findOrAdd(static_cast<std::uint32_t>(hash), matches, [&] {
+        runs_.insert(runs_.end(), runs.begin(), runs.end());
+        return append(wanted);
+      });
 }
 
 std::vector<Member> Expressions::members(Expr collection) const {

@@ -75,7 +75,14 @@ class Expressions {
 
   Expr intern(const Expression& expression);
   /// The caller makes each term's leaf only once.
-  Expr leaf(Term term, Type type);
+  Expr leaf(Term term, Type type) {
+    Entry& entry = entries_.emplace_back();
+    entry.expression.kind = Kind::Leaf;
+    entry.expression.type = type;
+    entry.expression.a = entry.origin = term;
+    ++leafCount_;
+    return static_cast<Expr>(entries_.size() - 1);
+  }
   Expr number(Type type, std::uint64_t value);
   [[nodiscard]] std::uint64_t value(Expr number) const {
     return entries_[number].expression.a | std::uint64_t{entries_[number].expression.b} << 32;
@@ -126,10 +133,11 @@ class Expressions {
   void checkLimits();
 
   const Budget& budget_;
-  std::vector<Entry> entries_{1};
-  std::vector<Expr> ranked_{kNoExpr};
-  std::vector<Run> runs_;
-  IndexTable table_;
+  LargeVector<Entry> entries_{1};
+  LargeVector<Expr> ranked_{kNoExpr};
+  LargeVector<Run> runs_;
+  IndexTables operations_;   ///< By newest operand.
+  IndexTables collections_;  ///< By last rank.
   std::size_t leafCount_ = 0;
   std::size_t steps_ = 0;
 };

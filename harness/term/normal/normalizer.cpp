@@ -8,8 +8,7 @@
 
 namespace clprove::term::normal {
 
-Expr Normalizer::need(Term term) {
-  if (const Expr known = forms_.get(term); known != kNoExpr) return known;
+Expr Normalizer::needFirst(Term term) {
   const Node& node = store_.node(term);
   if (node.op == Op::Const)
     return forms_[term] = algebra_.constant(node.type, store_.immediate(term));
@@ -20,9 +19,7 @@ Expr Normalizer::need(Term term) {
     missing_.push_back(term);
     return kNoExpr;
   }
-  const Expr leaf = algebra_.table().leaf(term, algebra_.typeFor(node.type));
-  algebra_.table().noteOrigin(leaf, term);
-  return forms_[term] = leaf;
+  return forms_[term] = algebra_.table().leaf(term, algebra_.typeFor(node.type));
 }
 
 void Normalizer::finishMissing() {
@@ -51,13 +48,13 @@ Expr Normalizer::operator()(Term term) {
   return forms_.get(term);
 }
 
-bool Normalizer::isNumeric(Term term) {
+inline bool Normalizer::isNumeric(Term term) {
   const Type type = store_.type(term);
   if (!type.isFloat()) return type != kBool;
   return view_ == View::Real && unfolder_.finiteness().isFinite(term);
 }
 
-bool Normalizer::isSum(Term term) {
+inline bool Normalizer::isSum(Term term) {
   switch (store_.node(term).op) {
     case Op::Add:
     case Op::Sub:
@@ -82,42 +79,46 @@ bool Normalizer::isSet(Term term) {
   return node.type != kBool && (isBitwise || (node.op >= Op::UMin && node.op <= Op::SMax));
 }
 
-void Normalizer::openSum(Term sum, Coefficient coefficient, const Ring& ring) {
-  const Node& node = store_.node(sum);
-  const auto later = [&](Term term, Coefficient factor) {
-    pending_.push_back({unfolder_(term), kNone, factor});
+/// Walks down the first operands, and leaves the others for later.
+void Normalizer::openSum(Term term, Coefficient coefficient, const Ring& ring) {
+  const auto later = [&](Term x, Term y, Coefficient factor) {
+    pending_.emplace_back(x, y, factor);
   };
-  const auto product = [&] {
-    const Term x = unfolder_(node.a);
-    const Term y = unfolder_(node.b);
-    if (store_.isConstant(y)) {
-      later(x, ring.multiply(coefficient, algebra_.table().value(need(y))));
-    } else {
-      pending_.push_back({x, y, coefficient});
+  do {
+    const Node& node = store_.node(term);
+    const Term a = unfolder_(node.a);
+    const Term b = unfolder_(node.b);
+    term = a;
+    switch (node.op) {
+      case Op::Add:
+      case Op::FAdd: later(b, kNone, coefficient); break;
+      case Op::Sub:
+      case Op::FSub: later(b, kNone, ring.negate(coefficient)); break;
+      case Op::Not: later(kNone, kNone, ring.negate(coefficient)); [[fallthrough]];
+      case Op::FNeg: coefficient = ring.negate(coefficient); break;
+      default:
+        if (store_.isConstant(b)) {
+          later(a, kNone, ring.multiply(coefficient, algebra_.table().value(need(b))));
+        } else {
+          later(a, b, coefficient);
+        }
+        if (node.c == kNone) return;
+        term = unfolder_(node.c);
     }
-  };
-  switch (node.op) {
-    case Op::Add:
-    case Op::FAdd: later(node.b, coefficient); return later(node.a, coefficient);
-    case Op::Sub:
-    case Op::FSub: later(node.b, ring.negate(coefficient)); return later(node.a, coefficient);
-    case Op::Not: pending_.push_back({kNone, kNone, ring.negate(coefficient)}); [[fallthrough]];
-    case Op::FNeg: return later(node.a, ring.negate(coefficient));
-    case Op::Mul:
-    case Op::FMul: return product();
-    default: product(); return later(node.c, coefficient);
-  }
+  } while (isSum(term) && isOpen(term));
+  parts_.emplace_back(term, kNone, coefficient);
 }
 
 void Normalizer::walkSum(const Ring& ring) {
-  parts_.clear();
   while (!pending_.empty()) {
-    const Part part = pending_.back();
+    const Term x = pending_.back().x;
+    const Term y = pending_.back().y;
+    const Coefficient coefficient = pending_.back().coefficient;
     pending_.pop_back();
-    if (part.y == kNone && isSum(part.x) && isOpen(part.x)) {
-      openSum(part.x, part.coefficient, ring);
+    if (y == kNone && isSum(x) && isOpen(x)) {
+      openSum(x, coefficient, ring);
     } else {
-      parts_.push_back(part);
+      parts_.emplace_back(x, y, coefficient);
     }
   }
   algebra_.table().spend(parts_.size());
@@ -259,6 +260,7 @@ Expr Normalizer::attempt(Term term) {
   if (isSum(term)) {
     const Type type = algebra_.typeFor(node.type);
     const Ring ring = algebra_.ring(type);
+    parts_.clear();
     openSum(term, 1, ring);
     walkSum(ring);
     return collectSum(type);
@@ -281,6 +283,7 @@ bool Normalizer::equal(Term a, Term b) {
   const Type type = algebra_.typeFor(store_.type(a));
   const Ring ring = algebra_.ring(type);
   for (;; finishMissing()) {
+    parts_.clear();
     pending_ = {{a, kNone, 1}, {b, kNone, ring.negate(1)}};
     walkSum(ring);
     cancelProducts(ring);

@@ -27,13 +27,19 @@ class Normalizer {
  private:
   /// coefficient * x * y; y may be kNone. In a conjunction, a coefficient of 0 negates x.
   struct Part {
+    Part(Term first, Term second = kNone, Coefficient factor = 1)
+        : x(first), y(second), coefficient(factor) {}
     Term x;
     Term y;
     Coefficient coefficient;
   };
 
   /// The normal form of an unfolded term, or kNoExpr once it is noted as missing.
-  Expr need(Term term);
+  Expr need(Term term) {
+    const Expr known = forms_.get(term);
+    return known != kNoExpr ? known : needFirst(term);
+  }
+  Expr needFirst(Term term);
   void finishMissing();
   /// kNoExpr if operands are missing.
   Expr attempt(Term term);
@@ -45,8 +51,8 @@ class Normalizer {
   [[nodiscard]] bool isOpen(Term term) const {
     return !unfolder_.isShared(term) && forms_.get(term) == kNoExpr;
   }
-  void openSum(Term sum, Coefficient coefficient, const Ring& ring);
-  /// Replaces the pending parts by the parts that are not opened any further.
+  void openSum(Term term, Coefficient coefficient, const Ring& ring);
+  /// Opens the pending parts as far as they go, and adds what is left to `parts_`.
   void walkSum(const Ring& ring);
   void cancelProducts(const Ring& ring);
   Expr collectSum(Type type);

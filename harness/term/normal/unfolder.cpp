@@ -104,17 +104,22 @@ Term Unfolder::unfold(Term root) {
 }
 
 void Unfolder::countUses(Term root) {
-  std::vector<Term> pending{root};
-  while (!pending.empty()) {
-    const Term term = (*this)(pending.back());
-    pending.pop_back();
-    const Node& node = store_.node(term);
-    if (node.op == Op::Const || node.op == Op::Input) continue;
+  const auto use = [this](Term operand) __attribute__((always_inline)) {
+    if (store_.node(operand).op <= Op::Input) return;
+    const Term term = (*this)(operand);
     std::uint8_t& uses = uses_[term];
-    if (uses == 2 || ++uses == 2) continue;
-    for (const Term operand : operands(node)) {
-      if (operand != kNone) pending.push_back(operand);
-    }
+    if (uses == 0) uncounted_.push_back(term);
+    if (uses < 2) ++uses;
+  };
+  use(root);
+  while (!uncounted_.empty()) {
+    const Node& node = store_.node(uncounted_.back());
+    uncounted_.pop_back();
+    if (node.op <= Op::Input) continue;
+    use(node.a);
+    if (node.op == Op::InputAt) continue;
+    use(node.b);
+    use(node.c);
   }
 }
 

@@ -35,7 +35,7 @@ class Unfolder {
  private:
   /// Spares the bulk of a large sum a look into the table.
   static bool isSettled(const Node& node) {
-    if (node.op <= Op::Mul) return node.type != kBool || node.op == Op::Const;
+    if (node.op <= Op::Mul) return node.type != kBool || node.op <= Op::Input;
     return (node.flags & (kGround | kHasNonFinite)) == 0 &&
            (node.op == Op::FAdd || node.op == Op::FMul || node.op == Op::FMulAdd ||
             (node.op >= Op::UMin && node.op <= Op::SMax));
@@ -69,6 +69,7 @@ class Unfolder {
   TermMap<Term> unfolded_;
   TermMap<std::uint8_t> uses_;
   std::vector<Term> stack_;
+  std::vector<Term> uncounted_;
   /// The arm that a chain of choices takes, by the chain and a constant index; under kNone, the
   /// arm for any other index.
   absl::flat_hash_map<std::pair<Term, Term>, Term> cells_;

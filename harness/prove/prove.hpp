@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "ir/function.hpp"
@@ -18,6 +19,9 @@ struct Task {
   std::vector<const ir::Function*> code;  ///< One for each launch.
   const plan::Settings& settings;
   const Budget& budget;
+  /// The launch size from which safety is first tried on one arbitrary group. Tests set it, to hold
+  /// that method against running every group.
+  std::optional<std::uint64_t> oneGroupFrom = std::nullopt;
 };
 
 using EvidenceSink = std::function<void(const plan::Evidence&)>;
@@ -27,7 +31,8 @@ using EvidenceSink = std::function<void(const plan::Evidence&)>;
 plan::Result prove(const Task& task, const EvidenceSink& sink = {});
 
 /// Runs one execution on concrete values. The verdict is Refuted, with the faults that showed, or
-/// Proved if this execution has none.
-plan::Result replay(const Task& task, const plan::Witness& witness);
+/// Proved if this execution has none. `sink` is given its terms either way. Throws Error if the
+/// witness does not fit the plan.
+plan::Result replay(const Task& task, const plan::Witness& witness, const EvidenceSink& sink = {});
 
 }  // namespace clprove::prove

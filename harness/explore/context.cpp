@@ -1,0 +1,186 @@
+#include "explore/context.hpp"
+
+#include <algorithm>
+
+#include "explore/guards.hpp"
+
+namespace clprove::explore {
+
+using plan::Kind;
+using solver::Answer;
+using term::kFalse;
+using term::kTrue;
+using term::Term;
+
+namespace {
+
+bool isWarning(Kind kind) { return kind == Kind::BenignRace || kind == Kind::SignedOverflow; }
+
+}  // namespace
+
+Context::Context(Session& shared, const plan::Witness* replayed, Observer* watcher)
+    : session(shared), terms(shared.terms), witness(replayed), observer(watcher) {
+  if (witness == nullptr) return;
+  evaluator_ = std::make_unique<term::Evaluator>(terms, witness->inputs);
+}
+
+Context::~Context() = default;
+
+Value Context::nominal(Value value) {
+  return value.isConcrete() || !isReplay() ? value : Value{(*evaluator_)(value.term)};
+}
+
+std::uint64_t Context::freshIndex(std::uint32_t launch, std::uint64_t asker,
+                                  std::uint32_t& serial) {
+  if (!isSearching) return nextIndex_++;
+  const auto [entry, isNew] = indices_.try_emplace({launch, asker, serial++}, nextIndex_);
+  if (isNew) ++nextIndex_;
+  return entry->second;
+}
+
+Term Context::arbitrary(term::Type type, std::uint64_t index) {
+  const auto [entry, isNew] = arbitrarySymbols_.try_emplace(type.code());
+  if (isNew) {
+    entry->second = session.symbol({"any", {type}, term::Symbol::Role::Choice, true});
+  }
+  return terms.input(entry->second, index);
+}
+
+std::optional<bool> Context::decide(Term guard, Term condition) {
+  if (isReplay()) return (*evaluator_)(condition) != 0;
+  if (const auto known = knownUnder(terms, guard, condition)) return known;
+  if (const auto known = knownUnder(terms, path, condition)) return known;
+  return session.intervals.truth(condition);
+}
+
+bool Context::mayHold(Term condition, solver::Effort effort) {
+  if (condition == kTrue || condition == kFalse) return condition == kTrue;
+  if (isReplay()) return (*evaluator_)(condition) != 0;
+  return solver().check(terms.both(path, condition), term::View::Ieee, effort).status !=
+         Answer::Status::Impossible;
+}
+
+void Context::assume(Term condition) {
+  if (condition == kTrue) return;
+  if (isReplay()) {
+    assumptionFailed |= (*evaluator_)(condition) == 0;
+  } else if (isSearching) {
+    path = terms.both(path, condition);
+  } else if (assumptions.empty() || assumptions.back() != condition) {
+    assumptions.push_back(condition);
+    solverIsStale_ = true;
+  }
+}
+
+void Context::addAxiom(Term condition) {
+  if (condition == kTrue) return;
+  // Other schedules give the same unknowns other meanings.
+  if (isSearching) return assume(condition);
+  axioms_.push_back(condition);
+  solverIsStale_ = true;
+}
+
+solver::Solver& Context::solver() {
+  if (solverIsStale_) {
+    std::vector<Term> all = assumptions;
+    all.insert(all.end(), axioms_.begin(), axioms_.end());
+    session.solver.setAssumptions(std::move(all));
+    solverIsStale_ = false;
+  }
+  return session.solver;
+}
+
+Answer Context::checkAssumptions(term::View view) {
+  if (assumptions.empty()) return {.status = Answer::Status::Possible};
+  session.solver.setAssumptions(assumptions);
+  solverIsStale_ = true;
+  return session.solver.check(kTrue, view);
+}
+
+void Context::note(const std::string& assumption) {
+  if (std::find(notes.begin(), notes.end(), assumption) == notes.end()) notes.push_back(assumption);
+}
+
+bool Context::waives(const FaultKey& key) const {
+  const Code& function = *code[key.launch];
+  return session.waives(key.kind, function.siteOf(key.pc)) ||
+         session.waives(key.kind, function.siteOf(key.otherPc));
+}
+
+bool Context::tolerates(const FaultKey& key) const {
+  return (isWarning(key.kind) && !session.settings.strict) || waives(key);
+}
+
+void Context::suspect(const FaultKey& key, Term condition) {
+  Suspect& suspect = suspects[key];
+  if (suspect.isCertain || suspect.status == Suspect::Status::Possible) return;
+  condition = terms.both(path, condition);
+  if (condition == kFalse) return;
+  if (condition == kTrue) {
+    suspect.isCertain = true;
+    suspect.conditions.clear();
+    doomed_ |= !tolerates(key);
+  }
+  if (suspect.conditions.empty() || suspect.conditions.back() != condition) {
+    suspect.conditions.push_back(condition);
+  }
+  if (isSearching) review(key, suspect);
+}
+
+bool Context::isSettled(const FaultKey& key) {
+  if (isReplay()) {
+    return std::any_of(sightings.begin(), sightings.end(),
+                       [&](const Sighting& sighting) { return sighting.key == key; });
+  }
+  const auto found = suspects.find(key);
+  if (found == suspects.end()) return false;
+  Suspect& suspect = found->second;
+  if (!assumesLater && suspect.conditions.size() >= suspect.nextReview) {
+    suspect.nextReview = std::min<std::size_t>(suspect.nextReview * 4, 1 << 16);
+    review(key, suspect);
+  }
+  return suspect.isCertain || suspect.status != Suspect::Status::Open;
+}
+
+void Context::review(const FaultKey& key, Suspect& suspect) {
+  if (suspect.status == Suspect::Status::Possible || suspect.conditions.empty()) return;
+  // Once the plan is refuted, further faults are worth only a short search.
+  const bool isOptional =
+      (isWarning(key.kind) && !session.settings.strict) || (hasLead_ && !isSearching);
+  Answer answer = solver().any(suspect.conditions, term::View::Ieee,
+                               isOptional ? solver::Effort::Quick : solver::Effort::Full);
+  std::vector<Term> conditions = std::move(suspect.conditions);
+  suspect.conditions.clear();
+  if (answer.status == Answer::Status::Unknown) {
+    suspect.status = Suspect::Status::Undecided;
+    suspect.reason = std::move(answer.reason);
+  } else if (answer.status == Answer::Status::Possible) {
+    suspect.status = Suspect::Status::Possible;
+    suspect.witness = std::move(answer.witness);
+    suspect.schedule = schedule;
+    term::Evaluator evaluate(terms, suspect.witness);
+    const auto met = std::find_if(conditions.begin(), conditions.end(),
+                                  [&](Term condition) { return evaluate(condition) != 0; });
+    suspect.conditions = {met == conditions.end() ? conditions.front() : *met};
+    hasLead_ |= !tolerates(key);
+    doomed_ |= isSearching && hasLead_;
+  }
+}
+
+bool Context::shows(const FaultKey& key, Term condition) {
+  if (isSettled(key) || (hasGuessed && terms.has(condition, term::kHasChoice))) return false;
+  return (*evaluator_)(condition) != 0;
+}
+
+void Context::sight(const FaultKey& key, Sighting sighting) {
+  sighting.key = key;
+  sighting.finding.kind = key.kind;
+  sighting.finding.severity = waives(key)      ? plan::Severity::Note
+                              : tolerates(key) ? plan::Severity::Warning
+                                               : plan::Severity::Error;
+  doomed_ |= !tolerates(key);
+  sightings.push_back(std::move(sighting));
+  if (observer != nullptr) observer->fault(key);
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,158 @@
+#include "explore/execution.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "explore/schedule/intervals.hpp"
+#include "explore/schedule/search.hpp"
+
+namespace clprove::explore {
+
+using Role = plan::Launch::Role;
+using term::kI64;
+using term::Op;
+using term::Term;
+
+Execution::Execution(Context& context, const plan::Plan& plan,
+                     const std::vector<const ir::Function*>& code, const Case& chosen,
+                     Strategies& strategies, plan::Coverage& coverage)
+    : context_(context), plan_(plan), case_(chosen), strategies_(strategies), coverage_(coverage) {
+  for (const ir::Function* function : code)
+    context.code.push_back(&context.session.codeOf(*function));
+  // References run first, so that each outcome of the kernels can be judged as it comes.
+  for (const Role role : {Role::Reference, Role::Kernel, Role::Postcondition}) {
+    for (std::uint32_t launch = 0; launch < plan.launches.size(); ++launch) {
+      if (plan.launches[launch].role != role) continue;
+      order_.push_back(launch);
+      if (role == Role::Kernel) lastKernel_ = launch;
+      context.assumesLater |=
+          context.code[launch]->facts.assumes || !strategies[code[launch]].unordered.empty();
+    }
+  }
+  for (const plan::Buffer& buffer : plan.buffers) {
+    extents_.push_back(
+        extentOf(buffer.count, buffer.element.size, buffer.name, buffer.element.size));
+    initial_.buffers.emplace_back(
+        addBacking(buffer.element, extents_.back(), buffer.contents, buffer.fixed));
+  }
+  for (std::uint32_t launch = 0; launch < plan.launches.size(); ++launch)
+    addProgramVariables(launch);
+  initial_.reference = initial_.buffers;
+}
+
+term::Substitution Execution::resolver(World& world) {
+  term::Store& terms = context_.terms;
+  const bool pinsInputs = context_.isReplay() || !case_.fixed.cells.empty();
+  const auto replace = [this, &terms, &world](Term leaf) {
+    const term::Node node = terms.node(leaf);
+    const Value index = context_.nominal(node.op == Op::Input ? Value{terms.immediate(leaf)}
+                                                              : context_.value(node.a));
+    if (const auto found = world.snapshots.find(node.c); found != world.snapshots.end()) {
+      Storage& storage = found->second;
+      const Term cell = context_.term(index, kI64);
+      const Term inside =
+          terms.compare(Op::Ult, cell, context_.number(storage.backing().size / node.type.bytes()));
+      const Term anything =
+          inside == term::kTrue ? leaf : context_.arbitrary(node.type, context_.uniqueIndex());
+      if (inside == term::kFalse) return anything;
+      const Value offset =
+          context_.value(terms.binary(Op::Mul, cell, context_.number(node.type.bytes())));
+      return terms.ite(inside, context_.term(storage.read(offset, node.type, inside), node.type),
+                       anything);
+    }
+    if (terms.symbol(node.c).role != term::Symbol::Role::Input || !index.isConcrete()) return leaf;
+    if (context_.isReplay()) {
+      return terms.constant(node.type, context_.witness->inputs.get(terms, node.c, index.bits));
+    }
+    const auto pinned = case_.fixed.cells.find({node.c, index.bits});
+    return pinned == case_.fixed.cells.end() ? leaf : terms.constant(node.type, pinned->second);
+  };
+  return {terms, static_cast<std::uint8_t>(term::kHasSnapshot | (pinsInputs ? term::kHasInput : 0)),
+          replace};
+}
+
+Grid Execution::gridOf(std::uint32_t launch) const {
+  return {plan_.launches[launch].geometry, case_.dispatch.localSizes[launch],
+          case_.dispatch.subGroupSize};
+}
+
+Value Execution::sizeOf(std::uint32_t buffer) const { return extents_[buffer].value(); }
+
+Value Execution::localSizeOf(std::uint32_t launch, std::uint32_t parameter) const {
+  const auto found = localExtents_.find({launch, parameter});
+  return found == localExtents_.end() ? Value{} : found->second.value();
+}
+
+void Execution::inferSizes() {
+  for (Demand& demand : demands_) demand.resolve(context_);
+}
+
+void Execution::assume() {
+  term::Substitution resolve = resolver(initial_);
+  for (const plan::Assumption& assumption : plan_.assumptions)
+    context_.assume(resolve(assumption.condition));
+  for (std::uint32_t number = 0; number < plan_.launches.size(); ++number) {
+    if (plan_.launches[number].role != Role::Precondition) continue;
+    World scratch = initial_;
+    Launch launch = prepare(number, scratch);
+    runOnce(launch, scratch.buffers);
+  }
+}
+
+void Execution::takeSnapshots(std::uint32_t launch, World& world) {
+  for (const plan::Snapshot& snapshot : plan_.snapshots) {
+    if (snapshot.launch == launch)
+      world.snapshots.insert_or_assign(snapshot.symbol, world.buffers[snapshot.buffer]);
+  }
+}
+
+bool Execution::runOnce(Launch& launch, std::vector<Storage>& buffers) {
+  GroupChoice choice;
+  if (const plan::Witness* witness = context_.witness) {
+    const bool isScheduled =
+        std::any_of(witness->schedule.begin(), witness->schedule.end(),
+                    [&](const plan::Turn& turn) { return turn.launch == launch.index; });
+    if (isScheduled || launch.strategy.search) return followSchedule(launch, buffers);
+    choice.reversed = witness->reversed;
+    if (launch.index == lastKernel_) choice.only = witness->groups;
+    std::erase_if(choice.only,
+                  [&](std::uint64_t group) { return group >= launch.grid.groupCount(); });
+  }
+  choice.symbolic = case_.anyGroup && launch.index == lastKernel_;
+  launch.bind(buffers, false);
+  return runIntervals(launch, choice);
+}
+
+bool Execution::runFrom(std::size_t position, World& world,
+                        const std::function<bool(World&)>& sink) {
+  for (; position < order_.size(); ++position) {
+    const std::uint32_t number = order_[position];
+    const Role role = plan_.launches[number].role;
+    if (role == Role::Postcondition && !world.isComplete) continue;
+    const auto memoryOf = [&](World& where) -> std::vector<Storage>& {
+      return role == Role::Reference ? where.reference : where.buffers;
+    };
+    Launch launch = prepare(number, world);
+    const bool everyAccess = context_.session.settings.allSchedules && role == Role::Kernel;
+    if (!context_.isReplay() && (everyAccess || launch.strategy.search)) {
+      return searchSchedules(launch, memoryOf(world), everyAccess, coverage_,
+                             [&](std::vector<Storage>& outcome) {
+                               World next = world;
+                               memoryOf(next) = outcome;
+                               takeSnapshots(number, next);
+                               return runFrom(position + 1, next, sink);
+                             });
+    }
+    world.isComplete &= runOnce(launch, memoryOf(world));
+    takeSnapshots(number, world);
+  }
+  return sink(world);
+}
+
+void Execution::run(const std::function<bool(World&)>& sink) {
+  World world = initial_;
+  runFrom(0, world, sink);
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "explore/launch.hpp"
+#include "plan/plan.hpp"
+#include "plan/result.hpp"
+#include "plan/witness.hpp"
+#include "term/traverse.hpp"
+
+namespace clprove::explore {
+
+/// One of the cases into which a plan is split.
+struct Case {
+  plan::Dispatch dispatch;
+  term::Assignment fixed;  ///< Scalars that have one value in this case.
+  /// The last kernel runs as one group with an unknown id, which shows safety but gives no result.
+  bool anyGroup = false;
+};
+
+/// The memory of a plan at some point of one schedule.
+struct World {
+  std::vector<Storage> buffers;    ///< The plan's, then the programs' own variables.
+  std::vector<Storage> reference;  ///< The same, as the references leave them.
+  std::map<term::SymbolId, Storage> snapshots;
+  std::vector<Ensured> ensured;
+  bool isComplete = true;  ///< All of every launch has run.
+};
+
+/// Runs the launches of a plan, in one case, on symbolic or on replayed inputs.
+class Execution {
+ public:
+  Execution(Context& context, const plan::Plan& plan, const std::vector<const ir::Function*>& code,
+            const Case& chosen, Strategies& strategies, plan::Coverage& coverage);
+
+  /// Puts the plan's assumptions and those of its preconditions into the context.
+  void assume();
+  /// Runs the other launches, and calls `sink` at the end of each schedule that must be told
+  /// apart, until it returns false. May throw Restart.
+  void run(const std::function<bool(World&)>& sink);
+
+  /// A function that rewrites the plan's terms for this case, and reads snapshots from `world`.
+  term::Substitution resolver(World& world);
+  /// The bytes of a buffer: given, or needed so far.
+  [[nodiscard]] Value sizeOf(std::uint32_t buffer) const;
+  [[nodiscard]] Value localSizeOf(std::uint32_t launch, std::uint32_t parameter) const;
+  /// Bounds the sizes that were left out. Throws GaveUp if one has no bound.
+  void inferSizes();
+  [[nodiscard]] const std::deque<Demand>& demands() const { return demands_; }
+  [[nodiscard]] Grid gridOf(std::uint32_t launch) const;
+
+ private:
+  struct Extent {
+    Value bytes;
+    Demand* demand = nullptr;
+    [[nodiscard]] Value value() const { return demand != nullptr ? Value{demand->bytes()} : bytes; }
+  };
+
+  Extent extentOf(term::Term count, std::uint32_t unit, const std::string& name,
+                  std::uint32_t elementSize);
+  const Backing& backingOf(const ir::Object& object, const Extent& extent);
+  const Backing& addBacking(const term::Layout& layout, const Extent& extent, term::SymbolId symbol,
+                            std::span<const std::uint8_t> bytes);
+  void addProgramVariables(std::uint32_t launch);
+  [[nodiscard]] std::pair<std::uint32_t, std::string> variableKey(std::uint32_t launch,
+                                                                  std::uint32_t object) const;
+  void bindObject(Launch& launch, std::uint32_t object);
+  void bindArguments(Launch& launch, World& world);
+  bool runFrom(std::size_t position, World& world, const std::function<bool(World&)>& sink);
+  bool runOnce(Launch& launch, std::vector<Storage>& buffers);
+  void takeSnapshots(std::uint32_t launch, World& world);
+  [[nodiscard]] Launch prepare(std::uint32_t launch, World& world);
+
+  Context& context_;
+  const plan::Plan& plan_;
+  const Case& case_;
+  Strategies& strategies_;
+  plan::Coverage& coverage_;
+
+  std::vector<std::uint32_t> order_;  ///< The launches after the preconditions.
+  std::uint32_t lastKernel_ = 0;
+  World initial_;
+  std::deque<Backing> backings_;
+  std::deque<Demand> demands_;
+  std::vector<Extent> extents_;  ///< Of World::buffers.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Extent>
+      localExtents_;  ///< By launch and parameter.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, const Backing*>
+      objectBackings_;  ///< By launch and object.
+  std::map<std::pair<std::uint32_t, std::string>, std::uint32_t>
+      variables_;  ///< By program and name.
+};
+
+/// Repeats a run for as long as it asks for a stronger strategy.
+template <typename Run>
+auto untilSettled(const Run& run) {
+  while (true) {
+    try {
+      return run();
+    } catch (const Restart&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace clprove::explore

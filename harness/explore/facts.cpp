@@ -1,0 +1,157 @@
+#include "explore/facts.hpp"
+
+#include <algorithm>
+
+#include "explore/influence.hpp"
+
+namespace clprove::explore {
+
+using ir::Opcode;
+using term::Op;
+
+namespace {
+
+void markObject(const ir::Function& function, ir::Reg object, std::vector<bool>& marks) {
+  if (const auto& constant = function.registers[object].constant) {
+    marks[*constant] = true;
+  } else {
+    marks.assign(marks.size(), true);
+  }
+}
+
+bool isSubGroupQuery(ir::Query query) { return query >= ir::Query::SubGroupId; }
+
+bool isGroupQuery(ir::Query query) {
+  return query != ir::Query::GlobalId && query != ir::Query::GlobalSize &&
+         query != ir::Query::GlobalOffset && query != ir::Query::Dimensions;
+}
+
+bool isAddressOperand(const ir::Instruction& instruction, std::size_t operand) {
+  switch (instruction.opcode) {
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Fill:
+    case Opcode::Atomic: return operand < 2;
+    case Opcode::Copy:
+    case Opcode::AsyncCopy: return true;
+    default: return false;
+  }
+}
+
+bool exposesOverflow(const ir::Instruction& instruction, std::size_t operand) {
+  if (instruction.opcode != Opcode::Compute) return isAddressOperand(instruction, operand);
+  switch (instruction.op) {
+    case Op::Eq:
+    case Op::Ne:
+    case Op::Ult:
+    case Op::Ule:
+    case Op::Slt:
+    case Op::Sle:
+    case Op::SMin:
+    case Op::SMax: return true;
+    case Op::SDiv:
+    case Op::UDiv:
+    case Op::SRem:
+    case Op::URem: return operand == 1;
+    default: return false;
+  }
+}
+
+bool steersControl(const ir::Instruction& instruction, std::size_t operand) {
+  return instruction.opcode == Opcode::Branch || isAddressOperand(instruction, operand);
+}
+
+std::vector<LoopSpan> findLoops(const std::vector<ir::Instruction>& code) {
+  std::vector<LoopSpan> loops;
+  for (std::uint32_t pc = 0; pc < code.size(); ++pc) {
+    if (code[pc].opcode != Opcode::Jump || code[pc].target > pc) continue;
+    LoopSpan loop{code[pc].target, pc};
+    for (std::uint32_t inside = loop.first; inside < pc; ++inside) {
+      const ir::Instruction& branch = code[inside];
+      if (branch.opcode == Opcode::Branch && std::max(branch.target, branch.otherwise) > pc) {
+        ++loop.exits;
+      }
+    }
+    loops.push_back(loop);
+  }
+  return loops;
+}
+
+}  // namespace
+
+bool isMeeting(Opcode opcode) {
+  return opcode == Opcode::Barrier || opcode == Opcode::Collective || opcode == Opcode::AsyncCopy ||
+         opcode == Opcode::Wait;
+}
+
+Facts::Facts(const ir::Function& function)
+    : written(function.objects.size()),
+      needsLog(function.objects.size()),
+      loops(findLoops(function.code)) {
+  bool orders = false;
+  for (const ir::Instruction& instruction : function.code) {
+    const bool scoped = isMeeting(instruction.opcode) || instruction.opcode == Opcode::Atomic;
+    usesSubGroups |= scoped && instruction.scope == ir::Scope::SubGroup;
+    meets |= isMeeting(instruction.opcode);
+    switch (instruction.opcode) {
+      case Opcode::Id:
+        usesSubGroups |= isSubGroupQuery(instruction.query);
+        dependsOnGroups |= isGroupQuery(instruction.query);
+        break;
+      case Opcode::AsyncCopy:
+        copiesAsynchronously = true;
+        markObject(function, instruction.operands[0], needsLog);
+        markObject(function, instruction.operands[2], needsLog);
+        [[fallthrough]];
+      case Opcode::Store:
+      case Opcode::Copy:
+      case Opcode::Fill: markObject(function, instruction.operands[0], written); break;
+      case Opcode::Atomic:
+        hasAtomics = true;
+        orders |= instruction.order != ir::Order::Relaxed;
+        markObject(function, instruction.operands[0], written);
+        if (instruction.scope != ir::Scope::Device) {
+          dependsOnGroups = true;
+          markObject(function, instruction.operands[0], needsLog);
+        }
+        break;
+      case Opcode::Fence:
+        hasFences = true;
+        orders |= instruction.order != ir::Order::Relaxed;
+        break;
+      case Opcode::Assume: assumes = true; break;
+      default: break;
+    }
+  }
+  synchronises = hasAtomics && orders;
+  // Groups of one are the worst case for a fence of narrow scope, but not a case that a runtime
+  // must choose; such a kernel is checked for each size, like any other that depends on it.
+  dependsOnGroups |= meets || usesSubGroups || synchronises ||
+                     std::any_of(function.objects.begin(), function.objects.end(),
+                                 [](const ir::Object& o) { return o.space == ir::Space::Local; });
+
+  overflowMatters = traceInfluence(function, exposesOverflow).results;
+  for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
+    overflowMatters[pc] = overflowMatters[pc] && function.code[pc].noSignedWrap;
+  }
+  steers = traceInfluence(function, steersControl).atEntry;
+}
+
+const LoopSpan* Facts::loopFrom(std::uint32_t first) const {
+  const auto found = std::find_if(loops.rbegin(), loops.rend(),
+                                  [&](const LoopSpan& loop) { return loop.first == first; });
+  return found == loops.rend() ? nullptr : &*found;
+}
+
+const LoopSpan* Facts::loopTo(std::uint32_t last) const {
+  const auto found = std::find_if(loops.begin(), loops.end(),
+                                  [&](const LoopSpan& loop) { return loop.last == last; });
+  return found == loops.end() ? nullptr : &*found;
+}
+
+bool Facts::isInLoop(std::uint32_t pc) const {
+  return std::any_of(loops.begin(), loops.end(),
+                     [&](const LoopSpan& loop) { return loop.contains(pc); });
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ir/function.hpp"
+
+namespace clprove::explore {
+
+/// The instructions from a backward jump's target to the jump.
+struct LoopSpan {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+  unsigned exits = 0;
+  [[nodiscard]] bool contains(std::uint32_t pc) const { return first <= pc && pc <= last; }
+};
+
+/// What a function may do, read off its code. Each fact errs on the side of "may".
+struct Facts {
+  explicit Facts(const ir::Function& function);
+
+  /// The loop that starts at or ends at an instruction; null if there is none.
+  [[nodiscard]] const LoopSpan* loopFrom(std::uint32_t first) const;
+  [[nodiscard]] const LoopSpan* loopTo(std::uint32_t last) const;
+  [[nodiscard]] bool isInLoop(std::uint32_t pc) const;
+
+  bool dependsOnGroups = false;  ///< The local size can change what the kernel does.
+  bool usesSubGroups = false;
+  bool meets = false;  ///< Work-items wait for each other.
+  bool hasAtomics = false;
+  bool synchronises = false;  ///< Atomics can order plain accesses.
+  bool hasFences = false;
+  bool copiesAsynchronously = false;
+  bool assumes = false;
+
+  std::vector<bool> written;          ///< By object.
+  std::vector<bool> needsLog;         ///< By object: a summary of its accesses cannot tell races.
+  std::vector<bool> overflowMatters;  ///< By instruction: it can reach a test, divisor or address.
+  std::vector<bool> steers;           ///< By register: its value at entry can reach control.
+  std::vector<LoopSpan> loops;
+};
+
+/// Whether work-items must reach the instruction together.
+bool isMeeting(ir::Opcode opcode);
+
+}  // namespace clprove::explore

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "ir/function.hpp"
+
+namespace clprove::explore {
+
+struct Influence {
+  std::vector<bool> results;  ///< By instruction.
+  std::vector<bool> atEntry;  ///< By register.
+};
+
+using SinkTest = bool (*)(const ir::Instruction& instruction, std::size_t operand);
+
+/// Which values can flow into an operand that `isSink` picks: through registers by the flow of
+/// control, and through memory by object.
+Influence traceInfluence(const ir::Function& function, SinkTest isSink);
+
+}  // namespace clprove::explore

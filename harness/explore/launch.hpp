@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explore/context.hpp"
+#include "explore/grid.hpp"
+#include "explore/machine/work_item.hpp"
+#include "explore/memory/demand.hpp"
+#include "explore/memory/storage.hpp"
+#include "explore/races/shadow.hpp"
+#include "explore/strategy.hpp"
+
+namespace clprove::explore {
+
+/// What one of a function's objects is in one launch.
+struct Binding {
+  /// Concrete accesses that end at or below this are in bounds and need only `shadow`.
+  std::uint64_t fastLimit = 0;
+  std::uint64_t start = 0;     ///< In the storage, of a part of a buffer.
+  Storage* storage = nullptr;  ///< Of a shared object.
+  Shadow* shadow = nullptr;
+  std::uint32_t slot = 0;  ///< In the world's, the group's or the work-item's list, by space.
+  std::uint64_t alignmentMask = 0;  ///< The address of the object has none of these bits.
+  ir::Space space = ir::Space::Private;
+
+  const ir::Object* object = nullptr;
+  bool isNull = false;
+  Value size;                ///< In bytes, unless `demand` is set.
+  Demand* demand = nullptr;  ///< For an object whose size is to be inferred.
+  bool isLogged = false;     ///< Its accesses go to the race detector.
+  bool isNeverFast = false;  ///< `fastLimit` stays 0 however much is known to be in bounds.
+  std::uint32_t region = 0;  ///< The lowest object that shares its memory.
+
+  [[nodiscard]] bool isShared() const { return space != ir::Space::Private; }
+  /// "tmp[8]", "tile[2][3]", "out[1].x".
+  [[nodiscard]] std::string nameAt(std::int64_t offset) const;
+};
+
+/// A claim that the code itself makes.
+struct Ensured {
+  term::Term condition;
+  Site site;
+};
+
+/// One launch with its arguments bound: what the interpreter and the schedulers work on.
+struct Launch {
+  Launch(Context& run, std::uint32_t number, const Grid& space, Strategy& methods)
+      : context(run), index(number), code(*run.code[number]), grid(space), strategy(methods) {}
+
+  [[nodiscard]] FaultKey key(plan::Kind kind, std::uint32_t pc) const {
+    return {kind, index, pc, pc};
+  }
+  /// "work-item 3", or the name of a function that is not a kernel.
+  [[nodiscard]] std::string nameOf(std::uint64_t item) const;
+  /// A sighting at one instruction, whose label says that the work-item does `deed`.
+  [[nodiscard]] Sighting sighting(std::uint64_t item, std::uint32_t pc, std::string message,
+                                  const std::string& deed) const;
+  /// Reports a fault if `value` may be uninitialised when it is used as `purpose` says.
+  void requireDefined(const WorkItem& item, Value value, term::Term guard,
+                      const std::function<std::string()>& purpose) const {
+    if (!value.isConcrete() && context.terms.has(value.term, term::kHasUninitialized)) {
+      reportUndefined(item, value.term, guard, purpose);
+    }
+  }
+  std::uint64_t freshIndex(WorkItem& item) const {
+    return context.freshIndex(index, item.id, item.serial);
+  }
+  term::Term arbitrary(WorkItem& item, term::Type type) const {
+    return context.arbitrary(type, freshIndex(item));
+  }
+
+  /// Puts a work-item at the start of the code. `group` is its linear group id.
+  void start(WorkItem& item, std::uint64_t group, std::uint32_t indexInGroup) const;
+  /// Gives a started work-item another place in its group.
+  static void place(WorkItem& item, std::uint32_t indexInGroup);
+  /// Moves a started work-item to the same place in another group of the same size.
+  void restart(WorkItem& item, std::uint64_t group, const std::array<Value, 3>& groupId) const;
+  [[nodiscard]] std::vector<Storage> newLocalMemory() const;
+  /// Points the bindings of local, or of global and constant, objects into a list of storages.
+  void bind(std::vector<Storage>& storages, bool local);
+  /// The regions of the marked objects.
+  [[nodiscard]] std::set<std::uint32_t> regionsOf(const std::vector<bool>& objects) const;
+  /// Notes in the strategy that the object needs the race detector.
+  [[noreturn]] void restartLogging(const Binding& binding) const;
+  /// Notes that the order of the atomics on the object matters.
+  [[noreturn]] void restartUnordered(const Binding& binding) const;
+  [[noreturn]] void restartSearching() const;
+
+  Context& context;
+  std::uint32_t index;
+  const Code& code;
+  Grid grid;
+  Strategy& strategy;
+
+  std::vector<Binding> bindings;                     ///< By object.
+  std::vector<std::pair<ir::Reg, Value>> arguments;  ///< The registers set at entry.
+  std::vector<const Backing*> localBackings;
+  std::vector<const Backing*> privateBackings;
+  /// For each ticket, the number of the permutation that it is part of.
+  absl::flat_hash_map<term::Term, std::uint32_t> tickets;
+  RaceDetector* races = nullptr;
+  std::vector<Ensured>* ensured = nullptr;
+  std::uint64_t changes = 0;        ///< Counts writes to memory, to tell a loop that does nothing.
+  std::uint64_t sharedChanges = 0;  ///< Those of them that others can see.
+
+ private:
+  void reportUndefined(const WorkItem& item, term::Term value, term::Term guard,
+                       const std::function<std::string()>& purpose) const;
+};
+
+}  // namespace clprove::explore

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "explore/facts.hpp"
+#include "explore/value.hpp"
+#include "ir/function.hpp"
+#include "ir/liveness.hpp"
+
+namespace clprove::explore {
+
+/// An instruction in the compact form that the interpreter runs when its operands are concrete.
+struct Step {
+  enum class Kind : std::uint8_t {
+    Other,  ///< No short cut.
+    Move,
+    Add,
+    Sub,
+    Mul,
+    AddChecked,
+    SubChecked,
+    MulChecked,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    LShr,
+    AShr,
+    Eq,
+    Ne,
+    Ult,
+    Ule,
+    Slt,
+    Sle,
+    SExt,
+    Extract,
+    Select,
+    Index,
+    Id,
+    Load,
+    Store,
+    Jump,
+    Loop,
+    Branch,
+    Meet,
+    // A comparison and the Branch on it that follows.
+    BranchEq,
+    BranchNe,
+    BranchUlt,
+    BranchUle,
+    BranchSlt,
+    BranchSle,
+  };
+  Kind kind = Kind::Other;
+  term::Type type;
+  std::uint8_t bits = 0;  ///< The width of the operands; of the index, for Index.
+  std::uint8_t aux = 0;
+  ir::Reg result = 0;
+  ir::Reg a = 0;
+  ir::Reg b = 0;
+  ir::Reg c = 0;  ///< A third operand, or the target of a jump.
+  std::uint32_t otherwise = 0;
+  std::uint64_t mask = 0;  ///< Of the result; the scale for Index; alignment - 1 for memory.
+};
+
+/// A function made ready to run. There is one step for each instruction.
+struct Code {
+  explicit Code(const ir::Function& source);
+
+  [[nodiscard]] const ir::Instruction& at(std::uint32_t pc) const { return function.code[pc]; }
+  [[nodiscard]] term::Type typeOf(ir::Reg reg) const { return function.registers[reg].type; }
+  [[nodiscard]] const Site& siteOf(std::uint32_t pc) const { return function.sites[at(pc).site]; }
+  const std::vector<ir::Reg>& liveBefore(std::uint32_t pc) const;
+
+  const ir::Function& function;
+  Facts facts;
+  std::vector<Step> steps;
+  std::vector<Value> constants;  ///< A register file with the constants set.
+
+ private:
+  mutable ir::Liveness liveness_;
+  mutable std::vector<std::optional<std::vector<ir::Reg>>> live_;
+};
+
+}  // namespace clprove::explore

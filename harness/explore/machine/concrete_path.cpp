@@ -1,0 +1,206 @@
+// The interpreter's inner loop. It runs steps for as long as they need no check beyond a few
+// comparisons, allocating nothing, and leaves each other step to Interpreter::execute.
+#include "explore/machine/arithmetic.hpp"
+#include "explore/machine/interpreter.hpp"
+
+namespace clprove::explore {
+
+using Kind = Step::Kind;
+using term::signExtend;
+
+namespace {
+
+/// One step on concrete operands.
+struct Operands {
+  std::uint64_t a;
+  std::uint64_t b;
+  unsigned bits;
+
+  [[nodiscard]] std::int64_t signedA() const { return signExtend(a, bits); }
+  [[nodiscard]] std::int64_t signedB() const { return signExtend(b, bits); }
+  [[nodiscard]] bool fits(std::int64_t result) const { return signExtend(result, bits) == result; }
+  /// Narrow division is much faster than wide.
+  [[nodiscard]] bool isNarrow() const { return ((a | b) >> 31) == 0 && bits >= 32; }
+  [[nodiscard]] std::uint32_t narrowA() const { return static_cast<std::uint32_t>(a); }
+  [[nodiscard]] std::uint32_t narrowB() const { return static_cast<std::uint32_t>(b); }
+};
+
+}  // namespace
+
+inline bool Interpreter::loadFast(WorkItem& item, const Step& step) {
+  Binding& binding = launch_.bindings[item.registers[step.a].bits];
+  const std::uint64_t offset = item.registers[step.b].bits;
+  const std::uint64_t at = offset + binding.start;
+  if (offset >= binding.fastLimit || offset + step.aux > binding.fastLimit ||
+      ((at | ~binding.alignmentMask) & step.mask) != 0) {
+    return false;
+  }
+  const Storage& storage = binding.isShared() ? *binding.storage : item.memory[binding.slot];
+  if (!storage.isOneCell(at, step.aux)) return false;
+  const Value value = storage.at(at);
+  if (!value.isConcrete()) {
+    const term::Node& node = context_.terms.node(value.term);
+    if (node.type != step.type || (item.guard != term::kTrue && node.op == term::Op::Ite)) {
+      return false;
+    }
+  }
+  if (binding.shadow != nullptr &&
+      !binding.shadow->touch(at, step.aux, Shadow::kShared, item.index)) {
+    launch_.restartLogging(binding);
+  }
+  item.registers[step.result] = value;
+  return true;
+}
+
+inline bool Interpreter::storeFast(WorkItem& item, const Step& step) {
+  Binding& binding = launch_.bindings[item.registers[step.a].bits];
+  const std::uint64_t offset = item.registers[step.b].bits;
+  const std::uint64_t at = offset + binding.start;
+  if (offset >= binding.fastLimit || offset + step.aux > binding.fastLimit ||
+      ((at | ~binding.alignmentMask) & step.mask) != 0 || item.guard != term::kTrue) {
+    return false;
+  }
+  Storage& storage = binding.isShared() ? *binding.storage : item.memory[binding.slot];
+  const Value value = item.registers[step.c];
+  if (!storage.isOneCell(at, step.aux) ||
+      (binding.space == ir::Space::Global && !value.isConcrete() &&
+       context_.terms.has(value.term, term::kHasUninitialized))) {
+    return false;
+  }
+  if (binding.shadow != nullptr &&
+      !binding.shadow->touch(at, step.aux, Shadow::kExclusive, item.index)) {
+    launch_.restartLogging(binding);
+  }
+  storage.set(at, value);
+  ++launch_.changes;
+  launch_.sharedChanges += binding.isShared() ? 1 : 0;
+  return true;
+}
+
+// One function, so that the compiler keeps the machine's state in registers.
+// NOLINTNEXTLINE(readability-function-size)
+void Interpreter::runConcrete(WorkItem& item) {
+  Value* const registers = item.registers.data();
+  const Step* const steps = steps_;
+  const std::uint32_t horizon = item.horizon();
+  std::uint32_t pc = item.pc;
+  while (pc < horizon) {
+    const Step& step = steps[pc];
+    const Value& a = registers[step.a];
+    const Value& b = registers[step.b];
+    if ((a.term | b.term) != 0) {
+      if (step.kind != Kind::Move) break;
+      registers[step.result] = a;
+      ++pc;
+      continue;
+    }
+    const Operands x{a.bits, b.bits, step.bits};
+    std::uint64_t result = 0;
+    std::int64_t exact = 0;
+    const auto branch = [&](bool taken) {
+      registers[step.result] = {taken ? 1U : 0U};
+      pc = taken ? step.c : step.otherwise;
+    };
+    switch (step.kind) {
+      case Kind::Move: result = x.a; break;
+      case Kind::Add: result = x.a + x.b; break;
+      case Kind::Sub: result = x.a - x.b; break;
+      case Kind::Mul: result = x.a * x.b; break;
+      case Kind::AddChecked:
+        if (__builtin_add_overflow(x.signedA(), x.signedB(), &exact) || !x.fits(exact)) goto leave;
+        result = exact;
+        break;
+      case Kind::SubChecked:
+        if (__builtin_sub_overflow(x.signedA(), x.signedB(), &exact) || !x.fits(exact)) goto leave;
+        result = exact;
+        break;
+      case Kind::MulChecked:
+        if (__builtin_mul_overflow(x.signedA(), x.signedB(), &exact) || !x.fits(exact)) goto leave;
+        result = exact;
+        break;
+      case Kind::UDiv:
+        if (x.b == 0) goto leave;
+        result = x.isNarrow() ? x.narrowA() / x.narrowB() : x.a / x.b;
+        break;
+      case Kind::URem:
+        if (x.b == 0) goto leave;
+        result = x.isNarrow() ? x.narrowA() % x.narrowB() : x.a % x.b;
+        break;
+      case Kind::SDiv:
+        if (x.signedB() <= 0) goto leave;
+        result = x.isNarrow() ? x.narrowA() / x.narrowB() : x.signedA() / x.signedB();
+        break;
+      case Kind::SRem:
+        if (x.signedB() <= 0) goto leave;
+        result = x.isNarrow() ? x.narrowA() % x.narrowB() : x.signedA() % x.signedB();
+        break;
+      case Kind::And: result = x.a & x.b; break;
+      case Kind::Or: result = x.a | x.b; break;
+      case Kind::Xor: result = x.a ^ x.b; break;
+      case Kind::Shl: result = x.b < x.bits ? x.a << x.b : 0; break;
+      case Kind::LShr: result = x.b < x.bits ? x.a >> x.b : 0; break;
+      case Kind::AShr: result = x.signedA() >> (x.b < x.bits ? x.b : x.bits - 1); break;
+      case Kind::Eq: result = x.a == x.b ? 1 : 0; break;
+      case Kind::Ne: result = x.a != x.b ? 1 : 0; break;
+      case Kind::Ult: result = x.a < x.b ? 1 : 0; break;
+      case Kind::Ule: result = x.a <= x.b ? 1 : 0; break;
+      case Kind::Slt: result = x.signedA() < x.signedB() ? 1 : 0; break;
+      case Kind::Sle: result = x.signedA() <= x.signedB() ? 1 : 0; break;
+      case Kind::SExt: result = x.signedA(); break;
+      case Kind::Extract: result = x.a >> step.aux; break;
+      case Kind::Select:
+        registers[step.result] = x.a != 0 ? b : registers[step.c];
+        ++pc;
+        continue;
+      case Kind::Index:
+        registers[step.result] = {x.a + x.signedB() * step.mask};
+        ++pc;
+        continue;
+      case Kind::Id:
+        registers[step.result] = identify(launch_, item, static_cast<ir::Query>(step.aux), x.a);
+        ++pc;
+        continue;
+      case Kind::Load:
+        if (!loadFast(item, step)) goto leave;
+        ++pc;
+        continue;
+      case Kind::Store:
+        if (!storeFast(item, step)) goto leave;
+        ++pc;
+        continue;
+      case Kind::Loop:
+        if (item.guard != term::kTrue || fuel_ <= 1) goto leave;
+        --fuel_;
+        [[fallthrough]];
+      case Kind::Jump: pc = step.c; continue;
+      case Kind::Branch: pc = x.a != 0 ? step.c : step.otherwise; continue;
+      case Kind::BranchEq: branch(x.a == x.b); continue;
+      case Kind::BranchNe: branch(x.a != x.b); continue;
+      case Kind::BranchUlt: branch(x.a < x.b); continue;
+      case Kind::BranchUle: branch(x.a <= x.b); continue;
+      case Kind::BranchSlt: branch(x.signedA() < x.signedB()); continue;
+      case Kind::BranchSle: branch(x.signedA() <= x.signedB()); continue;
+      case Kind::Meet: item.stop = Stop::Meeting; goto leave;
+      case Kind::Other: goto leave;
+      default: __builtin_unreachable();
+    }
+    registers[step.result] = {result & step.mask};
+    ++pc;
+  }
+leave:
+  item.pc = pc;
+}
+
+void Interpreter::run(WorkItem& item) {
+  while (item.stop == Stop::None) {
+    runConcrete(item);
+    if (item.stop != Stop::None) return;
+    if (item.pc >= item.horizon()) {
+      paths.join(item);
+    } else {
+      execute(item);
+    }
+  }
+}
+
+}  // namespace clprove::explore

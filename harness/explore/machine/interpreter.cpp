@@ -1,0 +1,221 @@
+#include "explore/machine/interpreter.hpp"
+
+#include <algorithm>
+
+#include "explore/machine/arithmetic.hpp"
+#include "support/error.hpp"
+
+namespace clprove::explore {
+
+using ir::Opcode;
+using plan::Kind;
+using term::kI64;
+using term::kTrue;
+using term::Op;
+using term::Term;
+
+namespace {
+
+constexpr std::uint32_t kFuel = 1 << 12;
+/// A probe waits this many backward jumps for its own to come round again.
+constexpr unsigned kProbeTrips = 16;
+
+}  // namespace
+
+Interpreter::Interpreter(Launch& launch, Grain grain)
+    : memory(launch),
+      paths(launch),
+      launch_(launch),
+      context_(launch.context),
+      grain_(grain),
+      steps_(launch.code.steps.data()),
+      addresses_(launch),
+      undefined_(launch.code.steps.size()),
+      fuel_(kFuel) {}
+
+bool Interpreter::touchesSharedMemory(const WorkItem& item) const {
+  const auto isShared = [&](Value object) {
+    return !object.isConcrete() || launch_.bindings[object.bits].isShared();
+  };
+  return isShared(operand(item, 0)) ||
+         (launch_.code.at(item.pc).opcode == Opcode::Copy && isShared(operand(item, 2)));
+}
+
+void Interpreter::access(WorkItem& item) {
+  const ir::Instruction& instruction = launch_.code.at(item.pc);
+  const Pointer first = pointer(item, 0);
+  Value result;
+  if (instruction.opcode == Opcode::Load) {
+    result = memory.load(item, first, instruction.type, instruction.alignment);
+  } else if (instruction.opcode == Opcode::Store) {
+    memory.store(item, first, instruction.type, instruction.alignment, operand(item, 2));
+  } else if (instruction.opcode == Opcode::Copy) {
+    memory.copy(item, first, pointer(item, 2), instruction.immediate, instruction.alignment,
+                item.guard);
+  } else {
+    memory.fill(item, first, instruction.immediate, operand(item, 2));
+  }
+  pass(item, result);
+}
+
+Value Interpreter::query(WorkItem& item) {
+  const ir::Query query = launch_.code.at(item.pc).query;
+  const Term dimension = context_.term(operand(item, 0), term::kI32);
+  term::Store& terms = context_.terms;
+  Term result = context_.term(identify(launch_, item, query, 3), kI64);
+  for (unsigned d = 0; d < 3; ++d) {
+    result = terms.ite(terms.eq(dimension, terms.constant(term::kI32, d)),
+                       context_.term(identify(launch_, item, query, d), kI64), result);
+  }
+  return context_.value(result);
+}
+
+/// The instructions that only produce a result.
+Value Interpreter::evaluate(WorkItem& item) {
+  term::Store& terms = context_.terms;
+  const ir::Instruction& instruction = launch_.code.at(item.pc);
+  switch (instruction.opcode) {
+    case Opcode::Move: return operand(item, 0);
+    case Opcode::Index: {
+      const Term index =
+          context_.term(operand(item, 1), launch_.code.typeOf(instruction.operands[1]));
+      const Term scaled = terms.binary(Op::Mul, terms.resize(index, kI64, true),
+                                       context_.number(instruction.immediate));
+      return context_.value(terms.binary(Op::Add, scaled, context_.term(operand(item, 0), kI64)));
+    }
+    case Opcode::Undefine: {
+      std::optional<term::SymbolId>& symbol = undefined_[item.pc];
+      if (!symbol) {
+        const ir::Variable& variable = launch_.code.function.variables[instruction.immediate];
+        symbol = context_.session.symbol(
+            {variable.name, {instruction.type}, term::Symbol::Role::Uninitialized, true},
+            variable.declared);
+      }
+      return {0, terms.input(*symbol, launch_.freshIndex(item))};
+    }
+    case Opcode::Arbitrary: return {0, launch_.arbitrary(item, instruction.type)};
+    case Opcode::Id: return query(item);
+    case Opcode::AddressOf: return addresses_.addressOf(item, pointer(item, 0));
+    case Opcode::ObjectOf: return addresses_.pointerFrom(item, operand(item, 0)).object;
+    case Opcode::OffsetOf: return addresses_.pointerFrom(item, operand(item, 0)).offset;
+    case Opcode::SameObject: return addresses_.sameObject(item, operand(item, 0), operand(item, 1));
+    case Opcode::SpaceOf: return addresses_.spaceOf(item, operand(item, 0));
+    default: return compute(launch_, item);
+  }
+}
+
+/// Assume, Assert, Ensure and Unsupported.
+void Interpreter::state(WorkItem& item) {
+  term::Store& terms = context_.terms;
+  const ir::Instruction& instruction = launch_.code.at(item.pc);
+  const Site& site = launch_.code.siteOf(item.pc);
+  if (instruction.opcode == Opcode::Unsupported) {
+    if (!context_.mayHold(item.guard, solver::Effort::Full)) return paths.drop(item);
+    throw GaveUp(GaveUp::Reason::Unsupported, launch_.code.function.messages[instruction.immediate],
+                 {}, site.location);
+  }
+  launch_.requireDefined(item, operand(item, 0), item.guard, [] { return "decides a condition"; });
+  const Term fails =
+      terms.both(item.guard, terms.negate(context_.term(operand(item, 0), term::kBool)));
+  if (instruction.opcode == Opcode::Assume) {
+    context_.assume(terms.negate(fails));
+  } else if (instruction.opcode == Opcode::Ensure) {
+    const Term condition =
+        item.guard == kTrue ? context_.term(operand(item, 0), term::kBool) : terms.negate(fails);
+    launch_.ensured->push_back({condition, site});
+  } else {
+    context_.fault(launch_.key(Kind::Assertion, item.pc), fails, [&] {
+      return launch_.sighting(item.id, item.pc, "assertion failed", "finds it false");
+    });
+  }
+  pass(item);
+}
+
+void Interpreter::reset(WorkItem& item) {
+  Storage& storage = item.memory[launch_.bindings[launch_.code.at(item.pc).immediate].slot];
+  // A waiting path may have left a loop with the last trip's instance still in scope.
+  const auto stillRuns = [&](const Strand& strand) {
+    return launch_.code.at(strand.pc).opcode != Opcode::Return;
+  };
+  if (launch_.code.facts.isInLoop(item.pc) &&
+      std::any_of(item.waiting.begin(), item.waiting.end(), stillRuns)) {
+    storage.resetWhere(item.guard, launch_.freshIndex(item));
+  } else {
+    storage.reset(launch_.freshIndex(item));
+  }
+  pass(item);
+}
+
+/// Now and then, watches a loop for a trip that changes nothing.
+bool Interpreter::isStuck(const WorkItem& item) {
+  if (--fuel_ > 0) return false;
+  fuel_ = 1;
+  const bool isNew = probe_.tripsLeft == 0 || probe_.item != item.id;
+  if (isNew || probe_.pc == item.pc) {
+    Probe now{item.id, item.pc, item.guard, launch_.changes, {}, kProbeTrips};
+    for (const ir::Reg reg : launch_.code.liveBefore(item.pc))
+      now.live.push_back(item.registers[reg]);
+    if (isNew) {
+      context_.session.budget.check();
+      probe_ = std::move(now);
+      return false;
+    }
+    if (now.guard == probe_.guard && now.changes == probe_.changes && now.live == probe_.live) {
+      probe_.tripsLeft = 0;
+      return true;
+    }
+  }
+  if (--probe_.tripsLeft == 0) fuel_ = kFuel;
+  return false;
+}
+
+void Interpreter::loop(WorkItem& item) {
+  if (!isStuck(item)) return paths.repeat(item);
+  if (launch_.code.facts.hasAtomics && !context_.isSearching) launch_.restartSearching();
+  context_.fault(launch_.key(Kind::Deadlock, item.pc), item.guard, [&] {
+    return launch_.sighting(item.id, item.pc, "this loop never ends",
+                            "goes round with nothing changed");
+  });
+  item.hangs = item.guard == kTrue;
+  paths.drop(item);
+}
+
+void Interpreter::execute(WorkItem& item) {
+  const ir::Instruction& instruction = launch_.code.at(item.pc);
+  switch (instruction.opcode) {
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Copy:
+    case Opcode::Fill:
+      if (grain_ != Grain::Accesses || !touchesSharedMemory(item)) return access(item);
+      item.stop = Stop::Access;
+      return;
+    case Opcode::Reset: return reset(item);
+    case Opcode::Atomic: item.stop = Stop::Atomic; return;
+    case Opcode::Fence:
+      if (grain_ == Grain::Intervals) return pass(item);
+      item.stop = Stop::Fence;
+      return;
+    case Opcode::Barrier:
+    case Opcode::Collective:
+    case Opcode::AsyncCopy:
+    case Opcode::Wait: item.stop = Stop::Meeting; return;
+    case Opcode::Assume:
+    case Opcode::Assert:
+    case Opcode::Ensure:
+    case Opcode::Unsupported: return state(item);
+    case Opcode::Jump:
+      if (instruction.target <= item.pc) return loop(item);
+      item.pc = instruction.target;
+      return;
+    case Opcode::Branch: return paths.branch(item, context_.term(operand(item, 0), term::kBool));
+    case Opcode::Return:
+      item.stop = Stop::Ended;
+      if (context_.observer != nullptr && !item.hangs)
+        context_.observer->finish(launch_.index, item.id);
+      return;
+    default: return pass(item, evaluate(item));
+  }
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "explore/launch.hpp"
+#include "explore/machine/paths.hpp"
+#include "explore/memory/addresses.hpp"
+#include "explore/memory/memory.hpp"
+
+namespace clprove::explore {
+
+/// Runs work-items between the points at which a scheduler must decide something.
+class Interpreter {
+ public:
+  /// The stops that are wanted beyond meetings and atomics.
+  enum class Grain : std::uint8_t { Intervals, Fences, Accesses };
+
+  Interpreter(Launch& launch, Grain grain);
+
+  /// Runs until the work-item stops, and sets its `stop`.
+  void run(WorkItem& item);
+  /// Carries out the access at which the work-item has stopped.
+  void access(WorkItem& item);
+  /// Goes past an instruction that the scheduler has carried out, with this result.
+  void pass(WorkItem& item, Value result = {}) const {
+    const ir::Reg reg = steps_[item.pc].result;
+    if (reg != ir::kNoReg) item.registers[reg] = result;
+    ++item.pc;
+    item.stop = Stop::None;
+  }
+
+  [[nodiscard]] Value operand(const WorkItem& item, std::size_t number) const {
+    return item.registers[launch_.code.at(item.pc).operands[number]];
+  }
+  [[nodiscard]] Pointer pointer(const WorkItem& item, std::size_t number) const {
+    return {operand(item, number), operand(item, number + 1)};
+  }
+
+  Memory memory;
+  Paths paths;
+
+ private:
+  /// A loop's state at its backward jump, kept to see whether a trip changes anything.
+  struct Probe {
+    std::uint64_t item = 0;
+    std::uint32_t pc = 0;
+    term::Term guard = term::kNone;
+    std::uint64_t changes = 0;
+    std::vector<Value> live;
+    unsigned tripsLeft = 0;
+  };
+
+  void runConcrete(WorkItem& item);
+  bool loadFast(WorkItem& item, const Step& step);
+  bool storeFast(WorkItem& item, const Step& step);
+  void execute(WorkItem& item);
+  Value evaluate(WorkItem& item);
+  Value query(WorkItem& item);
+  void state(WorkItem& item);
+  void reset(WorkItem& item);
+  void loop(WorkItem& item);
+  bool isStuck(const WorkItem& item);
+  [[nodiscard]] bool touchesSharedMemory(const WorkItem& item) const;
+
+  Launch& launch_;
+  Context& context_;
+  Grain grain_;
+  const Step* steps_;
+  Addresses addresses_;
+  std::vector<std::optional<term::SymbolId>> undefined_;  ///< By instruction.
+  std::uint32_t fuel_;  ///< Backward jumps until the next look at the budget.
+  Probe probe_;
+};
+
+}  // namespace clprove::explore

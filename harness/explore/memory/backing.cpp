@@ -1,0 +1,71 @@
+#include "explore/memory/backing.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace clprove::explore {
+
+using Role = term::Symbol::Role;
+
+namespace {
+
+/// Cells of different instances, and of the padding of different objects, get different indices.
+constexpr unsigned kInstanceShift = 32;
+
+bool isSingleValued(const term::Symbol& symbol) {
+  return symbol.range && symbol.range->low == symbol.range->high;
+}
+
+}  // namespace
+
+Backing::Backing(Context& owner, const term::Layout& element, std::uint64_t byteCount,
+                 term::SymbolId source, std::span<const std::uint8_t> known)
+    : context(owner),
+      layout(element),
+      size(byteCount),
+      symbol(source),
+      cellType(element.cell().type),
+      cellShift(std::countr_zero(cellType.bytes())),
+      bytes_(known) {
+  if (!bytes_.empty()) return;
+  const term::Symbol& description = context.terms.symbol(symbol);
+  isPlainInput_ =
+      description.role == Role::Input && !isSingleValued(description) && !context.isReplay();
+  for (std::uint32_t at = 0; description.role == Role::Uninitialized && at < layout.size;
+       at += cellType.bytes()) {
+    hasPadding_ = hasPadding_ || layout.isPadding(at);
+  }
+}
+
+Value Backing::specialCell(std::uint64_t instance, std::uint64_t index) const {
+  const std::uint64_t offset = index << cellShift;
+  if (!bytes_.empty()) {
+    Value value;
+    if (offset + cellType.bytes() <= bytes_.size()) {
+      std::memcpy(&value.bits, &bytes_[offset], cellType.bytes());
+    }
+    return value;
+  }
+  const term::Symbol& description = context.terms.symbol(symbol);
+  if (description.role == Role::Input) {
+    if (isSingleValued(description)) return {description.range->low};
+    return {context.witness->inputs.get(context.terms, symbol, index)};
+  }
+  const std::uint64_t name = (instance << kInstanceShift) + index;
+  if (hasPadding_ && layout.isPadding(offset % layout.size)) {
+    const term::SymbolId padding = context.session.symbol(
+        {"padding" + std::to_string(symbol), {cellType}, Role::Choice, true});
+    return {0, context.terms.input(padding, name)};
+  }
+  return {0, context.terms.input(symbol, name)};
+}
+
+term::Term Backing::cellAt(std::uint64_t instance, term::Term index) const {
+  term::Store& terms = context.terms;
+  const term::Symbol& description = terms.symbol(symbol);
+  if (isSingleValued(description)) return terms.constant(cellType, description.range->low);
+  return terms.inputAt(
+      symbol, terms.binary(term::Op::Add, index, context.number(instance << kInstanceShift)));
+}
+
+}  // namespace clprove::explore

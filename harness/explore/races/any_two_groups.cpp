@@ -1,0 +1,144 @@
+#include "explore/races/any_two_groups.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "explore/memory/address_form.hpp"
+#include "term/traverse.hpp"
+
+namespace clprove::explore {
+
+using term::kFalse;
+using term::kI64;
+using term::kNone;
+using term::Op;
+using term::Term;
+
+namespace {
+
+/// Cell 0 is the id of the group that runs, cell 1 that of the other.
+term::SymbolId idSymbol(Session& session, const Grid& grid, unsigned d) {
+  return session.symbol({"group" + std::to_string(d),
+                         {kI64},
+                         term::Symbol::Role::Choice,
+                         true,
+                         term::Symbol::Range{0, grid.groups[d] - 1}});
+}
+
+/// The bytes that one instruction touches, as ranges from each base under each guard.
+class Footprint {
+ public:
+  void add(Session& session, const Access& access) {
+    const AddressForm form = splitAddress(session, access.offset);
+    ranges_[{access.guard, form.base}].emplace_back(form.position, access.size);
+  }
+
+  Term contains(Context& context, Term byte) {
+    term::Store& terms = context.terms;
+    Term result = kFalse;
+    for (auto& [key, ranges] : ranges_) {
+      const auto [guard, base] = key;
+      const Term relative = base == kNone ? byte : terms.binary(Op::Sub, byte, base);
+      std::sort(ranges.begin(), ranges.end());
+      Term inside = kFalse;
+      for (std::size_t at = 0; at < ranges.size();) {
+        const auto start = static_cast<std::uint64_t>(ranges[at].first);
+        std::uint64_t length = 0;
+        for (; at < ranges.size() && ranges[at].first - start <= length; ++at) {
+          length = std::max(length, ranges[at].first - start + ranges[at].second);
+        }
+        const Term within = terms.binary(Op::Sub, relative, context.number(start));
+        inside = terms.either(inside, terms.compare(Op::Ult, within, context.number(length)));
+      }
+      result = terms.either(result, terms.both(guard, inside));
+    }
+    return result;
+  }
+
+ private:
+  std::map<std::pair<Term, Term>, std::vector<std::pair<std::int64_t, unsigned>>> ranges_;
+};
+
+}  // namespace
+
+std::array<Value, 3> anyGroupId(const Launch& launch) {
+  std::array<Value, 3> id;
+  for (unsigned d = 0; d < 3; ++d) {
+    if (launch.grid.groups[d] == 1) continue;
+    id[d].term = launch.context.terms.input(idSymbol(launch.context.session, launch.grid, d), 0);
+  }
+  return id;
+}
+
+std::vector<std::uint64_t> groupsIn(Session& session, const Grid& grid,
+                                    const term::Assignment& witness) {
+  std::vector<std::uint64_t> groups;
+  for (const std::uint64_t which : {0, 1}) {
+    std::uint64_t linear = 0;
+    for (unsigned d = 3; d-- > 0;) {
+      linear =
+          linear * grid.groups[d] + witness.get(session.terms, idSymbol(session, grid, d), which);
+    }
+    if (groups.empty() || groups[0] != linear) groups.push_back(linear);
+  }
+  std::sort(groups.begin(), groups.end());
+  return groups;
+}
+
+void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
+                       const std::array<Value, 3>& id) {
+  Context& context = launch.context;
+  term::Store& terms = context.terms;
+  const Term byte =
+      terms.input(context.session.symbol({"byte", {kI64}, term::Symbol::Role::Choice}));
+  // The groups share the inputs. All else that is unknown, each has for itself.
+  std::map<term::SymbolId, term::SymbolId> twins;
+  term::Substitution inOtherGroup(
+      terms, term::kHasChoice | term::kHasUninitialized, [&](Term leaf) {
+        const term::Node& node = terms.node(leaf);
+        if (leaf == byte || terms.symbol(node.c).role == term::Symbol::Role::Input) return leaf;
+        if (std::find(id.begin(), id.end(), Value{0, leaf}) != id.end())
+          return terms.input(node.c, 1);
+        const auto [twin, isNew] = twins.try_emplace(node.c);
+        if (isNew) twin->second = terms.addSymbol(terms.symbol(node.c));
+        return node.op == Op::Input ? terms.input(twin->second, terms.immediate(leaf))
+                                    : terms.inputAt(twin->second, node.a);
+      });
+  Term differ = kFalse;
+  for (const Value part : id) {
+    if (!part.isConcrete())
+      differ = terms.either(differ, terms.compare(Op::Ne, part.term, inOtherGroup(part.term)));
+  }
+
+  for (const auto& [region, log] : logs) {
+    struct Class {
+      Use use;
+      Footprint footprint;
+      Term touches = kNone;
+    };
+    std::map<std::pair<std::uint32_t, std::uint8_t>, Class> classes;
+    for (const Access& access : log) {
+      Class& entry = classes[{access.pc, Shadow::modeOf(access.use)}];
+      entry.use = access.use;
+      entry.footprint.add(context.session, access);
+    }
+    for (auto& [key, entry] : classes) entry.touches = entry.footprint.contains(context, byte);
+    for (auto a = classes.begin(); a != classes.end(); ++a) {
+      for (auto b = a; b != classes.end(); ++b) {
+        const Use first = a->second.use;
+        const Use second = b->second.use;
+        const std::uint32_t pc = a->first.first;
+        const std::uint32_t otherPc = b->first.first;
+        const bool commute = first.isAtomic && second.isAtomic && !orderMatters(first, second) &&
+                             launch.code.at(pc).scope == ir::Scope::Device &&
+                             launch.code.at(otherPc).scope == ir::Scope::Device;
+        if ((!first.writes && !second.writes) || commute) continue;
+        const Term both = terms.both(a->second.touches, inOtherGroup(b->second.touches));
+        context.fault({plan::Kind::DataRace, launch.index, pc, otherPc}, terms.both(differ, both),
+                      [] { return Sighting{}; });
+      }
+    }
+  }
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "explore/races/access.hpp"
+
+namespace clprove::explore {
+
+/// Time as a Shadow counts it: the barrier intervals of all groups, in the order that they run.
+struct IntervalClock {
+  std::uint32_t now = 1;
+  std::uint32_t groupStart = 1;
+};
+
+/// A word a cell that tells whether its accesses could conflict. It clears most kernels at the
+/// cost of a few instructions an access; when it cannot, the accesses are logged and compared.
+class Shadow {
+ public:
+  /// Local memory is new in each group, so earlier groups do not count.
+  Shadow(unsigned cellShift, const IntervalClock& clock, bool isLocal)
+      : shift_(cellShift), clock_(&clock), isLocal_(isLocal) {}
+
+  /// Accesses conflict unless they have the same mode, and that is not kExclusive.
+  static constexpr std::uint8_t kShared = 1;
+  static constexpr std::uint8_t kExclusive = 63;
+  static std::uint8_t modeOf(Use use) {
+    if (!use.modifies) return kShared + (use.isAtomic ? 1 : 0) + (use.writes ? 1 : 0);
+    return use.family == 0 ? kExclusive : kShared + 2 + use.family;
+  }
+
+  /// False if the access may conflict with an earlier one. `item` is the index in the group.
+  bool touch(std::uint64_t offset, unsigned bytes, std::uint8_t mode, std::uint32_t item) {
+    bool clear = touchCell(offset >> shift_, mode, item);
+    for (std::uint64_t index = offset >> shift_; index < (offset + bytes - 1) >> shift_;) {
+      clear &= touchCell(++index, mode, item);
+    }
+    return clear;
+  }
+
+ private:
+  static constexpr unsigned kPageBits = 12;
+  static constexpr std::uint32_t kSeveral = (1U << 14) - 1;
+
+  struct Cell {
+    std::uint32_t interval;
+    std::uint32_t item : 14;  ///< Who touched it in that interval.
+    std::uint32_t inInterval : 6;
+    std::uint32_t inGroup : 6;
+    std::uint32_t inEarlierGroups : 6;
+  };
+
+  static std::uint32_t join(std::uint32_t seen, std::uint32_t mode) {
+    return seen == 0 || seen == mode ? mode : mode == 0 ? seen : kExclusive;
+  }
+  static bool conflicts(std::uint32_t seen, std::uint32_t mode) {
+    return seen != 0 && (seen != mode || mode == kExclusive);
+  }
+
+  bool touchCell(std::uint64_t index, std::uint32_t mode, std::uint32_t item) {
+    const std::uint64_t page = index >> kPageBits;
+    if (page >= pages_.size()) pages_.resize(page + 1);
+    if (pages_[page].empty()) pages_[page].resize(1U << kPageBits);
+    Cell& stored = pages_[page][index & ((1U << kPageBits) - 1)];
+    Cell cell = stored;
+    bool clear = true;
+    if (cell.interval != clock_->now) {
+      if (cell.interval < clock_->groupStart) {
+        cell.inEarlierGroups = isLocal_ ? 0 : join(cell.inEarlierGroups, cell.inGroup);
+        cell.inGroup = 0;
+      }
+      cell.interval = clock_->now;
+      cell.inInterval = 0;
+      cell.item = item < kSeveral ? item : kSeveral;
+    } else if (cell.item != item || cell.item == kSeveral) {
+      clear = !conflicts(cell.inInterval, mode);
+      cell.item = kSeveral;
+    }
+    cell.inInterval = join(cell.inInterval, mode);
+    cell.inGroup = join(cell.inGroup, mode);
+    stored = cell;
+    return clear && !conflicts(cell.inEarlierGroups, mode);
+  }
+
+  unsigned shift_;
+  const IntervalClock* clock_;
+  bool isLocal_;
+  std::vector<std::vector<Cell>> pages_;
+};
+
+}  // namespace clprove::explore

@@ -1,0 +1,67 @@
+#include "explore/races/tickets.hpp"
+
+#include <absl/container/flat_hash_set.h>
+
+#include "explore/substitute.hpp"
+#include "term/term_map.hpp"
+
+namespace clprove::explore {
+
+using term::kNone;
+using term::Op;
+using term::Term;
+
+namespace {
+
+/// Cells of a ticket's symbol that no ticket uses.
+constexpr std::uint64_t kFirstPlaceholder = ~std::uint64_t{0};
+constexpr std::uint64_t kSecondPlaceholder = kFirstPlaceholder - 1;
+/// An address with more unknown parts than this is no simple function of a ticket.
+constexpr std::size_t kLargestShape = 256;
+
+}  // namespace
+
+std::pair<Term, TicketShape> TicketAddresses::shapeOf(Value offset) const {
+  term::Store& terms = launch_.context.terms;
+  if (offset.isConcrete() || launch_.tickets.empty()) return {};
+  Term ticket = kNone;
+  absl::flat_hash_set<Term> seen;
+  for (std::vector<Term> open{offset.term}; !open.empty();) {
+    const Term term = open.back();
+    open.pop_back();
+    if (!terms.has(term, term::kHasChoice) || !seen.insert(term).second) continue;
+    if (launch_.tickets.contains(term)) {
+      if (ticket != kNone) return {};
+      ticket = term;
+    }
+    if (seen.size() > kLargestShape) return {};
+    for (const Term operand : term::operands(terms.node(term))) {
+      if (operand != kNone) open.push_back(operand);
+    }
+  }
+  if (ticket == kNone) return {};
+  const Term placeholder = terms.input(terms.node(ticket).c, kFirstPlaceholder);
+  return {ticket,
+          {replaceLeaf(terms, offset.term, ticket, placeholder), placeholder,
+           launch_.tickets.at(ticket)}};
+}
+
+bool TicketAddresses::keepApart(const TicketShape& a, unsigned sizeOfA, const TicketShape& b,
+                                unsigned sizeOfB) {
+  if (a.permutation != b.permutation) return false;
+  const auto [entry, isNew] = apart_.try_emplace({a.address, sizeOfA, b.address, sizeOfB});
+  if (!isNew) return entry->second;
+  Context& context = launch_.context;
+  term::Store& terms = context.terms;
+  const Term other = terms.input(terms.node(b.placeholder).c, kSecondPlaceholder);
+  const Term gap =
+      terms.binary(Op::Sub, replaceLeaf(terms, b.address, b.placeholder, other), a.address);
+  const Term overlap =
+      terms.compare(Op::Ult, terms.binary(Op::Add, gap, context.number(sizeOfB - 1)),
+                    context.number(sizeOfA + sizeOfB - 1));
+  entry->second =
+      !context.mayHold(terms.both(terms.compare(Op::Ne, a.placeholder, other), overlap));
+  return entry->second;
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,160 @@
+#include "explore/schedule/atomics.hpp"
+
+#include "explore/substitute.hpp"
+
+namespace clprove::explore {
+
+using ir::AtomicOp;
+using term::kTrue;
+using term::Op;
+using term::Term;
+
+namespace {
+
+/// An update that leaves every value as it is, the usual way to read atomically.
+bool onlyReads(const AtomicCall& call) {
+  switch (call.instruction.atomic) {
+    case AtomicOp::Load: return true;
+    case AtomicOp::Add:
+    case AtomicOp::Sub:
+    case AtomicOp::Or:
+    case AtomicOp::Xor:
+    case AtomicOp::UMax: return call.operand == Value{0};
+    case AtomicOp::And:
+    case AtomicOp::UMin: return call.operand == Value{call.type.mask()};
+    case AtomicOp::CompareExchange: return call.operand == call.expected;
+    default: return false;
+  }
+}
+
+/// An update whose result nobody uses need not read its cell, and an addition needs no choice
+/// around the cell, only around the amount. False if that does not apply.
+bool updateBlindly(Launch& launch, Memory& memory, WorkItem& item, const AtomicCall& call,
+                   Place place) {
+  Context& context = launch.context;
+  term::Store& terms = context.terms;
+  const std::optional<Op> op = call.commutingOp();
+  if (call.isUsed || !op || context.isReplay()) return false;
+  const Term amount = call.amount(context);
+  if (terms.has(amount, term::kHasUninitialized)) return false;
+  if (place.offset.isConcrete()) {
+    if (op != Op::Add || place.guard == kTrue) return false;
+    const Term old = context.term(place.storage->read(place.offset, call.type, kTrue), call.type);
+    if (terms.has(old, term::kHasUninitialized)) return false;
+    memory.announce(item, place, call.type, call.use, {});
+    const Term added = terms.ite(place.guard, amount, terms.constant(call.type, 0));
+    place.guard = kTrue;
+    memory.put(item, place, call.type, context.value(terms.binary(Op::Add, old, added)));
+    return true;
+  }
+  const Term hole = context.arbitrary(call.type, ~std::uint64_t{0});
+  if (!place.storage->modify(place.offset, {terms.binary(*op, hole, amount), hole}, place.guard))
+    return false;
+  memory.announce(item, place, call.type, call.use, {});
+  ++launch.changes;
+  ++launch.sharedChanges;
+  return true;
+}
+
+}  // namespace
+
+AtomicCall::AtomicCall(const Launch& launch, const WorkItem& item)
+    : instruction(launch.code.at(item.pc)),
+      type(instruction.type),
+      pointer{item.registers[instruction.operands[0]], item.registers[instruction.operands[1]]},
+      isUsed(instruction.result != ir::kNoReg) {
+  if (instruction.operands.size() > 2) operand = item.registers[instruction.operands[2]];
+  if (instruction.operands.size() > 3) expected = item.registers[instruction.operands[3]];
+  use = {.isAtomic = true,
+         .writes = instruction.atomic != AtomicOp::Load,
+         .modifies = !onlyReads(*this)};
+  if (commutingOp() && !isUsed) {
+    const AtomicOp op = instruction.atomic == AtomicOp::Sub ? AtomicOp::Add : instruction.atomic;
+    use.modifies = true;
+    use.family = 2 * static_cast<unsigned>(op) + (type.bits() == 64 ? 1 : 0);
+  }
+}
+
+std::optional<Op> AtomicCall::commutingOp() const {
+  switch (instruction.atomic) {
+    case AtomicOp::Add:
+    case AtomicOp::Sub: return Op::Add;
+    case AtomicOp::And: return Op::And;
+    case AtomicOp::Or: return Op::Or;
+    case AtomicOp::Xor: return Op::Xor;
+    case AtomicOp::SMin: return Op::SMin;
+    case AtomicOp::SMax: return Op::SMax;
+    case AtomicOp::UMin: return Op::UMin;
+    case AtomicOp::UMax: return Op::UMax;
+    default: return std::nullopt;
+  }
+}
+
+Term AtomicCall::amount(Context& context) const {
+  const Term value = context.term(operand, type);
+  if (instruction.atomic != AtomicOp::Sub) return value;
+  return context.terms.binary(Op::Sub, context.terms.constant(type, 0), value);
+}
+
+Term AtomicCall::updated(Context& context, Term old) const {
+  term::Store& terms = context.terms;
+  if (const auto op = commutingOp()) return terms.binary(*op, old, amount(context));
+  if (instruction.atomic == AtomicOp::Load) return old;
+  const Term value = context.term(operand, type);
+  if (instruction.atomic != AtomicOp::CompareExchange) return value;
+  const Term matches = terms.eq(old, context.term(expected, type));
+  if (const auto known = context.decide(kTrue, matches)) return *known ? value : old;
+  return terms.ite(matches, value, old);
+}
+
+Term AtomicCall::spuriousFailure(const term::Store& terms) const {
+  if (instruction.atomic != AtomicOp::CompareExchange || operand.isConcrete()) return term::kNone;
+  const term::Node& node = terms.node(operand.term);
+  const bool isFree = node.op == Op::Ite && terms.node(node.a).op == Op::Input &&
+                      terms.has(node.a, term::kHasChoice);
+  return isFree && valueOf(terms, node.b) == expected ? node.a : term::kNone;
+}
+
+Places locateAtomic(Memory& memory, WorkItem& item, const AtomicCall& call) {
+  return memory.locate(item, call.pointer, call.type.bytes(), call.type.bytes(), item.guard,
+                       call.use.writes ? "update" : "read");
+}
+
+Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const AtomicCall& call,
+                    const Places& places) {
+  Context& context = launch.context;
+  term::Store& terms = context.terms;
+  const bool isRaced = launch.strategy.arbitrary.contains(item.pc);
+  Term result = term::kNone;
+  if (places.empty() || isRaced || context.waives(launch.key(plan::Kind::OutOfBounds, item.pc))) {
+    context.hasGuessed = true;
+    result = launch.arbitrary(item, call.type);
+  }
+  for (const Place& place : places) {
+    if (!isRaced && updateBlindly(launch, memory, item, call, place)) continue;
+    const Term old =
+        context.term(place.storage->read(place.offset, call.type, place.guard), call.type);
+    if (call.instruction.atomic == AtomicOp::CompareExchange) {
+      launch.requireDefined(item,
+                            context.value(terms.eq(old, context.term(call.expected, call.type))),
+                            place.guard, [] { return "decides a compare-and-swap"; });
+    }
+    const Term now =
+        isRaced && call.use.writes ? launch.arbitrary(item, call.type) : call.updated(context, old);
+    memory.announce(item, place, call.type, call.use, context.value(now));
+    if (now != old) memory.put(item, place, call.type, context.value(now));
+    if (isRaced) continue;
+    result =
+        result == term::kNone ? old : terms.ite(terms.both(place.guard, place.valid), old, result);
+  }
+  return result == term::kNone ? Value{} : context.value(result);
+}
+
+void resolveChoice(const Launch& launch, WorkItem& item, Term choice, bool value) {
+  for (const ir::Reg reg : launch.code.liveBefore(item.pc)) {
+    item.registers[reg] = replaceLeaf(launch.context.terms, item.registers[reg], choice,
+                                      value ? kTrue : term::kFalse);
+  }
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "explore/machine/interpreter.hpp"
+
+namespace clprove::explore {
+
+/// The atomic instruction at which a work-item has stopped, with its operands.
+struct AtomicCall {
+  AtomicCall(const Launch& launch, const WorkItem& item);
+
+  /// The operator of an update that commutes with others of the same; Add for a subtraction.
+  [[nodiscard]] std::optional<term::Op> commutingOp() const;
+  /// The second operand of `commutingOp`.
+  [[nodiscard]] term::Term amount(Context& context) const;
+  /// The cell's value afterwards.
+  [[nodiscard]] term::Term updated(Context& context, term::Term old) const;
+  /// The unknown that decides whether a weak compare-and-swap fails for no reason, or kNone.
+  [[nodiscard]] term::Term spuriousFailure(const term::Store& terms) const;
+  /// Its use, where its order with other atomics is dealt with elsewhere.
+  [[nodiscard]] Use useInAnyOrder() const { return {true, use.writes, true, kAnyOrder}; }
+
+  static constexpr std::uint8_t kAnyOrder = 40;
+
+  const ir::Instruction& instruction;
+  term::Type type;
+  Pointer pointer;
+  Value operand;
+  Value expected;
+  bool isUsed;
+  Use use;
+};
+
+Places locateAtomic(Memory& memory, WorkItem& item, const AtomicCall& call);
+/// Carries out the call at these places as one indivisible step, and gives its result.
+Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const AtomicCall& call,
+                    const Places& places);
+
+/// Gives a Boolean unknown a value in the work-item's live registers.
+void resolveChoice(const Launch& launch, WorkItem& item, term::Term choice, bool value);
+
+}  // namespace clprove::explore

@@ -1,0 +1,99 @@
+#include "explore/schedule/batch.hpp"
+
+namespace clprove::explore {
+
+using term::kNone;
+using term::Op;
+using term::Term;
+using Draw = Batch::Draw;
+
+namespace {
+
+/// Z3 is told that tickets differ only while it can afford the pigeonhole argument.
+constexpr std::size_t kFewTickets = 12;
+/// Facts that take a term for each draw, or each pair, are stated only up to these counts.
+constexpr std::size_t kMostStatedDraws = 4096;
+constexpr std::size_t kMostStatedPairs = 64;
+
+void addImplication(Context& context, Term premise, Term conclusion) {
+  context.addAxiom(context.terms.either(context.terms.negate(premise), conclusion));
+}
+
+void constrainTickets(Context& context, const Batch& batch) {
+  term::Store& terms = context.terms;
+  const std::size_t size = batch.draws.size();
+  if (size > kMostStatedDraws) return;
+  const auto constant = [&](std::uint64_t value) { return terms.constant(batch.type, value); };
+  Term count = constant(0);
+  std::vector<Term> ranks;
+  for (const Draw& draw : batch.draws) {
+    count = terms.binary(Op::Add, count, terms.ite(draw.guard, constant(1), constant(0)));
+    if (draw.rank != kNone) ranks.push_back(draw.rank);
+  }
+  const bool rangeSaysAll = size == batch.model->capacity && size > 1;
+  for (const Draw& draw : batch.draws) {
+    if (draw.rank == kNone || (rangeSaysAll && count == constant(size))) continue;
+    context.addAxiom(terms.eq(draw.guard, terms.compare(Op::Ult, draw.rank, count)));
+    if (!rangeSaysAll) context.addAxiom(terms.compare(Op::Ult, draw.rank, constant(size)));
+  }
+  if (size > kFewTickets) return;
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    Term isDrawn = term::kFalse;
+    for (std::size_t j = 0; j < ranks.size(); ++j) {
+      if (j < i) context.addAxiom(terms.compare(Op::Ne, ranks[i], ranks[j]));
+      isDrawn = terms.either(isDrawn, terms.eq(ranks[j], constant(i)));
+    }
+    if (ranks.size() == size) context.addAxiom(isDrawn);
+  }
+}
+
+/// Additions of amounts that cannot wrap reserve ranges that do not overlap.
+void constrainRanges(Context& context, const Batch& batch) {
+  term::Store& terms = context.terms;
+  if (batch.draws.size() > kMostStatedPairs) return;
+  std::uint64_t most = 0;
+  for (const Draw& draw : batch.draws) {
+    if (draw.amount == kNone) return;
+    const std::uint64_t high =
+        context.session.intervals.under(draw.guard, draw.amount).unsignedHigh;
+    if (high > batch.type.mask() - most) return;
+    most += high;
+  }
+  const auto startOf = [&](const Draw& draw) {
+    return terms.binary(Op::Sub, draw.result, batch.base);
+  };
+  const auto endOf = [&](const Draw& draw) {
+    return terms.binary(Op::Add, startOf(draw), draw.amount);
+  };
+  const Term total = terms.binary(Op::Sub, batch.current, batch.base);
+  for (auto draw = batch.draws.begin(); draw != batch.draws.end(); ++draw) {
+    addImplication(context, draw->guard,
+                   terms.both(terms.compare(Op::Ule, startOf(*draw), endOf(*draw)),
+                              terms.compare(Op::Ule, endOf(*draw), total)));
+    for (auto other = batch.draws.begin(); other != draw; ++other) {
+      addImplication(context, terms.both(draw->guard, other->guard),
+                     terms.either(terms.compare(Op::Ule, endOf(*draw), startOf(*other)),
+                                  terms.compare(Op::Ule, endOf(*other), startOf(*draw))));
+    }
+  }
+}
+
+}  // namespace
+
+void constrainNextTicket(Context& context, const Batch& batch, const Draw& next) {
+  if (batch.draws.empty() || batch.draws.size() >= kMostStatedPairs) return;
+  const Draw& last = batch.draws.back();
+  if (last.item != next.item || last.rank == kNone) return;
+  addImplication(context, context.terms.both(last.guard, next.guard),
+                 context.terms.compare(Op::Ult, last.rank, next.rank));
+}
+
+void constrainResults(Context& context, const Batch& batch) {
+  if (batch.hasTickets) return constrainTickets(context, batch);
+  if (batch.draws.size() == 1 && batch.draws[0].result != kNone) {
+    context.addAxiom(context.terms.eq(batch.draws[0].result, batch.base));
+  }
+  constrainRanges(context, batch);
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "explore/context.hpp"
+#include "explore/strategy.hpp"
+
+namespace clprove::explore {
+
+/// The atomics on one cell that nothing orders.
+struct Batch {
+  struct Draw {
+    std::uint64_t item;
+    term::Term guard;
+    term::Term rank = term::kNone;    ///< Its ticket.
+    term::Term result = term::kNone;  ///< Where it has no ticket.
+    term::Term amount = term::kNone;  ///< Of an addition.
+  };
+
+  OrderModel* model = nullptr;
+  bool isLocal = false;
+  std::uint64_t group = 0;
+  bool spansGroups = false;
+  term::Type type;
+  term::Term base = term::kNone;     ///< The cell before the batch.
+  term::Term current = term::kNone;  ///< The cell as the batch last left it.
+  /// How all updates so far commute: by an operator, or (Const) by storing one value.
+  std::optional<term::Op> op;
+  term::Term stored = term::kNone;
+  bool isMixed = false;
+  std::uint32_t permutation = 0;
+  bool hasTickets = false;
+  std::vector<Draw> draws;
+};
+
+/// States that a work-item's ticket comes after its last one.
+void constrainNextTicket(Context& context, const Batch& batch, const Batch::Draw& next);
+/// States what holds of a complete batch's results in every order.
+void constrainResults(Context& context, const Batch& batch);
+
+}  // namespace clprove::explore

@@ -1,0 +1,215 @@
+#include "explore/schedule/intervals.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <deque>
+
+#include "explore/races/any_two_groups.hpp"
+#include "explore/races/interval_races.hpp"
+#include "explore/schedule/meetings.hpp"
+#include "explore/schedule/unordered_atomics.hpp"
+
+namespace clprove::explore {
+
+namespace {
+
+/// Once a launch is refuted, only so many more work-items are searched for other faults.
+constexpr std::uint64_t kItemsAfterFault = 1 << 14;
+constexpr std::uint64_t kItemsBetweenReports = 1 << 12;
+
+class IntervalScheduler final : private RaceDetector {
+ public:
+  IntervalScheduler(Launch& launch, const GroupChoice& choice)
+      : launch_(launch),
+        context_(launch.context),
+        choice_(choice),
+        races_(launch),
+        interpreter_(launch, Interpreter::Grain::Intervals),
+        meetings_(launch, interpreter_),
+        unordered_(launch, interpreter_) {
+    launch.races = this;
+    watchSharedMemory();
+  }
+
+  bool run() {
+    if (choice_.symbolic) {
+      const std::array<Value, 3> id = anyGroupId(launch_);
+      runGroup(0, id);
+      unordered_.endLaunch();
+      checkAnyTwoGroups(launch_, races_.globalAccesses(), id);
+      return false;
+    }
+    const bool complete = runGroups();
+    unordered_.endLaunch();
+    races_.endLaunch();
+    return complete;
+  }
+
+ private:
+  void record(const Access& access) override { races_.record(access); }
+  void synchronise(const Sync& sync) override {
+    unordered_.synchronise(sync);
+    races_.synchronise(sync);
+  }
+
+  /// Memory that nobody writes cannot be raced on, and needs no watching.
+  void watchSharedMemory() {
+    const std::set<std::uint32_t> written = launch_.regionsOf(launch_.code.facts.written);
+    std::set<std::uint32_t> logged = launch_.regionsOf(launch_.code.facts.needsLog);
+    logged.insert(launch_.strategy.logged.begin(), launch_.strategy.logged.end());
+    std::map<std::uint32_t, Shadow*> shadows;
+    for (Binding& binding : launch_.bindings) {
+      if (binding.isNull || !binding.isShared() || !written.contains(binding.region)) continue;
+      const bool isLocal = binding.space == ir::Space::Local;
+      if (logged.contains(binding.region) || (choice_.symbolic && !isLocal)) {
+        binding.isLogged = true;
+        binding.fastLimit = 0;
+      } else if (launch_.grid.itemCount() > 1) {
+        Shadow*& shadow = shadows[binding.region];
+        if (shadow == nullptr) {
+          shadow =
+              &shadows_.emplace_back(std::countr_zero(binding.object->element.cell().type.bytes()),
+                                     isLocal ? races_.localClock : races_.globalClock, isLocal);
+        }
+        binding.shadow = shadow;
+      }
+    }
+  }
+
+  bool runGroups() {
+    const Grid& grid = launch_.grid;
+    const std::uint64_t count = choice_.only.empty() ? grid.groupCount() : choice_.only.size();
+    std::uint64_t sinceFault = 0;
+    std::uint64_t sinceReport = 0;
+    bool complete = choice_.only.empty();
+    for (std::uint64_t turn = 0; turn < count; ++turn) {
+      const std::uint64_t number = choice_.reversed ? count - 1 - turn : turn;
+      const std::uint64_t group = choice_.only.empty() ? number : choice_.only[number];
+      const plan::Extent id = grid.groupId(group);
+      complete &= runGroup(group, {Value{id[0]}, Value{id[1]}, Value{id[2]}});
+      if (context_.isDoomed()) sinceFault += grid.groupSize();
+      if (sinceFault > kItemsAfterFault) return false;
+      sinceReport += grid.groupSize();
+      if (sinceReport >= kItemsBetweenReports) {
+        sinceReport = 0;
+        context_.session.budget.check();
+        context_.session.budget.progress(fmt::format("group {} of {}", turn + 1, count));
+      }
+    }
+    return complete;
+  }
+
+  /// Makes the work-items fit a group. Those that never meet can share one state.
+  void prepare(std::uint64_t group) {
+    if (!items_.empty() && (isUniform_ || launch_.grid.sizeOf(group) == size_)) return;
+    size_ = launch_.grid.sizeOf(group);
+    items_.resize(launch_.code.facts.meets ? size_[0] * size_[1] * size_[2] : 1);
+    members_.clear();
+    for (WorkItem& item : items_) {
+      launch_.start(item, group, members_.size());
+      members_.push_back(&item);
+    }
+  }
+
+  bool runGroup(std::uint64_t group, const std::array<Value, 3>& id) {
+    prepare(group);
+    if (local_.size() != launch_.localBackings.size()) {
+      local_ = launch_.newLocalMemory();
+      launch_.bind(local_, true);
+    }
+    for (Storage& storage : local_) storage.reset(context_.uniqueIndex());
+    bool complete = true;
+    if (launch_.code.facts.meets) {
+      for (WorkItem& item : items_) launch_.restart(item, group, id);
+      complete = runTogether();
+    } else {
+      const std::uint32_t count = size_[0] * size_[1] * size_[2];
+      for (std::uint32_t turn = 0; turn < count; ++turn) {
+        Launch::place(items_[0], choice_.reversed ? count - 1 - turn : turn);
+        launch_.restart(items_[0], group, id);
+        advance(items_[0]);
+      }
+    }
+    unordered_.endGroup();
+    races_.endGroup();
+    return complete;
+  }
+
+  bool runTogether() {
+    Copies copies;
+    for (std::uint64_t round = 1;; ++round) {
+      if (choice_.reversed) {
+        for (auto item = items_.rbegin(); item != items_.rend(); ++item) advance(*item);
+      } else {
+        for (WorkItem& item : items_) advance(item);
+      }
+      if (round % 256 == 0) context_.session.budget.check();
+      if (meetings_.holdPlainBarrier(members_)) continue;
+      WorkItem* leader = meetings_.earliest(members_);
+      if (leader == nullptr) break;
+      if (!meetings_.hold(meetings_.scopeOf(members_, *leader), *leader, copies)) return false;
+    }
+    copies.end(launch_, items_[0].id);
+    return true;
+  }
+
+  void advance(WorkItem& item) {
+    for (interpreter_.run(item); item.stop == Stop::Atomic; interpreter_.run(item)) {
+      const Value result = atomic(item);
+      interpreter_.pass(item, result);
+    }
+  }
+
+  Value atomic(WorkItem& item) {
+    const AtomicCall call(launch_, item);
+    const Places places = locateAtomic(interpreter_.memory, item, call);
+    for (const Place& place : places) {
+      if (context_.isReplay() || !place.binding->isShared()) continue;
+      const auto model = launch_.strategy.unordered.find(place.binding->region);
+      if (model != launch_.strategy.unordered.end()) {
+        if (places.size() > 1 || (choice_.symbolic && place.binding->space != ir::Space::Local)) {
+          launch_.restartSearching();
+        }
+        return unordered_.perform(item, place, model->second);
+      }
+      if (call.use.family == 0 && isContended(item, call, place))
+        launch_.restartUnordered(*place.binding);
+    }
+    return performAtomic(launch_, interpreter_.memory, item, call, places);
+  }
+
+  /// A quick sign that this order may not stand for all; the race detector has the last word.
+  [[nodiscard]] bool isContended(const WorkItem& item, const AtomicCall& call,
+                                 const Place& place) const {
+    if (call.spuriousFailure(context_.terms) != term::kNone && launch_.code.facts.isInLoop(item.pc))
+      return true;
+    Shadow* shadow = place.binding->shadow;
+    return shadow != nullptr && call.use.modifies &&
+           (!place.offset.isConcrete() ||
+            !shadow->touch(place.offset.bits, call.type.bytes(), Shadow::kExclusive, item.index));
+  }
+
+  Launch& launch_;
+  Context& context_;
+  const GroupChoice& choice_;
+  IntervalRaces races_;
+  Interpreter interpreter_;
+  Meetings meetings_;
+  UnorderedAtomics unordered_;
+  std::deque<Shadow> shadows_;
+
+  bool isUniform_ = launch_.grid.isUniform();
+  plan::Extent size_{};
+  std::vector<WorkItem> items_;
+  std::vector<WorkItem*> members_;
+  std::vector<Storage> local_;
+};
+
+}  // namespace
+
+bool runIntervals(Launch& launch, const GroupChoice& choice) {
+  return IntervalScheduler(launch, choice).run();
+}
+
+}  // namespace clprove::explore

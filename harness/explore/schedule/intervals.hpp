@@ -1,0 +1,19 @@
+#pragma once
+
+#include "explore/launch.hpp"
+
+namespace clprove::explore {
+
+/// Which groups run.
+struct GroupChoice {
+  bool reversed = false;            ///< Groups, and the work-items in each, run last to first.
+  std::vector<std::uint64_t> only;  ///< If not empty, just these.
+  bool symbolic = false;            ///< One group with an unknown id stands for all.
+};
+
+/// Runs one schedule: the groups in turn, and in each the work-items in turn from one meeting to
+/// the next. If no two accesses that no barrier orders conflict, every schedule gives this result.
+/// False if it did not run all of the launch.
+bool runIntervals(Launch& launch, const GroupChoice& choice);
+
+}  // namespace clprove::explore

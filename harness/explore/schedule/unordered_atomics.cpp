@@ -1,0 +1,230 @@
+#include "explore/schedule/unordered_atomics.hpp"
+
+#include <algorithm>
+
+#include "explore/guards.hpp"
+#include "explore/schedule/retry_loop.hpp"
+#include "explore/substitute.hpp"
+
+namespace clprove::explore {
+
+using ir::AtomicOp;
+using term::kNone;
+using term::kTrue;
+using term::Op;
+using term::Term;
+
+namespace {
+
+constexpr unsigned kMostRevisions = 8;
+
+bool isFloatOp(Op op) {
+  return op == Op::FAdd || op == Op::FMul || op == Op::FMin || op == Op::FMax;
+}
+
+bool overwrites(AtomicOp kind) { return kind == AtomicOp::Store || kind == AtomicOp::Exchange; }
+
+}  // namespace
+
+Batch& UnorderedAtomics::batchFor(const WorkItem& item, const Place& place, term::Type type,
+                                  OrderModel& model) {
+  const std::uint32_t region = place.binding->region;
+  if (types_.try_emplace(region, type).first->second != type) launch_.restartSearching();
+  const std::uint64_t group = launch_.grid.groupOf(item.id);
+  const CellKey key{region, model.scattered ? 0 : place.offset.bits};
+  // A batch that a barrier closed was not ordered with other groups after all.
+  const auto closed = closedBy_.find(key);
+  if (closed != closedBy_.end() && closed->second != group) {
+    model.ownedByGroups = false;
+    throw Restart{};
+  }
+  const bool isOneCell = !model.scattered && place.offset.isConcrete();
+  const Term cell =
+      isOneCell ? context_.term(place.storage->read(place.offset, type, kTrue), type) : kNone;
+  Batch& batch = open_[key];
+  // Tickets need a known cell, which no plain store changes in the middle of the batch.
+  if (!model.scattered && (!isOneCell || (batch.model != nullptr && batch.current != cell))) {
+    model.scattered = true;
+    model.tickets = false;
+    throw Restart{};
+  }
+  if (batch.model == nullptr) {
+    batch = {.model = &model,
+             .isLocal = place.binding->space == ir::Space::Local,
+             .group = group,
+             .type = type,
+             .base = cell,
+             .current = cell,
+             .permutation = ++permutations_};
+  }
+  batch.spansGroups |= batch.group != group;
+  return batch;
+}
+
+/// Unknown results would hide an uninitialised value that goes into the cell or comes out of it.
+void UnorderedAtomics::requireDefined(const WorkItem& item, const AtomicCall& call,
+                                      const Batch& batch, Term old) {
+  const bool reads = call.isUsed || !overwrites(call.instruction.atomic);
+  // In another order this read comes before the stores, and what they replaced is not known.
+  if (reads && batch.model->scattered && batch.op == Op::Const) launch_.restartSearching();
+  const Value before = reads ? context_.value(batch.model->scattered ? old : batch.base) : Value{};
+  for (const Value value : {call.operand, call.expected, before}) {
+    launch_.requireDefined(item, value, item.guard, [] { return "is used atomically"; });
+  }
+}
+
+Term UnorderedAtomics::drawTicket(WorkItem& item, Batch& batch, Batch::Draw& draw) {
+  term::Store& terms = context_.terms;
+  OrderModel& model = *batch.model;
+  if (model.capacity == 0)
+    model.capacity = batch.isLocal ? launch_.grid.groupSize() : launch_.grid.itemCount();
+  if (model.capacity > batch.type.mask()) launch_.restartSearching();
+  const term::SymbolId symbol = context_.session.symbol(
+      {"ticket",
+       {batch.type},
+       term::Symbol::Role::Choice,
+       true,
+       term::Symbol::Range{0, std::max<std::uint64_t>(model.capacity - 1, 1)}});
+  draw.rank = terms.input(symbol, launch_.freshIndex(item));
+  launch_.tickets[draw.rank] = batch.permutation;
+  batch.hasTickets = true;
+  constrainNextTicket(context_, batch, draw);
+  return terms.binary(Op::Add, batch.base, terms.binary(Op::Mul, draw.rank, draw.amount));
+}
+
+/// `op` is how the update commutes, with Const for a store; `updated` is the cell afterwards.
+void UnorderedAtomics::update(WorkItem& item, const Place& place, Batch& batch,
+                              std::optional<Op> op, Term updated) {
+  term::Store& terms = context_.terms;
+  const bool isFirst = !batch.op && !batch.isMixed;
+  if (isFirst && op == Op::Const) batch.stored = updated;
+  batch.isMixed |=
+      !op || (!isFirst && op != batch.op) || (op == Op::Const && updated != batch.stored);
+  batch.op = op;
+  if (batch.isMixed) {
+    if (batch.model->scattered) launch_.restartSearching();
+    // If no update happens, the cell keeps what it had, which may be nothing yet.
+    launch_.requireDefined(item, context_.value(batch.base), terms.negate(place.guard),
+                           [] { return "stays in a cell"; });
+    Place always = place;
+    always.guard = kTrue;
+    interpreter_.memory.put(item, always, batch.type, {0, launch_.arbitrary(item, batch.type)});
+    return;
+  }
+  if (isFloatOp(*op)) {
+    const term::Type real = term::Type::floating(batch.type.bits());
+    updated = terms.make(Op::Reordered, real, terms.bitcast(updated, real),
+                         launch_.arbitrary(item, real));
+  }
+  interpreter_.memory.put(item, place, batch.type, context_.value(updated));
+}
+
+Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& model) {
+  term::Store& terms = context_.terms;
+  const AtomicCall call(launch_, item);
+  const AtomicOp kind = call.instruction.atomic;
+  if (place.valid != kTrue || launch_.strategy.arbitrary.contains(item.pc))
+    launch_.restartSearching();
+  Batch& batch = batchFor(item, place, call.type, model);
+  interpreter_.memory.announce(item, place, call.type, call.useInAnyOrder(), {});
+  const Term old =
+      context_.term(place.storage->read(place.offset, call.type, place.guard), call.type);
+  requireDefined(item, call, batch, old);
+
+  Batch::Draw draw{item.id, place.guard};
+  if (call.commutingOp() == Op::Add && call.use.modifies) draw.amount = call.amount(context_);
+  Term result = kNone;
+  if (kind == AtomicOp::CompareExchange && call.use.modifies &&
+      launch_.code.facts.isInLoop(item.pc)) {
+    const auto retried = summariseRetryLoop(launch_, interpreter_, item, place);
+    if (!retried) launch_.restartSearching();
+    result = retried->old;
+    update(item, place, batch, commutingOpOf(terms, *retried),
+           replaceLeaf(terms, retried->updated, retried->old, old));
+  } else {
+    const bool isTicket =
+        model.tickets && call.isUsed && draw.amount != kNone && terms.isConstant(draw.amount);
+    result = isTicket ? drawTicket(item, batch, draw) : launch_.arbitrary(item, call.type);
+    if (!isTicket) draw.result = result;
+    if (draw.amount != kNone && !model.scattered &&
+        !terms.has(batch.current, term::kHasUninitialized)) {
+      Place always = place;
+      always.guard = kTrue;
+      const Term added = terms.ite(place.guard, draw.amount, terms.constant(call.type, 0));
+      update(item, always, batch, Op::Add, terms.binary(Op::Add, batch.current, added));
+    } else if (call.use.modifies) {
+      update(item, place, batch, overwrites(kind) ? Op::Const : call.commutingOp(),
+             call.updated(context_, old));
+    }
+  }
+  if (!model.scattered)
+    batch.current = context_.term(place.storage->read(place.offset, call.type, kTrue), call.type);
+  batch.draws.push_back(draw);
+  return context_.value(result);
+}
+
+void UnorderedAtomics::close(Batch& batch) {
+  OrderModel& model = *batch.model;
+  if (model.scattered) return;
+  if (batch.hasTickets) {
+    const Term step = batch.draws[0].amount;
+    if (std::any_of(batch.draws.begin(), batch.draws.end(),
+                    [&](const Batch::Draw& draw) { return draw.amount != step; })) {
+      model.tickets = false;
+      throw Restart{};
+    }
+    std::uint64_t& most = mostTickets_[&model];
+    most = std::max<std::uint64_t>(most, batch.draws.size());
+    if (most > model.capacity) {
+      if (++model.revisions > kMostRevisions) launch_.restartSearching();
+      model.capacity = most;
+      throw Restart{};
+    }
+  }
+  constrainResults(context_, batch);
+}
+
+template <typename Test>
+void UnorderedAtomics::closeWhere(Test test) {
+  for (auto entry = open_.begin(); entry != open_.end();) {
+    if (!test(entry->second)) {
+      ++entry;
+      continue;
+    }
+    close(entry->second);
+    if (!entry->second.isLocal) closedBy_[entry->first] = entry->second.group;
+    entry = open_.erase(entry);
+  }
+}
+
+void UnorderedAtomics::synchronise(const Sync& sync) {
+  if (!sync.wholeGroup) return;
+  const std::uint64_t group = launch_.grid.groupOf(sync.firstItem);
+  closeWhere([&](const Batch& batch) {
+    return (batch.isLocal || batch.model->ownedByGroups) && batch.group == group &&
+           !batch.spansGroups &&
+           (sync.spaces & (batch.isLocal ? ir::kLocalMemory : ir::kGlobalMemory)) != 0 &&
+           std::all_of(batch.draws.begin(), batch.draws.end(), [&](const Batch::Draw& draw) {
+             return implies(context_.terms, draw.guard, sync.guard);
+           });
+  });
+}
+
+void UnorderedAtomics::endGroup() {
+  closeWhere([](const Batch& batch) { return batch.isLocal; });
+}
+
+void UnorderedAtomics::endLaunch() {
+  closeWhere([](const Batch&) { return true; });
+  // A tight range lets intervals bound an index that is made from a ticket.
+  bool isLoose = false;
+  for (const auto& [model, most] : mostTickets_) {
+    if (most == model->capacity || model->revisions != 0) continue;
+    model->capacity = most;
+    ++model->revisions;
+    isLoose = true;
+  }
+  if (isLoose) throw Restart{};
+}
+
+}  // namespace clprove::explore

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <tuple>
+
+#include "explore/machine/code.hpp"
+#include "plan/settings.hpp"
+#include "solver/solver.hpp"
+#include "support/budget.hpp"
+#include "term/definedness.hpp"
+#include "term/intervals.hpp"
+
+namespace clprove::explore {
+
+/// What all runs of one check share, so that each gains from the terms and answers of the last.
+class Session {
+ public:
+  Session(term::Store& store, const plan::Settings& how, const Budget& limits);
+
+  const Code& codeOf(const ir::Function& function);
+
+  /// The one symbol of this description.
+  term::SymbolId symbol(const term::Symbol& description, const SourceLocation& declared = {});
+  /// Where the variable behind an Uninitialized symbol was declared; null for a plan's output.
+  [[nodiscard]] const SourceLocation* declarationOf(term::SymbolId symbol) const;
+
+  [[nodiscard]] bool waives(plan::Kind kind, const Site& site) const;
+
+  term::Store& terms;
+  const plan::Settings& settings;
+  const Budget& budget;
+  term::Intervals intervals;
+  term::Definedness definedness;
+  solver::Solver solver;
+
+ private:
+  using SymbolKey =
+      std::tuple<std::string, std::uint8_t, term::Symbol::Role, std::uint64_t, SourceLocation>;
+  std::map<const ir::Function*, std::unique_ptr<Code>> code_;
+  std::map<SymbolKey, term::SymbolId> symbols_;
+  std::map<term::SymbolId, SourceLocation> declarations_;
+};
+
+}  // namespace clprove::explore

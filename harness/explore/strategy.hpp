@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+
+#include "ir/function.hpp"
+
+namespace clprove::explore {
+
+/// How the order of atomics on one object is left open.
+struct OrderModel {
+  bool tickets = true;  ///< Constant additions return a permutation of a range, not just anything.
+  /// Each global cell is used by one group alone, so that its barriers order the operations.
+  bool ownedByGroups = true;
+  bool scattered = false;      ///< All operations on the object count as unordered.
+  std::uint64_t capacity = 0;  ///< The most tickets drawn from one cell; 0 until it is known.
+  unsigned revisions = 0;
+};
+
+/// How a function is explored. A run starts with the cheapest methods; when one of them turns out
+/// not to apply, it notes a stronger one here and throws Restart.
+struct Strategy {
+  std::set<std::uint32_t> logged;  ///< Objects whose accesses are compared one by one.
+  std::map<std::uint32_t, OrderModel> unordered;  ///< Objects where the order of atomics matters.
+  bool search = false;                            ///< Enumerate schedules.
+  std::set<std::uint32_t> arbitrary;  ///< Accesses in a waived race, whose values mean nothing.
+};
+
+using Strategies = std::map<const ir::Function*, Strategy>;
+
+struct Restart {};
+
+}  // namespace clprove::explore

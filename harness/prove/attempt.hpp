@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explore/execution.hpp"
+#include "prove/explain/explain.hpp"
+#include "prove/prove.hpp"
+#include "support/error.hpp"
+
+namespace clprove::prove {
+
+/// An input on which a fault may show. Only its replay makes it a finding.
+struct Lead {
+  explore::FaultKey key;
+  plan::Witness witness;
+  bool isTolerated = false;
+  std::optional<Inequality> inequality;
+};
+
+/// One symbolic run of one case, with its questions answered. With no gap, and no lead that is not
+/// tolerated, it is a proof of the case.
+struct Attempt {
+  std::vector<Lead> leads;
+  std::vector<plan::Finding> gaps;
+  std::vector<explore::FaultKey> waivedRaces;  ///< Those that may occur.
+  bool isVacuous = false;                      ///< No input meets the assumptions.
+  bool comparesFloats = false;
+  std::vector<std::string> assumptions;
+  std::map<std::string, std::uint64_t> neededElements;  ///< Of buffers with no size given.
+  plan::Coverage coverage;
+  std::optional<plan::Evidence> evidence;
+
+  [[nodiscard]] bool isProof() const;
+};
+
+Attempt attemptCase(const Task& task, explore::Session& session, const explore::Case& chosen,
+                    explore::Strategies& strategies, bool wantsEvidence);
+
+/// The finding that says why a check is `unknown`.
+plan::Finding gapFrom(const GaveUp& reason);
+
+}  // namespace clprove::prove

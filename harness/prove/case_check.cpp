@@ -1,0 +1,178 @@
+#include "prove/case_check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "prove/goals.hpp"
+
+namespace clprove::prove {
+
+using Role = plan::Launch::Role;
+
+namespace {
+
+/// Below this, running every group costs less than the solver's start.
+constexpr std::uint64_t kItemsWorthOneGroup = 1 << 14;
+
+class CaseCheck {
+ public:
+  CaseCheck(const Task& task, explore::Session& session, const explore::Case& chosen,
+            bool wantsEvidence, Findings& findings)
+      : task_(task),
+        session_(session),
+        case_(chosen),
+        wantsEvidence_(wantsEvidence),
+        findings_(findings) {}
+
+  Attempt run() {
+    if (suitsOneGroup()) {
+      case_.anyGroup = true;
+      Attempt attempt = tryOnce();
+      const bool searched = std::any_of(strategies_.begin(), strategies_.end(),
+                                        [](const auto& entry) { return entry.second.search; });
+      if ((attempt.isProof() && !searched) || findings_.hasError()) return attempt;
+      case_.anyGroup = false;
+      strategies_.clear();
+    }
+    Attempt attempt = tryOnce();
+    while (!attempt.isProof() && !findings_.hasError() && escalate()) attempt = tryOnce();
+    if (!findings_.hasError()) explainLeads(attempt);
+    return attempt;
+  }
+
+ private:
+  [[nodiscard]] const explore::Facts& factsOf(std::size_t launch) const {
+    return session_.codeOf(*task_.code[launch]).facts;
+  }
+
+  [[nodiscard]] bool suitsOneGroup() const {
+    const std::uint32_t last = wrongResultKey(task_).launch;
+    const explore::Grid grid(task_.plan.launches[last].geometry, case_.dispatch.localSizes[last],
+                             case_.dispatch.subGroupSize);
+    const std::uint64_t threshold = task_.oneGroupFrom.value_or(kItemsWorthOneGroup);
+    // An assumption made by one group says nothing about what the others assume.
+    return !hasGoals(task_) && !wantsEvidence_ && !task_.settings.allSchedules &&
+           grid.isUniform() && grid.groupCount() > 1 && grid.itemCount() >= threshold &&
+           !factsOf(last).assumes && (grid.groupCount() >= 8 || threshold == 0);
+  }
+
+  /// Whether barrier intervals may suspect a fault that no schedule has.
+  [[nodiscard]] bool isApproximate(std::size_t launch) {
+    const explore::Strategy& strategy = strategies_[task_.code[launch]];
+    const bool isExhaustive =
+        task_.settings.allSchedules && task_.plan.launches[launch].role == Role::Kernel;
+    return !strategy.search && !isExhaustive &&
+           (!strategy.unordered.empty() || factsOf(launch).synchronises);
+  }
+
+  bool escalate() {
+    bool changed = false;
+    for (std::size_t launch = 0; launch < task_.code.size(); ++launch) {
+      if (!isApproximate(launch)) continue;
+      strategies_[task_.code[launch]] = {.search = true};
+      changed = true;
+    }
+    return changed && task_.budget.secondsLeft() > 0;
+  }
+
+  /// What a waived race touches means nothing, and the run must be repeated with that in mind.
+  bool forgetRacedValues(const Attempt& attempt) {
+    bool changed = false;
+    for (const explore::FaultKey& key : attempt.waivedRaces) {
+      for (const std::uint32_t pc : {key.pc, key.otherPc})
+        changed |= strategies_[task_.code[key.launch]].arbitrary.insert(pc).second;
+    }
+    return changed;
+  }
+
+  Attempt tryOnce() {
+    Attempt attempt;
+    do {
+      attempt = attemptCase(task_, session_, case_, strategies_, wantsEvidence_);
+      confirm(attempt);
+    } while (!findings_.hasError() && forgetRacedValues(attempt));
+    attempt.coverage.arguments = arguments();
+    return attempt;
+  }
+
+  void confirm(Attempt& attempt) {
+    const bool leavesOrderOpen = std::any_of(
+        strategies_.begin(), strategies_.end(),
+        [](const auto& entry) { return !entry.second.unordered.empty() && !entry.second.search; });
+    for (Lead lead : attempt.leads) {
+      try {
+        findings_.confirm(lead);
+        if (!leavesOrderOpen || findings_.hasError()) continue;
+        // The opposite order shows most faults of order at any size, with no search.
+        lead.witness.reversed = true;
+        findings_.confirm(lead);
+      } catch (const GaveUp& reason) {
+        if (!lead.isTolerated) attempt.gaps.push_back(gapFrom(reason));
+      }
+    }
+  }
+
+  /// A lead that did not replay rests on an approximation; it neither refutes nor goes away.
+  void explainLeads(Attempt& attempt) const {
+    for (const Lead& lead : attempt.leads) {
+      if (lead.isTolerated || !attempt.gaps.empty()) continue;
+      const explore::Code& code = session_.codeOf(*task_.code[lead.key.launch]);
+      const bool isResult = lead.key.kind == plan::Kind::WrongResult;
+      attempt.gaps.push_back(
+          {.kind = plan::Kind::Limit,
+           .message =
+               fmt::format("could not rule out {}, but the input found for it does not show it",
+                           plan::name(lead.key.kind)),
+           .labels = {{isResult ? Site{code.function.location, {}} : code.siteOf(lead.key.pc), {}}},
+           .notes = {"it rests on a value that the device, the order of atomics or a waived fault "
+                     "decides"},
+           .help = "clamp or check such a value before it is used"});
+    }
+  }
+
+  std::vector<std::string> arguments() {
+    std::vector<std::string> texts;
+    for (std::size_t launch = 0; launch < task_.code.size(); ++launch) {
+      if (task_.plan.launches[launch].role != Role::Kernel) continue;
+      const explore::Strategy& strategy = strategies_[task_.code[launch]];
+      if (task_.settings.allSchedules) {
+        texts.emplace_back(
+            "every interleaving of shared accesses and barriers was searched, with no reduction");
+      } else if (strategy.search) {
+        texts.emplace_back(
+            "partial-order reduction: the other schedules only reorder independent steps");
+      } else {
+        texts.emplace_back(
+            "barrier intervals: no two unordered accesses conflict, so one schedule stands for "
+            "all");
+        if (!strategy.unordered.empty()) {
+          texts.emplace_back(
+              "symbolic order: the proof holds for whatever the atomics return in any order");
+        } else if (factsOf(launch).hasAtomics) {
+          texts.emplace_back("commuting atomics: they give the same state in any order");
+        }
+      }
+    }
+    if (case_.anyGroup)
+      texts.emplace_back(
+          "one group with an arbitrary id stands for all, and no two groups conflict");
+    return texts;
+  }
+
+  const Task& task_;
+  explore::Session& session_;
+  explore::Case case_;
+  bool wantsEvidence_;
+  Findings& findings_;
+  explore::Strategies strategies_;
+};
+
+}  // namespace
+
+Attempt checkCase(const Task& task, explore::Session& session, const explore::Case& chosen,
+                  bool wantsEvidence, Findings& findings) {
+  return CaseCheck(task, session, chosen, wantsEvidence, findings).run();
+}
+
+}  // namespace clprove::prove

@@ -1,0 +1,126 @@
+#include "prove/evidence.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "prove/goals.hpp"
+#include "support/error.hpp"
+
+namespace clprove::prove {
+
+using explore::Value;
+using term::Term;
+
+namespace {
+
+/// A device needs sizes, so those that rest on open scalars get one plausible value.
+class Sizes {
+ public:
+  Sizes(explore::Context& context, std::vector<Term> open, std::uint64_t wish,
+        term::Assignment& fixed)
+      : terms_(context.terms), fixed_(fixed) {
+    std::erase(open, term::kNone);
+    term::Assignment wishes;
+    for (const Term leaf : term::reachable(terms_, open)) {
+      const term::Node& node = terms_.node(leaf);
+      if (node.op != term::Op::Input) continue;
+      const auto& range = terms_.symbol(node.c).range;
+      wishes.cells[{node.c, terms_.immediate(leaf)}] =
+          range ? range->high : std::min(wish, node.type.mask() >> 1);
+    }
+    if (wishes.cells.empty()) return;
+    const solver::Answer answer = context.solver().nearest(wishes);
+    for (const auto& [cell, bits] : wishes.cells)
+      fixed.cells[cell] = answer.witness.get(terms_, cell.first, cell.second);
+  }
+
+  [[nodiscard]] std::uint64_t of(Value size) const {
+    return size.isConcrete() ? size.bits : term::Evaluator(terms_, fixed_)(size.term);
+  }
+
+ private:
+  const term::Store& terms_;
+  const term::Assignment& fixed_;
+};
+
+void addCells(const Task& task, explore::Context& context, explore::World& world,
+              std::uint32_t buffer, bool isCompared, plan::Evidence& evidence) {
+  const term::Type type = task.plan.buffers[buffer].element.cell().type;
+  std::vector<std::uint64_t> cells;
+  for (explore::Storage* storage :
+       {&world.buffers[buffer], isCompared ? &world.reference[buffer] : nullptr}) {
+    if (storage == nullptr) continue;
+    const auto offsets = storage->writtenOffsets();
+    for (std::size_t at = 0; offsets && at < offsets->size(); ++at)
+      cells.push_back((*offsets)[at] / type.bytes());
+    for (std::uint64_t cell = 0; !offsets && cell < evidence.bufferBytes[buffer] / type.bytes();
+         ++cell)
+      cells.push_back(cell);
+  }
+  std::sort(cells.begin(), cells.end());
+  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  for (const std::uint64_t cell : cells) {
+    if (cell * type.bytes() >= evidence.bufferBytes[buffer]) break;
+    const auto read = [&](explore::Storage& storage) {
+      return context.term(storage.read({cell * type.bytes()}, type, term::kTrue), type);
+    };
+    evidence.cells.push_back({buffer, cell, read(world.buffers[buffer]),
+                              isCompared ? read(world.reference[buffer]) : term::kNone});
+  }
+}
+
+}  // namespace
+
+plan::Evidence gatherEvidence(const Task& task, explore::Context& context,
+                              explore::Execution& execution, const explore::Case& chosen,
+                              explore::World& world) {
+  const plan::Plan& plan = task.plan;
+  plan::Evidence evidence{
+      .dispatch = chosen.dispatch, .fixed = chosen.fixed, .assumptions = context.assumptions};
+  std::vector<Term> open;
+  for (std::uint32_t buffer = 0; buffer < plan.buffers.size(); ++buffer)
+    open.push_back(execution.sizeOf(buffer).term);
+  for (std::uint32_t launch = 0; launch < plan.launches.size(); ++launch) {
+    for (std::uint32_t at = 0; at < plan.launches[launch].arguments.size(); ++at)
+      open.push_back(execution.localSizeOf(launch, at).term);
+  }
+  const Sizes sizes(context, open, execution.gridOf(wrongResultKey(task).launch).global[0],
+                    evidence.fixed);
+  for (std::uint32_t launch = 0; launch < plan.launches.size(); ++launch) {
+    evidence.anyLocalSize.push_back(!plan.launches[launch].geometry.local &&
+                                    !task.code[launch]->requiredLocalSize &&
+                                    !context.code[launch]->facts.dependsOnGroups);
+    std::vector<std::uint64_t>& bytes = evidence.localBytes.emplace_back();
+    for (std::uint32_t at = 0; at < plan.launches[launch].arguments.size(); ++at)
+      bytes.push_back(sizes.of(execution.localSizeOf(launch, at)));
+  }
+  const std::vector<bool> compared = comparedBuffers(task);
+  for (std::uint32_t buffer = 0; buffer < plan.buffers.size(); ++buffer) {
+    evidence.bufferBytes.push_back(sizes.of(execution.sizeOf(buffer)));
+    addCells(task, context, world, buffer, compared[buffer], evidence);
+  }
+  term::Substitution resolve = execution.resolver(world);
+  for (const plan::Claim& claim : plan.claims) evidence.claimed.push_back(resolve(claim.actual));
+  return evidence;
+}
+
+void mergeEvidence(plan::Evidence& evidence, const plan::Evidence& other) {
+  std::map<std::pair<std::uint32_t, std::uint64_t>, std::pair<plan::FinalCell, bool>> cells;
+  for (const plan::FinalCell& cell : evidence.cells)
+    cells[{cell.buffer, cell.index}] = {cell, false};
+  for (const plan::FinalCell& cell : other.cells) {
+    const auto [entry, isNew] = cells.try_emplace({cell.buffer, cell.index}, cell, false);
+    entry->second.second = !isNew && entry->second.first.actual == cell.actual;
+  }
+  evidence.cells.clear();
+  for (auto& [place, entry] : cells) {
+    if (!entry.second) entry.first.actual = term::kNone;
+    evidence.cells.push_back(entry.first);
+  }
+  for (std::size_t buffer = 0; buffer < evidence.bufferBytes.size(); ++buffer) {
+    evidence.bufferBytes[buffer] =
+        std::max(evidence.bufferBytes[buffer], other.bufferBytes[buffer]);
+  }
+}
+
+}  // namespace clprove::prove

@@ -1,0 +1,169 @@
+#include "prove/explain/explain.hpp"
+
+#include <algorithm>
+
+#include "prove/explain/outcomes.hpp"
+#include "prove/explain/switches.hpp"
+#include "prove/explain/timeline.hpp"
+#include "prove/explain/wrong_sum.hpp"
+#include "support/error.hpp"
+
+namespace clprove::prove {
+namespace {
+
+using plan::Witness;
+
+constexpr std::size_t kMostLanes = 4;
+
+/// Finds the last write of a kernel to the cell of a given name.
+class LastWrite : public AccessObserver {
+ public:
+  LastWrite(const plan::Plan& plan, const std::string& cell) : plan_(plan), cell_(cell) {}
+
+  void access(const Access& access) override {
+    if (access.kind == Access::Kind::Read || !cell_.starts_with(access.object)) return;
+    if (plan_.launches[access.launch].role != plan::Launch::Role::Kernel) return;
+    if (access.cell() != cell_) return;
+    culprit = {access.workItem, *access.site};
+    launch = access.launch;
+    offset = access.offset;
+  }
+
+  std::optional<Focus::Culprit> culprit;
+  std::uint32_t launch = 0;
+  std::int64_t offset = 0;
+
+ private:
+  const plan::Plan& plan_;
+  const std::string& cell_;
+};
+
+class Explainer {
+ public:
+  Explainer(explore::Sighting& sighting, const Task& task, const Replayer& replay)
+      : sighting_(sighting),
+        finding_(sighting.finding),
+        witness_(*finding_.witness),
+        task_(task),
+        replay_(replay) {}
+
+  /// Only schedules that give the very same finding are taken, so its text stays true.
+  void simplifySchedule() {
+    witness_ = withFewerSwitches(witness_, [&](const Witness& candidate) {
+      const std::vector<explore::Sighting> seen = replay_(candidate, nullptr);
+      return std::any_of(seen.begin(), seen.end(), [&](const explore::Sighting& other) {
+        return other.key == sighting_.key && other.workItems == sighting_.workItems &&
+               other.finding.message == finding_.message &&
+               actualValues(other.finding) == actualValues(finding_);
+      });
+    });
+  }
+
+  void addTimelines() {
+    const std::optional<Focus> focus = chooseFocus();
+    if (!focus) return;
+    const Selection selection = selectEvents(*focus, witness_, replay_);
+    if (finding_.kind == plan::Kind::DataRace && selection.firstCulprit &&
+        addBothOrders(*focus, *selection.firstCulprit))
+      return;
+    plan::Timeline timeline = recordTimeline(*focus, selection, finding_, witness_, replay_);
+    if (!timeline.steps.empty()) finding_.explanation.timelines = {std::move(timeline)};
+  }
+
+ private:
+  static std::vector<std::string> actualValues(const plan::Finding& finding) {
+    std::vector<std::string> values;
+    for (const plan::Mismatch& mismatch : finding.explanation.mismatches)
+      values.push_back(mismatch.actual);
+    return values;
+  }
+
+  [[nodiscard]] std::optional<Focus> chooseFocus() const {
+    std::uint32_t launch = sighting_.key.launch;
+    std::vector<std::uint64_t> workItems = sighting_.workItems;
+    std::vector<Focus::Culprit> culprits;
+    std::int64_t offset = sighting_.offset;
+    if (finding_.kind == plan::Kind::DataRace || finding_.kind == plan::Kind::BenignRace) {
+      for (std::size_t i = 0; i < std::min(workItems.size(), finding_.labels.size()); ++i)
+        culprits.push_back({workItems[i], finding_.labels[i].site});
+    } else if (!finding_.explanation.mismatches.empty()) {
+      LastWrite last(task_.plan, finding_.explanation.mismatches.front().name);
+      replay_(witness_, &last);
+      if (!last.culprit) return std::nullopt;
+      launch = last.launch;
+      offset = last.offset;
+      culprits = {*last.culprit};
+      workItems = {last.culprit->workItem};
+    }
+    if (workItems.empty() || launch >= task_.plan.launches.size()) return std::nullopt;
+
+    // A fault that needs a schedule involves whoever the schedule names.
+    for (const plan::Turn& turn : witness_.schedule)
+      if (turn.launch == launch && workItems.size() < kMostLanes &&
+          std::find(workItems.begin(), workItems.end(), turn.workItem) == workItems.end())
+        workItems.push_back(turn.workItem);
+    workItems.resize(std::min(workItems.size(), kMostLanes));
+    const std::uint64_t faulty = workItems.front();
+    std::sort(workItems.begin(), workItems.end());
+    workItems.erase(std::unique(workItems.begin(), workItems.end()), workItems.end());
+    const explore::Grid grid(task_.plan.launches[launch].geometry,
+                             witness_.dispatch.localSizes.at(launch),
+                             witness_.dispatch.subGroupSize);
+    return Focus{sighting_.key, launch, grid, workItems, faulty, culprits, offset};
+  }
+
+  /// Looks for a schedule in which the other work-item of a race comes first, to another end.
+  bool addBothOrders(const Focus& focus, std::uint64_t first) {
+    for (const bool reversed : {true, false}) {
+      if (witness_.grain == Witness::Grain::None && witness_.reversed == reversed) continue;
+      Pair pair{witness_, witness_};
+      pair[1].grain = Witness::Grain::None;
+      pair[1].schedule.clear();
+      pair[1].reversed = reversed;
+      const std::optional<Disagreement> found = findDisagreement(pair, sighting_, task_, replay_);
+      if (!found) continue;
+      const std::array selections{selectEvents(focus, pair[0], replay_),
+                                  selectEvents(focus, pair[1], replay_)};
+      if (selections[1].firstCulprit == first) continue;
+
+      plan::Explanation both = finding_.explanation;
+      both.inputs.insert(both.inputs.begin(), found->inputs.begin(), found->inputs.end());
+      for (std::size_t i = 0; i < 2; ++i) {
+        const bool leads = (focus.culprits.front().workItem == first) == (i == 0);
+        const std::uint64_t leader = (leads ? focus.culprits.front() : focus.culprits.back()).workItem;
+        both.timelines.push_back(recordTimeline(focus, selections[i], finding_, pair[i], replay_));
+        both.timelines.back().title = focus.grid.itemName(leader) + " first";
+        both.outcomes.push_back({both.timelines.back().title, found->cells[i]});
+      }
+      finding_.explanation = std::move(both);
+      witness_ = pair[0];
+      return true;
+    }
+    return false;
+  }
+
+  explore::Sighting& sighting_;
+  plan::Finding& finding_;
+  Witness& witness_;
+  const Task& task_;
+  const Replayer& replay_;
+};
+
+}  // namespace
+
+void explain(explore::Sighting& sighting, const Task& task, const Replayer& replay,
+             const std::optional<Inequality>& inequality) {
+  const auto ifAffordable = [](const auto& step) {
+    try {
+      step();
+    } catch (const GaveUp&) {
+      // The finding stands without this part of its explanation.
+    }
+  };
+  Explainer explainer(sighting, task, replay);
+  if (inequality) ifAffordable([&] { explainWrongSum(sighting.finding, task, *inequality); });
+  ifAffordable([&] { explainer.simplifySchedule(); });
+  ifAffordable([&] { explainer.addTimelines(); });
+}
+
+}  // namespace clprove::prove

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explore/faults.hpp"
+#include "prove/prove.hpp"
+
+namespace clprove::prove {
+
+/// Runs a witness of the task to its end, past races, and gives the faults that showed. The
+/// observer may be null.
+using Replayer =
+    std::function<std::vector<explore::Sighting>(const plan::Witness&, explore::Observer*)>;
+
+/// The two sides of a failed claim or comparison, as terms over the plan's inputs.
+struct Inequality {
+  std::string name;  ///< "out[0]"
+  term::Term actual = term::kNone;
+  term::Term expected = term::kNone;
+  bool isSigned = false;
+};
+
+/// Adds what a message cannot say to a sighting's finding, which has its witness: a timeline, two
+/// schedules that disagree, what a wrong sum lacks. It may simplify the witness's schedule. What
+/// does not fit in the budget is left out; the finding stands without it.
+void explain(explore::Sighting& sighting, const Task& task, const Replayer& replay,
+             const std::optional<Inequality>& inequality = std::nullopt);
+
+}  // namespace clprove::prove

@@ -1,0 +1,108 @@
+#include "prove/explain/selection.hpp"
+
+#include <algorithm>
+#include <deque>
+
+namespace clprove::prove {
+namespace {
+
+constexpr std::size_t kEventsPerLane = 6;
+
+class Selector : public Events {
+ public:
+  explicit Selector(const Focus& subject)
+      : Events(subject), recent_(focus.workItems.size()), culprits_(focus.culprits.size()) {}
+
+  [[nodiscard]] Selection selection() const {
+    Selection result;
+    const auto keep = [&](const Trail& trail) {
+      for (const Seen& seen : trail) {
+        result.events[seen.number] |= seen.faulty;
+        if (seen.cell) result.cells.insert(*seen.cell);
+      }
+    };
+    std::for_each(recent_.begin(), recent_.end(), keep);
+    std::map<std::uint64_t, std::uint64_t> workItemByTime;
+    for (std::size_t i = 0; i < culprits_.size(); ++i) {
+      if (culprits_[i].empty()) continue;
+      keep(culprits_[i]);
+      result.events[culprits_[i].back().number] = true;
+      workItemByTime[culprits_[i].back().number] = focus.culprits[i].workItem;
+    }
+    if (!culprits_.empty() && workItemByTime.size() == culprits_.size())
+      result.firstCulprit = workItemByTime.begin()->second;
+    return result;
+  }
+
+ private:
+  struct Seen {
+    std::uint64_t number = 0;
+    std::optional<CellKey> cell;
+    bool faulty = false;
+  };
+  using Trail = std::deque<Seen>;
+
+  void take(const Event& event) override {
+    const auto lane = laneOf(event.workItem);
+    if (done_ || !lane) return;
+    // These faults are in how the work-items end up, and a wrong result is in a last write.
+    const bool stuck =
+        focus.key.kind == plan::Kind::BarrierDivergence || focus.key.kind == plan::Kind::Deadlock;
+    if (event.action == Action::Fault) {
+      done_ = !stuck;
+      if (!stuck && culprits_.empty()) note(*lane, {event.number, std::nullopt, true});
+    } else if (event.action == Action::Barrier) {
+      noteBarrier(event);
+    } else if (event.access == nullptr) {
+      note(*lane, {event.number, std::nullopt, stuck});
+    } else {
+      note(*lane, {event.number, cellOf(*event.access)});
+      noteCulprit(event, *lane);
+    }
+  }
+
+  void note(std::uint32_t lane, Seen seen) {
+    if (recent_[lane].size() == kEventsPerLane) recent_[lane].pop_front();
+    recent_[lane].push_back(std::move(seen));
+  }
+
+  void noteBarrier(const Event& event) {
+    std::size_t passing = 0;
+    for (std::uint32_t lane = 0; lane < recent_.size(); ++lane) {
+      if (focus.grid.groupOf(focus.workItems[lane]) != focus.grid.groupOf(event.workItem)) continue;
+      note(lane, {event.number});
+      ++passing;
+    }
+    if (passing == recent_.size()) intervalStart_ = event.number;
+  }
+
+  /// The name of the object is not compared, since one buffer may be passed under two.
+  void noteCulprit(const Event& event, std::uint32_t lane) {
+    const Access& access = *event.access;
+    if (focus.offset < access.offset || focus.offset >= access.offset + access.size) return;
+    for (std::size_t i = 0; i < culprits_.size(); ++i) {
+      const Focus::Culprit& culprit = focus.culprits[i];
+      if (culprit.workItem == event.workItem && culprit.site == *event.site)
+        culprits_[i] = recent_[lane];
+    }
+    done_ = culprits_.size() > 1 &&
+            std::all_of(culprits_.begin(), culprits_.end(), [&](const Trail& trail) {
+              return !trail.empty() && trail.back().number >= intervalStart_;
+            });
+  }
+
+  std::vector<Trail> recent_;    ///< By lane.
+  std::vector<Trail> culprits_;  ///< Each one's latest access, with what led up to it.
+  std::uint64_t intervalStart_ = 0;
+  bool done_ = false;
+};
+
+}  // namespace
+
+Selection selectEvents(const Focus& focus, const plan::Witness& witness, const Replayer& replay) {
+  Selector selector(focus);
+  replay(witness, &selector);
+  return selector.selection();
+}
+
+}  // namespace clprove::prove

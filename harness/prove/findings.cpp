@@ -1,0 +1,76 @@
+#include "prove/findings.hpp"
+
+#include <algorithm>
+
+#include "prove/replayer.hpp"
+
+namespace clprove::prove {
+
+using plan::Kind;
+
+namespace {
+
+/// Each explanation takes a few more replays.
+constexpr std::size_t kMostExplained = 8;
+
+}  // namespace
+
+Findings::Identity Findings::identityOf(const explore::FaultKey& key) const {
+  if (key.kind == Kind::WrongResult) return {key.kind, false, {}, {}};
+  const explore::Code& code = session_.codeOf(*task_.code[key.launch]);
+  SourceLocation first = code.siteOf(key.pc).location;
+  SourceLocation second = code.siteOf(key.otherPc).location;
+  // One statement such as `a[i] += x` is several accesses, but one mistake.
+  if (key.kind == Kind::DataRace || key.kind == Kind::BenignRace) first.column = second.column = 0;
+  if (second < first) std::swap(first, second);
+  return {key.kind, task_.plan.launches[key.launch].role == plan::Launch::Role::Reference, first,
+          second};
+}
+
+void Findings::add(std::vector<explore::Sighting> sightings,
+                   const std::optional<Inequality>& inequality) {
+  const Replayer replayer = [&](const plan::Witness& witness, explore::Observer* observer) {
+    return replayWitness(task_, session_, witness, observer).sightings;
+  };
+  for (explore::Sighting& sighting : sightings) {
+    if (!known_.insert(identityOf(sighting.key)).second) continue;
+    if (sighting.finding.severity == plan::Severity::Error && findings_.size() < kMostExplained) {
+      explain(sighting, task_, replayer,
+              sighting.key.kind == Kind::WrongResult ? inequality : std::nullopt);
+    }
+    findings_.push_back(std::move(sighting.finding));
+  }
+}
+
+void Findings::confirm(const Lead& lead) {
+  if (!knows(lead.key))
+    add(replayWitness(task_, session_, lead.witness).sightings, lead.inequality);
+}
+
+bool Findings::hasError() const {
+  return std::any_of(findings_.begin(), findings_.end(), [](const plan::Finding& finding) {
+    return finding.severity == plan::Severity::Error;
+  });
+}
+
+std::vector<plan::Finding> Findings::take() {
+  // Writes that agree on one input are no consolation where they differ on another.
+  const auto isOutdone = [&](const plan::Finding& finding) {
+    if (finding.kind != Kind::BenignRace) return false;
+    auto [second, first] =
+        std::pair(finding.labels[0].site.location, finding.labels[1].site.location);
+    first.column = second.column = 0;
+    return known_.contains({Kind::DataRace, finding.inReference, first, second});
+  };
+  std::erase_if(findings_, isOutdone);
+  // A missing barrier also lets a read come before the write that initialises it; the race is
+  // the cause, and kinds are listed with causes first.
+  std::stable_sort(findings_.begin(), findings_.end(),
+                   [](const plan::Finding& a, const plan::Finding& b) {
+                     return std::tie(a.severity, a.inReference, a.kind, a.labels[0].site.location) <
+                            std::tie(b.severity, b.inReference, b.kind, b.labels[0].site.location);
+                   });
+  return std::move(findings_);
+}
+
+}  // namespace clprove::prove

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "explore/session.hpp"
+#include "prove/attempt.hpp"
+
+namespace clprove::prove {
+
+/// The faults of one check that have been replayed, each once by kind and source location.
+class Findings {
+ public:
+  Findings(const Task& task, explore::Session& session) : task_(task), session_(session) {}
+
+  /// Replays a lead, unless its fault is known, and keeps all that shows.
+  void confirm(const Lead& lead);
+  void add(std::vector<explore::Sighting> sightings,
+           const std::optional<Inequality>& inequality = {});
+
+  [[nodiscard]] bool hasError() const;
+  [[nodiscard]] bool knows(const explore::FaultKey& key) const {
+    return known_.contains(identityOf(key));
+  }
+  /// Errors first.
+  std::vector<plan::Finding> take();
+
+ private:
+  using Identity = std::tuple<plan::Kind, bool, SourceLocation, SourceLocation>;
+  [[nodiscard]] Identity identityOf(const explore::FaultKey& key) const;
+
+  const Task& task_;
+  explore::Session& session_;
+  std::set<Identity> known_;
+  std::vector<plan::Finding> findings_;
+};
+
+}  // namespace clprove::prove

@@ -1,0 +1,211 @@
+#include "prove/goals.hpp"
+
+#include <algorithm>
+
+#include "support/error.hpp"
+
+namespace clprove::prove {
+
+using explore::Value;
+using Role = plan::Launch::Role;
+using term::kTrue;
+using term::Op;
+using term::Term;
+
+namespace {
+
+bool isOutput(const Task& task, const plan::Buffer& buffer) {
+  return buffer.fixed.empty() &&
+         task.plan.terms->symbol(buffer.contents).role == term::Symbol::Role::Uninitialized;
+}
+
+/// The one place at which the kernels store to a buffer, if there is just one.
+const Site* soleStoreTo(const Task& task, std::uint32_t buffer) {
+  const Site* found = nullptr;
+  for (std::size_t launch = 0; launch < task.code.size(); ++launch) {
+    if (task.plan.launches[launch].role != Role::Kernel) continue;
+    const ir::Function& function = *task.code[launch];
+    for (const ir::Instruction& instruction : function.code) {
+      if (instruction.opcode != ir::Opcode::Store && instruction.opcode != ir::Opcode::Atomic &&
+          instruction.opcode != ir::Opcode::Copy) {
+        continue;
+      }
+      const auto object = function.registers[instruction.operands[0]].constant;
+      if (!object) return nullptr;
+      const auto parameter = function.objects[*object].parameter;
+      const auto* argument =
+          parameter
+              ? std::get_if<plan::BufferArgument>(&task.plan.launches[launch].arguments[*parameter])
+              : nullptr;
+      if (argument == nullptr || argument->buffer != buffer) continue;
+      const Site& site = function.sites[instruction.site];
+      if (found != nullptr && found->location.line != site.location.line) return nullptr;
+      found = &site;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<bool> comparedBuffers(const Task& task) {
+  std::vector<bool> compared(task.plan.buffers.size());
+  for (std::size_t launch = 0; launch < task.code.size(); ++launch) {
+    const plan::Launch& planned = task.plan.launches[launch];
+    for (std::size_t at = 0; planned.role == Role::Reference && at < planned.arguments.size();
+         ++at) {
+      const auto* argument = std::get_if<plan::BufferArgument>(&planned.arguments[at]);
+      const ir::Parameter& parameter = task.code[launch]->parameters[at];
+      if (argument != nullptr && !parameter.isConst && parameter.space != ir::Space::Constant) {
+        compared[argument->buffer] = true;
+      }
+    }
+  }
+  return compared;
+}
+
+bool hasGoals(const Task& task) {
+  const plan::Plan& plan = task.plan;
+  return !plan.claims.empty() ||
+         std::any_of(plan.launches.begin(), plan.launches.end(),
+                     [](const plan::Launch& launch) {
+                       return launch.role == Role::Reference || launch.role == Role::Postcondition;
+                     }) ||
+         std::any_of(plan.buffers.begin(), plan.buffers.end(),
+                     [&](const plan::Buffer& buffer) { return isOutput(task, buffer); });
+}
+
+term::View resultView(const Task& task) {
+  return task.settings.exactFloats ? term::View::Ieee : term::View::Real;
+}
+
+explore::FaultKey wrongResultKey(const Task& task) {
+  std::uint32_t launch = task.code.size() - 1;
+  while (task.plan.launches[launch].role != Role::Kernel) --launch;
+  const std::uint32_t end = task.code[launch]->code.size() - 1;
+  return {plan::Kind::WrongResult, launch, end, end};
+}
+
+Goals::Goals(const Task& task, explore::Context& context, explore::Execution& execution,
+             explore::World& world)
+    : task_(task), context_(context), execution_(execution), world_(world) {
+  const std::vector<bool> compared = comparedBuffers(task);
+  for (std::uint32_t buffer = 0; buffer < compared.size(); ++buffer) {
+    if (isOutput(task, task.plan.buffers[buffer])) requireWritten(buffer);
+    if (compared[buffer]) compareBuffer(buffer);
+  }
+  term::Substitution resolve = execution.resolver(world);
+  for (std::uint32_t index = 0; index < task.plan.claims.size(); ++index) {
+    const plan::Claim& claim = task.plan.claims[index];
+    add(resolve(claim.actual), resolve(claim.expected),
+        {Source::Claim, {context.terms.type(claim.actual), claim.isSigned}, index});
+  }
+  for (std::uint32_t index = 0; index < world.ensured.size(); ++index) {
+    add(world.ensured[index].condition, kTrue, {Source::Postcondition, {}, index});
+  }
+}
+
+void Goals::add(Term actual, Term expected, const Origin& origin) {
+  total_ += origin.source == Source::Output ? 0 : 1;
+  involvesFloats_ = involvesFloats_ || origin.scalar.type.isFloat() ||
+                    context_.terms.has(actual, term::kHasFloat) ||
+                    context_.terms.has(expected, term::kHasFloat);
+  if (actual == expected) return;
+  equations_.push_back({actual, expected});
+  origins_.push_back(origin);
+}
+
+void Goals::compareElement(std::uint32_t buffer, Value start, Term guard) {
+  term::Store& terms = context_.terms;
+  for (const term::Field& field : task_.plan.buffers[buffer].element.fields) {
+    const term::Type type = field.scalar.type;
+    const Value offset =
+        start.isConcrete()
+            ? Value{start.bits + field.offset}
+            : context_.value(terms.binary(Op::Add, start.term, context_.number(field.offset)));
+    const auto read = [&](explore::Storage& storage) {
+      const bool isPlain = offset.isConcrete() && storage.isOneCell(offset.bits, type.bytes());
+      return context_.term(isPlain ? storage.at(offset.bits) : storage.read(offset, type, guard),
+                           type);
+    };
+    const Term expected = read(world_.reference[buffer]);
+    const Term actual = read(world_.buffers[buffer]);
+    add(guard == kTrue ? actual : terms.ite(guard, actual, expected), expected,
+        {Source::Reference, field.scalar, buffer, offset.bits});
+  }
+}
+
+void Goals::compareBuffer(std::uint32_t buffer) {
+  term::Store& terms = context_.terms;
+  const std::uint64_t width = task_.plan.buffers[buffer].element.size;
+  const Value size = execution_.sizeOf(buffer);
+  const auto isInside = [&](Term start) {
+    return terms.compare(Op::Ult, start, context_.term(size, term::kI64));
+  };
+  const auto mine = world_.buffers[buffer].writtenOffsets();
+  const auto theirs = world_.reference[buffer].writtenOffsets();
+  if (!mine || !theirs) {
+    // There are too many cells to list, so one that may be any stands for all.
+    const term::SymbolId any =
+        context_.session.symbol({"element",
+                                 {term::kI64},
+                                 term::Symbol::Role::Choice,
+                                 true,
+                                 term::Symbol::Range{0, explore::Backing::kLargest / width}});
+    const Term start = terms.binary(Op::Mul, terms.input(any, buffer), context_.number(width));
+    return compareElement(buffer, context_.value(start), isInside(start));
+  }
+  std::vector<std::uint64_t> offsets;
+  std::set_union(mine->begin(), mine->end(), theirs->begin(), theirs->end(),
+                 std::back_inserter(offsets));
+  std::uint64_t next = 0;
+  for (const std::uint64_t offset : offsets) {
+    if (offset < next) continue;
+    const std::uint64_t start = offset == next ? offset : offset - offset % width;
+    next = start + width;
+    if (size.isConcrete() && start >= size.bits) break;
+    compareElement(buffer, {start}, size.isConcrete() ? kTrue : isInside(context_.number(start)));
+  }
+}
+
+void Goals::requireWritten(std::uint32_t buffer) {
+  const plan::Buffer& planned = task_.plan.buffers[buffer];
+  const Value size = execution_.sizeOf(buffer);
+  if (!size.isConcrete()) {
+    throw GaveUp(GaveUp::Reason::Limit,
+                 "the size of the output " + planned.name + " has too many possible values",
+                 "bound the scalars that it rests on");
+  }
+  for (std::uint64_t start = 0; start < size.bits; start += planned.element.size) {
+    for (const term::Field& field : planned.element.fields) {
+      const Value value =
+          world_.buffers[buffer].read({start + field.offset}, field.scalar.type, kTrue);
+      if (value.isConcrete() || !context_.terms.has(value.term, term::kHasUninitialized)) continue;
+      const Term unwritten = context_.session.definedness.undefinedWhen(value.term);
+      add(unwritten, term::kFalse, {Source::Output, {}, buffer, start + field.offset});
+      if (unwritten == kTrue) return;
+    }
+  }
+}
+
+std::string Goals::nameOf(std::size_t goal) const {
+  const Origin& origin = origins_[goal];
+  if (origin.source == Source::Claim) return task_.plan.claims[origin.index].label;
+  if (origin.source == Source::Postcondition) return {};
+  const plan::Buffer& buffer = task_.plan.buffers[origin.index];
+  return buffer.name + buffer.element.describe(static_cast<std::int64_t>(origin.offset));
+}
+
+plan::Label Goals::labelOf(std::size_t goal) const {
+  const Origin& origin = origins_[goal];
+  if (origin.source == Source::Claim)
+    return {{task_.plan.claims[origin.index].location, {}}, "claimed here"};
+  if (origin.source == Source::Postcondition)
+    return {world_.ensured[origin.index].site, "claimed here"};
+  const std::string& name = task_.plan.buffers[origin.index].name;
+  if (const Site* store = soleStoreTo(task_, origin.index))
+    return {*store, name + " is written here"};
+  return {{task_.code[wrongResultKey(task_).launch]->location, {}}, "this kernel computes " + name};
+}
+
+}  // namespace clprove::prove

@@ -2,13 +2,22 @@ cmake_minimum_required(VERSION 3.25)
 project(clprove VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLPROVE_WERROR "Treat compiler warnings as errors" OFF)
-option(CLPROVE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CLPROVE_TESTS "Build the tests" ON)
 
 include(harness/cmake/Layers.cmake)
+include(harness/cmake/AddVerify.cmake)
 add_subdirectory(harness)
-add_subdirectory(models)
+add_executable(clprove::clprove ALIAS clprove)
+add_executable(clprove::runner ALIAS clprove-runner)
 
+# A project that fetches this one has its own models, its own verify target and its own package.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+enable_testing()
+add_subdirectory(models)
+include(harness/cmake/Packaging.cmake)
 if(CLPROVE_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()

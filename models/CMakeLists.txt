@@ -1,0 +1,1 @@
+clprove_add_verify(verify PROGRAM clprove-models MODELS . KERNELS ../kernels)

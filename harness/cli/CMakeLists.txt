@@ -4,7 +4,7 @@ clprove_layer(cli EXCLUDE models
   PUBLIC clprove_driver clprove_report
   PRIVATE clprove_device CLI11::CLI11)
 
-add_executable(clprove EXCLUDE_FROM_ALL main.cpp)
+add_executable(clprove main.cpp)
 target_link_libraries(clprove PRIVATE clprove_cli)
 add_dependencies(clprove clprove_capture_layer)
 

@@ -1,0 +1,1 @@
+clprove_test(driver clprove_driver clprove_device)

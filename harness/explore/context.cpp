@@ -112,8 +112,16 @@ bool Context::tolerates(const FaultKey& key) const {
 }
 
 void Context::suspect(const FaultKey& key, Term condition) {
-  Suspect& suspect = suspects[key];
-  if (suspect.isCertain || suspect.status == Suspect::Status::Possible) return;
+  const auto [entry, isNew] = suspects.try_emplace(key);
+  Suspect& suspect = entry->second;
+  // A waived race must be noticed in each case, since it makes values arbitrary there.
+  if (isNew && session.isReported(key) && !(key.kind == Kind::DataRace && waives(key))) {
+    suspect.status = Suspect::Status::Reported;
+  }
+  if (suspect.status == Suspect::Status::Reported) doomed_ |= condition == kTrue && !tolerates(key);
+  if (suspect.isCertain || suspect.status == Suspect::Status::Possible ||
+      suspect.status == Suspect::Status::Reported)
+    return;
   condition = terms.both(path, condition);
   if (condition == kFalse) return;
   if (condition == kTrue) {
@@ -145,8 +153,8 @@ bool Context::isSettled(const FaultKey& key) {
 void Context::review(const FaultKey& key, Suspect& suspect) {
   if (suspect.status == Suspect::Status::Possible || suspect.conditions.empty()) return;
   // Once the plan is refuted, further faults are worth only a short search.
-  const bool isOptional =
-      (isWarning(key.kind) && !session.settings.strict) || (hasLead_ && !isSearching);
+  const bool isOptional = (isWarning(key.kind) && !session.settings.strict) || session.isRefuted ||
+                          (hasLead_ && !isSearching);
   Answer answer = solver().any(suspect.conditions, term::View::Ieee,
                                isOptional ? solver::Effort::Quick : solver::Effort::Full);
   std::vector<Term> conditions = std::move(suspect.conditions);

@@ -149,6 +149,10 @@ const LoopSpan* Facts::loopTo(std::uint32_t last) const {
   return found == loops.end() ? nullptr : &*found;
 }
 
+bool Facts::leavesLoop(std::uint32_t from, std::uint32_t to) const {
+  return std::any_of(loops.begin(), loops.end(), [&](const LoopSpan& loop) { return loop.contains(from) && !loop.contains(to); });
+}
+
 bool Facts::isInLoop(std::uint32_t pc) const {
   return std::any_of(loops.begin(), loops.end(),
                      [&](const LoopSpan& loop) { return loop.contains(pc); });

@@ -23,6 +23,7 @@ struct Facts {
   [[nodiscard]] const LoopSpan* loopFrom(std::uint32_t first) const;
   [[nodiscard]] const LoopSpan* loopTo(std::uint32_t last) const;
   [[nodiscard]] bool isInLoop(std::uint32_t pc) const;
+ [[nodiscard]] bool leavesLoop(std::uint32_t from, std::uint32_t to) const;
 
   bool dependsOnGroups = false;  ///< The local size can change what the kernel does.
   bool usesSubGroups = false;

@@ -28,6 +28,7 @@ struct Suspect {
     Open,       ///< It occurs if one of `conditions` can hold; so not at all, if there are none.
     Possible,   ///< `witness` meets `conditions[0]`.
     Undecided,  ///< The solver gave up, for `reason`.
+    Reported,   ///< Another case has shown it.
   };
   Status status = Status::Open;
   std::vector<term::Term> conditions;

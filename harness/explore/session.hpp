@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <tuple>
 
+#include "explore/faults.hpp"
 #include "explore/machine/code.hpp"
 #include "plan/settings.hpp"
 #include "solver/solver.hpp"
@@ -27,6 +29,11 @@ class Session {
   [[nodiscard]] const SourceLocation* declarationOf(term::SymbolId symbol) const;
 
   [[nodiscard]] bool waives(plan::Kind kind, const Site& site) const;
+
+  /// Whether a fault has been reported already, so that nothing is gained by deciding it again.
+  std::function<bool(const FaultKey&)> isReported = [](const FaultKey&) { return false; };
+  /// A refuted check only looks briefly for further faults.
+  bool isRefuted = false;
 
   term::Store& terms;
   const plan::Settings& settings;

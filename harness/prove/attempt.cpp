@@ -105,7 +105,7 @@ class Attempter {
     }
     sawPossibleEnd_ = true;
     reviewSuspects();
-    if (hasFault() || case_.anyGroup) return true;
+    if (hasFault() || case_.anyGroup || context_.session.isRefuted) return true;
     if (!world.isComplete) {
       // The run stopped for a fault, which the assumptions then ruled out.
       result_.gaps.push_back(
@@ -195,7 +195,8 @@ class Attempter {
   }
 
   void followUp(const explore::FaultKey& key, Suspect& suspect) {
-    if (suspect.status == Suspect::Status::Open) return;
+    if (suspect.status == Suspect::Status::Open || suspect.status == Suspect::Status::Reported)
+      return;
     const bool isTolerated = context_.tolerates(key);
     if (isTolerated && key.kind == plan::Kind::DataRace) result_.waivedRaces.push_back(key);
     if (suspect.status == Suspect::Status::Possible) {

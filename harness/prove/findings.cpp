@@ -15,6 +15,10 @@ constexpr std::size_t kMostExplained = 8;
 
 }  // namespace
 
+Findings::Findings(const Task& task, explore::Session& session) : task_(task), session_(session) {
+  session.isReported = [this](const explore::FaultKey& key) { return knows(key); };
+}
+
 Findings::Identity Findings::identityOf(const explore::FaultKey& key) const {
   if (key.kind == Kind::WrongResult) return {key.kind, false, {}, {}};
   const explore::Code& code = session_.codeOf(*task_.code[key.launch]);
@@ -38,6 +42,7 @@ void Findings::add(std::vector<explore::Sighting> sightings,
       explain(sighting, task_, replayer,
               sighting.key.kind == Kind::WrongResult ? inequality : std::nullopt);
     }
+    session_.isRefuted |= sighting.finding.severity == plan::Severity::Error;
     findings_.push_back(std::move(sighting.finding));
   }
 }
@@ -47,16 +52,17 @@ void Findings::confirm(const Lead& lead) {
     add(replayWitness(task_, session_, lead.witness).sightings, lead.inequality);
 }
 
-bool Findings::hasError() const {
-  return std::any_of(findings_.begin(), findings_.end(), [](const plan::Finding& finding) {
-    return finding.severity == plan::Severity::Error;
-  });
+bool Findings::knows(const explore::FaultKey& key) const {
+  const bool isOutdone =
+      key.kind == Kind::BenignRace && hasError() &&
+      known_.contains(identityOf({Kind::DataRace, key.launch, key.pc, key.otherPc}));
+  return isOutdone || known_.contains(identityOf(key));
 }
 
 std::vector<plan::Finding> Findings::take() {
   // Writes that agree on one input are no consolation where they differ on another.
   const auto isOutdone = [&](const plan::Finding& finding) {
-    if (finding.kind != Kind::BenignRace) return false;
+    if (finding.kind != Kind::BenignRace || !hasError()) return false;
     auto [second, first] =
         std::pair(finding.labels[0].site.location, finding.labels[1].site.location);
     first.column = second.column = 0;

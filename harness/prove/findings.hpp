@@ -12,17 +12,17 @@ namespace clprove::prove {
 /// The faults of one check that have been replayed, each once by kind and source location.
 class Findings {
  public:
-  Findings(const Task& task, explore::Session& session) : task_(task), session_(session) {}
+  Findings(const Task& task, explore::Session& session);
+  Findings(const Findings&) = delete;
+  Findings& operator=(const Findings&) = delete;
 
   /// Replays a lead, unless its fault is known, and keeps all that shows.
   void confirm(const Lead& lead);
   void add(std::vector<explore::Sighting> sightings,
            const std::optional<Inequality>& inequality = {});
 
-  [[nodiscard]] bool hasError() const;
-  [[nodiscard]] bool knows(const explore::FaultKey& key) const {
-    return known_.contains(identityOf(key));
-  }
+  [[nodiscard]] bool hasError() const { return session_.isRefuted; }
+  [[nodiscard]] bool knows(const explore::FaultKey& key) const;
   /// Errors first.
   std::vector<plan::Finding> take();
 

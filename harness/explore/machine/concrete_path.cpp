@@ -27,7 +27,7 @@ struct Operands {
 
 }  // namespace
 
-inline bool Interpreter::loadFast(WorkItem& item, const Step& step) {
+[[gnu::always_inline]] inline bool Interpreter::loadFast(WorkItem& item, const Step& step) {
   Binding& binding = launch_.bindings[item.registers[step.a].bits];
   const std::uint64_t offset = item.registers[step.b].bits;
   const std::uint64_t at = offset + binding.start;
@@ -52,7 +52,7 @@ inline bool Interpreter::loadFast(WorkItem& item, const Step& step) {
   return true;
 }
 
-inline bool Interpreter::storeFast(WorkItem& item, const Step& step) {
+[[gnu::always_inline]] inline bool Interpreter::storeFast(WorkItem& item, const Step& step) {
   Binding& binding = launch_.bindings[item.registers[step.a].bits];
   const std::uint64_t offset = item.registers[step.b].bits;
   const std::uint64_t at = offset + binding.start;

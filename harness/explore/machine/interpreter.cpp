@@ -149,8 +149,13 @@ void Interpreter::reset(WorkItem& item) {
 /// Now and then, watches a loop for a trip that changes nothing.
 bool Interpreter::isStuck(const WorkItem& item) {
   if (--fuel_ > 0) return false;
+  const bool isNew = probe_.tripsLeft == 0;
+  if (!isNew && (probe_.item != item.id || probe_.changes != launch_.changes)) {
+    probe_.tripsLeft = 0;
+    fuel_ = kFuel;
+    return false;
+  }
   fuel_ = 1;
-  const bool isNew = probe_.tripsLeft == 0 || probe_.item != item.id;
   if (isNew || probe_.pc == item.pc) {
     Probe now{item.id, item.pc, item.guard, launch_.changes, {}, kProbeTrips};
     for (const ir::Reg reg : launch_.code.liveBefore(item.pc))
@@ -160,8 +165,9 @@ bool Interpreter::isStuck(const WorkItem& item) {
       probe_ = std::move(now);
       return false;
     }
-    if (now.guard == probe_.guard && now.changes == probe_.changes && now.live == probe_.live) {
+    if (now.guard == probe_.guard && now.live == probe_.live) {
       probe_.tripsLeft = 0;
+      fuel_ = kFuel;
       return true;
     }
   }

@@ -29,6 +29,7 @@ constexpr std::uint32_t kOpaqueDepth = 256;
 constexpr std::uint32_t kSeveralExitsDepth = 1 << 12;
 /// A loop that waits on an unordered atomic's result is left to the search of schedules.
 constexpr std::uint32_t kWaitingDepth = 16;
+constexpr std::uint32_t kMostFruitlessQuestions = 32;
 constexpr std::uint64_t kMostTrips = 1 << 20;
 
 /// The solver is asked at each of the first trips, and then ever more rarely: a few trips that
@@ -89,6 +90,12 @@ void Paths::branch(WorkItem& item, Term condition) {
     return;
   }
   const bool trueFirst = instruction.target < instruction.otherwise;
+  // A trip that cannot happen would still draw tickets, and each makes every question harder.
+  if (!launch_.strategy.unordered.empty() && launch_.code.facts.leavesLoop(item.pc, std::max(instruction.target, instruction.otherwise)) &&
+      !canHappen(item.pc, trueFirst ? ifTrue : ifFalse, 0)) {
+    item.pc = std::max(instruction.target, instruction.otherwise);
+    return;
+  }
   park(item, std::max(instruction.target, instruction.otherwise), trueFirst ? ifFalse : ifTrue);
   item.pc = std::min(instruction.target, instruction.otherwise);
   item.guard = trueFirst ? ifTrue : ifFalse;
@@ -137,6 +144,15 @@ void Paths::drop(WorkItem& item) {
 void Paths::commit(WorkItem& item) {
   item.waiting.clear();
   item.guard = kTrue;
+}
+
+/// A loop that has always ended by itself so far is not asked about until it runs long.
+bool Paths::canHappen(std::uint32_t pc, Term guard, std::uint32_t trips) {
+ std::uint32_t& fruitless = fruitless_[pc];
+  if (fruitless >= kMostFruitlessQuestions && trips < kSearchDepth) return true;
+  const bool possible = context_.mayHold(guard);
+  fruitless = possible ? fruitless + 1 : 0;
+  return possible;
 }
 
 bool Paths::isUnbounded(const WorkItem& item, std::uint32_t trips) {
@@ -204,7 +220,7 @@ void Paths::repeat(WorkItem& item) {
     const std::uint32_t trips = count->trips;
     // The first trip may be that of a concrete loop under a guard, which ends by itself.
     if (trips > 1 && isCheckpoint(trips)) {
-      if (!context_.mayHold(item.guard)) return drop(item);
+      if (!canHappen(item.pc, item.guard, trips)) return drop(item);
       if (trips >= kWaitingDepth && !launch_.strategy.unordered.empty() && !context_.isSearching &&
           context_.terms.has(lastConjunct(context_.terms, item.guard), term::kHasChoice)) {
         launch_.restartSearching();

@@ -27,6 +27,7 @@ class Paths {
  private:
   void park(WorkItem& item, std::uint32_t pc, term::Term guard) const;
   void resume(WorkItem& item) const;
+  bool canHappen(std::uint32_t pc, term::Term guard, std::uint32_t trips);
   bool isUnbounded(const WorkItem& item, std::uint32_t trips);
   [[nodiscard]] bool staysNarrow(const WorkItem& item) const;
   [[nodiscard]] std::optional<term::Term> distantBound(term::Term guard) const;
@@ -34,6 +35,8 @@ class Paths {
 
   Launch& launch_;
   Context& context_;
+  absl::flat_hash_map<std::uint32_t, std::uint32_t>
+      fruitless_;  ///< Questions in a row that ended no trip.
   absl::flat_hash_map<std::uint32_t, std::uint32_t> cutAt_;  ///< Trips, by the loop's jump.
 };
 

@@ -16,6 +16,19 @@ namespace clprove::explore {
 /// that they may hit, or looks through the log if there are too many of those.
 class Storage {
  public:
+  /// The cells first, first + stride, ... that a symbolic index may name.
+  struct Candidates {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+    std::uint64_t stride = 1;
+  };
+  struct LoggedWrite {
+    term::Term guard;
+    term::Term index;
+    Update update;
+    Candidates candidates;
+  };
+
   explicit Storage(const Backing& backing) : backing_(&backing), shift_(backing.cellShift) {}
 
   /// Forgets all that was written; the object is a new instance.
@@ -36,6 +49,12 @@ class Storage {
   /// Updates a cell without reading it. False if the update is not of exactly one cell.
   bool modify(Value offset, Update update, term::Term guard);
 
+  [[nodiscard]] const std::vector<LoggedWrite>& log() const { return log_; }
+  /// Puts another write, to the same effect, in the place of a logged one.
+  void rewrite(std::size_t entry, term::Term guard, term::Term index, term::Term value) {
+    log_[entry] = {guard, index, {value}, candidatesOf(index, guard)};
+  }
+
   /// The offsets of the cells that may have been written, ascending; none if there is no telling.
   std::optional<std::vector<std::uint64_t>> writtenOffsets();
   [[nodiscard]] unsigned cellBytes() const { return 1U << shift_; }
@@ -51,18 +70,7 @@ class Storage {
   static constexpr std::uint64_t kPageMask = (1U << kPageBits) - 1;
   static constexpr term::Term kUnwritten = ~term::Term{0};
 
-  /// The cells first, first + stride, ... that a symbolic index may name.
-  struct Candidates {
-    std::uint64_t first = 0;
-    std::uint64_t count = 0;
-    std::uint64_t stride = 1;
-  };
-  struct LoggedWrite {
-    term::Term guard;
-    term::Term index;
-    Update update;
-    Candidates candidates;
-  };
+  
 
   [[nodiscard]] const Value* written(std::uint64_t index) const {
     const std::uint64_t page = index >> kPageBits;

@@ -17,30 +17,38 @@ namespace {
 constexpr std::uint64_t kFirstPlaceholder = ~std::uint64_t{0};
 constexpr std::uint64_t kSecondPlaceholder = kFirstPlaceholder - 1;
 /// An address with more unknown parts than this is no simple function of a ticket.
-constexpr std::size_t kLargestShape = 256;
+constexpr std::size_t kLargestShape = 4096;
 
 }  // namespace
 
-std::pair<Term, TicketShape> TicketAddresses::shapeOf(Value offset) const {
-  term::Store& terms = launch_.context.terms;
-  if (offset.isConcrete() || launch_.tickets.empty()) return {};
+Term placeholderFor(term::Store& terms, Term ticket) { return terms.input(terms.node(ticket).c, kFirstPlaceholder); }
+
+Term soleTicket(const Launch& launch, std::vector<Term> roots, std::uint32_t permutation) {
+  const term::Store& terms = launch.context.terms;
   Term ticket = kNone;
   absl::flat_hash_set<Term> seen;
-  for (std::vector<Term> open{offset.term}; !open.empty();) {
+  for (std::vector<Term> open = std::move(roots); !open.empty();) {
     const Term term = open.back();
     open.pop_back();
     if (!terms.has(term, term::kHasChoice) || !seen.insert(term).second) continue;
-    if (launch_.tickets.contains(term)) {
-      if (ticket != kNone) return {};
+    if (const auto found = launch.tickets.find(term); found != launch.tickets.end() && (permutation == 0 || found->second == permutation)) {
+      if (ticket != kNone) return kNone;
       ticket = term;
     }
-    if (seen.size() > kLargestShape) return {};
+    if (seen.size() > kLargestShape) return kNone;
     for (const Term operand : term::operands(terms.node(term))) {
       if (operand != kNone) open.push_back(operand);
     }
   }
+  return ticket;
+}
+
+std::pair<Term, TicketShape> TicketAddresses::shapeOf(Value offset) const {
+  term::Store& terms = launch_.context.terms;
+  if (offset.isConcrete() || launch_.tickets.empty()) return {};
+  const Term ticket = soleTicket(launch_, {offset.term});
   if (ticket == kNone) return {};
-  const Term placeholder = terms.input(terms.node(ticket).c, kFirstPlaceholder);
+  const Term placeholder = placeholderFor(terms, ticket);
   return {ticket,
           {replaceLeaf(terms, offset.term, ticket, placeholder), placeholder,
            launch_.tickets.at(ticket)}};

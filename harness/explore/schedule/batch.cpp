@@ -1,5 +1,12 @@
 #include "explore/schedule/batch.hpp"
 
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "explore/races/tickets.hpp"
+#include "explore/substitute.hpp"
+
 namespace clprove::explore {
 
 using term::kNone;
@@ -86,6 +93,34 @@ void constrainNextTicket(Context& context, const Batch& batch, const Draw& next)
   if (last.item != next.item || last.rank == kNone) return;
   addImplication(context, context.terms.both(last.guard, next.guard),
                  context.terms.compare(Op::Ult, last.rank, next.rank));
+}
+
+void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& storage) {
+  term::Store& terms = launch.context.terms;
+  using Write = std::array<Term, 3>;
+  const auto with = [&](Write write, Term ticket, Term value) {
+    for (Term& part : write) part = replaceLeaf(terms, part, ticket, value);
+    return write;
+  };
+  std::map<Term, std::vector<Write>> shapes;
+  std::vector<std::pair<Term, Write>> tail;
+  for (const Storage::LoggedWrite& logged : storage.log()) {
+    const Write write{logged.guard, logged.index, logged.update.value};
+    const Term ticket = soleTicket(launch, {write.begin(), write.end()}, batch.permutation);
+    if (ticket == kNone && tail.empty()) continue;
+    if (ticket == kNone || logged.update.hole != kNone) return;
+    shapes[ticket].push_back(with(write, ticket, placeholderFor(terms, ticket)));
+    tail.emplace_back(ticket, write);
+  }
+  const auto differs = [&](const auto& entry) { return entry.second != shapes.begin()->second; };
+  if (shapes.size() != batch.draws.size() || std::any_of(shapes.begin(), shapes.end(), differs)) return;
+  std::map<Term, Term> numbers;
+  std::size_t entry = storage.log().size() - tail.size();
+  for (const auto& [ticket, write] : tail) {
+    const Term number = numbers.try_emplace(ticket, terms.constant(batch.type, numbers.size())).first->second;
+    const auto [guard, index, value] = with(write, ticket, number);
+    storage.rewrite(entry++, guard, index, value);
+  }
 }
 
 void constrainResults(Context& context, const Batch& batch) {

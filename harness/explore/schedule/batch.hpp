@@ -4,8 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "explore/context.hpp"
-#include "explore/strategy.hpp"
+#include "explore/launch.hpp"
 
 namespace clprove::explore {
 
@@ -39,5 +38,9 @@ struct Batch {
 void constrainNextTicket(Context& context, const Batch& batch, const Batch::Draw& next);
 /// States what holds of a complete batch's results in every order.
 void constrainResults(Context& context, const Batch& batch);
+
+/// If each ticket of a complete batch leads to the same writes, but for the ticket itself, then who
+/// drew which makes no difference to the storage, and the writes get the tickets in order.
+void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& storage);
 
 }  // namespace clprove::explore

@@ -180,6 +180,9 @@ void UnorderedAtomics::close(Batch& batch) {
       model.capacity = most;
       throw Restart{};
     }
+    for (const Binding& binding : launch_.bindings) {
+      if (binding.storage != nullptr) numberSymmetricWrites(launch_, batch, *binding.storage);
+    }
   }
   constrainResults(context_, batch);
 }

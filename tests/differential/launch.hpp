@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "plan/plan.hpp"
+
+namespace clprove::test {
+
+using Cells = std::vector<std::uint64_t>;
+/// The cells of each buffer of a launch.
+using Memory = std::vector<Cells>;
+
+struct Buffer {
+  term::Scalar scalar;
+  std::uint64_t count = 0;
+  plan::Extent image{0, 0, 0};  ///< Of a 2D image, whose cells are four to a pixel.
+};
+
+/// A kernel that takes only buffers, in one dimension. Every implementation can run it.
+struct Launch {
+  std::string source;
+  std::string kernel;
+  std::uint64_t global = 1;
+  std::uint64_t local = 1;
+  std::vector<Buffer> buffers;
+};
+
+std::vector<std::uint8_t> toBytes(term::Type type, const Cells& cells);
+Cells toCells(term::Type type, const std::vector<std::uint8_t>& bytes);
+
+/// A number from the environment.
+std::uint64_t setting(const char* name, std::uint64_t otherwise);
+
+}  // namespace clprove::test

@@ -72,7 +72,11 @@ std::vector<Fact> realFacts(Function function) {
     case Erfc: return {inside(kAll, {0, 2})};
     case Exp:
     case Exp2:
-    case Exp10: return {above(kToZero, kZeroToOne), {kFromZero, kFromOne}};
+    case Exp10:
+      // The last covers a denormal that passes the test `x <= 0` by being flushed.
+      return {above(kToZero, kZeroToOne),
+              {kFromZero, kFromOne},
+              {{-kInfinity, kSmall}, {0, 1 + 4 * kSmall}}};
     case Expm1: return {above(kToZero, {-1, 0}), {kFromZero, kFromZero}};
     case Log:
     case Log2:

@@ -80,12 +80,16 @@ Lanes legacy(Code& code, const Use& use, AtomicOp operation, const Lanes& values
   return {Access(code, use, operation, values).emit(use.resultIsUsed)};
 }
 
-/// A weak exchange may fail though the values are equal. It then leaves the cell as it was.
+/// A weak exchange may fail though the values are equal, and then leaves the cell as it was. In a
+/// loop that could go on for ever, so there it is assumed not to happen.
 Lanes compareExchange(Code& code, const Use& use, bool isWeak) {
   const Pointer wanted = use.pointer(1);
   const Type type = code.type(use.scalar(2));
   const Reg expected = code.load(wanted, type, type.bytes());
-  const Reg givesUp = isWeak ? code.arbitrary(term::kBool) : code.constant(term::kBool, 0);
+  if (isWeak && use.isInLoop)
+    code.assumption("a weak compare-exchange inside a loop does not fail spuriously");
+  const Reg givesUp =
+      isWeak && !use.isInLoop ? code.arbitrary(term::kBool) : code.constant(term::kBool, 0);
   const Reg desired = code.ite(givesUp, expected, use.scalar(2));
   const Reg old =
       Access(code, use, AtomicOp::CompareExchange, {desired, expected}).emitOrdered(true, 3);

@@ -46,6 +46,7 @@ struct Call {
   term::Type resultType;     ///< Of one lane; ignored for a pointer and for no result.
   unsigned resultLanes = 0;  ///< 0 for no result, 2 for a pointer.
   bool resultIsUsed = true;
+  bool isInLoop = false;  ///< In its own function, or in one that calls it.
 };
 
 /// Emits the code of a built-in and returns its result, or emits nothing and returns nothing if

@@ -7,6 +7,7 @@ namespace clprove::cli {
 
 Subcommand checkCommand(Session& session);
 Subcommand runApplicationCommand(Session& session);
+Subcommand replayCommand(Session& session);
 Subcommand newCommand();
 Subcommand devicesCommand();
 

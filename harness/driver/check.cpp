@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "driver/barrier_advice.hpp"
 #include "driver/run_files.hpp"
 #include "driver/sources.hpp"
 #include "driver/waivers.hpp"
@@ -49,6 +50,8 @@ void Check::run(const Products& products, const Budget& budget,
   }
   if (products.counterexamples) plan::attachCounterexamples(result, plan_, settings_);
   deliver(result);
+  // The verdict is safe by now, even if the advice overruns the budget.
+  if (suggestBarriers(result, {plan_, code_, settings_, budget})) deliver(result);
 }
 
 Proof Check::prove(const Budget& budget, bool withRunFiles) const {

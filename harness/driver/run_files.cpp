@@ -30,8 +30,10 @@ std::string portableStem(const std::string& name) {
 
 }  // namespace
 
-std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence) {
+std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence,
+                        const std::optional<term::Assignment>& inputs) {
   device::ProvedCase proved{task.plan, evidence, task.settings};
+  proved.inputs = inputs;
   for (const ir::Function* function : task.code) {
     std::vector<term::Layout>& layouts = proved.parameters.emplace_back();
     for (const ir::Parameter& parameter : function->parameters) layouts.push_back(parameter.layout);

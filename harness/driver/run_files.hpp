@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,8 +9,9 @@
 
 namespace clprove::driver {
 
-/// The text of the run file for one proved case.
-std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence);
+/// The text of the run file for one proved case, or for the given `inputs` alone.
+std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence,
+                        const std::optional<term::Assignment>& inputs = std::nullopt);
 
 /// Saves run files in `folder` under names that sort in their order and start with `stem`.
 void saveRunFiles(const std::vector<std::string>& texts, const std::string& folder,

@@ -23,7 +23,7 @@ struct Focus {
   std::uint32_t launch = 0;
   explore::Grid grid;
   std::vector<std::uint64_t> workItems;  ///< One for each lane, ascending.
-  std::uint64_t faulty = 0;  ///< The one of them that the finding names first.
+  std::uint64_t faulty = 0;              ///< The one of them that the finding names first.
   std::vector<Culprit> culprits;
   std::int64_t offset = 0;  ///< A byte that the culprits touch.
 };

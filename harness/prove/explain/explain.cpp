@@ -130,7 +130,8 @@ class Explainer {
       both.inputs.insert(both.inputs.begin(), found->inputs.begin(), found->inputs.end());
       for (std::size_t i = 0; i < 2; ++i) {
         const bool leads = (focus.culprits.front().workItem == first) == (i == 0);
-        const std::uint64_t leader = (leads ? focus.culprits.front() : focus.culprits.back()).workItem;
+        const std::uint64_t leader =
+            (leads ? focus.culprits.front() : focus.culprits.back()).workItem;
         both.timelines.push_back(recordTimeline(focus, selections[i], finding_, pair[i], replay_));
         both.timelines.back().title = focus.grid.itemName(leader) + " first";
         both.outcomes.push_back({both.timelines.back().title, found->cells[i]});

@@ -135,7 +135,9 @@ std::optional<Disagreement> findDisagreement(Pair& pair, const explore::Sighting
   if (search.work * kMostTries > kMostWork) return std::nullopt;
 
   std::vector<Input> inputs = search.candidates();
-  const auto disagree = [&](const std::vector<Input>& some) { return search.with(some).has_value(); };
+  const auto disagree = [&](const std::vector<Input>& some) {
+    return search.with(some).has_value();
+  };
   if (inputs.empty() || !disagree(inputs)) return std::nullopt;
   inputs = reduce(std::move(inputs), kMostTries, disagree);
   if (inputs.size() > kMostInputsAdded) return std::nullopt;

@@ -7,6 +7,9 @@ namespace clprove::prove {
 namespace {
 
 constexpr std::size_t kEventsPerLane = 6;
+/// Of a race, less is shown around the two accesses, so that both are in view.
+constexpr std::size_t kEventsBeforeRace = 4;
+constexpr std::size_t kEventsAfterRace = 2;
 
 class Selector : public Events {
  public:
@@ -15,17 +18,19 @@ class Selector : public Events {
 
   [[nodiscard]] Selection selection() const {
     Selection result;
-    const auto keep = [&](const Trail& trail) {
-      for (const Seen& seen : trail) {
-        result.events[seen.number] |= seen.faulty;
-        if (seen.cell) result.cells.insert(*seen.cell);
+    const bool isRace = culprits_.size() > 1;
+    const auto keep = [&](const Trail& trail, std::size_t most) {
+      for (std::size_t i = trail.size() - std::min(most, trail.size()); i < trail.size(); ++i) {
+        result.events[trail[i].number] |= trail[i].faulty;
+        if (trail[i].cell) result.cells.insert(*trail[i].cell);
       }
     };
-    std::for_each(recent_.begin(), recent_.end(), keep);
+    for (const Trail& trail : recent_) keep(trail, isRace ? kEventsAfterRace : kEventsPerLane);
+    if (lastBarrier_) result.events.emplace(*lastBarrier_, false);
     std::map<std::uint64_t, std::uint64_t> workItemByTime;
     for (std::size_t i = 0; i < culprits_.size(); ++i) {
       if (culprits_[i].empty()) continue;
-      keep(culprits_[i]);
+      keep(culprits_[i], isRace ? kEventsBeforeRace : kEventsPerLane);
       result.events[culprits_[i].back().number] = true;
       workItemByTime[culprits_[i].back().number] = focus.culprits[i].workItem;
     }
@@ -39,6 +44,7 @@ class Selector : public Events {
     std::uint64_t number = 0;
     std::optional<CellKey> cell;
     bool faulty = false;
+    bool writes = false;
   };
   using Trail = std::deque<Seen>;
 
@@ -56,7 +62,7 @@ class Selector : public Events {
     } else if (event.access == nullptr) {
       note(*lane, {event.number, std::nullopt, stuck});
     } else {
-      note(*lane, {event.number, cellOf(*event.access)});
+      note(*lane, {event.number, cellOf(*event.access), false, event.action != Action::Read});
       noteCulprit(event, *lane);
     }
   }
@@ -73,7 +79,7 @@ class Selector : public Events {
       note(lane, {event.number});
       ++passing;
     }
-    if (passing == recent_.size()) intervalStart_ = event.number;
+    if (passing == recent_.size()) lastBarrier_ = event.number;
   }
 
   /// The name of the object is not compared, since one buffer may be passed under two.
@@ -86,14 +92,17 @@ class Selector : public Events {
         culprits_[i] = recent_[lane];
     }
     done_ = culprits_.size() > 1 &&
-            std::all_of(culprits_.begin(), culprits_.end(), [&](const Trail& trail) {
-              return !trail.empty() && trail.back().number >= intervalStart_;
-            });
+            std::all_of(culprits_.begin(), culprits_.end(),
+                        [&](const Trail& trail) {
+                          return !trail.empty() && trail.back().number >= lastBarrier_.value_or(0);
+                        }) &&
+            std::any_of(culprits_.begin(), culprits_.end(),
+                        [](const Trail& trail) { return trail.back().writes; });
   }
 
-  std::vector<Trail> recent_;    ///< By lane.
-  std::vector<Trail> culprits_;  ///< Each one's latest access, with what led up to it.
-  std::uint64_t intervalStart_ = 0;
+  std::vector<Trail> recent_;                 ///< By lane.
+  std::vector<Trail> culprits_;               ///< Each one's latest access, with what led up to it.
+  std::optional<std::uint64_t> lastBarrier_;  ///< That all lanes passed together.
   bool done_ = false;
 };
 

@@ -31,6 +31,8 @@ struct Part {
 struct Census {
   std::uint64_t leaves = 0;  ///< Zero until counted.
   Part marked;               ///< One of the leaves that should not be there.
+  Part oldest;
+  Part newest;
 };
 
 class TreeMaker {
@@ -81,7 +83,7 @@ class TreeMaker {
     if (part.isProduct) return std::nullopt;
     if (node.op == Op::Fma || node.op == Op::FMulAdd) return {{bare(node.c), {part.term, true}}};
     if (node.op != Op::Add && node.op != Op::FAdd) return std::nullopt;
-    return {{bare(std::min(node.a, node.b)), bare(std::max(node.a, node.b))}};
+    return {{bare(node.a), bare(node.b)}};
   }
 
   [[nodiscard]] std::string leafName(Part leaf) const {
@@ -96,7 +98,7 @@ class TreeMaker {
   [[nodiscard]] Census censusOf(Part part) const {
     if (halves(part)) return census_.get(part.term);
     const bool marked = !faults_.surplus.empty() && faults_.surplus.contains(leafName(part));
-    return {1, marked ? part : Part{}};
+    return {1, marked ? part : Part{}, part, part};
   }
 
   [[nodiscard]] bool isWrong(Part part) const { return censusOf(part).marked.term != term::kNone; }
@@ -110,6 +112,9 @@ class TreeMaker {
       for (const Part half : both) {
         const Census census = censusOf(half);
         if (census.leaves == 0) return half.term;
+        if (total.leaves == 0 || census.oldest.term < total.oldest.term)
+          total.oldest = census.oldest;
+        if (census.newest.term > total.newest.term) total.newest = census.newest;
         total.leaves = std::min(total.leaves + census.leaves, kCountless);
         if (census.marked.term != term::kNone) total.marked = census.marked;
       }
@@ -124,27 +129,22 @@ class TreeMaker {
     return term::formatValue({node.type, isSigned_}, evaluate_(term));
   }
 
-  [[nodiscard]] Part outermostLeaf(Part part, std::size_t side) const {
-    while (const auto both = halves(part)) part = (*both)[side];
-    return part;
+  [[nodiscard]] std::string labelOf(Part part) const {
+    const Census census = censusOf(part);
+    if (census.leaves == 1) return leafName(part);
+    if (isWrong(part))
+      return fmt::format("{} among {} terms", leafName(census.marked), census.leaves);
+    const std::string between = fmt::format(" + ({} more) + ", census.leaves - 2);
+    return leafName(census.oldest) + (census.leaves > 2 ? between : " + ") +
+           leafName(census.newest);
   }
 
   /// Adds a leaf, or a whole sum as one line until it is opened.
   void add(Part part, std::optional<std::uint32_t> parent) {
     const Census census = censusOf(part);
-    plan::SumTree::Node node{"", valueOf(part), Mark::Right, parent};
+    plan::SumTree::Node node{labelOf(part), valueOf(part), Mark::Right, parent};
     if (isWrong(part)) node.mark = faults_.surplus.at(leafName(census.marked));
-    if (census.leaves == 1) {
-      node.label = leafName(part);
-    } else {
-      node.label = isWrong(part)
-                       ? fmt::format("{} among {} terms", leafName(census.marked), census.leaves)
-                       : fmt::format("{} + {}{}", leafName(outermostLeaf(part, 0)),
-                                     census.leaves > 2 ? fmt::format("({} more) + ", census.leaves - 2)
-                                                       : "",
-                                     leafName(outermostLeaf(part, 1)));
-      closed_.emplace_back(part, tree_.nodes.size());
-    }
+    if (census.leaves > 1) closed_.emplace_back(part, tree_.nodes.size());
     tree_.nodes.push_back(std::move(node));
   }
 
@@ -163,7 +163,9 @@ class TreeMaker {
       const std::uint64_t others = censusOf(part).leaves - censusOf(end).leaves;
       tree_.nodes.push_back({fmt::format("{} other terms", others), "", Mark::Right, node});
     } else {
-      const std::array<Part, 2> both = *halves(part);
+      std::array<Part, 2> both = *halves(part);
+      if (censusOf(both[1]).oldest.term < censusOf(both[0]).oldest.term)
+        std::swap(both[0], both[1]);
       for (const Part half : both) add(half, node);
     }
   }

@@ -23,7 +23,7 @@ class Recorder : public Events {
       const std::string group = groupName(*others_.begin());
       const bool joinsLast =
           group == groupName(*others_.rbegin()) && group == timeline_.lanes.back().group;
-      timeline_.lanes.push_back({"other work-items", joinsLast ? group : ""});
+      timeline_.lanes.push_back({"another work-item", joinsLast ? group : ""});
     }
     // Neighbouring cells stand together.
     std::vector<std::uint32_t> place(cells_.size());

@@ -42,7 +42,8 @@ std::pair<std::string, std::string> wordsFor(const term::Discrepancy& discrepanc
   if (expected == "0") return {"wrongly includes ", ""};
   if (!isWhole(actual) || !isWhole(expected))
     return {"weights ", fmt::format(" by {} instead of {}", actual, expected)};
-  return {"counts ", " " + times(actual) + (expected == "1" ? "" : " instead of " + times(expected))};
+  return {"counts ",
+          " " + times(actual) + (expected == "1" ? "" : " instead of " + times(expected))};
 }
 
 /// A sum guarded by `i < n` is a plain one once `n` has the witness's value.

@@ -65,7 +65,9 @@ void addLaunches(const ProvedCase& proved, RunFile& file) {
     if (isNew)
       file.sources.push_back(deviceSource(proved.plan.programs[launch.program], proved.preprocess));
     RunFile::Launch run{source->second, launch.function, launch.geometry, {}};
-    if (!run.geometry.local) run.geometry.local = proved.evidence.dispatch.localSizes.at(index);
+    const std::vector<bool>& isOpen = proved.evidence.anyLocalSize;
+    if (!run.geometry.local && !(index < isOpen.size() && isOpen[index]))
+      run.geometry.local = proved.evidence.dispatch.localSizes.at(index);
     for (std::size_t parameter = 0; parameter < launch.arguments.size(); ++parameter)
       run.arguments.push_back(convert(proved, index, parameter));
     file.launches.push_back(std::move(run));

@@ -65,7 +65,7 @@ class Form {
  private:
   template <class T>
   void each(const Archive& archive, std::vector<T>& values) {
-    archive.list(values, [this](const Archive& element, T& value) { one(element, value); });
+    archive.list(values, [this](const Archive& element, T& value) { this->one(element, value); });
   }
 
   static void index(const Archive& archive, std::uint32_t& value, std::size_t count) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "prove/assumptions.hpp"
+#include "prove/blind_walk.hpp"
 #include "prove/case_check.hpp"
 #include "prove/cases.hpp"
 #include "prove/goals.hpp"

@@ -15,7 +15,7 @@ namespace {
 
 /// How many different contents of one launch are kept, and for how many of them the results too.
 constexpr std::size_t kMaxContents = 256;
-constexpr std::size_t kMaxResults = 4;
+constexpr std::size_t kMaxResults = 2;
 
 using Blobs = std::vector<std::optional<BlobName>>;
 

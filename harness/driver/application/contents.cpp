@@ -26,6 +26,8 @@ bool isSameFault(const Finding& a, const Finding& b) {
          a.labels[0].site.location == b.labels[0].site.location;
 }
 
+bool isSafe(const Result& result) { return result.verdict == Verdict::Proved; }
+
 class Inquiry {
  public:
   Inquiry(const prove::Task& task, const Recorded& recorded, const Trust& trust)
@@ -49,14 +51,15 @@ class Inquiry {
     // With trust, a proof for all contents is only the better of two outcomes.
     const double left = task_.budget.secondsLeft();
     Result open = attempt(Pins(buffers_.size()), any(trusted_) ? left / 2 : left);
-    if (isSafe(open) || open.verdict == Verdict::Error) return open;
+    if (open.verdict == Verdict::Error) return open;
+    if (isSafe(open)) return compared(std::move(open));
     if (!any(captured_)) return doubtUncaptured(std::move(open));
 
     const double start = task_.budget.secondsSpent();
     Result supplied = attempt(captured_, task_.budget.secondsLeft());
     if (isSafe(supplied)) {
       const Pins pins = fewestPins(task_.budget.secondsSpent() - start, supplied);
-      return conclude(std::move(open), std::move(supplied), pins);
+      return compared(conclude(std::move(open), std::move(supplied), pins));
     }
     if (supplied.verdict != Verdict::Refuted)
       return doubt(std::move(open), Pins(buffers_.size(), true),
@@ -91,14 +94,21 @@ class Inquiry {
     return chosen;
   }
 
-  [[nodiscard]] Result attempt(const Pins& pins, double seconds) const {
+  [[nodiscard]] Budget share(double seconds) const {
     Budget budget(std::max(seconds, 1e-3), task_.budget.memoryMib());
     budget.onProgress = task_.budget.onProgress;
-    try {
-      return proveRecorded({task_.plan, task_.code, task_.settings, budget}, recorded_, pins);
-    } catch (const GaveUp& cause) {
-      return unknownResult(task_.plan.name, cause);
-    }
+    return budget;
+  }
+
+  [[nodiscard]] Result attempt(const Pins& pins, double seconds) const {
+    return proveRecorded({task_.plan, task_.code, task_.settings, share(seconds)}, recorded_, pins);
+  }
+
+  /// The comparison must not cost the verdict by spending all of the time.
+  [[nodiscard]] Result compared(Result result) const {
+    const Budget budget = share(task_.budget.secondsLeft() / 2);
+    compareWithDevice({task_.plan, task_.code, task_.settings, budget}, recorded_, result);
+    return result;
   }
 
   /// Frees one buffer after another while the proof still goes through, and keeps the last such
@@ -131,7 +141,7 @@ class Inquiry {
     Pins untrusted = pins;
     for (std::size_t buffer = 0; buffer < pins.size(); ++buffer)
       if (trusted_[buffer]) untrusted[buffer] = false;
-    if (!any(untrusted) || supplied.verdict == Verdict::Refuted) {
+    if (!any(untrusted)) {
       for (const std::string& name : names(pins))
         supplied.assumptions.push_back(std::string(kTrustAssumption) + name);
       return supplied;
@@ -144,7 +154,6 @@ class Inquiry {
       finding.notes.emplace_back("this takes other contents than the program supplied");
     }
     open.verdict = Verdict::Unknown;
-    open.deviceChecks = std::move(supplied.deviceChecks);
     addReason(
         open,
         fmt::format("safe for the contents that the program supplied in {}, but {} for others",

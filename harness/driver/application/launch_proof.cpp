@@ -1,7 +1,7 @@
 #include "driver/application/launch_proof.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "device/past_run.hpp"
 
@@ -15,68 +15,25 @@ bool isWhole(const Blobs& blobs) {
   return std::find(blobs.begin(), blobs.end(), std::nullopt) == blobs.end();
 }
 
-device::Bytes bytesOf(const capture::Journal& journal, const capture::BlobName& name) {
-  const std::string bytes = journal.get(name);
-  return {bytes.begin(), bytes.end()};
+/// Empty for what was not captured.
+std::vector<device::Bytes> load(const capture::Journal& journal, const Blobs& blobs) {
+  std::vector<device::Bytes> buffers;
+  buffers.reserve(blobs.size());
+  for (const auto& blob : blobs) {
+    const std::string bytes = blob ? journal.get(*blob) : "";
+    buffers.emplace_back(bytes.begin(), bytes.end());
+  }
+  return buffers;
 }
 
-/// Compares the runs that the program made with the cases of a proof. We do not know which case a
-/// run was, since its runtime chose the local size, so it need only fit one.
-class Comparisons {
- public:
-  Comparisons(const Recorded& recorded, const std::vector<const capture::Contents*>& runs)
-      : recorded_(recorded) {
-    for (const capture::Contents* run : runs)
-      if (run->after.size() == run->before.size() && isWhole(run->before) && isWhole(run->after))
-        runs_.push_back({run, std::nullopt});
+plan::Plan withContents(plan::Plan plan, std::vector<device::Bytes> contents) {
+  for (std::size_t index = 0; index < contents.size(); ++index) {
+    if (contents[index].empty()) continue;
+    plan::Buffer& buffer = plan.buffers[index];
+    buffer.fixed = std::move(contents[index]);
+    buffer.fixed.resize(plan.terms->immediate(buffer.count) * buffer.element.size);
   }
-
-  [[nodiscard]] bool isEmpty() const { return runs_.empty(); }
-
-  void add(const plan::Plan& plan, const plan::Evidence& evidence) {
-    for (auto& [contents, best] : runs_) {
-      if (best && best->check.status == Status::Matched) continue;
-      auto outcome = device::comparePastRun(
-          plan, evidence, {recorded_.device, load(contents->before), load(contents->after)});
-      if (outcome && (!best || outcome->check.status != Status::Mismatched))
-        best = std::move(outcome);
-    }
-  }
-
-  void addTo(std::vector<device::Outcome>& outcomes) const {
-    for (const auto& [contents, best] : runs_)
-      if (best) outcomes.push_back(*best);
-  }
-
- private:
-  [[nodiscard]] std::vector<device::Bytes> load(const Blobs& blobs) const {
-    std::vector<device::Bytes> buffers;
-    for (const auto& blob : blobs) buffers.push_back(bytesOf(recorded_.journal, *blob));
-    return buffers;
-  }
-
-  const Recorded& recorded_;
-  std::vector<std::pair<const capture::Contents*, std::optional<device::Outcome>>> runs_;
-};
-
-void addDeviceCheck(const Recorded& recorded, const std::vector<device::Outcome>& outcomes,
-                    plan::Result& result) {
-  plan::DeviceCheck check{Status::Skipped, recorded.device, 0,
-                          "the program did not see the launch end"};
-  for (const capture::Contents& contents : recorded.distinct.contents)
-    if (!contents.omission.empty())
-      check.detail = "the buffers were not captured: " + contents.omission;
-  for (const device::Outcome& outcome : outcomes) {
-    const std::uint64_t runs = check.runs + 1;
-    if (check.status == Status::Skipped || outcome.check.status == Status::Mismatched)
-      check = outcome.check;
-    check.runs = runs;
-    if (outcome.findings.empty()) continue;
-    result.findings.insert(result.findings.end(), outcome.findings.begin(), outcome.findings.end());
-    result.verdict = plan::Verdict::Refuted;
-    break;
-  }
-  result.deviceChecks.push_back(check);
+  return plan;
 }
 
 /// Makes the witnesses of a plan with fixed buffers hold for the one in which they are symbols.
@@ -92,41 +49,71 @@ void completeWitnesses(const plan::Plan& pinned, plan::Result& result) {
   }
 }
 
+/// We do not know which case of the proof a run was, since its runtime chose the local size, so it
+/// need only fit one.
+device::Outcome compareRun(const prove::Task& task, const Recorded& recorded,
+                           const capture::Contents& contents) {
+  struct Fits {};
+  const device::PastRun run{recorded.device, load(recorded.journal, contents.before),
+                            load(recorded.journal, contents.after)};
+  const plan::Plan plan = withContents(task.plan, run.before);
+  std::optional<device::Outcome> best;
+  try {
+    const plan::Result result =
+        prove::prove({plan, task.code, task.settings, task.budget}, [&](const auto& evidence) {
+          best = device::comparePastRun(plan, evidence, run);
+          if (best && best->check.status != Status::Mismatched) throw Fits{};
+        });
+    if (result.verdict != plan::Verdict::Proved) best.reset();
+  } catch (const Fits&) {
+    return *best;
+  }
+  return best.value_or(device::Outcome{{Status::Skipped, recorded.device, 0,
+                                        "the kernel could not be followed on the captured input"}});
+}
+
 }  // namespace
 
 plan::Result proveRecorded(const prove::Task& task, const Recorded& recorded, const Pins& pins) {
-  std::map<Blobs, std::vector<const capture::Contents*>> runsByPinned;
+  std::set<Blobs> done;
+  std::optional<plan::Result> total;
   for (const capture::Contents& contents : recorded.distinct.contents) {
     Blobs pinned = contents.before;
     for (std::size_t buffer = 0; buffer < pins.size(); ++buffer)
       if (!pins[buffer]) pinned[buffer].reset();
-    runsByPinned[pinned].push_back(&contents);
-  }
-
-  std::optional<plan::Result> total;
-  std::vector<device::Outcome> outcomes;
-  for (const auto& [pinned, runs] : runsByPinned) {
-    plan::Plan plan = task.plan;
-    for (std::size_t index = 0; index < pins.size(); ++index) {
-      if (!pins[index]) continue;
-      plan::Buffer& buffer = plan.buffers[index];
-      buffer.fixed = bytesOf(recorded.journal, pinned[index].value());
-      buffer.fixed.resize(plan.terms->immediate(buffer.count) * buffer.element.size);
-    }
-    Comparisons comparisons(recorded, runs);
-    prove::EvidenceSink sink;
-    if (!comparisons.isEmpty())
-      sink = [&](const plan::Evidence& evidence) { comparisons.add(plan, evidence); };
-    plan::Result result = prove::prove({plan, task.code, task.settings, task.budget}, sink);
+    if (!done.insert(pinned).second) continue;
+    const plan::Plan plan = withContents(task.plan, load(recorded.journal, pinned));
+    plan::Result result = prove::prove({plan, task.code, task.settings, task.budget});
     completeWitnesses(plan, result);
     if (result.verdict != plan::Verdict::Proved) return result;
-    comparisons.addTo(outcomes);
     if (!total || result.findings.size() > total->findings.size()) total = std::move(result);
   }
-  addDeviceCheck(recorded, outcomes, total.value());
-  return *total;
+  return total.value();
 }
 
-bool isSafe(const plan::Result& result) { return !result.deviceChecks.empty(); }
+void compareWithDevice(const prove::Task& task, const Recorded& recorded, plan::Result& result) {
+  plan::DeviceCheck check{Status::Skipped, recorded.device, 0,
+                          "the program ended before the launch did"};
+  for (const capture::Contents& contents : recorded.distinct.contents) {
+    if (check.status == Status::Skipped && !contents.omission.empty())
+      check.detail = "the buffers were not captured: " + contents.omission;
+    if (contents.after.size() != contents.before.size() || !isWhole(contents.before) ||
+        !isWhole(contents.after))
+      continue;
+    const device::Outcome outcome = compareRun(task, recorded, contents);
+    const std::uint64_t runs = check.runs + outcome.check.runs;
+    if (check.status == Status::Skipped || outcome.check.status != Status::Skipped)
+      check = outcome.check;
+    check.runs = runs;
+    if (outcome.findings.empty()) continue;
+    for (plan::Finding finding : outcome.findings) {
+      finding.labels.push_back({{task.code[0]->location, {}}, {}});
+      result.findings.push_back(std::move(finding));
+    }
+    result.verdict = plan::Verdict::Refuted;
+    break;
+  }
+  result.deviceChecks.push_back(check);
+}
 
 }  // namespace clprove::driver

@@ -19,11 +19,12 @@ struct Recorded {
 using Pins = std::vector<bool>;
 
 /// Proves the plan of a recorded launch, for every contents that the program gave the pinned
-/// buffers, and compares the proof with what the device wrote. Witnesses are complete for the
-/// task's own plan. The result is that of the first contents that are not proved, if any are.
+/// buffers. The result is that of the first contents that are not proved, if any are, with
+/// witnesses that are complete for the task's own plan.
 plan::Result proveRecorded(const prove::Task& task, const Recorded& recorded, const Pins& pins);
 
-/// Whether the proof was finished and found no fault; the device may still have disagreed.
-bool isSafe(const plan::Result& result);
+/// Adds to `result` whether the device wrote what the kernel's terms give for the captured input.
+/// The launch must be safe for that input.
+void compareWithDevice(const prove::Task& task, const Recorded& recorded, plan::Result& result);
 
 }  // namespace clprove::driver

@@ -1,0 +1,286 @@
+#include "explore/blind/walk.hpp"
+
+#include <absl/container/node_hash_map.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "explore/blind/memory.hpp"
+#include "ir/liveness.hpp"
+#include "term/evaluate.hpp"
+
+namespace clprove::explore::blind {
+namespace {
+
+using ir::Instruction;
+using ir::Opcode;
+using term::Op;
+
+constexpr std::uint64_t kMostItems = 1 << 20;
+constexpr std::uint64_t kMostStatesOfOneItem = 1 << 21;
+constexpr std::uint64_t kMostSteps = 1 << 28;
+/// With fewer forks than this in the first work-item, merging paths does as well.
+constexpr std::uint64_t kFewestForks = 8;
+
+struct Value {
+  /// Data is any initialised value, and Overflowed one that a signed overflow may have made.
+  enum Kind : std::uint8_t { Known, Data, Overflowed, Undefined };
+  Kind kind = Undefined;
+  std::uint64_t bits = 0;
+};
+
+bool canFollow(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::Move:
+    case Opcode::Compute:
+    case Opcode::Index:
+    case Opcode::Undefine:
+    case Opcode::Id:
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Assert:
+    case Opcode::Jump:
+    case Opcode::Branch:
+    case Opcode::Return: return true;
+    default: return false;
+  }
+}
+
+bool divides(Op op) { return op == Op::UDiv || op == Op::SDiv || op == Op::URem || op == Op::SRem; }
+
+/// Whether a signed overflow in an operand would deserve a warning.
+bool compares(const Instruction& instruction) {
+  const Op op = instruction.op;
+  return instruction.type == term::kBool || op == Op::SMin || op == Op::SMax || op == Op::UMin ||
+         op == Op::UMax;
+}
+
+class Walker {
+ public:
+  Walker(const plan::Plan& plan, const plan::Launch& launch, const ir::Function& function,
+         const Budget& budget)
+      : function_(function),
+        geometry_(launch.geometry),
+        budget_(budget),
+        liveness_(function),
+        memory_(plan, launch, function),
+        entry_(function.registers.size()) {
+    for (std::size_t reg = 0; reg < entry_.size(); ++reg)
+      if (const auto& bits = function.registers[reg].constant) entry_[reg] = {Value::Known, *bits};
+    for (std::size_t at = 0; at < function.parameters.size(); ++at) {
+      const std::vector<ir::Reg>& registers = function.parameters[at].registers;
+      if (registers.empty()) continue;
+      const auto* value = std::get_if<plan::ValueArgument>(&launch.arguments[at]);
+      require(value != nullptr && value->fields.size() == registers.size());
+      for (std::size_t field = 0; field < registers.size(); ++field) {
+        const term::Term given = value->fields[field];
+        require(plan.terms->type(given) == function.registers[registers[field]].type);
+        entry_[registers[field]] = plan.terms->isConstant(given)
+                                       ? Value{Value::Known, plan.terms->immediate(given)}
+                                       : Value{Value::Data};
+      }
+    }
+  }
+
+  std::uint64_t run() {
+    const plan::Extent& size = geometry_.global;
+    require(size[0] * size[1] * size[2] <= kMostItems);
+    std::uint64_t states = 0;
+    for (item_ = 0; item_ < size[0] * size[1] * size[2]; ++item_) {
+      id_ = {item_ % size[0], item_ / size[0] % size[1], item_ / size[0] / size[1]};
+      states += search();
+      require(forks_ >= kFewestForks);
+    }
+    return states;
+  }
+
+ private:
+  /// The next instruction, then the kind and the bits of each live register.
+  using State = std::vector<std::uint64_t>;
+  enum class Mark : std::uint8_t { New, OnPath, Finished };
+  using Node = std::pair<const State, Mark>;
+
+  /// Depth first, so that a state that leads back to itself shows: the work-item might not end.
+  std::uint64_t search() {
+    seen_.clear();
+    registers_ = entry_;
+    reach(0);
+    while (!stack_.empty()) {
+      Node* node = stack_.back();
+      if (node->second == Mark::New) {
+        node->second = Mark::OnPath;
+        advance(restore(node->first));
+      } else {
+        node->second = Mark::Finished;
+        stack_.pop_back();
+      }
+    }
+    return seen_.size();
+  }
+
+  void reach(std::uint32_t pc) {
+    const std::vector<ir::Reg>& live = liveness_.before(pc);
+    State state{pc};
+    state.reserve(1 + 2 * live.size());
+    for (const ir::Reg reg : live)
+      state.insert(state.end(), {registers_[reg].kind, registers_[reg].bits});
+    Node& node = *seen_.try_emplace(std::move(state), Mark::New).first;
+    require(node.second != Mark::OnPath && seen_.size() <= kMostStatesOfOneItem);
+    if (node.second == Mark::New) stack_.push_back(&node);
+  }
+
+  std::uint32_t restore(const State& state) {
+    const auto pc = static_cast<std::uint32_t>(state[0]);
+    std::size_t at = 1;
+    for (const ir::Reg reg : liveness_.before(pc)) {
+      registers_[reg] = {static_cast<Value::Kind>(state[at]), state[at + 1]};
+      at += 2;
+    }
+    return pc;
+  }
+
+  /// Runs up to the next fork, the next round of a loop or the end.
+  void advance(std::uint32_t pc) {
+    for (;;) {
+      require(++steps_ <= kMostSteps);
+      if (steps_ % (1 << 16) == 0) budget_.check();
+      const Instruction& instruction = function_.code[pc];
+      if (instruction.opcode == Opcode::Return) return;
+      if (instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch) {
+        const bool taken = instruction.opcode == Opcode::Jump || known(instruction, 0) != 0;
+        const std::uint32_t target = taken ? instruction.target : instruction.otherwise;
+        if (target <= pc) return reach(target);
+        pc = target;
+        continue;
+      }
+      const Value result = execute(instruction);
+      ++pc;
+      if (instruction.result == ir::kNoReg) continue;
+      registers_[instruction.result] = result;
+      if (result.kind != Value::Data || function_.registers[instruction.result].type != term::kBool)
+        continue;
+      ++forks_;
+      for (const std::uint64_t answer : {0, 1}) {
+        registers_[instruction.result] = {Value::Known, answer};
+        reach(pc);
+      }
+      return;
+    }
+  }
+
+  [[nodiscard]] Value operand(const Instruction& instruction, std::size_t index) const {
+    return index < instruction.operands.size() ? registers_[instruction.operands[index]]
+                                               : Value{Value::Known};
+  }
+
+  [[nodiscard]] term::Type typeOf(const Instruction& instruction, std::size_t index) const {
+    return function_.registers[instruction.operands[index]].type;
+  }
+
+  [[nodiscard]] std::uint64_t known(const Instruction& instruction, std::size_t index) const {
+    const Value value = operand(instruction, index);
+    require(value.kind == Value::Known);
+    return value.bits;
+  }
+
+  Value execute(const Instruction& instruction) {
+    switch (instruction.opcode) {
+      case Opcode::Move: return operand(instruction, 0);
+      case Opcode::Compute: return compute(instruction);
+      case Opcode::Id: return {Value::Known, query(instruction.query, known(instruction, 0))};
+      case Opcode::Index: {
+        const std::int64_t index =
+            term::signExtend(known(instruction, 1), typeOf(instruction, 1).bits());
+        std::int64_t offset = 0;
+        require(!__builtin_mul_overflow(index, instruction.immediate, &offset) &&
+                !__builtin_add_overflow(static_cast<std::int64_t>(known(instruction, 0)), offset,
+                                        &offset));
+        return {Value::Known, static_cast<std::uint64_t>(offset)};
+      }
+      case Opcode::Load:
+      case Opcode::Store: {
+        const Value::Kind stored = operand(instruction, 2).kind;
+        require(stored != Value::Undefined);
+        memory_.access(item_, instruction, known(instruction, 0), known(instruction, 1),
+                       stored == Value::Overflowed);
+        return {Value::Data};
+      }
+      case Opcode::Assert: require(known(instruction, 0) != 0); return {};
+      default: return {Value::Undefined};
+    }
+  }
+
+  [[nodiscard]] Value compute(const Instruction& instruction) const {
+    const Op op = instruction.op;
+    if (op == Op::Ite) return operand(instruction, known(instruction, 0) != 0 ? 1 : 2);
+    const Value a = operand(instruction, 0);
+    const Value b = operand(instruction, 1);
+    const Value c = operand(instruction, 2);
+    const Value::Kind worst = std::max({a.kind, b.kind, c.kind});
+    const term::Type type = typeOf(instruction, 0);
+    require(worst != Value::Undefined && !(worst == Value::Overflowed && compares(instruction)));
+    if (divides(op)) require(known(instruction, 1) != 0 && b.bits != type.mask());
+    if (worst != Value::Known) return {instruction.noSignedWrap ? Value::Overflowed : worst};
+    // Devices differ on these.
+    if (type.isFloat() || instruction.type.isFloat() || op == Op::Call || op == Op::Reordered)
+      return {Value::Data};
+    if (instruction.noSignedWrap) {
+      const Op overflows = op == Op::Add   ? Op::SAddOverflows
+                           : op == Op::Sub ? Op::SSubOverflows
+                                           : Op::SMulOverflows;
+      require(term::evaluateOp(overflows, term::kBool, type, 0, a.bits, b.bits, 0) == 0);
+    }
+    return {Value::Known,
+            term::evaluateOp(op, instruction.type, type, instruction.aux, a.bits, b.bits, c.bits)};
+  }
+
+  [[nodiscard]] std::uint64_t query(ir::Query what, std::uint64_t axis) const {
+    require(axis < geometry_.dimensions);
+    const std::uint64_t size = geometry_.global[axis];
+    if (what == ir::Query::GlobalId) return geometry_.offset[axis] + id_[axis];
+    if (what == ir::Query::GlobalSize) return size;
+    if (what == ir::Query::GlobalOffset) return geometry_.offset[axis];
+    require(geometry_.local && size % (*geometry_.local)[axis] == 0);
+    const std::uint64_t local = (*geometry_.local)[axis];
+    if (what == ir::Query::LocalId) return id_[axis] % local;
+    if (what == ir::Query::GroupId) return id_[axis] / local;
+    if (what == ir::Query::GroupCount) return size / local;
+    require(what == ir::Query::LocalSize);
+    return local;
+  }
+
+  const ir::Function& function_;
+  const plan::Geometry& geometry_;
+  const Budget& budget_;
+  ir::Liveness liveness_;
+  Memory memory_;
+  std::vector<Value> entry_;
+
+  std::uint32_t item_ = 0;
+  plan::Extent id_{};
+  std::vector<Value> registers_;
+  absl::node_hash_map<State, Mark> seen_;
+  std::vector<Node*> stack_;
+  std::uint64_t steps_ = 0;
+  std::uint64_t forks_ = 0;
+};
+
+}  // namespace
+
+std::optional<std::uint64_t> walk(const plan::Plan& plan, const plan::Launch& launch,
+                                  const ir::Function& function, const Budget& budget) {
+  bool loops = false;
+  for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
+    const Instruction& instruction = function.code[pc];
+    if (!canFollow(instruction)) return std::nullopt;
+    loops |= instruction.opcode == Opcode::Jump && instruction.target <= pc;
+  }
+  if (!loops || launch.arguments.size() != function.parameters.size()) return std::nullopt;
+  try {
+    return Walker(plan, launch, function, budget).run();
+  } catch (const Stuck&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace clprove::explore::blind

@@ -147,7 +147,10 @@ void requireFit(const Task& task, const plan::Witness& witness) {
 
 }  // namespace
 
-plan::Result prove(const Task& task, const EvidenceSink& sink) { return Prover(task, sink).run(); }
+plan::Result prove(const Task& task, const EvidenceSink& sink) {
+  if (auto result = sink ? std::nullopt : proveByBlindWalk(task)) return std::move(*result);
+  return Prover(task, sink).run();
+}
 
 plan::Result replay(const Task& task, const plan::Witness& witness, const EvidenceSink& sink) {
   requireFit(task, witness);

@@ -1,0 +1,11 @@
+// The second cursor goes one too far, but only if its whole run is the smaller.
+// check: --global 1 --arg run=4 --buffer in=8 --buffer out=16
+// expect: out-of-bounds
+kernel void merge(global const int* in, global int* out, uint run) {
+  uint a = get_global_id(0) * 2 * run, a_end = a + run;
+  uint b = a_end, b_end = b + run;
+  uint to = a;
+  while (a < a_end && b <= b_end) out[to++] = in[b] < in[a] ? in[b++] : in[a++];
+  while (a < a_end) out[to++] = in[a++];
+  while (b < b_end) out[to++] = in[b++];
+}

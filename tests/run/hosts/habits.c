@@ -1,0 +1,125 @@
+/* habits NAME [FILE]: one of the less plain ways in which programs use OpenCL. */
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host.h"
+
+static Host host;
+static const char* path;
+
+static void launch_twice(cl_kernel kernel) {
+  cl_mem out = make_buffer(host, 0, 0);
+  launch(host, kernel, 16, make_buffer(host, 0, 1), out, NULL);
+  require(read_int(host, out, 21) == 42, "the result");
+}
+
+static void crashes(void) {
+  launch_twice(build_kernel(host, TWICE, NULL, "twice"));
+  raise(SIGKILL);
+}
+
+static void ignores_build_failure(void) {
+  clBuildProgram(create_program(host, "kernel void k() { missing = 1; }"), 0, NULL, "", NULL, NULL);
+}
+
+static void saves_binary(void) {
+  cl_program program = create_program(host, TWICE);
+  clBuildProgram(program, 0, NULL, "", NULL, NULL);
+  size_t size = 0;
+  clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+  unsigned char* binary = malloc(size);
+  clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+  FILE* file = fopen(path, "wb");
+  require(file != NULL && fwrite(binary, 1, size, file) == size && fclose(file) == 0, "saving");
+  free(binary);
+}
+
+static void loads_binary(void) {
+  size_t size = 0;
+  const unsigned char* binary = (unsigned char*)read_file(path, &size);
+  cl_program program =
+      clCreateProgramWithBinary(host.context, 1, &host.device, &size, &binary, NULL, NULL);
+  clBuildProgram(program, 0, NULL, "", NULL, NULL);
+  launch_twice(clCreateKernel(program, "twice", NULL));
+  free((void*)binary);
+}
+
+static void links(void) {
+  const char* header_name = "scale.h";
+  cl_program header = create_program(host, "int scale(int x);\n");
+  cl_program parts[] = {
+      create_program(host, "#include \"scale.h\"\nint scale(int x) { return N * x; }\n"),
+      create_program(host,
+                     "#include \"scale.h\"\n"
+                     "kernel void twice(global const int* in, global int* out) {\n"
+                     "  out[get_global_id(0) * N] = scale(in[get_global_id(0)]);\n"
+                     "}\n")};
+  clCompileProgram(parts[0], 0, NULL, "-D N=2", 1, &header, &header_name, NULL, NULL);
+  clCompileProgram(parts[1], 0, NULL, "-D N=1", 1, &header, &header_name, NULL, NULL);
+  cl_program program = clLinkProgram(host.context, 0, NULL, "", 2, parts, NULL, NULL, NULL);
+  launch_twice(clCreateKernel(program, "twice", NULL));
+}
+
+/* The same kernel on one buffer twice, on parts that are apart, and on parts that overlap. */
+static void aliases(void) {
+  cl_kernel kernel = build_kernel(host, TWICE, NULL, "twice");
+  const size_t bytes = COUNT * sizeof(int);
+  cl_mem whole = clCreateBuffer(host.context, CL_MEM_HOST_NO_ACCESS, 2 * bytes, NULL, NULL);
+  cl_mem parts[3];
+  for (size_t i = 0; i < 3; ++i) {
+    const cl_buffer_region region = {i * bytes / 2, bytes};
+    parts[i] = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+  }
+  launch(host, kernel, 16, parts[0], parts[0], NULL);
+  launch(host, kernel, 16, parts[0], parts[2], NULL);
+  launch(host, kernel, 16, parts[0], parts[1], NULL);
+}
+
+static void* launch_in_thread(void* program) {
+  launch_twice(clCreateKernel(program, "twice", NULL));
+  return NULL;
+}
+
+static void threads(void) {
+  cl_program program = create_program(host, TWICE);
+  clBuildProgram(program, 0, NULL, "", NULL, NULL);
+  launch_in_thread(program);
+  pthread_t running[4];
+  for (int i = 0; i < 4; ++i) pthread_create(&running[i], NULL, launch_in_thread, program);
+  for (int i = 0; i < 4; ++i) pthread_join(running[i], NULL);
+}
+
+/* Waiting for the launch while it is enqueued would never end. */
+static void gates(void) {
+  cl_kernel kernel = build_kernel(host, TWICE, NULL, "twice");
+  cl_event gate = clCreateUserEvent(host.context, NULL);
+  clEnqueueBarrierWithWaitList(host.queue, 1, &gate, NULL);
+  launch(host, kernel, 16, make_buffer(host, 0, 1), make_buffer(host, 0, 0), NULL);
+  clSetUserEventStatus(gate, CL_COMPLETE);
+}
+
+int main(int argc, char** argv) {
+  static const struct {
+    const char* name;
+    void (*run)(void);
+  } habits[] = {{"crashes", crashes},
+                {"ignores-build-failure", ignores_build_failure},
+                {"saves-binary", saves_binary},
+                {"loads-binary", loads_binary},
+                {"links", links},
+                {"aliases", aliases},
+                {"threads", threads},
+                {"gates", gates}};
+  require(argc > 1, "the usage");
+  path = argv[2];
+  host = open_host(CL_DEVICE_TYPE_ALL);
+  for (size_t i = 0; i < sizeof habits / sizeof *habits; ++i) {
+    if (strcmp(habits[i].name, argv[1]) != 0) continue;
+    habits[i].run();
+    return clFinish(host.queue);
+  }
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,205 @@
+#include <doctest/doctest.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+namespace clprove {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string built(const std::string& path) {
+  const char* folder = std::getenv("CLPROVE_BIN_DIR");
+  REQUIRE(folder != nullptr);
+  return joinPath(folder, path);
+}
+
+std::string host(const std::string& name) { return built("../tests/hosts/" + name); }
+
+bool has(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+struct Run {
+  Run(const Words& flags, const Words& program, const Words& environment = {}) {
+    const TemporaryDirectory folder;
+    const std::string json = joinPath(folder.path(), "report.json");
+    Words arguments{built("clprove"), "run", "--json", json};
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
+    arguments.emplace_back("--");
+    arguments.insert(arguments.end(), program.begin(), program.end());
+    Completion completion =
+        runProcess({.arguments = arguments, .environment = environment, .timeoutSeconds = 300});
+    exitCode = completion.exitCode;
+    output = std::move(completion.output);
+    errors = std::move(completion.errors);
+    report = readFile(json);
+    const auto parsed = nlohmann::json::parse(report);
+    for (const auto& result : parsed["results"]) {
+      verdicts.push_back(result["verdict"]);
+      for (const auto& finding : result["findings"])
+        kinds.insert(finding["kind"].get<std::string>());
+    }
+  }
+
+  void expect(int code, const Words& wanted, const std::string& said = "") const {
+    INFO(errors);
+    CHECK(exitCode == code);
+    CHECK(verdicts == wanted);
+    CHECK((has(errors, said) || has(report, said)));
+  }
+
+  int exitCode = 0;
+  std::string output;
+  std::string errors;
+  std::string report;
+  Words verdicts;
+  std::set<std::string> kinds;
+};
+
+/// A file with the kernel that the host from_file runs.
+struct KernelFile {
+  explicit KernelFile(const std::string& body, const std::string& preamble = "") {
+    writeFileAtomically(path, preamble +
+                                  "kernel void k(global const int* a, global const int* b, global "
+                                  "int* c) {\n  int i = get_global_id(0);\n" +
+                                  body + "\n}\n");
+  }
+
+  TemporaryDirectory folder;
+  std::string path = joinPath(folder.path(), "my kernel.cl");
+};
+
+TEST_CASE("identical launches of an embedded kernel are proved once, and the output is kept") {
+  const Run run({}, {host("embedded")});
+  run.expect(0, {"proved"}, "\"matched\"");
+  CHECK(run.output == "42\n");
+}
+
+TEST_CASE("a report on standard output has it to itself") {
+  const Completion run =
+      runProcess({{built("clprove"), "run", "--json", "-", "--", host("embedded")}});
+  CHECK(nlohmann::json::parse(run.output)["verdict"] == "proved");
+  CHECK(has(run.errors, "42\n"));
+}
+
+TEST_CASE("a kernel from a file is checked with its options, includes and the device's macros") {
+  const KernelFile file("c[i + SHIFT] = a[i];",
+                        "#include \"shift.h\"\n#ifndef POCL_DEVICE_ADDRESS_BITS\n#error\n#endif\n");
+  const std::string header = joinPath(file.folder.path(), "shift.h");
+  const auto runWith = [&](const std::string& definition) {
+    writeFileAtomically(header, "#define SHIFT (BY - 1)\n");
+    return Run({}, {"sh", "-c", R"("$0" "$1" "$2" 1 && rm "$3")", host("from_file"), file.path,
+                    definition + " -I " + file.folder.path(), header});
+  };
+  runWith("-D BY=1").expect(0, {"proved"});
+  const Run faulty = runWith("-D BY=2");
+  faulty.expect(1, {"refuted"}, "my kernel.cl:7");
+  CHECK(faulty.kinds.contains("out-of-bounds"));
+}
+
+TEST_CASE("a program that wants a GPU gets the CPU") {
+  const bool hasGpu = runProcess({{host("wants_gpu")}}).succeeded();
+  const Run run({}, {host("wants_gpu")});
+  run.expect(0, {"proved"});
+  CHECK(has(run.errors, "offered the CPU") != hasGpu);
+}
+
+TEST_CASE("a race that the program's own test misses is refuted") {
+  const Run run({}, {host("racy")});
+  CHECK(run.output == "passed\n");
+  run.expect(1, {"refuted"});
+  CHECK(run.kinds.contains("data-race"));
+}
+
+TEST_CASE(
+    "a kernel that is safe only for its program's indices is unknown until they are trusted") {
+  const KernelFile file("c[i] = b[a[i] / 2];");
+  const Words program{host("from_file"), file.path, "", "1", "2"};
+  const Run open({}, program);
+  open.expect(3, {"unknown"}, "--trust-contents a");
+  CHECK(open.kinds.contains("out-of-bounds"));
+  Run({"--trust-contents", "b"}, program).expect(3, {"unknown"});
+  for (const char* name : {"a", "all"}) {
+    const Run trusting({"--trust-contents", name}, program);
+    trusting.expect(0, {"proved"}, "own contents are in a");
+    CHECK(!has(trusting.report, "own contents are in b"));
+  }
+  Run({"--trust-contents", "all", "--max-capture", "0"}, program)
+      .expect(3, {"unknown"}, "were not captured");
+}
+
+TEST_CASE("trust covers every repeat of a launch") {
+  const KernelFile file("c[a[i]] = b[i];");
+  const Run run({"--trust-contents", "a"}, {host("from_file"), file.path, "", "1", "0"});
+  run.expect(1, {"refuted"});
+  CHECK(run.kinds.contains("data-race"));
+}
+
+TEST_CASE("a device that computes something else is caught, unless the cap says otherwise") {
+  const Words faulty{"OPENCL_LAYERS=" + host("libfaulty_compiler.so")};
+  const Run run({}, {host("embedded")}, faulty);
+  run.expect(1, {"refuted"}, "out[1] is 3, not 2");
+  CHECK(run.kinds.contains("device-mismatch"));
+  Run({"--max-capture", "0"}, {host("embedded")}, faulty).expect(0, {"proved"}, "cap of 0 MiB");
+}
+
+TEST_CASE("saved launches are checks of their own") {
+  const KernelFile file("c[i] = b[a[i] * N];");
+  const std::string saved = joinPath(file.folder.path(), "saved");
+  const Words check{built("clprove"), "check", saved};
+  Run({"--save", saved, "--trust-contents", "all"}, {host("from_file"), file.path, "-DN=1", "1"})
+      .expect(0, {"proved"});
+  CHECK(runProcess({check}).exitCode == 0);
+  Run({"--save", saved}, {host("racy")}).expect(1, {"refuted"});
+  CHECK(runProcess({check}).exitCode == 1);
+}
+
+TEST_CASE("--kernel filters, and checking nothing is an error") {
+  const Words both{"sh", "-c", R"("$0" && "$1")", host("racy"), host("embedded")};
+  Run({"--kernel", "tw*"}, both).expect(0, {"proved"});
+  Run({"--kernel", "other"}, both).expect(2, {"error"}, "pairs, twice");
+  Run({}, {"true"}).expect(2, {"error"}, "launched no kernel");
+  Run({}, {host("missing")}).expect(2, {"error"}, "cannot run");
+}
+
+TEST_CASE("a program that fails is an error, and what it launched is still checked") {
+  Run({}, {host("habits"), "crashes"}).expect(2, {"proved", "error"}, "signal 9");
+  Run({}, {"sh", "-c", R"("$0"; exit 7)", host("embedded")})
+      .expect(2, {"proved", "error"}, "exit status 7");
+}
+
+TEST_CASE("a failed build is reported even if the program ignores it") {
+  const Run run({}, {host("habits"), "ignores-build-failure"});
+  run.expect(2, {"error", "error"}, "undeclared identifier 'missing'");
+  CHECK(run.kinds.contains("build-error"));
+}
+
+TEST_CASE("a binary is known only to the run that built it") {
+  const TemporaryDirectory folder;
+  const std::string binary = joinPath(folder.path(), "binary");
+  Run({},
+      {"sh", "-c", R"("$0" saves-binary "$1" && "$0" loads-binary "$1")", host("habits"), binary})
+      .expect(0, {"proved"});
+  Run({}, {host("habits"), "loads-binary", binary}).expect(3, {"unknown"}, "from a binary");
+}
+
+TEST_CASE("units that are compiled apart keep their own macros") {
+  Run({}, {host("habits"), "links"}).expect(0, {"proved"}, "\"matched\"");
+}
+
+TEST_CASE("buffers alias exactly where the program's do") {
+  Run({}, {host("habits"), "aliases"}).expect(1, {"proved", "proved", "refuted"}, "data-race");
+}
+
+TEST_CASE("threads and user events do not disturb the capture") {
+  Run({}, {host("habits"), "threads"}).expect(0, {"proved"});
+  Run({}, {host("habits"), "gates"}).expect(0, {"proved"}, "user event");
+}
+
+}  // namespace
+}  // namespace clprove

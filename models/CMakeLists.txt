@@ -1,1 +1,4 @@
 clprove_add_verify(verify PROGRAM clprove-models MODELS . KERNELS ../kernels)
+
+# ccache gives the compiler paths from the build folder; reports want them from the top one.
+target_compile_options(clprove-models-objects PRIVATE -fmacro-prefix-map=../=)

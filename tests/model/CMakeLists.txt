@@ -1,0 +1,1 @@
+clprove_test(model clprove_model)

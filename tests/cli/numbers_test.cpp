@@ -75,6 +75,7 @@ TEST_CASE("expressions follow C's precedence, and never wrap") {
   CHECK(range("1+2*3") == "x = 7");
   CHECK(range("10-3-2") == "x = 5");
   CHECK(range("1<<2+1") == "x = 8");
+  CHECK(range("CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST | 1 << 2") == "x = 20");
   CHECK(range("-7/2..-7%2") == "-3 <= x <= -1");
   CHECK(range("min(N, 3)..(M - 1) * 2") == "3 <= x <= 32");
   CHECK_THROWS_WITH_AS(range("1/0"), Contains("divides by zero"), Error);

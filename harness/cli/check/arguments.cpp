@@ -19,7 +19,7 @@ using Kind = ir::Parameter::Kind;
 using Range = term::Symbol::Range;
 using term::Term;
 
-constexpr std::uint64_t kMaxElements = std::uint64_t{1} << 42;
+constexpr std::uint64_t kMaxBufferBytes = std::uint64_t{1} << 40;
 constexpr std::uint64_t kMaxImageSide = std::uint64_t{1} << 30;
 constexpr std::uint64_t kMaxListedBytes = std::uint64_t{64} << 20;
 
@@ -172,39 +172,35 @@ class Binder {
   }
 
   /// To say that a buffer has `n` elements is to say that `n` is a size that a buffer can have.
-  Term parseElementCount(const Binding& binding) {
+  Term parseElementCount(const Binding& binding, std::uint64_t most) {
     Integer count = parseExpression(binding.value, names_, store_);
-    const Term limit = store_.constant(term::kI64, kMaxElements);
+    const Term limit = store_.constant(term::kI64, most);
     count.conditions.push_back(store_.compare(term::Op::Ule, count.value, limit));
     term::Intervals intervals(store_);
     Term possible = term::kTrue;
     for (const Term condition : count.conditions) {
       const std::optional<bool> truth = intervals.truth(condition);
       if (truth == false) {
-        throw Error(fmt::format("a buffer has from 0 to {} elements", kMaxElements));
+        throw Error(fmt::format("such a buffer has from 0 to {} elements", most));
       }
       if (!truth) possible = store_.both(possible, condition);
     }
-    const std::string text = fmt::format("{} has {} elements", binding.name, binding.value);
-    if (possible != term::kTrue) {
-      assume(text + ", which is a possible size", possible);
-    } else if (store_.isConstant(count.value)) {
-      const std::uint64_t elements = store_.immediate(count.value);
-      assume(fmt::format("{} has {} element{}", binding.name, elements, elements == 1 ? "" : "s"));
-    } else {
-      assume(text);
-    }
+    const std::string shown = store_.isConstant(count.value)
+                                  ? std::to_string(store_.immediate(count.value))
+                                  : binding.value;
+    assume(fmt::format("{} has {} element{}", binding.name, shown, shown == "1" ? "" : "s"),
+           possible);
     return count.value;
   }
 
-  Term parseImageSize(const Binding& binding, plan::Extent& extent) {
+  Term parseImageSize(const Binding& binding, std::uint64_t most, plan::Extent& extent) {
     const Sizes sizes = parseSizes(binding.value);
     extent = sizes.extent;
     std::uint64_t pixels = 1;
     for (const std::uint64_t side : extent) {
-      if (side == 0 || side > kMaxImageSide || side > kMaxElements / pixels) {
+      if (side == 0 || side > kMaxImageSide || side > most / pixels) {
         throw Error(fmt::format("an image has from 1 to {} pixels a side, and {} in all",
-                                kMaxImageSide, kMaxElements));
+                                kMaxImageSide, most));
       }
       pixels *= side;
     }
@@ -228,8 +224,10 @@ class Binder {
     plan::BufferArgument argument{.buffer = static_cast<std::uint32_t>(plan_.buffers.size())};
     plan::Buffer buffer{.name = parameter.name, .element = parameter.layout};
     if (size != nullptr) {
+      const std::uint64_t most = kMaxBufferBytes / std::max(parameter.layout.size, 1U);
       buffer.count = blaming("--buffer", *size, [&] {
-        return isImage ? parseImageSize(*size, argument.image) : parseElementCount(*size);
+        return isImage ? parseImageSize(*size, most, argument.image)
+                       : parseElementCount(*size, most);
       });
     }
     if (isLocal(parameter)) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdint>
 #include <optional>
@@ -26,28 +25,34 @@ struct Operator {
   Op op;
 };
 
-constexpr std::array<Operator, 7> kOperators{{{"<<", 1, Op::Shl},
-                                              {">>", 1, Op::AShr},
-                                              {"+", 2, Op::Add},
-                                              {"-", 2, Op::Sub},
-                                              {"*", 3, Op::Mul},
-                                              {"/", 3, Op::SDiv},
-                                              {"%", 3, Op::SRem}}};
+constexpr Operator kOperators[]{{"|", 1, Op::Or},   {"<<", 2, Op::Shl}, {">>", 2, Op::AShr},
+                                {"+", 3, Op::Add},  {"-", 3, Op::Sub},  {"*", 4, Op::Mul},
+                                {"/", 4, Op::SDiv}, {"%", 4, Op::SRem}};
 
-constexpr std::array<std::pair<std::string_view, std::int64_t>, 13> kLimits{
-    {{"false", 0},
-     {"true", 1},
-     {"CHAR_MIN", INT8_MIN},
-     {"CHAR_MAX", INT8_MAX},
-     {"UCHAR_MAX", UINT8_MAX},
-     {"SHRT_MIN", INT16_MIN},
-     {"SHRT_MAX", INT16_MAX},
-     {"USHRT_MAX", UINT16_MAX},
-     {"INT_MIN", INT32_MIN},
-     {"INT_MAX", INT32_MAX},
-     {"UINT_MAX", UINT32_MAX},
-     {"LONG_MIN", INT64_MIN},
-     {"LONG_MAX", INT64_MAX}}};
+constexpr std::pair<std::string_view, std::int64_t> kConstants[]{
+    {"false", 0},
+    {"true", 1},
+    {"CHAR_MIN", INT8_MIN},
+    {"CHAR_MAX", INT8_MAX},
+    {"UCHAR_MAX", UINT8_MAX},
+    {"SHRT_MIN", INT16_MIN},
+    {"SHRT_MAX", INT16_MAX},
+    {"USHRT_MAX", UINT16_MAX},
+    {"INT_MIN", INT32_MIN},
+    {"INT_MAX", INT32_MAX},
+    {"UINT_MAX", UINT32_MAX},
+    {"LONG_MIN", INT64_MIN},
+    {"LONG_MAX", INT64_MAX},
+    // Samplers, as Clang's header encodes them.
+    {"CLK_NORMALIZED_COORDS_FALSE", 0},
+    {"CLK_NORMALIZED_COORDS_TRUE", 1},
+    {"CLK_ADDRESS_NONE", 0},
+    {"CLK_ADDRESS_CLAMP_TO_EDGE", 2},
+    {"CLK_ADDRESS_CLAMP", 4},
+    {"CLK_ADDRESS_REPEAT", 6},
+    {"CLK_ADDRESS_MIRRORED_REPEAT", 8},
+    {"CLK_FILTER_NEAREST", 0x10},
+    {"CLK_FILTER_LINEAR", 0x20}};
 
 class ExpressionParser {
  public:
@@ -90,6 +95,7 @@ class ExpressionParser {
       require(store_.negate(store_.compare(overflows, left, right)), "it does not fit in 64 bits");
     };
     switch (op) {
+      case Op::Or: break;
       case Op::Add: forbid(Op::SAddOverflows); break;
       case Op::Sub: forbid(Op::SSubOverflows); break;
       case Op::Mul: forbid(Op::SMulOverflows); break;
@@ -107,10 +113,10 @@ class ExpressionParser {
   Term binary(unsigned precedence) {
     Term left = operand();
     for (;;) {
-      const auto* next = std::find_if(kOperators.begin(), kOperators.end(), [&](const Operator& o) {
-        return o.precedence >= precedence && accept(o.spelling);
-      });
-      if (next == kOperators.end()) return left;
+      const auto* next = std::find_if(
+          std::begin(kOperators), std::end(kOperators),
+          [&](const Operator& o) { return o.precedence >= precedence && accept(o.spelling); });
+      if (next == std::end(kOperators)) return left;
       left = apply(next->op, left, binary(next->precedence + 1));
     }
   }
@@ -159,8 +165,8 @@ class ExpressionParser {
 
   Term named(const std::string& name) {
     if (const auto known = names_.find(name); known != names_.end()) return widen(known->second);
-    for (const auto& [limit, value] : kLimits) {
-      if (limit == name) return constant(value);
+    for (const auto& [spelling, value] : kConstants) {
+      if (spelling == name) return constant(value);
     }
     std::vector<std::string> candidates;
     for (const auto& entry : names_) candidates.push_back(entry.first);

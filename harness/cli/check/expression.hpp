@@ -24,7 +24,7 @@ struct Integer {
   std::vector<term::Term> conditions;
 };
 
-/// Takes literals, `names`, limits such as INT_MAX, + - * / % << >>, parentheses, min and max.
+/// Takes literals, `names`, constants such as INT_MAX, + - * / % << >> |, parentheses, min and max.
 /// Throws Error.
 Integer parseExpression(std::string_view text, const Names& names, term::Store& store);
 

@@ -104,6 +104,25 @@ struct Solver::State {
     return complete(std::move(answer.witness), view);
   }
 
+  /// How many of the first equations follow from their residuals. The batches grow, so that little
+  /// is spent on equations that are false.
+  std::size_t proveInPieces(std::span<const Equation> equations, View view) {
+    std::size_t proved = 0;
+    while (proved < equations.size()) {
+      const std::size_t end = std::min(equations.size(), 8 * proved + 1);
+      std::vector<Term> pieces;
+      for (std::size_t i = proved; i < end; ++i) {
+        const auto residuals =
+            portfolio(view).normalForms().residuals(equations[i].actual, equations[i].expected);
+        if (!residuals) return proved;
+        pieces.insert(pieces.end(), residuals->begin(), residuals->end());
+      }
+      if (decide(pieces, view, Effort::Quick).status != Status::Impossible) break;
+      proved = end;
+    }
+    return proved;
+  }
+
   Answer decideQuickly(Term condition, View view) {
     const Question question = assumptions().about(condition);
     if (view == View::Ieee) {
@@ -152,18 +171,20 @@ Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
       normalForms.announce(equation.expected);
     }
   }
-  std::vector<Term> conditions;
+  std::vector<Equation> open;
   for (const Equation& equation : equations) {
     if (equation.actual == equation.expected) continue;
-    if (!isAudit && state.portfolio(view).normalForms().equal(equation.actual, equation.expected))
-      continue;
-    conditions.push_back(differ(state.store, equation, view));
+    if (isAudit || !state.portfolio(view).normalForms().equal(equation.actual, equation.expected))
+      open.push_back(equation);
   }
   const std::uint64_t queriesBefore = state.workspace.session.queries();
+  std::vector<Term> conditions;
+  for (std::size_t i = isAudit ? 0 : state.proveInPieces(open, view); i < open.size(); ++i)
+    conditions.push_back(differ(state.store, open[i], view));
   Answer answer = state.decide(conditions, view, Effort::Full, isAudit);
   if (answer.status == Status::Impossible) {
     const bool usedZ3 = isAudit || state.workspace.session.queries() != queriesBefore;
-    const std::size_t byZ3 = usedZ3 ? conditions.size() : 0;
+    const std::size_t byZ3 = usedZ3 ? open.size() : 0;
     state.statistics.equationsByZ3 += byZ3;
     if (!isAudit) state.statistics.equationsByNormalForm += equations.size() - byZ3;
   }

@@ -39,6 +39,10 @@ class NormalForms {
   /// nothing.
   bool equal(Term a, Term b);
 
+  /// For terms that `equal` cannot prove: small conditions such that, if none of them can hold, the
+  /// terms are equal. One that holds shows nothing. They may mention new symbols.
+  std::optional<std::vector<Term>> residuals(Term a, Term b);
+
   /// A term that equals `term` in the view, built from its normal form; so a condition may come
   /// back as kTrue or kFalse, and what two terms have in common comes back as one shared term. A
   /// term that may have no real value comes back as it is.

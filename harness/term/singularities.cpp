@@ -1,9 +1,21 @@
 #include "term/singularities.hpp"
 
+#include <cmath>
+
 #include "term/float_bits.hpp"
 #include "term/function.hpp"
 
 namespace clprove::term {
+
+std::optional<double> constantExponent(const Store& store, const Node& call) {
+  const auto function = static_cast<Function>(call.aux);
+  if (function == Function::Rsqrt) return -0.5;
+  if (!store.isConstant(call.b)) return std::nullopt;
+  if (function == Function::Pown) return signExtend(store.immediate(call.b), 32);
+  if (function != Function::Pow && function != Function::Powr) return std::nullopt;
+  const double exponent = toDouble(call.type, store.immediate(call.b));
+  return std::isfinite(exponent) ? std::optional(exponent) : std::nullopt;
+}
 
 /// Says it of each factor, so that x / (y * z) and x / y / z give the same condition.
 Term Singularities::isZero(Term divisor) {
@@ -14,7 +26,8 @@ Term Singularities::isZero(Term divisor) {
     const Node& node = store_.node(factors[i]);
     if (node.op == Op::FMul && factors.size() < kMaxFactors) {
       factors.insert(factors.end(), {node.a, node.b});
-    } else if (node.op == Op::FDiv && factors.size() < kMaxFactors) {
+    } else if ((node.op == Op::FDiv || node.op == Op::FSqrt || node.op == Op::Reordered) &&
+               factors.size() < kMaxFactors) {
       factors.push_back(node.a);
     } else if (node.op != Op::Call || static_cast<Function>(node.aux) != Function::Exp) {
       // Verbatim, lest a constant that was rounded be judged by its bits.
@@ -37,11 +50,17 @@ Term Singularities::ownCondition(const Node& node) {
     return store_.compare(order, node.a, store_.constant(type, fromDouble(type, limit)));
   };
   if (node.op == Op::FSqrt) return below(Op::FLt, 0);
-  switch (static_cast<Function>(node.aux)) {
+  const auto function = static_cast<Function>(node.aux);
+  if (const auto exponent = constantExponent(store_, node)) {
+    const bool needsRoot = function == Function::Powr || std::fmod(*exponent, 1) != 0;
+    return store_.either(needsRoot ? below(Op::FLt, 0) : kFalse,
+                         *exponent < 0 ? isZero(node.a) : kFalse);
+  }
+  switch (function) {
+    case Function::Powr:
     case Function::Log:
     case Function::Log2:
-    case Function::Log10:
-    case Function::Rsqrt: return below(Op::FLe, 0);
+    case Function::Log10: return below(Op::FLe, 0);
     case Function::Log1p: return below(Op::FLe, -1);
     case Function::Acosh: return below(Op::FLt, 1);
     case Function::Fmod:

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "term/store.hpp"
 #include "term/term_map.hpp"
 
 namespace clprove::term {
+
+/// The exponent of a call that raises to a constant power.
+std::optional<double> constantExponent(const Store& store, const Node& call);
 
 /// Finds where a term has no value over the reals. Algebra that takes x / 0 for some number would
 /// prove a mean that lacks its test for no elements equal to one that has it.

@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "random_terms.hpp"
 #include "term/definedness.hpp"
 #include "term/intervals.hpp"
@@ -195,6 +198,32 @@ TEST_CASE("terms that are called equal have one real value") {
     }
   }
   CHECK(found > 100);
+}
+
+TEST_CASE("where two terms differ, one of their residuals holds") {
+  unsigned differing = 0;
+  for (unsigned seed = 0; seed < seedCount(200); ++seed) {
+    RandomTerms terms(seed, {.floats = seed % 2 == 0, .tameConstants = true});
+    const Budget budget;
+    NormalForms forms(terms.store, View::Real, budget);
+    ExactEvaluator exact(terms.store, terms.randomInputs(true));
+    for (unsigned i = 0; i < 100; ++i) {
+      const Term x = terms.pairs[terms.below(terms.pairs.size())].made;
+      const Term y = terms.pairs[terms.below(terms.pairs.size())].made;
+      if (terms.store.type(x) != terms.store.type(y) || mayAgree(terms.store, exact, x, y))
+        continue;
+      const std::size_t symbols = terms.store.symbolCount();
+      const auto residuals = forms.residuals(x, y);
+      // The value of a new symbol is not at hand.
+      if (terms.store.symbolCount() != symbols) break;
+      if (!residuals) continue;
+      ++differing;
+      if (std::ranges::all_of(*residuals, [&](Term one) { return exact.integer(one) == 0; })) {
+        report("no residual holds", seed, terms.store, x, y);
+      }
+    }
+  }
+  CHECK(differing > 100);
 }
 
 }  // namespace clprove::term::test

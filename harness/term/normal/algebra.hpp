@@ -9,6 +9,7 @@
 #include "term/intervals.hpp"
 #include "term/normal/collector.hpp"
 #include "term/normal/expressions.hpp"
+#include "term/normal/finiteness.hpp"
 #include "term/term_map.hpp"
 
 namespace clprove::term::normal {
@@ -29,8 +30,8 @@ std::uint64_t identityBits(Op op, Type type);
 /// of a set may be guarded too: `guard ? atom : identity`.
 class Algebra {
  public:
-  Algebra(const Store& store, Intervals& intervals, const Budget& budget, View view,
-          Strength strength);
+  Algebra(const Store& store, Intervals& intervals, Finiteness& finiteness, const Budget& budget,
+          View view, Strength strength);
 
   Expressions& table() { return table_; }
   Rationals& rationals() { return rationals_; }
@@ -42,6 +43,13 @@ class Algebra {
 
   // atoms.cpp
   Expr constant(Type type, std::uint64_t bits);
+  /// Records a term that has this value, as a source of bounds.
+  void noteOrigin(Expr expr, Term term) {
+    // Some laws hold only where the term has a value, and its bounds need not hold elsewhere.
+    if (strength_ == Strength::Factored || !store_.has(term, kHasPartial))
+      table_.noteOrigin(expr, term);
+  }
+  [[nodiscard]] bool isSurelyFinite(Expr x);
   /// Any operator, with no law but folding and commutativity. `operand` is the first one's own
   /// type.
   Expr apply(const Node& node, Type operand, std::array<Expr, 3> operands);
@@ -116,12 +124,17 @@ class Algebra {
   Scaled splitExponential(Expr product);
   Expr multiplyFactors(Expr x, Expr y);
   bool isSumOfExponentials(Expr x);
+  Expr cancelFactors(Expr x, Expr y);
   Scaled factorOutExponential(Expr sum);
 
   SignedBounds boundsOf(Expr integer);
   /// Whether x lies on the arc that goes up from `first` to `last`, wrapping round.
   Expr within(Expr x, std::uint64_t first, std::uint64_t last);
   bool intersectRanges(std::span<const Expr> literals, std::vector<Expr>& kept);
+
+  unsigned possibleSigns(Expr real);
+  Expr hasSign(Expr real, unsigned signs);
+  Expr intersectSigns(std::span<const Expr> literals);
   Expr simplifyConjunction(Expr conjunction);
 
   Expr identity(Op op, Type type);
@@ -137,6 +150,7 @@ class Algebra {
 
   const Store& store_;
   Intervals& intervals_;
+  Finiteness& finiteness_;
   View view_;
   Strength strength_;
   Expressions table_;
@@ -144,6 +158,7 @@ class Algebra {
   Expr false_;
   Expr true_;
   std::size_t expanded_ = 0;
+  unsigned nesting_ = 0;         ///< Of cancelFactors.
   TermMap<Member> reciprocals_;  ///< By divisor.
 };
 

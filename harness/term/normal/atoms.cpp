@@ -10,10 +10,11 @@
 
 namespace clprove::term::normal {
 
-Algebra::Algebra(const Store& store, Intervals& intervals, const Budget& budget, View view,
-                 Strength strength)
+Algebra::Algebra(const Store& store, Intervals& intervals, Finiteness& finiteness,
+                 const Budget& budget, View view, Strength strength)
     : store_(store),
       intervals_(intervals),
+      finiteness_(finiteness),
       view_(view),
       strength_(strength),
       table_(budget),
@@ -26,6 +27,15 @@ Expr Algebra::constant(Type type, std::uint64_t bits) {
   const std::uint64_t wide = fromDouble(kReal, toDouble(type, bits));
   return table_.intern(
       {Kind::NonFinite, Op::Const, kReal, 0, 0, static_cast<std::uint32_t>(wide >> 32)});
+}
+
+bool Algebra::isSurelyFinite(Expr x) {
+  const Expression e = table_[x];
+  if (!e.type.isFloat()) return true;
+  if (view_ == View::Ieee || e.kind == Kind::NonFinite) return false;
+  const bool isAlgebraic =
+      e.kind == Kind::Collection ? e.op == Op::Add : e.kind != Kind::Apply && e.kind != Kind::Leaf;
+  return isAlgebraic || (table_.origin(x) != kNone && finiteness_.isFinite(table_.origin(x)));
 }
 
 std::optional<Expr> Algebra::foldReal(const Node& node, Expr operand) {

@@ -56,7 +56,9 @@ std::vector<Member> Algebra::indicator(Expr condition, Ring ring, unsigned depth
 Expr Algebra::addGuarded(Expr base, Expr condition, Expr increment) {
   const Type type = table_.type(base);
   const Ring coefficients = ring(type);
-  const std::vector<Member> guards = indicator(condition, coefficients, kIndicatorDepth);
+  const bool keepsGuard = strength_ == Strength::Factored && table_.isNumber(base, 0);
+  const std::vector<Member> guards =
+      indicator(condition, coefficients, keepsGuard ? 0 : kIndicatorDepth);
   if (!mayExpand(guards.size() * summandCount(increment))) return kNoExpr;
 
   const Expr zero = table_.number(type, 0);
@@ -68,7 +70,8 @@ Expr Algebra::addGuarded(Expr base, Expr condition, Expr increment) {
     const Guarded part = splitGuard(summand.expr, zero);
     for (const Member& guard : guards) {
       const Expr joint = both(guard.expr, part.guard);
-      if (length(joint) > std::max({kMaxGuardLength, length(guard.expr), length(part.guard)}))
+      if (base != zero &&
+          length(joint) > std::max({kMaxGuardLength, length(guard.expr), length(part.guard)}))
         return kNoExpr;
       products.push_back({joint == part.guard ? summand.expr : withGuard(joint, part.value, zero),
                           coefficients.multiply(guard.coefficient, summand.coefficient)});
@@ -97,7 +100,11 @@ Expr Algebra::choose(Expr condition, Expr yes, Expr no, bool isNumeric) {
   }
   if (!isNumeric) return table_.intern(kept);
 
-  const bool hasZero = table_.isNumber(yes, 0) || table_.isNumber(no, 0);
+  if (table_.isNumber(yes, 0)) {
+    condition = negate(condition);
+    std::swap(yes, no);
+  }
+  const bool hasZero = table_.isNumber(no, 0);
   const auto isAtom = [&](Expr x) {
     return !table_.is(x, Kind::Number) && !table_.is(x, Kind::Collection, Op::Add);
   };

@@ -1,7 +1,7 @@
 // Comparisons and conjunctions. A disjunction is a negated conjunction.
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 #include <utility>
 
 #include "term/float_bits.hpp"
@@ -96,21 +96,51 @@ Expr Algebra::within(Expr x, std::uint64_t first, std::uint64_t last) {
   }
 }
 
+unsigned Algebra::possibleSigns(Expr real) {
+  if (table_.is(real, Kind::Number)) {
+    return table_.value(real) == 0
+               ? kZero
+               : (ring(kReal).isNegative(table_.value(real)) ? kNegative : kPositive);
+  }
+  if (strength_ == Strength::Expanded && isSumOfExponentials(real)) return kPositive;
+  const Term origin = table_.origin(real);
+  if (origin == kNone || store_.has(origin, kHasPartial)) return kNegative | kZero | kPositive;
+  const FloatRange range = intervals_.ofFloat(origin);
+  return (range.low < 0 ? kNegative : 0) | (range.low <= 0 && 0 <= range.high ? kZero : 0) |
+         (range.high > 0 ? kPositive : 0);
+}
+
+/// Of two possible signs, the literal names the greater.
+Expr Algebra::hasSign(Expr real, unsigned signs) {
+  const unsigned possible = possibleSigns(real);
+  const unsigned yes = signs & possible;
+  const unsigned no = ~signs & possible;
+  if (yes == 0 || no == 0) return truth(no == 0);
+  const bool isDirect = std::has_single_bit(yes) && (!std::has_single_bit(no) || yes > no);
+  const Expr literal = table_.intern(
+      {Kind::Sign, Op::FLt, kBool, static_cast<std::uint8_t>(isDirect ? yes : no), real});
+  return isDirect ? literal : negate(literal);
+}
+
+Expr Algebra::intersectSigns(std::span<const Expr> literals) {
+  unsigned signs = kNegative | kZero | kPositive;
+  Expr subject = kNoExpr;
+  for (const Expr literal : literals) {
+    const bool isDirect = table_.is(literal, Kind::Sign);
+    const Expression test = table_[isDirect ? literal : table_[literal].a];
+    signs &= isDirect ? test.aux : ~unsigned{test.aux};
+    subject = test.a;
+  }
+  return hasSign(subject, signs);
+}
+
 Expr Algebra::compare(Op op, Expr x, Expr y) {
   const Type type = table_.type(x);
   if (x == y) return truth(op == Op::Eq || op == Op::FEq);
   if (type.isFloat()) {
-    const Expr gap = subtract(y, x);
-    if (table_.is(gap, Kind::Number)) {
-      return truth(op == Op::FLt && rationals_.compare(table_.value(gap), 0) > 0);
-    }
-    const Member part = content(gap);
-    if (strength_ == Strength::Expanded && isSumOfExponentials(part.expr)) {
-      return truth(op == Op::FLt && !ring(type).isNegative(part.coefficient));
-    }
-    if (op != Op::FLt) return table_.intern({Kind::Zero, Op::FEq, kBool, 0, part.expr});
-    const Coefficient sign = ring(type).isNegative(part.coefficient) ? ring(type).negate(1) : 1;
-    return table_.intern({Kind::Positive, Op::FLt, kBool, 0, scale(part.expr, sign)});
+    const Member gap = content(subtract(y, x));
+    if (op != Op::FLt) return hasSign(gap.expr, kZero);
+    return hasSign(gap.expr, ring(type).isNegative(gap.coefficient) ? kNegative : kPositive);
   }
 
   const std::uint64_t least = op == Op::Slt ? signBit(type) : 0;
@@ -173,18 +203,18 @@ Expr Algebra::simplifyConjunction(Expr conjunction) {
   // Literals that bear on one another have the same key: their subject, or what they negate.
   struct Literal {
     Expr key;
-    bool isRange;
+    Kind kind;
     Expr expr;
-    auto operator<=>(const Literal&) const = default;
   };
   std::vector<Literal> literals;
   for (const Member& member : table_.members(conjunction)) {
     const Expr core =
         table_.is(member.expr, Kind::Apply, Op::Not) ? table_[member.expr].a : member.expr;
-    const bool isRange = table_.is(core, Kind::Within);
-    literals.push_back({isRange ? table_[core].a : core, isRange, member.expr});
+    const Kind kind = table_[core].kind;
+    literals.push_back(
+        {kind == Kind::Within || kind == Kind::Sign ? table_[core].a : core, kind, member.expr});
   }
-  std::sort(literals.begin(), literals.end());
+  std::ranges::stable_sort(literals, {}, &Literal::key);
 
   std::vector<Expr> kept;
   std::vector<Expr> group;
@@ -193,7 +223,9 @@ Expr Algebra::simplifyConjunction(Expr conjunction) {
     if (i + 1 < literals.size() && literals[i + 1].key == literals[i].key) continue;
     if (group.size() == 1) {
       kept.push_back(group.front());
-    } else if (!literals[i].isRange || !intersectRanges(group, kept)) {
+    } else if (literals[i].kind == Kind::Sign) {
+      kept.push_back(intersectSigns(group));
+    } else if (literals[i].kind != Kind::Within || !intersectRanges(group, kept)) {
       return false_;
     }
     group.clear();

@@ -21,6 +21,9 @@ Algebra::Scaled Algebra::splitExponential(Expr product) {
 }
 
 Expr Algebra::multiplyFactors(Expr x, Expr y) {
+  if (strength_ == Strength::Expanded && table_.type(x).isFloat()) {
+    if (const Expr cancelled = cancelFactors(x, y); cancelled != kNoExpr) return cancelled;
+  }
   const Scaled left = splitExponential(x);
   const Scaled right = splitExponential(y);
   const Expr rest = mergeFactors(left.rest, right.rest);

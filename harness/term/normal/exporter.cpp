@@ -1,24 +1,40 @@
 #include "term/normal/exporter.hpp"
 
+#include <algorithm>
+#include <cfloat>
+
+#include "term/float_bits.hpp"
 #include "term/function.hpp"
 
 namespace clprove::term::normal {
 
-std::vector<Expr> Exporter::partsOf(Expr expr) const {
-  const Expression e = table_[expr];
-  const auto membersOf = [&](Expr collection) {
-    std::vector<Expr> parts{table_[collection].c};
-    for (const Member& member : table_.members(collection)) parts.push_back(member.expr);
-    return parts;
-  };
-  switch (e.kind) {
-    case Kind::Number:
-    case Kind::NonFinite:
-    case Kind::Leaf: return {};
-    case Kind::Cell: return {e.a};
-    case Kind::Collection: return membersOf(expr);
-    default: return {e.a, e.b, e.c};
+Term Exporter::inFull(Expr expr) {
+  if (!hides(expr)) return (*this)(expr);
+  for (const Expr part : table_.parts(expr)) {
+    if (part != kNoExpr) (*this)(part);
   }
+  return write(expr);
+}
+
+bool Exporter::hides(Expr expr) const {
+  return intervals_ != nullptr && table_.isLarge(expr) && algebra_.isSurelyFinite(expr);
+}
+
+Term Exporter::standIn(Expr expr) {
+  const Type type = table_.type(expr);
+  Symbol symbol{"part", {type, true}, Symbol::Role::Choice};
+  const Term origin = table_.origin(expr);
+  if (origin != kNone && type.isFloat()) {
+    const FloatRange range = intervals_->ofFloat(origin);
+    const auto bound = [](double value) {
+      return fromDouble(kReal, std::clamp(value, -DBL_MAX, DBL_MAX));
+    };
+    symbol.range = {bound(range.low), bound(range.high)};
+  } else if (origin != kNone && type != kBool) {
+    const Interval range = intervals_->of(origin);
+    symbol.range = {range.signedLow & type.mask(), range.signedHigh & type.mask()};
+  }
+  return store_.input(store_.addSymbol(std::move(symbol)));
 }
 
 Term Exporter::operator()(Expr expr) {
@@ -26,8 +42,9 @@ Term Exporter::operator()(Expr expr) {
   while (!stack.empty()) {
     const Expr next = stack.back();
     const std::size_t height = stack.size();
+    if (terms_.get(next) == kNone && hides(next)) terms_[next] = standIn(next);
     if (terms_.get(next) == kNone) {
-      const std::vector<Expr> parts = partsOf(next);
+      const std::vector<Expr> parts = table_.parts(next);
       table_.spend(parts.size());
       for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
         if (*part != kNoExpr && terms_.get(*part) == kNone) stack.push_back(*part);
@@ -88,7 +105,7 @@ Term Exporter::writeRange(const Expression& range) {
   const Type type = table_.type(range.a);
   const Term subject = terms_.get(range.a);
   if (range.b == range.c) {
-    if (!table_.is(range.a, Kind::Collection, Op::Add))
+    if (!table_.is(range.a, Kind::Collection, Op::Add) || hides(range.a))
       return store_.eq(subject, terms_.get(range.b));
     const auto [added, taken] =
         writeSides(range.a, algebra_.ring(type).negate(table_.value(range.b)));
@@ -130,10 +147,11 @@ Term Exporter::write(Expr expr) {
       return store_.make(Op::Call, kReal, terms_.get(e.a), kNone, kNone,
                          static_cast<std::uint8_t>(Function::Exp));
     case Kind::Within: return writeRange(e);
-    case Kind::Positive:
-    case Kind::Zero: {
-      const auto [added, taken] = writeSides(e.a, 0);
-      return store_.compare(e.op, orZero(taken, kReal), orZero(added, kReal));
+    case Kind::Sign: {
+      auto [added, taken] = hides(e.a) ? std::pair{terms_.get(e.a), kNone} : writeSides(e.a, 0);
+      if (e.aux == kNegative) std::swap(added, taken);
+      return store_.compare(e.aux == kZero ? Op::FEq : Op::FLt, orZero(taken, kReal),
+                            orZero(added, kReal));
     }
     case Kind::Collection: break;
   }

@@ -11,14 +11,21 @@ namespace clprove::term::normal {
 /// Writes normal forms as terms again. In the real view every float comes out as a double.
 class Exporter {
  public:
-  Exporter(Store& store, Algebra& algebra, View view)
-      : store_(store), algebra_(algebra), table_(algebra.table()), view_(view) {}
+  /// Given intervals, it writes each large collection as a new symbol within its bounds.
+  Exporter(Store& store, Algebra& algebra, View view, Intervals* intervals = nullptr)
+      : store_(store),
+        algebra_(algebra),
+        table_(algebra.table()),
+        view_(view),
+        intervals_(intervals) {}
 
   Term operator()(Expr expr);
+  /// Spells out the expression itself even if it is large.
+  Term inFull(Expr expr);
 
  private:
-  /// The expressions that must be written before this one.
-  [[nodiscard]] std::vector<Expr> partsOf(Expr expr) const;
+  [[nodiscard]] bool hides(Expr expr) const;
+  Term standIn(Expr expr);
   Term write(Expr expr);
   Term writeNumber(Type type, Coefficient value);
   Term writeOperation(const Expression& e);
@@ -32,6 +39,7 @@ class Exporter {
   Algebra& algebra_;
   Expressions& table_;
   View view_;
+  Intervals* intervals_;
   TermMap<Term> terms_;
 };
 

@@ -78,6 +78,16 @@ std::size_t Expressions::memberCount(Expr collection) const {
   return count;
 }
 
+std::vector<Expr> Expressions::parts(Expr expr) const {
+  const Expression e = (*this)[expr];
+  if (e.kind <= Kind::Leaf) return {};
+  if (e.kind == Kind::Cell) return {e.a};
+  if (e.kind != Kind::Collection) return {e.a, e.b, e.c};
+  std::vector<Expr> all{e.c};
+  for (const Member& member : members(expr)) all.push_back(member.expr);
+  return all;
+}
+
 void Expressions::checkLimits() {
   // About 300 MiB beyond what is in proportion to the input.
   constexpr std::size_t kMaxItems = 8 << 20;

@@ -30,9 +30,13 @@ enum class Kind : std::uint8_t {
   Reciprocal,
   Exponential,  ///< e to the finite real a.
   Within,       ///< The integer a lies between the signed Numbers b and c.
-  Positive,     ///< The real a is above 0.
-  Zero,         ///< The real a is 0.
+  Sign,         ///< The real a has the sign aux.
 };
+
+/// Signs are bits, so that they make sets.
+inline constexpr unsigned kNegative = 1;
+inline constexpr unsigned kZero = 2;
+inline constexpr unsigned kPositive = 4;
 
 struct Expression {
   Kind kind = Kind::Number;
@@ -100,6 +104,12 @@ class Expressions {
   /// Without the constant.
   [[nodiscard]] std::vector<Member> members(Expr collection) const;
   [[nodiscard]] std::size_t memberCount(Expr collection) const;
+  /// A collection that a solver should not have to read.
+  [[nodiscard]] bool isLarge(Expr expr) const {
+    return is(expr, Kind::Collection) && memberCount(expr) > 12;
+  }
+  /// The expressions that this one is made of; some may be kNoExpr.
+  [[nodiscard]] std::vector<Expr> parts(Expr expr) const;
 
   std::uint32_t rank(Expr expr) {
     if (entries_[expr].rank == 0) {

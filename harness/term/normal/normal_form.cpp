@@ -7,7 +7,9 @@
 
 #include "term/normal/exporter.hpp"
 #include "term/normal/normalizer.hpp"
+#include "term/normal/residuals.hpp"
 #include "term/singularities.hpp"
+#include "term/traverse.hpp"
 
 namespace clprove::term {
 namespace {
@@ -22,10 +24,12 @@ struct Workspace {
   Workspace(Store& store, normal::Unfolder& unfolder, Intervals& intervals, const Budget& budget,
             View view, Strength strength)
       : normalizer(store, unfolder, intervals, budget, view, strength),
-        exporter(store, normalizer.algebra(), view) {}
+        exporter(store, normalizer.algebra(), view),
+        outliner(store, normalizer.algebra(), view, &intervals) {}
 
   normal::Normalizer normalizer;
   normal::Exporter exporter;
+  normal::Exporter outliner;
   bool hasAnswered = false;
 };
 
@@ -125,6 +129,28 @@ struct NormalForms::State {
     }
   }
 
+  /// At the strength that leaves the solver least to read.
+  std::optional<std::vector<Term>> residuals(Term a, Term b) {
+    count(b);
+    count(a);
+    std::optional<std::vector<Term>> best;
+    std::size_t bestSize = 0;
+    for (const Strength strength : {Strength::Factored, Strength::Expanded}) {
+      attempt(strength, [&](Workspace& space) {
+        const Expr expected = space.normalizer(b);
+        const Expr actual = space.normalizer(a);
+        const auto found =
+            normal::Residuals(store, space.normalizer.algebra(), space.outliner)(actual, expected);
+        if (!found) return;
+        const std::size_t size = reachable(store, *found).size();
+        if (best && size >= bestSize) return;
+        best = found;
+        bestSize = size;
+      });
+    }
+    return best;
+  }
+
   bool sameValue(Term a, Term b) {
     if (a == b) return true;
     count(b);
@@ -153,6 +179,15 @@ bool NormalForms::equal(Term a, Term b) {
   if (!state_->sameValue(a, b)) return false;
   return state_->view == View::Ieee ||
          state_->sameValue(state_->singularities.when(a), state_->singularities.when(b));
+}
+
+std::optional<std::vector<Term>> NormalForms::residuals(Term a, Term b) {
+  auto conditions = state_->residuals(a, b);
+  if (!conditions || state_->view == View::Ieee) return conditions;
+  const auto more = state_->residuals(state_->singularities.when(a), state_->singularities.when(b));
+  if (!more) return std::nullopt;
+  conditions->insert(conditions->end(), more->begin(), more->end());
+  return conditions;
 }
 
 Term NormalForms::normalize(Term term) {

@@ -35,7 +35,7 @@ void Normalizer::finishMissing() {
       const Expr form = attempt(term);
       if (form == kNoExpr) continue;
       forms_[term] = form;
-      algebra_.table().noteOrigin(form, term);
+      algebra_.noteOrigin(form, term);
     }
     stack_.pop_back();
   }

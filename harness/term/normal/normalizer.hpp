@@ -16,7 +16,7 @@ class Normalizer {
       : store_(store),
         unfolder_(unfolder),
         view_(view),
-        algebra_(store, intervals, budget, view, strength) {}
+        algebra_(store, intervals, unfolder.finiteness(), budget, view, strength) {}
 
   /// The uses of these terms must have been counted.
   Expr operator()(Term term);

@@ -102,7 +102,13 @@ Expr Algebra::multiplyMonomials(Expr x, Expr y) {
   const Guarded left = splitGuard(x, zero);
   const Guarded right = splitGuard(y, zero);
   const Expr guard = both(left.guard, right.guard);
-  return guard == false_ ? zero : withGuard(guard, multiplyFactors(left.value, right.value), zero);
+  if (guard == false_) return zero;
+  const Expr product = multiplyFactors(left.value, right.value);
+  // Roots that cancel may leave a sum.
+  const bool isPlain =
+      strength_ == Strength::Factored || !table_.is(product, Kind::Collection, Op::Add);
+  const Expr distributed = isPlain ? kNoExpr : addGuarded(zero, guard, product);
+  return distributed != kNoExpr ? distributed : withGuard(guard, product, zero);
 }
 
 bool Algebra::mayExpand(std::size_t products) {

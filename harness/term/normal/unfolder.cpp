@@ -1,7 +1,10 @@
 #include "term/normal/unfolder.hpp"
 
+#include <cmath>
+
 #include "term/float_bits.hpp"
 #include "term/function.hpp"
+#include "term/singularities.hpp"
 
 namespace clprove::term::normal {
 namespace {
@@ -22,6 +25,11 @@ Term Unfolder::decide(Term condition) {
   const std::uint8_t b = finiteness_.of(node.b);
   if (((a | b) & Finiteness::kNan) != 0) return kNone;
   if (node.op == Op::FIsNan) return store_.has(node.a, kHasPartial) ? kNone : kFalse;
+  if (const Node& converted = store_.node(node.a);
+      node.op == Op::FEq && (converted.op == Op::SToF || converted.op == Op::UToF) &&
+      store_.isConstant(node.b) && magnitudeBits(converted.type, store_.immediate(node.b)) == 0) {
+    return store_.eq(converted.a, store_.constant(store_.type(converted.a), 0));
+  }
   if (node.op == Op::FLe) return store_.negate(store_.verbatim(Op::FLt, kBool, node.b, node.a));
   if ((a & b) != 0) return kNone;
   if (node.op == Op::FEq || a == Finiteness::kPlus || b == Finiteness::kMinus) return kFalse;
@@ -39,6 +47,27 @@ Term Unfolder::rewriteInfinite(Term term) {
   const bool vanishes = node.op == Op::Call && static_cast<Function>(node.aux) == Function::Exp &&
                         finiteness_.of(node.a) == Finiteness::kMinus;
   return vanishes ? store_.constant(node.type, 0) : kNone;
+}
+
+/// Functions that are algebraic after all.
+Term Unfolder::rewriteCall(const Node& node) {
+  constexpr double kMaxPower = 16;
+  const auto function = static_cast<Function>(node.aux);
+  if (function == Function::Imprecise) return node.a;
+  const Type type = node.type;
+  if (!type.isFloat() || !finiteness_.isFinite(node.a) || !finiteness_.isFinite(node.b))
+    return kNone;
+  const auto times = [&](Term x, Term y) { return store_.verbatim(Op::FMul, type, x, y); };
+  const auto root = [&](Term x) { return store_.verbatim(Op::FSqrt, type, x); };
+  if (function == Function::Hypot) {
+    return root(store_.verbatim(Op::FMulAdd, type, node.a, node.a, times(node.b, node.b)));
+  }
+  const auto exponent = constantExponent(store_, node);
+  if (!exponent || std::abs(*exponent) > kMaxPower || std::fmod(*exponent, 0.5) != 0) return kNone;
+  const Term one = store_.constant(type, fromDouble(type, 1));
+  Term power = std::fmod(*exponent, 1) != 0 ? root(node.a) : one;
+  for (int i = 1; i <= std::abs(*exponent); ++i) power = times(node.a, power);
+  return *exponent < 0 ? store_.verbatim(Op::FDiv, type, one, power) : power;
 }
 
 /// On operands that are not negative, a signed operator is the unsigned one.
@@ -66,8 +95,7 @@ Term Unfolder::rewrite(Term term) {
   switch (node.op) {
     case Op::Reordered: return isReal ? node.a : node.b;
     case Op::FToF: return isReal ? node.a : kNone;
-    case Op::Call:
-      return isReal && static_cast<Function>(node.aux) == Function::Imprecise ? node.a : kNone;
+    case Op::Call: return isReal ? rewriteCall(node) : kNone;
     case Op::SDiv:
     case Op::SRem:
     case Op::AShr:

@@ -48,6 +48,7 @@ class Unfolder {
   Term rewrite(Term term);
   Term decide(Term condition);
   Term rewriteInfinite(Term term);
+  Term rewriteCall(const Node& node);
   Term rewriteSigned(const Node& node);
 
   // casts.cpp
@@ -58,6 +59,7 @@ class Unfolder {
   // updates.cpp
   Term rewriteChoice(const Node& node);
   Term selectExtremum(const Node& node);
+  Term selectMagnitude(const Node& node);
   Term factorUpdate(Term condition, Term updated, Term old);
   Term resolveReads(Term condition, Term value);
   Term cellOf(Term chain, Term index, Term position);

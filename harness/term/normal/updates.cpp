@@ -58,6 +58,20 @@ Term Unfolder::selectExtremum(const Node& node) {
   return guard.op == Op::And ? store_.ite(guard.a, extremum, node.c) : extremum;
 }
 
+/// x < 0 ? -x : x and 0 < x ? x : -x are |x|.
+Term Unfolder::selectMagnitude(const Node& node) {
+  const Node& test = store_.node(node.a);
+  if (test.op != Op::FLt && test.op != Op::FLe) return kNone;
+  const auto isMagnitude = [&](Term x, Term zero, Term kept, Term flipped) {
+    const Node& negation = store_.node(flipped);
+    return kept == x && negation.op == Op::FNeg && negation.a == x && store_.isConstant(zero) &&
+           store_.immediate(zero) == 0 && finiteness_.isFinite(x);
+  };
+  if (isMagnitude(test.a, test.b, node.c, node.b)) return store_.make(Op::FAbs, node.type, test.a);
+  return isMagnitude(test.b, test.a, node.b, node.c) ? store_.make(Op::FAbs, node.type, test.b)
+                                                     : kNone;
+}
+
 /// c ? old + x : old is old + (c ? x : 0), and likewise for each associative operator.
 Term Unfolder::factorUpdate(Term condition, Term updated, Term old) {
   constexpr std::size_t kMaxSteps = 8;
@@ -139,6 +153,7 @@ Term Unfolder::rewriteChoice(const Node& node) {
   }
   if (node.type.isFloat()) {
     if (view_ == View::Ieee) return kNone;
+    if (const Term magnitude = selectMagnitude(node); magnitude != kNone) return magnitude;
     if (const Term extremum = selectExtremum(node); extremum != kNone) return extremum;
   }
   const Node& yes = store_.node(node.b);

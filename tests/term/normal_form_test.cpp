@@ -110,10 +110,19 @@ TEST_CASE_FIXTURE(Equations, "long prefix sums are proved in either order") {
   CHECK(proved == kLength);
 }
 
-TEST_CASE_FIXTURE(Equations, "constants are exact") {
+TEST_CASE_FIXTURE(Equations, "constants are exact, or the short numbers that they were rounded from") {
   CHECK(forms.equal(make(FMul, x, make(FDiv, real(1), real(3))), make(FDiv, x, real(3))));
   CHECK(forms.equal(make(FDiv, x, make(FSqrt, real(64))), make(FMul, x, real(0.125))));
-  CHECK_FALSE(forms.equal(make(FMul, x, real(0.1)), make(FDiv, x, real(10))));
+  for (const double divisor : {3, 9, 10, 255, 1023, 100000}) {
+    CAPTURE(divisor);
+    const Term quotient = make(FDiv, x, real(divisor));
+    const Term inverse = real(1 / divisor);
+    CHECK(forms.equal(make(FMul, x, inverse), quotient));
+    CHECK_FALSE(forms.equal(make(FMul, x, store.constant(kF32, store.immediate(inverse) + 1)), quotient));
+  }
+  const Term wide = store.make(FToF, kF64, x);
+  CHECK(forms.equal(store.make(FToF, kF64, make(FAdd, x, real(0.044715))), make(FAdd, wide, real(0.044715, kF64))));
+  CHECK_FALSE(forms.equal(make(FLt, real(0.1), x), make(FLt, real(0.1, kF64), wide)));
 }
 
 TEST_CASE_FIXTURE(Equations, "products multiply out, also inside other functions") {
@@ -191,6 +200,27 @@ TEST_CASE_FIXTURE(Equations, "a division by what may be zero does not vanish") {
   const Term n = scalar("n", kI32, Symbol::Range{0, 8});
   const Term mean = make(FDiv, store.ite(isBelow(0, n), x, real(0)), store.make(SToF, kF32, n));
   CHECK_FALSE(forms.equal(mean, store.ite(isBelow(0, n), mean, real(0))));
+}
+
+TEST_CASE_FIXTURE(Equations, "roots cancel against their squares") {
+  const Term square = make(FMulAdd, x, x, real(1));
+  const Term root = make(FSqrt, square);
+  const Term inverse = make(FDiv, real(1), root);
+  const Term cubed = loop(FMul, y, {inverse, inverse, inverse});
+  CHECK(forms.equal(cubed, make(FDiv, y, loop(FMul, root, {root, root}))));
+  CHECK(forms.equal(cubed, make(FDiv, y, make(FMul, square, root))));
+  CHECK_FALSE(forms.equal(cubed, make(FDiv, y, square)));
+  CHECK_FALSE(forms.equal(make(FMul, make(FSqrt, x), make(FSqrt, x)), x));
+}
+
+TEST_CASE_FIXTURE(Equations, "sums of differently written terms leave one residual an element") {
+  const List in = inputs(kI32, 32);
+  const Term halves = tree(Add, map(in, [&](Term v) { return make(AShr, v, integer(1)); }));
+  const Term quotients = loop(Add, integer(0), map(in, [&](Term v) { return make(SDiv, v, integer(2)); }));
+  const auto residuals = forms.residuals(halves, quotients);
+  REQUIRE(residuals);
+  CHECK(residuals->size() == in.size());
+  CHECK(reachable(store, {residuals->data(), 1}).size() < 10);
 }
 
 TEST_CASE_FIXTURE(Equations, "what may be infinite does not cancel") {

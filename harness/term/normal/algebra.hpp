@@ -43,6 +43,9 @@ class Algebra {
 
   // atoms.cpp
   Expr constant(Type type, std::uint64_t bits);
+  /// A finite constant that is added, multiplied or divided by. When expanded, a float is the number
+  /// that it was rounded from; a constant that is compared or stored is always its own value.
+  Expr literal(Term constant);
   /// Records a term that has this value, as a source of bounds.
   void noteOrigin(Expr expr, Term term) {
     // Some laws hold only where the term has a value, and its bounds need not hold elsewhere.
@@ -158,7 +161,8 @@ class Algebra {
   Expr false_;
   Expr true_;
   std::size_t expanded_ = 0;
-  unsigned nesting_ = 0;         ///< Of cancelFactors.
+  TermMap<Expr> literals_;
+ unsigned nesting_ = 0;         ///< Of cancelFactors.
   TermMap<Member> reciprocals_;  ///< By divisor.
 };
 

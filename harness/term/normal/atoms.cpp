@@ -29,6 +29,15 @@ Expr Algebra::constant(Type type, std::uint64_t bits) {
       {Kind::NonFinite, Op::Const, kReal, 0, 0, static_cast<std::uint32_t>(wide >> 32)});
 }
 
+Expr Algebra::literal(Term constant) {
+  Expr& known = literals_[constant];
+  if (known != kNoExpr) return known;
+  const Type type = store_.type(constant);
+  const std::uint64_t bits = store_.immediate(constant);
+  if (!type.isFloat() || strength_ == Strength::Factored) return known = this->constant(type, bits);
+  return known = table_.number(kReal, rationals_.ofLiteral(type, bits));
+}
+
 bool Algebra::isSurelyFinite(Expr x) {
   const Expression e = table_[x];
   if (!e.type.isFloat()) return true;

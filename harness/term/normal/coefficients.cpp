@@ -7,6 +7,7 @@
 #include "term/float_bits.hpp"
 #include "term/layout.hpp"
 #include "term/node_table.hpp"
+#include "term/normal/literals.hpp"
 #include "term/rational.hpp"
 
 namespace clprove::term::normal {
@@ -107,6 +108,10 @@ int Rationals::compare(Coefficient x, Coefficient y) const {
 
 Coefficient Rationals::ofFloat(Type type, std::uint64_t finiteBits) {
   return pool_->number(rationalOfFloat(type, finiteBits));
+}
+
+Coefficient Rationals::ofLiteral(Type type, std::uint64_t finiteBits) {
+  return pool_->number(intendedValue(type, finiteBits));
 }
 
 Coefficient Rationals::ofInteger(Scalar scalar, std::uint64_t bits) {

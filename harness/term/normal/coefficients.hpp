@@ -38,7 +38,9 @@ class Rationals {
   [[nodiscard]] int compare(Coefficient x, Coefficient y) const;
 
   Coefficient ofFloat(Type type, std::uint64_t finiteBits);
-  Coefficient ofInteger(Scalar scalar, std::uint64_t bits);
+  /// See intendedValue.
+ Coefficient ofLiteral(Type type, std::uint64_t finiteBits);
+ Coefficient ofInteger(Scalar scalar, std::uint64_t bits);
   /// Nothing unless the number is an integer of that kind.
   [[nodiscard]] std::optional<std::uint64_t> toInteger(Coefficient x, Scalar scalar) const;
   /// A double-precision term that has exactly this value in the real view.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "term/float_bits.hpp"
 #include "term/function.hpp"
 
 namespace clprove::term::normal {
@@ -66,6 +67,11 @@ inline bool Normalizer::isSum(Term term) {
     case Op::FNeg:
     case Op::Fma:
     case Op::FMulAdd: return isNumeric(term);
+    case Op::FDiv: {
+      const Term divisor = store_.node(term).b;
+      return store_.isConstant(divisor) && isNumeric(term) &&
+             magnitudeBits(store_.type(divisor), store_.immediate(divisor)) != 0;
+    }
     default: return false;
   }
 }
@@ -98,7 +104,9 @@ void Normalizer::openSum(Term term, Coefficient coefficient, const Ring& ring) {
       case Op::FNeg: coefficient = ring.negate(coefficient); break;
       default:
         if (store_.isConstant(b)) {
-          later(a, kNone, ring.multiply(coefficient, algebra_.table().value(need(b))));
+          Coefficient factor = algebra_.table().value(algebra_.literal(b));
+          if (node.op == Op::FDiv) factor = algebra_.rationals().inverse(factor);
+          later(a, kNone, ring.multiply(coefficient, factor));
         } else {
           later(a, b, coefficient);
         }
@@ -151,8 +159,8 @@ void Normalizer::cancelProducts(const Ring& ring) {
 Expr Normalizer::collectSum(Type type) {
   operands_.clear();
   for (const Part& part : parts_) {
-    if (part.x != kNone) operands_.push_back(need(part.x));
-    if (part.y != kNone) operands_.push_back(need(part.y));
+    if (part.x != kNone) operands_.push_back(needOperand(part.x));
+ if (part.y != kNone) operands_.push_back(needOperand(part.y));
   }
   if (!missing_.empty()) return kNoExpr;
   if (parts_.size() == 1 && parts_[0].y != kNone && parts_[0].coefficient == 1) {
@@ -241,7 +249,7 @@ Expr Normalizer::attemptOperation(Term term) {
       if (isNumeric(node.a) && isNumeric(node.b)) return algebra_.compare(node.op, a, b);
       break;
     case Op::FDiv:
-      if (isNumeric(term)) return algebra_.divide(a, b);
+      if (isNumeric(term)) return algebra_.divide(needOperand(unfolder_(node.a)), b);
       break;
     case Op::Call:
       if (static_cast<Function>(node.aux) == Function::Exp && isNumeric(node.a))

@@ -40,6 +40,8 @@ class Normalizer {
     return known != kNoExpr ? known : needFirst(term);
   }
   Expr needFirst(Term term);
+  /// For an operand of arithmetic.
+  Expr needOperand(Term term) { return store_.isConstant(term) ? algebra_.literal(term) : need(term); }
   void finishMissing();
   /// kNoExpr if operands are missing.
   Expr attempt(Term term);

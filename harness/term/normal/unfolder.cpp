@@ -49,6 +49,26 @@ Term Unfolder::rewriteInfinite(Term term) {
   return vanishes ? store_.constant(node.type, 0) : kNone;
 }
 
+/// x / (y * z) is x / y / z. A product of sums, once multiplied out, could not be taken apart again.
+Term Unfolder::splitDivisor(const Node& node) {
+  constexpr std::size_t kMaxFactors = 8;
+  std::vector<Term> factors{node.b};
+  for (std::size_t i = 0; i < factors.size();) {
+    const Node& product = store_.node(factors[i]);
+    if (product.op != Op::FMul) {
+      ++i;
+      continue;
+    }
+    if (factors.size() == kMaxFactors) return kNone;
+    factors[i] = product.a;
+    factors.push_back(product.b);
+  }
+  if (factors.size() == 1) return kNone;
+  Term quotient = node.a;
+  for (const Term factor : factors) quotient = store_.verbatim(Op::FDiv, node.type, quotient, factor);
+  return quotient;
+}
+
 /// Functions that are algebraic after all.
 Term Unfolder::rewriteCall(const Node& node) {
   constexpr double kMaxPower = 16;
@@ -57,17 +77,18 @@ Term Unfolder::rewriteCall(const Node& node) {
   const Type type = node.type;
   if (!type.isFloat() || !finiteness_.isFinite(node.a) || !finiteness_.isFinite(node.b))
     return kNone;
-  const auto times = [&](Term x, Term y) { return store_.verbatim(Op::FMul, type, x, y); };
+  
   const auto root = [&](Term x) { return store_.verbatim(Op::FSqrt, type, x); };
   if (function == Function::Hypot) {
-    return root(store_.verbatim(Op::FMulAdd, type, node.a, node.a, times(node.b, node.b)));
+    return root(store_.verbatim(Op::FMulAdd, type, node.a, node.a, store_.verbatim(Op::FMul, type, node.b, node.b)));
   }
   const auto exponent = constantExponent(store_, node);
   if (!exponent || std::abs(*exponent) > kMaxPower || std::fmod(*exponent, 0.5) != 0) return kNone;
   const Term one = store_.constant(type, fromDouble(type, 1));
-  Term power = std::fmod(*exponent, 1) != 0 ? root(node.a) : one;
-  for (int i = 1; i <= std::abs(*exponent); ++i) power = times(node.a, power);
-  return *exponent < 0 ? store_.verbatim(Op::FDiv, type, one, power) : power;
+  const Op step = *exponent < 0 ? Op::FDiv : Op::FMul;
+  Term power = std::fmod(*exponent, 1) != 0 ? store_.verbatim(step, type, one, root(node.a)) : one;
+  for (int i = 1; i <= std::abs(*exponent); ++i) power = store_.verbatim(step, type, power, node.a);
+  return power;
 }
 
 /// On operands that are not negative, a signed operator is the unsigned one.
@@ -94,7 +115,8 @@ Term Unfolder::rewrite(Term term) {
   }
   switch (node.op) {
     case Op::Reordered: return isReal ? node.a : node.b;
-    case Op::FToF: return isReal ? node.a : kNone;
+    case Op::FDiv: return isReal && finiteness_.isFinite(term) ? splitDivisor(node) : kNone;
+ case Op::FToF: return isReal ? node.a : kNone;
     case Op::Call: return isReal ? rewriteCall(node) : kNone;
     case Op::SDiv:
     case Op::SRem:

@@ -48,7 +48,8 @@ class Unfolder {
   Term rewrite(Term term);
   Term decide(Term condition);
   Term rewriteInfinite(Term term);
-  Term rewriteCall(const Node& node);
+  Term splitDivisor(const Node& node);
+ Term rewriteCall(const Node& node);
   Term rewriteSigned(const Node& node);
 
   // casts.cpp

@@ -38,7 +38,7 @@ void Check::run(const Products& products, const Budget& budget,
   }
   std::optional<Proof> proof = entry ? entry->load() : std::nullopt;
   if (!proof) {
-    proof = prove(budget, withRunFiles);
+    proof = prove(budget, withRunFiles, products.cores);
     if (entry) entry->store(*proof);
   }
 
@@ -54,8 +54,8 @@ void Check::run(const Products& products, const Budget& budget,
   if (suggestBarriers(result, {plan_, code_, settings_, budget})) deliver(result);
 }
 
-Proof Check::prove(const Budget& budget, bool withRunFiles) const {
-  const prove::Task task{plan_, code_, settings_, budget};
+Proof Check::prove(const Budget& budget, bool withRunFiles, unsigned cores) const {
+  const prove::Task task{plan_, code_, settings_, budget, cores};
   Proof proof;
   prove::EvidenceSink sink;
   if (withRunFiles) {

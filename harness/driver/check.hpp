@@ -15,6 +15,7 @@ struct Products {
   std::string cacheFolder;    ///< Empty for no cache.
   std::string build;          ///< From identifyBuild, if there is a cache.
   bool counterexamples = false;
+  unsigned cores = 1;  ///< That it may use to make them.
 };
 
 /// A job that has been planned and compiled.
@@ -29,7 +30,7 @@ class Check {
   void run(const Products& products, const Budget& budget, const Worker::Deliver& deliver) const;
 
  private:
-  [[nodiscard]] Proof prove(const Budget& budget, bool withRunFiles) const;
+  [[nodiscard]] Proof prove(const Budget& budget, bool withRunFiles, unsigned cores) const;
 
   const Job& job_;
   plan::Plan plan_;

@@ -90,8 +90,10 @@ class Pipeline {
       const std::string folder = folderOf(index);
       makeDirectories(folder);
       const Check check(job, compiler_);
-      const Products products{needsRunFiles(index) ? folder : "", options_.cacheDirectory, build_,
-                              options_.keepCounterexamples};
+      const Products products{
+          needsRunFiles(index) ? folder : "", options_.cacheDirectory, build_,
+          options_.keepCounterexamples,
+          static_cast<unsigned>(std::max<std::size_t>(width_ / selected_.size(), 1))};
       workers_[index] =
           std::make_unique<Worker>(check.name(), folder, job.settings,
                                    [&](const Budget& budget, const Worker::Deliver& deliver) {

@@ -120,6 +120,7 @@ bool Execution::runOnce(Launch& launch, std::vector<Storage>& buffers) {
                   [&](std::uint64_t group) { return group >= launch.grid.groupCount(); });
   }
   choice.symbolic = case_.anyGroup && launch.index == lastKernel_;
+  if (launch.index == lastKernel_) choice.slice = case_.slice;
   launch.bind(buffers, false);
   return runIntervals(launch, choice);
 }

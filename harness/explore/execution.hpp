@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "explore/launch.hpp"
+#include "explore/slice.hpp"
 #include "plan/plan.hpp"
 #include "plan/result.hpp"
 #include "plan/witness.hpp"
@@ -19,6 +20,7 @@ struct Case {
   term::Assignment fixed;  ///< Scalars that have one value in this case.
   /// The last kernel runs as one group with an unknown id, which shows safety but gives no result.
   bool anyGroup = false;
+  Slice* slice = nullptr;  ///< If set, the last kernel runs only this share of its groups.
 };
 
 /// The memory of a plan at some point of one schedule.

@@ -113,7 +113,8 @@ class Attempter {
       return false;
     }
     execution_.inferSizes();
-    const Goals goals(task_, context_, execution_, world);
+    const Goals goals(task_, context_, execution_, world,
+                      case_.slice != nullptr ? &result_.comparisons : nullptr);
     result_.coverage.claims = std::max(result_.coverage.claims, goals.total());
     result_.comparesFloats |= goals.involvesFloats();
     if (!meets(goals)) return false;

@@ -30,6 +30,7 @@ struct Attempt {
   bool comparesFloats = false;
   std::vector<std::string> assumptions;
   std::map<std::string, std::uint64_t> neededElements;  ///< Of buffers with no size given.
+  std::map<std::uint32_t, std::string> comparisons;     ///< For a slice; see Goals.
   plan::Coverage coverage;
   std::optional<plan::Evidence> evidence;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "prove/goals.hpp"
+#include "prove/slices.hpp"
 
 namespace clprove::prove {
 
@@ -35,6 +36,12 @@ class CaseCheck {
       case_.anyGroup = false;
       strategies_.clear();
     }
+    if (!wantsEvidence_ && !findings_.hasError()) {
+      if (std::optional<Attempt> proof = proveInSlices(task_, session_, case_)) {
+        proof->coverage.arguments = arguments();
+        return std::move(*proof);
+      }
+    }
     Attempt attempt = tryOnce();
     while (!attempt.isProof() && !findings_.hasError() && escalate()) attempt = tryOnce();
     if (!findings_.hasError()) explainLeads(attempt);
@@ -50,7 +57,7 @@ class CaseCheck {
     const std::uint32_t last = wrongResultKey(task_).launch;
     const explore::Grid grid(task_.plan.launches[last].geometry, case_.dispatch.localSizes[last],
                              case_.dispatch.subGroupSize);
-    const std::uint64_t threshold = task_.oneGroupFrom.value_or(kItemsWorthOneGroup);
+    const std::uint64_t threshold = task_.largeFrom.value_or(kItemsWorthOneGroup);
     // An assumption made by one group says nothing about what the others assume.
     return !hasGoals(task_) && !wantsEvidence_ && !task_.settings.allSchedules &&
            grid.isUniform() && grid.groupCount() > 1 && grid.itemCount() >= threshold &&

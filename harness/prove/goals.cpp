@@ -64,6 +64,11 @@ std::vector<bool> comparedBuffers(const Task& task) {
   return compared;
 }
 
+bool hasOutputs(const Task& task) {
+  return std::any_of(task.plan.buffers.begin(), task.plan.buffers.end(),
+                     [&](const plan::Buffer& buffer) { return isOutput(task, buffer); });
+}
+
 bool hasGoals(const Task& task) {
   const plan::Plan& plan = task.plan;
   return !plan.claims.empty() ||
@@ -71,8 +76,7 @@ bool hasGoals(const Task& task) {
                      [](const plan::Launch& launch) {
                        return launch.role == Role::Reference || launch.role == Role::Postcondition;
                      }) ||
-         std::any_of(plan.buffers.begin(), plan.buffers.end(),
-                     [&](const plan::Buffer& buffer) { return isOutput(task, buffer); });
+         hasOutputs(task);
 }
 
 term::View resultView(const Task& task) {
@@ -87,8 +91,8 @@ explore::FaultKey wrongResultKey(const Task& task) {
 }
 
 Goals::Goals(const Task& task, explore::Context& context, explore::Execution& execution,
-             explore::World& world)
-    : task_(task), context_(context), execution_(execution), world_(world) {
+             explore::World& world, Comparisons* share)
+    : task_(task), context_(context), execution_(execution), world_(world), share_(share) {
   const std::vector<bool> compared = comparedBuffers(task);
   for (std::uint32_t buffer = 0; buffer < compared.size(); ++buffer) {
     if (isOutput(task, task.plan.buffers[buffer])) requireWritten(buffer);
@@ -158,12 +162,21 @@ void Goals::compareBuffer(std::uint32_t buffer) {
   std::vector<std::uint64_t> offsets;
   std::set_union(mine->begin(), mine->end(), theirs->begin(), theirs->end(),
                  std::back_inserter(offsets));
+  auto written = mine->begin();
   std::uint64_t next = 0;
   for (const std::uint64_t offset : offsets) {
     if (offset < next) continue;
     const std::uint64_t start = offset == next ? offset : offset - offset % width;
     next = start + width;
     if (size.isConcrete() && start >= size.bits) break;
+    if (share_ != nullptr) {
+      while (written != mine->end() && *written < start) ++written;
+      const bool isMine = written != mine->end() && *written < next;
+      std::string& states = (*share_)[buffer];
+      states.resize(start / width + 1);
+      states.back() = isMine ? kCompared : kLeftToOthers;
+      if (!isMine) continue;
+    }
     compareElement(buffer, {start}, size.isConcrete() ? kTrue : isInside(context_.number(start)));
   }
 }

@@ -15,8 +15,14 @@ class Goals {
  public:
   enum class Source : std::uint8_t { Claim, Postcondition, Reference, Output };
 
+  /// What a share of a launch did about an element that either side wrote.
+  static constexpr char kLeftToOthers = 1;
+  static constexpr char kCompared = 2;
+  using Comparisons = std::map<std::uint32_t, std::string>;  ///< By buffer and element.
+
+  /// With `share`, only what the kernel wrote is compared with the reference, and noted there.
   Goals(const Task& task, explore::Context& context, explore::Execution& execution,
-        explore::World& world);
+        explore::World& world, Comparisons* share = nullptr);
 
   /// Those whose sides are not the same term.
   [[nodiscard]] const std::vector<solver::Equation>& open() const { return equations_; }
@@ -46,6 +52,7 @@ class Goals {
   explore::Context& context_;
   explore::Execution& execution_;
   explore::World& world_;
+  Comparisons* share_;
   std::vector<solver::Equation> equations_;
   std::vector<Origin> origins_;
   std::uint64_t total_ = 0;
@@ -54,6 +61,8 @@ class Goals {
 
 /// By buffer: whether it must end equal to the reference's.
 std::vector<bool> comparedBuffers(const Task& task);
+/// Whether the plan has buffers that must be written.
+bool hasOutputs(const Task& task);
 /// Whether the plan asks for more than safety.
 bool hasGoals(const Task& task);
 /// The view in which results are compared.

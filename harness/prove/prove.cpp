@@ -82,6 +82,7 @@ class Prover {
     coverage.schedules += attempt.coverage.schedules;
     coverage.states += attempt.coverage.states;
     coverage.claims += attempt.coverage.claims;
+    coverage.claimsByZ3 += attempt.coverage.claimsByZ3;
     appendNew(coverage.arguments, attempt.coverage.arguments);
     appendNew(result_.assumptions, attempt.assumptions);
     comparesFloats_ |= attempt.comparesFloats;
@@ -113,7 +114,9 @@ class Prover {
       result_.assumptions.emplace_back(
           "float results are compared over the reals: finite inputs, no overflow");
     }
-    result_.coverage.claimsByZ3 = session_.solver.statistics().equationsByZ3;
+    result_.coverage.claimsByZ3 =
+        std::min(result_.coverage.claims,
+                 result_.coverage.claimsByZ3 + session_.solver.statistics().equationsByZ3);
     return std::move(result_);
   }
 

@@ -19,9 +19,10 @@ struct Task {
   std::vector<const ir::Function*> code;  ///< One for each launch.
   const plan::Settings& settings;
   const Budget& budget;
-  /// The launch size from which safety is first tried on one arbitrary group. Tests set it, to hold
-  /// that method against running every group.
-  std::optional<std::uint64_t> oneGroupFrom = std::nullopt;
+  unsigned cores = 1;  ///< How many it may keep busy; the result does not depend on that.
+  /// The size from which a launch is first tried on one arbitrary group, or in shares on several
+  /// cores. Tests set it, to hold those methods against running every group in turn.
+  std::optional<std::uint64_t> largeFrom = std::nullopt;
 };
 
 using EvidenceSink = std::function<void(const plan::Evidence&)>;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <string>
 #include <vector>
 
 #include "explore/races/access.hpp"
@@ -30,6 +30,26 @@ class Shadow {
     return use.family == 0 ? kExclusive : kShared + 2 + use.family;
   }
 
+  /// 0 stands for no access.
+  static std::uint32_t join(std::uint32_t seen, std::uint32_t mode) {
+    return seen == 0 || seen == mode ? mode : mode == 0 ? seen : kExclusive;
+  }
+  static bool conflicts(std::uint32_t seen, std::uint32_t mode) {
+    return seen != 0 && (seen != mode || mode == kExclusive);
+  }
+
+  /// For each cell, the mode of all its accesses together.
+  [[nodiscard]] std::string summary() const {
+    std::string modes(pages_.size() << kPageBits, 0);
+    for (std::size_t page = 0; page < pages_.size(); ++page) {
+      for (std::size_t at = 0; at < pages_[page].size(); ++at) {
+        modes[page << kPageBits | at] =
+            static_cast<char>(join(pages_[page][at].inEarlierGroups, pages_[page][at].inGroup));
+      }
+    }
+    return modes;
+  }
+
   /// False if the access may conflict with an earlier one. `item` is the index in the group.
   bool touch(std::uint64_t offset, unsigned bytes, std::uint8_t mode, std::uint32_t item) {
     bool clear = touchCell(offset >> shift_, mode, item);
@@ -50,13 +70,6 @@ class Shadow {
     std::uint32_t inGroup : 6;
     std::uint32_t inEarlierGroups : 6;
   };
-
-  static std::uint32_t join(std::uint32_t seen, std::uint32_t mode) {
-    return seen == 0 || seen == mode ? mode : mode == 0 ? seen : kExclusive;
-  }
-  static bool conflicts(std::uint32_t seen, std::uint32_t mode) {
-    return seen != 0 && (seen != mode || mode == kExclusive);
-  }
 
   bool touchCell(std::uint64_t index, std::uint32_t mode, std::uint32_t item) {
     const std::uint64_t page = index >> kPageBits;

@@ -9,6 +9,7 @@
 #include "explore/races/interval_races.hpp"
 #include "explore/schedule/meetings.hpp"
 #include "explore/schedule/unordered_atomics.hpp"
+#include "support/error.hpp"
 
 namespace clprove::explore {
 
@@ -43,6 +44,12 @@ class IntervalScheduler final : private RaceDetector {
     const bool complete = runGroups();
     unordered_.endLaunch();
     races_.endLaunch();
+    for (const Binding& binding : launch_.bindings) {
+      if (choice_.slice == nullptr || binding.shadow == nullptr ||
+          binding.space == ir::Space::Local)
+        continue;
+      choice_.slice->modes[binding.slot] = binding.shadow->summary();
+    }
     return complete;
   }
 
@@ -63,6 +70,10 @@ class IntervalScheduler final : private RaceDetector {
       if (binding.isNull || !binding.isShared() || !written.contains(binding.region)) continue;
       const bool isLocal = binding.space == ir::Space::Local;
       if (logged.contains(binding.region) || (choice_.symbolic && !isLocal)) {
+        if (choice_.slice != nullptr && !isLocal) {
+          throw GaveUp(GaveUp::Reason::Limit,
+                       "accesses must be compared with those of all other groups");
+        }
         binding.isLogged = true;
         binding.fastLimit = 0;
       } else if (launch_.grid.itemCount() > 1) {
@@ -83,7 +94,10 @@ class IntervalScheduler final : private RaceDetector {
     std::uint64_t sinceFault = 0;
     std::uint64_t sinceReport = 0;
     bool complete = choice_.only.empty();
-    for (std::uint64_t turn = 0; turn < count; ++turn) {
+    const Slice whole;
+    const Slice& slice = choice_.slice != nullptr ? *choice_.slice : whole;
+    const std::uint64_t end = count * (slice.number + 1) / slice.count;
+    for (std::uint64_t turn = count * slice.number / slice.count; turn < end; ++turn) {
       const std::uint64_t number = choice_.reversed ? count - 1 - turn : turn;
       const std::uint64_t group = choice_.only.empty() ? number : choice_.only[number];
       const plan::Extent id = grid.groupId(group);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "explore/launch.hpp"
+#include "explore/slice.hpp"
 
 namespace clprove::explore {
 
@@ -9,6 +10,7 @@ struct GroupChoice {
   bool reversed = false;            ///< Groups, and the work-items in each, run last to first.
   std::vector<std::uint64_t> only;  ///< If not empty, just these.
   bool symbolic = false;            ///< One group with an unknown id stands for all.
+  Slice* slice = nullptr;           ///< If set, just this share.
 };
 
 /// Runs one schedule: the groups in turn, and in each the work-items in turn from one meeting to

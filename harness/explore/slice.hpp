@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace clprove::explore {
+
+/// A share of a launch's groups that runs as if the others were not there. That is right if no
+/// other share conflicts with it, which `modes` lets the caller tell afterwards.
+struct Slice {
+  unsigned number = 0;
+  unsigned count = 1;
+
+  /// By written buffer: for each cell the Shadow mode of the share's accesses, or 0.
+  std::map<std::uint32_t, std::string> modes;
+};
+
+}  // namespace clprove::explore

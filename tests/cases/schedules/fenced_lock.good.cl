@@ -1,0 +1,11 @@
+// Counts under a lock of relaxed atomics, with fences, in one group.
+// check: --global 3 --local 3 --buffer lock=1 --buffer total=1 --arg lock=0 --arg total=0 --ensure 'total[0] == 3'
+// expect: proved
+
+__kernel void count(__global int* lock, __global int* total) {
+  while (atomic_cmpxchg(lock, 0, 1) != 0) {}
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  total[0] += 1;
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  atomic_xchg(lock, 0);
+}

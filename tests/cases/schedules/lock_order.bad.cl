@@ -1,0 +1,11 @@
+// Takes two locks; the work-items take them in opposite orders.
+// check: --global 2 --local 1 --buffer lock=2 --arg lock=0
+// expect: deadlock
+
+__kernel void move(__global int* lock) {
+  int first = get_global_id(0);
+  while (atomic_xchg(&lock[first], 1)) {}
+  while (atomic_xchg(&lock[1 - first], 1)) {}
+  atomic_xchg(&lock[0], 0);
+  atomic_xchg(&lock[1], 0);
+}

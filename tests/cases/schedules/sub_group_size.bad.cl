@@ -1,0 +1,11 @@
+// Swaps within fours, with no promise that a sub-group holds them.
+// check: --std CL2.0 --global 8 --local 8 --buffer a=8
+// expect: data-race
+
+__kernel void swap(__global int* a) {
+  __local int held[8];
+  uint l = get_local_id(0);
+  held[l] = a[l];
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+  a[l] = held[l ^ 3];
+}

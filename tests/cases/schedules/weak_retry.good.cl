@@ -1,0 +1,8 @@
+// Adds with a weak compare-and-swap, and retries.
+// check: --std CL2.0 --global 48 --local 8 --buffer in=48 --buffer total=1 --arg in=1 --arg total=0 --ensure 'atomic_load(total) == 48'
+// expect: proved
+
+__kernel void add(__global const int* in, __global atomic_int* total) {
+  int seen = atomic_load(total), mine = in[get_global_id(0)];
+  while (!atomic_compare_exchange_weak(total, &seen, seen + mine)) {}
+}

@@ -1,0 +1,1 @@
+clprove_test(explore clprove_explore)

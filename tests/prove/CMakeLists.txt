@@ -1,0 +1,1 @@
+clprove_test(prove clprove_cli clprove_explore)

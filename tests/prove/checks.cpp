@@ -1,0 +1,35 @@
+#include "prove/checks.hpp"
+
+#include <cstdlib>
+
+#include "cli/check/jobs.hpp"
+#include "cli/check/planning.hpp"
+#include "support/text.hpp"
+
+namespace clprove::testing {
+
+Check::Check(driver::Compiler& compiler, const std::string& source, const std::string& flags,
+             const std::string& path) {
+  cli::Flags parsed;
+  cli::parseWords(splitWords(flags), parsed.options());
+  plan = cli::makePlan(parsed.request, path, source, compiler);
+  code = compiler.code(plan);
+  settings = parsed.settings;
+}
+
+std::string summaryOf(const plan::Result& result) {
+  std::set<std::string_view> kinds;
+  for (const plan::Finding& finding : result.findings) {
+    if (finding.severity == plan::Severity::Error) kinds.insert(plan::name(finding.kind));
+  }
+  std::string text(plan::name(result.verdict));
+  for (const std::string_view kind : kinds) text.append(" ").append(kind);
+  return text;
+}
+
+std::uint64_t numberFromEnvironment(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? otherwise : std::stoull(text);
+}
+
+}  // namespace clprove::testing

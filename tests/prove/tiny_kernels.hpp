@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace clprove::testing {
+
+struct TinyKernel {
+  std::string source;
+  std::string flags;
+};
+
+/// A kernel called `name`, of two to four work-items, with barriers, atomics, locks and, often, a
+/// race or a wait that never ends.
+TinyKernel tinyConcurrentKernel(std::uint64_t seed, const std::string& name);
+
+/// A kernel of several groups whose indices are sometimes out of bounds or shared between groups,
+/// with a reference that it sometimes equals.
+TinyKernel tinyIndexingKernel(std::uint64_t seed, const std::string& name);
+
+}  // namespace clprove::testing

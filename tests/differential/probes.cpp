@@ -92,6 +92,7 @@ class Catalog {
                 "frexp(a, (" + vector("int") + "*)scratch)",
                 "fmod(TAME(a), TAME(b))",
                 "remainder(TAME(a), TAME(b))",
+                "ldexp(a, -3)",
                 "ldexp(a, " + smallInteger() + ")"});
     add(typeOf({kI32, true}),
         {"ilogb(isnan(a) ? (T)1 : a)",
@@ -121,9 +122,9 @@ class Catalog {
     }
     add(type_,
         {"sqrt(a)", "degrees(TAME(a))", "radians(TAME(a))", "pown(TAME(a), 3)",
-         "pow(TAME(a), (T)-2)", "mad(SIZE(a), SIZE(b), SIZE(c))", "sincos(TAME(a), (T*)scratch)",
-         "(sincos(TAME(a), (T*)scratch), *(T*)scratch)", "mix(SIZE(a), SIZE(b), (T)0.25f)",
-         "smoothstep((T)-1, SIZE(a), TAME(b))"},
+         "pow(SIZE(a), (T)0.5f)", "pow(TAME(a), (T)-2)", "mad(SIZE(a), SIZE(b), SIZE(c))",
+         "sincos(TAME(a), (T*)scratch)", "(sincos(TAME(a), (T*)scratch), *(T*)scratch)",
+         "mix(SIZE(a), SIZE(b), (T)0.25f)", "smoothstep((T)-1, SIZE(a), TAME(b))"},
         20);
   }
 

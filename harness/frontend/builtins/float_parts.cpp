@@ -126,7 +126,9 @@ TwoResults fractionAndFloor(Code& code, const Lane& x) {
   const int precision = static_cast<int>(Format(x.result).fractionBits) + 1;
   const Reg belowOne = code.floatLike(x.a, 1 - std::ldexp(1.0, -precision));
   const Reg zero = code.floatLike(x.a, 0);
-  const Reg ofNumber = code.apply(Op::FMin, code.apply(Op::FSub, x.a, floor), belowOne);
+  const Reg rest = code.apply(Op::FSub, x.a, floor);
+  // Only rounding can make the rest 1, so over the reals it stands as it is.
+  const Reg ofNumber = code.ite(code.test(Op::FLt, rest, code.floatLike(x.a, 1)), rest, belowOne);
   const Reg keeps = code.either(code.isNan(x.a), code.test(Op::FEq, x.a, zero));
   return {code.ite(code.isInfinite(x.a), copySign(code, zero, x.a), code.ite(keeps, x.a, ofNumber)),
           floor};

@@ -1,4 +1,4 @@
-#include <cstdlib>
+#include <cmath>
 
 #include "frontend/builtins/table.hpp"
 
@@ -33,10 +33,26 @@ Reg power(Code& code, const Lane& x, Function function) {
   const auto n = smallExponent(code, x.b);
   if (n == 0) return code.floatLike(x.a, 1);
   const Reg onDevice = code.call(function, {x.a, x.b});
+  if (function == Function::Pow && code.known(x.b) == code.known(code.floatLike(x.a, 0.5)))
+    return code.twoViews(code.apply(Op::FSqrt, x.a), onDevice);
   if (!n) return onDevice;
   Reg product = x.a;
   for (int i = 1; i < std::abs(*n); ++i) product = code.apply(Op::FMul, product, x.a);
   return code.twoViews(*n < 0 ? reciprocal(code, product) : product, onDevice);
+}
+
+/// A literal exponent makes it a product, if every float type holds that power of two.
+Reg scale(Code& code, const Lane& x) {
+  const auto n = smallExponent(code, x.b);
+  if (!n || std::abs(*n) > 14) return code.call(Function::Ldexp, {x.a, x.b});
+  return code.apply(Op::FMul, x.a, code.floatLike(x.a, std::ldexp(1.0, *n)));
+}
+
+/// The choice never changes the value. It tells a proof that the result is below the divisor.
+Reg modulo(Code& code, const Lane& x) {
+  const Reg rest = code.call(Function::Fmod, {x.a, x.b});
+  const Reg isTooLarge = code.test(Op::FLe, code.apply(Op::FAbs, x.b), code.apply(Op::FAbs, rest));
+  return code.ite(isTooLarge, code.floatLike(rest, 0), rest);
 }
 
 Reg hypotenuse(Code& code, const Lane& x) {
@@ -66,11 +82,13 @@ void addTranscendentals(Table& table) {
         Cosh,  Cospi, Erf,    Erfc, Exp,   Exp2,   Exp10, Expm1, Lgamma, Log,  Log2,
         Log10, Log1p, Sin,    Sinh, Sinpi, Tan,    Tanh,  Tanpi, Tgamma})
     add(function, "f");
-  for (const Function function : {Atan2, Atan2pi, Fmod, Powr, Remainder}) add(function, "ff");
-  for (const Function function : {Ldexp, Rootn}) add(function, "fi");
+  for (const Function function : {Atan2, Atan2pi, Powr, Remainder}) add(function, "ff");
+  add(Rootn, "fi");
 
   table.addLanewise("pow", "ff", [](Code& code, const Lane& x) { return power(code, x, Pow); });
   table.addLanewise("pown", "fi", [](Code& code, const Lane& x) { return power(code, x, Pown); });
+  table.addLanewise("ldexp", "fi", scale);
+  table.addLanewise("fmod", "ff", modulo);
   table.addLanewise("hypot", "ff", hypotenuse);
   table.addLanewise("rsqrt", "f", [](Code& code, const Lane& x) {
     return code.twoViews(reciprocalRoot(code, x), code.call(Rsqrt, {x.a}));

@@ -43,7 +43,8 @@ Execution::Execution(Context& context, const plan::Plan& plan,
 
 term::Substitution Execution::resolver(World& world) {
   term::Store& terms = context_.terms;
-  const bool pinsInputs = context_.isReplay() || !case_.fixed.cells.empty();
+  const bool pinsInputs =
+      context_.isReplay() || !case_.fixed.cells.empty() || !case_.clamped.empty();
   const auto replace = [this, &terms, &world](Term leaf) {
     const term::Node node = terms.node(leaf);
     const Value index = context_.nominal(node.op == Op::Input ? Value{terms.immediate(leaf)}
@@ -65,6 +66,8 @@ term::Substitution Execution::resolver(World& world) {
     if (context_.isReplay()) {
       return terms.constant(node.type, context_.witness->inputs.get(terms, node.c, index.bits));
     }
+    if (const auto clamped = case_.clamped.find(leaf); clamped != case_.clamped.end())
+      return clamped->second;
     const auto pinned = case_.fixed.cells.find({node.c, index.bits});
     return pinned == case_.fixed.cells.end() ? leaf : terms.constant(node.type, pinned->second);
   };
@@ -89,6 +92,8 @@ void Execution::inferSizes() {
 }
 
 void Execution::assume() {
+  for (const auto& [scalar, clamped] : case_.clamped)
+    context_.assume(context_.terms.eq(scalar, clamped));
   term::Substitution resolve = resolver(initial_);
   for (const plan::Assumption& assumption : plan_.assumptions)
     context_.assume(resolve(assumption.condition));
@@ -108,7 +113,7 @@ void Execution::takeSnapshots(std::uint32_t launch, World& world) {
 }
 
 bool Execution::runOnce(Launch& launch, std::vector<Storage>& buffers) {
-  GroupChoice choice;
+  GroupChoice choice{.reversed = case_.isSample, .isSample = case_.isSample};
   if (const plan::Witness* witness = context_.witness) {
     const bool isScheduled =
         std::any_of(witness->schedule.begin(), witness->schedule.end(),

@@ -18,6 +18,10 @@ namespace clprove::explore {
 struct Case {
   plan::Dispatch dispatch;
   term::Assignment fixed;  ///< Scalars that have one value in this case.
+  /// For a scalar that the assumptions bound: the same value, in a form whose bounds are plain.
+  std::map<term::Term, term::Term> clamped;
+  /// Only the reverse schedule runs, and races are not looked for: a cheap way to a wrong result.
+  bool isSample = false;
   /// The last kernel runs as one group with an unknown id, which shows safety but gives no result.
   bool anyGroup = false;
   Slice* slice = nullptr;  ///< If set, the last kernel runs only this share of its groups.

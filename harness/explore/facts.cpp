@@ -108,6 +108,7 @@ Facts::Facts(const ir::Function& function)
       case Opcode::Fill: markObject(function, instruction.operands[0], written); break;
       case Opcode::Atomic:
         hasAtomics = true;
+        usesAtomicResults |= instruction.result != ir::kNoReg;
         orders |= instruction.order != ir::Order::Relaxed;
         markObject(function, instruction.operands[0], written);
         if (instruction.scope != ir::Scope::Device) {
@@ -150,7 +151,9 @@ const LoopSpan* Facts::loopTo(std::uint32_t last) const {
 }
 
 bool Facts::leavesLoop(std::uint32_t from, std::uint32_t to) const {
-  return std::any_of(loops.begin(), loops.end(), [&](const LoopSpan& loop) { return loop.contains(from) && !loop.contains(to); });
+  return std::any_of(loops.begin(), loops.end(), [&](const LoopSpan& loop) {
+    return loop.contains(from) && !loop.contains(to);
+  });
 }
 
 bool Facts::isInLoop(std::uint32_t pc) const {

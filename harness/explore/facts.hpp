@@ -23,12 +23,13 @@ struct Facts {
   [[nodiscard]] const LoopSpan* loopFrom(std::uint32_t first) const;
   [[nodiscard]] const LoopSpan* loopTo(std::uint32_t last) const;
   [[nodiscard]] bool isInLoop(std::uint32_t pc) const;
- [[nodiscard]] bool leavesLoop(std::uint32_t from, std::uint32_t to) const;
+  [[nodiscard]] bool leavesLoop(std::uint32_t from, std::uint32_t to) const;
 
   bool dependsOnGroups = false;  ///< The local size can change what the kernel does.
   bool usesSubGroups = false;
   bool meets = false;  ///< Work-items wait for each other.
   bool hasAtomics = false;
+  bool usesAtomicResults = false;
   bool synchronises = false;  ///< Atomics can order plain accesses.
   bool hasFences = false;
   bool copiesAsynchronously = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <string>
@@ -22,6 +23,11 @@ class Session {
   Session(term::Store& store, const plan::Settings& how, const Budget& limits);
 
   const Code& codeOf(const ir::Function& function);
+
+  /// Keeps a function that the check itself made, for as long as its code.
+  const ir::Function& keep(ir::Function function) {
+    return kept_.emplace_back(std::move(function));
+  }
 
   /// The one symbol of this description.
   term::SymbolId symbol(const term::Symbol& description, const SourceLocation& declared = {});
@@ -45,6 +51,7 @@ class Session {
  private:
   using SymbolKey =
       std::tuple<std::string, std::uint8_t, term::Symbol::Role, std::uint64_t, SourceLocation>;
+  std::list<ir::Function> kept_;
   std::map<const ir::Function*, std::unique_ptr<Code>> code_;
   std::map<SymbolKey, term::SymbolId> symbols_;
   std::map<term::SymbolId, SourceLocation> declarations_;

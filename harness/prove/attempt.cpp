@@ -176,7 +176,8 @@ class Attempter {
   }
 
   plan::Witness witnessFrom(term::Assignment inputs, const std::vector<plan::Turn>& schedule) {
-    plan::Witness witness{.dispatch = case_.dispatch, .schedule = schedule};
+    plan::Witness witness{
+        .dispatch = case_.dispatch, .schedule = schedule, .reversed = case_.isSample};
     if (!schedule.empty()) {
       witness.grain = task_.settings.allSchedules ? plan::Witness::Grain::Accesses
                                                   : plan::Witness::Grain::Atomics;
@@ -261,8 +262,15 @@ plan::Finding gapFrom(const GaveUp& reason) {
 
 Attempt attemptCase(const Task& task, explore::Session& session, const explore::Case& chosen,
                     explore::Strategies& strategies, bool wantsEvidence) {
-  return explore::untilSettled(
-      [&] { return Attempter(task, session, chosen, strategies, wantsEvidence).run(); });
+  const auto run = [&] {
+    return Attempter(task, session, chosen, strategies, wantsEvidence).run();
+  };
+  if (!chosen.isSample) return explore::untilSettled(run);
+  try {
+    return run();
+  } catch (const explore::Restart&) {
+    return {.gaps = {{.message = "one schedule could not be run on its own"}}};
+  }
 }
 
 }  // namespace clprove::prove

@@ -16,6 +16,8 @@ namespace {
 /// Below this, running every group costs less than the solver's start.
 constexpr std::uint64_t kItemsWorthOneGroup = 1 << 14;
 
+constexpr std::uint64_t kItemsWorthSample = 32;
+
 class CaseCheck {
  public:
   CaseCheck(const Task& task, explore::Session& session, const explore::Case& chosen,
@@ -34,6 +36,13 @@ class CaseCheck {
                                         [](const auto& entry) { return entry.second.search; });
       if ((attempt.isProof() && !searched) || findings_.hasError()) return attempt;
       case_.anyGroup = false;
+      strategies_.clear();
+    }
+    if (suitsSample()) {
+      case_.isSample = true;
+      Attempt attempt = tryOnce();
+      if (findings_.hasError()) return attempt;
+      case_.isSample = false;
       strategies_.clear();
     }
     if (!wantsEvidence_ && !findings_.hasError()) {
@@ -62,6 +71,14 @@ class CaseCheck {
     return !hasGoals(task_) && !wantsEvidence_ && !task_.settings.allSchedules &&
            grid.isUniform() && grid.groupCount() > 1 && grid.itemCount() >= threshold &&
            !factsOf(last).assumes && (grid.groupCount() >= 8 || threshold == 0);
+  }
+
+  /// With many tickets in play, a wrong result is far easier to find in one order than in all.
+  [[nodiscard]] bool suitsSample() const {
+    const std::uint32_t last = wrongResultKey(task_).launch;
+    const plan::Extent& global = task_.plan.launches[last].geometry.global;
+    return hasGoals(task_) && factsOf(last).usesAtomicResults && !task_.settings.allSchedules &&
+           global[0] * global[1] * global[2] >= kItemsWorthSample;
   }
 
   /// Whether barrier intervals may suspect a fault that no schedule has.

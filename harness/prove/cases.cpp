@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "prove/entry_assumptions.hpp"
 #include "support/error.hpp"
 
 namespace clprove::prove {
@@ -138,26 +139,6 @@ std::vector<Term> Cases::steeringTerms() const {
   return terms;
 }
 
-/// What is assumed whichever choices the runtime makes.
-Term Cases::commonAssumptions() const {
-  for (std::size_t launch = 0; launch < task_.code.size(); ++launch) {
-    if (task_.plan.launches[launch].role == Role::Precondition && dispatches_.size() > 1 &&
-        session_.codeOf(*task_.code[launch]).facts.dependsOnGroups) {
-      return term::kTrue;
-    }
-  }
-  const explore::Case any{dispatches_[0]};
-  explore::Strategies strategies;
-  plan::Coverage coverage;
-  return explore::untilSettled([&] {
-    explore::Context context(session_, nullptr, nullptr);
-    explore::Execution(context, task_.plan, task_.code, any, strategies, coverage).assume();
-    Term all = term::kTrue;
-    for (const Term condition : context.assumptions) all = session_.terms.both(all, condition);
-    return all;
-  });
-}
-
 void Cases::findScalars() {
   term::Store& terms = session_.terms;
   std::vector<Term> leaves = term::reachable(terms, steeringTerms());
@@ -169,15 +150,27 @@ void Cases::findScalars() {
   if (leaves.empty()) return;
 
   // Assumptions often bound a scalar more tightly than its range does.
-  const Term assumed = commonAssumptions();
+  const Term assumed = entryAssumptions(task_, session_);
   for (const Term leaf : leaves) {
     const term::SymbolId symbol = terms.node(leaf).c;
     const term::Interval range = session_.intervals.under(assumed, leaf);
     const bool isSigned = terms.symbol(symbol).scalar.isSigned;
     const std::uint64_t first = isSigned ? range.signedLow : range.unsignedLow;
     const std::uint64_t span = (isSigned ? range.signedHigh : range.unsignedHigh) - first;
-    const bool wasBounded = span < terms.type(leaf).mask();
-    if (span < kMostCases && wasBounded) scalars_.push_back({symbol, first, span + 1});
+    const term::Type type = terms.type(leaf);
+    if (span < kMostCases && span < type.mask()) scalars_.push_back({symbol, first, span + 1});
+    const term::Interval stated = session_.intervals.of(leaf);
+    Term clamped = leaf;
+    if (isSigned ? range.signedLow > stated.signedLow : range.unsignedLow > stated.unsignedLow) {
+      clamped = terms.binary(isSigned ? term::Op::SMax : term::Op::UMax, clamped,
+                             terms.constant(type, first & type.mask()));
+    }
+    if (isSigned ? range.signedHigh < stated.signedHigh
+                 : range.unsignedHigh < stated.unsignedHigh) {
+      clamped = terms.binary(isSigned ? term::Op::SMin : term::Op::UMin, clamped,
+                             terms.constant(type, (first + span) & type.mask()));
+    }
+    if (clamped != leaf) clamped_[leaf] = clamped;
   }
   std::stable_sort(scalars_.begin(), scalars_.end(),
                    [](const Scalar& a, const Scalar& b) { return a.count < b.count; });
@@ -201,12 +194,14 @@ std::uint64_t Cases::count() const {
 
 explore::Case Cases::at(std::uint64_t number) const {
   explore::Case result{dispatches_[number % dispatches_.size()]};
+  result.clamped = clamped_;
   number /= dispatches_.size();
   for (std::size_t at = 0; at < split_; ++at) {
     const Scalar& scalar = scalars_[at];
     result.fixed.cells[{scalar.symbol, 0}] =
         (scalar.first + number % scalar.count) &
         session_.terms.symbol(scalar.symbol).scalar.type.mask();
+    result.clamped.erase(session_.terms.input(scalar.symbol));
     number /= scalar.count;
   }
   return result;

@@ -35,7 +35,7 @@ class Cases {
   void findDispatches();
   std::vector<plan::Extent> localSizesOf(std::uint32_t launch);
   [[nodiscard]] std::vector<term::Term> steeringTerms() const;
-  [[nodiscard]] term::Term commonAssumptions() const;
+
   void findScalars();
   bool splitWithin(std::uint64_t mostCases);
 
@@ -45,6 +45,7 @@ class Cases {
   std::vector<plan::Dispatch> dispatches_;
   std::vector<Scalar> scalars_;  ///< By rising count; the first `split_` are split on.
   std::size_t split_ = 0;
+  std::map<term::Term, term::Term> clamped_;
 };
 
 }  // namespace clprove::prove

@@ -69,6 +69,14 @@ std::vector<plan::Finding> Findings::take() {
     return known_.contains({Kind::DataRace, finding.inReference, first, second});
   };
   std::erase_if(findings_, isOutdone);
+  // A loop that waits on a plain variable looks endless only because of its race.
+  const auto isRace = [](const plan::Finding& finding) {
+    return finding.kind == Kind::DataRace && finding.severity == plan::Severity::Error;
+  };
+  if (std::any_of(findings_.begin(), findings_.end(), isRace)) {
+    std::erase_if(findings_,
+                  [](const plan::Finding& finding) { return finding.kind == Kind::Deadlock; });
+  }
   // A missing barrier also lets a read come before the write that initialises it; the race is
   // the cause, and kinds are listed with causes first.
   std::stable_sort(findings_.begin(), findings_.end(),

@@ -15,6 +15,9 @@ using term::Term;
 
 namespace {
 
+/// With more pairs than this at one address, they are first asked about all at once.
+constexpr std::size_t kCrowd = 1 << 14;
+
 /// Inclusive byte offsets.
 struct Span {
   std::int64_t low = std::numeric_limits<std::int64_t>::max();
@@ -200,6 +203,40 @@ class PairSearch {
         });
   }
 
+  /// One question, of linear size, for a crowd at one address: can an access of each run happen
+  /// at all, by different owners? It cannot where, say, an argument names the one that writes.
+  bool twoCanHappen(const Run& first, const Run& second) {
+    term::Store& terms = context_.terms;
+    std::map<std::uint64_t, std::array<Term, 2>> byOwner;
+    for (const unsigned side : {0, 1}) {
+      for (const Access* access : (side == 0 ? first : second).accesses) {
+        Term& happens =
+            byOwner.try_emplace(rule_.owner(*access), std::array{term::kFalse, term::kFalse})
+                .first->second[side];
+        happens = terms.either(happens, access->guard);
+      }
+    }
+    // Halving keeps the formula shallow, and lets bounds on each half do most of the work.
+    std::vector<std::array<Term, 2>> level;
+    level.reserve(byOwner.size());
+    for (const auto& entry : byOwner) level.push_back(entry.second);
+    std::vector<Term> clashes;
+    for (; level.size() > 1; level.resize((level.size() + 1) / 2)) {
+      for (std::size_t at = 0; at < level.size(); at += 2) {
+        const auto left = level[at];
+        const auto right =
+            at + 1 < level.size() ? level[at + 1] : std::array{term::kFalse, term::kFalse};
+        clashes.insert(clashes.end(),
+                       {terms.both(left[0], right[1]), terms.both(left[1], right[0])});
+        level[at / 2] = {terms.either(left[0], right[0]), terms.either(left[1], right[1])};
+      }
+    }
+    std::erase(clashes, term::kFalse);
+    return context_.isReplay() || std::count(clashes.begin(), clashes.end(), term::kTrue) != 0 ||
+           context_.solver().any(clashes, term::View::Ieee).status !=
+               solver::Answer::Status::Impossible;
+  }
+
   bool compare(const Run& first, const Run& second, Term given) {
     if (first.soleOwner && first.soleOwner == second.soleOwner) return true;
     const Access& sample = *first.accesses[0];
@@ -207,6 +244,9 @@ class PairSearch {
     const bool atWorstBenign =
         first.storesOneValue && second.storesOneValue && sample.value == otherSample.value &&
         sample.size == otherSample.size && sample.offset == otherSample.offset;
+    if (!atWorstBenign && first.accesses.size() * second.accesses.size() > kCrowd &&
+        !twoCanHappen(first, second))
+      return true;
     for (std::size_t j = 0; j < second.accesses.size(); ++j) {
       if (atWorstBenign && conflicts_.isSettled(sample, otherSample, plan::Kind::BenignRace)) break;
       for (std::size_t i = 0; i < (&first == &second ? j : first.accesses.size()); ++i) {

@@ -30,7 +30,7 @@ class IntervalScheduler final : private RaceDetector {
         meetings_(launch, interpreter_),
         unordered_(launch, interpreter_) {
     launch.races = this;
-    watchSharedMemory();
+    if (!choice.isSample) watchSharedMemory();
   }
 
   bool run() {
@@ -176,6 +176,10 @@ class IntervalScheduler final : private RaceDetector {
   }
 
   Value atomic(WorkItem& item) {
+    if (choice_.isSample) {
+      const term::Term choice = AtomicCall(launch_, item).spuriousFailure(context_.terms);
+      if (choice != term::kNone) resolveChoice(launch_, item, choice, false);
+    }
     const AtomicCall call(launch_, item);
     const Places places = locateAtomic(interpreter_.memory, item, call);
     for (const Place& place : places) {

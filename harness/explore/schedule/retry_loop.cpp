@@ -24,7 +24,8 @@ WorkItem inEarnest(const Launch& launch, WorkItem item) {
 
 /// Fails the attempt and runs to the next. Gives the value that one expects, if it is one that was
 /// read after this attempt began: a loop that never looks again would never end.
-Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, const Place& place) {
+Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, const Place& place,
+                  bool spuriously = false) {
   Context& context = launch.context;
   term::Store& terms = context.terms;
   const AtomicCall call(launch, item);
@@ -34,13 +35,11 @@ Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, cons
   const std::uint64_t changes = launch.sharedChanges;
   const Term path = context.path;
 
-  std::vector<Term> seen{launch.arbitrary(item, call.type)};
-  if (const Term choice = call.spuriousFailure(terms); choice != kNone) {
-    resolveChoice(launch, item, choice, true);
-  } else {
-    context.path =
-        terms.both(path, terms.compare(Op::Ne, seen[0], context.term(call.expected, call.type)));
-  }
+  const Term guess = context.term(call.expected, call.type);
+  std::vector<Term> seen{spuriously ? guess : launch.arbitrary(item, call.type)};
+  if (const Term choice = call.spuriousFailure(terms); choice != kNone)
+    resolveChoice(launch, item, choice, spuriously);
+  if (!spuriously) context.path = terms.both(path, terms.compare(Op::Ne, seen[0], guess));
   interpreter.pass(item, {0, seen[0]});
   interpreter.run(item);
   while (item.stop == Stop::Atomic && item.pc != pc && seen.size() <= kMostReads) {
@@ -100,6 +99,11 @@ std::optional<RetriedUpdate> summariseRetryLoop(Launch& launch, Interpreter& int
   if (next == kNone || !isInstance(launch, second, old, next, inEarnest(launch, item)) ||
       !isInstance(launch, second, old, context.term(call.expected, call.type), first)) {
     return std::nullopt;
+  }
+  if (AtomicCall(launch, item).spuriousFailure(context.terms) != kNone) {
+    const Term again = failAndRetry(launch, interpreter, item, place, true);
+    if (again == kNone || !isInstance(launch, second, old, again, inEarnest(launch, item)))
+      return std::nullopt;
   }
   second.serial = item.serial;
   item = std::move(second);

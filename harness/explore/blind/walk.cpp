@@ -1,11 +1,11 @@
 #include "explore/blind/walk.hpp"
 
-#include <absl/container/node_hash_map.h>
-
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "explore/blind/memory.hpp"
+#include "explore/blind/states.hpp"
 #include "ir/liveness.hpp"
 #include "term/evaluate.hpp"
 
@@ -17,14 +17,17 @@ using ir::Opcode;
 using term::Op;
 
 constexpr std::uint64_t kMostItems = 1 << 20;
-constexpr std::uint64_t kMostStatesOfOneItem = 1 << 21;
-constexpr std::uint64_t kMostSteps = 1 << 28;
+constexpr std::uint64_t kMostBytesOfStates = 480 << 20;
+constexpr std::uint64_t kMostSteps = 1 << 30;
+/// Paths are joined at the end of a round, and within one only after this many forks.
+constexpr unsigned kForksApart = 3;
 /// With fewer forks than this in the first work-item, merging paths does as well.
 constexpr std::uint64_t kFewestForks = 8;
 
 struct Value {
   /// Data is any initialised value, and Overflowed one that a signed overflow may have made.
   enum Kind : std::uint8_t { Known, Data, Overflowed, Undefined };
+  static constexpr unsigned kKinds = 4;
   Kind kind = Undefined;
   std::uint64_t bits = 0;
 };
@@ -95,10 +98,7 @@ class Walker {
   }
 
  private:
-  /// The next instruction, then the kind and the bits of each live register.
-  using State = std::vector<std::uint64_t>;
-  enum class Mark : std::uint8_t { New, OnPath, Finished };
-  using Node = std::pair<const State, Mark>;
+  using Mark = States::Mark;
 
   /// Depth first, so that a state that leads back to itself shows: the work-item might not end.
   std::uint64_t search() {
@@ -106,41 +106,66 @@ class Walker {
     registers_ = entry_;
     reach(0);
     while (!stack_.empty()) {
-      Node* node = stack_.back();
-      if (node->second == Mark::New) {
-        node->second = Mark::OnPath;
-        advance(restore(node->first));
+      const States::Id state = stack_.back();
+      if (seen_.mark(state) == Mark::New) {
+        seen_.setMark(state, Mark::OnPath);
+        advance(restore(seen_[state]), 0);
       } else {
-        node->second = Mark::Finished;
+        seen_.setMark(state, Mark::Finished);
         stack_.pop_back();
       }
     }
-    return seen_.size();
+    return seen_.count();
   }
 
-  void reach(std::uint32_t pc) {
-    const std::vector<ir::Reg>& live = liveness_.before(pc);
-    State state{pc};
-    state.reserve(1 + 2 * live.size());
-    for (const ir::Reg reg : live)
-      state.insert(state.end(), {registers_[reg].kind, registers_[reg].bits});
-    Node& node = *seen_.try_emplace(std::move(state), Mark::New).first;
-    require(node.second != Mark::OnPath && seen_.size() <= kMostStatesOfOneItem);
-    if (node.second == Mark::New) stack_.push_back(&node);
-  }
-
-  std::uint32_t restore(const State& state) {
-    const auto pc = static_cast<std::uint32_t>(state[0]);
-    std::size_t at = 1;
+  /// A state is the next instruction, then each live register.
+  void save(std::uint32_t pc, std::string& state) {
+    state.clear();
+    pack(state, pc);
     for (const ir::Reg reg : liveness_.before(pc)) {
-      registers_[reg] = {static_cast<Value::Kind>(state[at]), state[at + 1]};
-      at += 2;
+      const Value value = registers_[reg];
+      const bool isSmall = value.kind == Value::Known && value.bits + Value::kKinds > value.bits;
+      pack(state, isSmall ? value.bits + Value::kKinds : std::uint64_t{value.kind});
+      if (value.kind == Value::Known && !isSmall) pack(state, value.bits);
+    }
+  }
+
+  std::uint32_t restore(std::string_view state) {
+    const char* bytes = state.data();
+    const auto pc = static_cast<std::uint32_t>(unpack(bytes));
+    for (const ir::Reg reg : liveness_.before(pc)) {
+      const std::uint64_t code = unpack(bytes);
+      if (code >= Value::kKinds)
+        registers_[reg] = {Value::Known, code - Value::kKinds};
+      else
+        registers_[reg] = {static_cast<Value::Kind>(code),
+                           code == Value::Known ? unpack(bytes) : 0};
     }
     return pc;
   }
 
-  /// Runs up to the next fork, the next round of a loop or the end.
-  void advance(std::uint32_t pc) {
+  void reach(std::uint32_t pc) {
+    save(pc, saved_[kForksApart]);
+    const States::Id state = seen_.enter(saved_[kForksApart]);
+    require(seen_.mark(state) != Mark::OnPath && seen_.bytes() <= kMostBytesOfStates);
+    if (seen_.mark(state) == Mark::New) stack_.push_back(state);
+  }
+
+  void fork(ir::Reg condition, std::uint32_t pc, unsigned depth) {
+    ++forks_;
+    if (depth < kForksApart) save(pc, saved_[depth]);
+    for (const std::uint64_t answer : {0, 1}) {
+      if (depth < kForksApart && answer != 0) restore(saved_[depth]);
+      registers_[condition] = {Value::Known, answer};
+      if (depth < kForksApart)
+        advance(pc, depth + 1);
+      else
+        reach(pc);
+    }
+  }
+
+  /// Runs up to the next round of a loop or the end. `depth` counts the forks on the way.
+  void advance(std::uint32_t pc, unsigned depth) {
     for (;;) {
       require(++steps_ <= kMostSteps);
       if (steps_ % (1 << 16) == 0) budget_.check();
@@ -157,14 +182,8 @@ class Walker {
       ++pc;
       if (instruction.result == ir::kNoReg) continue;
       registers_[instruction.result] = result;
-      if (result.kind != Value::Data || function_.registers[instruction.result].type != term::kBool)
-        continue;
-      ++forks_;
-      for (const std::uint64_t answer : {0, 1}) {
-        registers_[instruction.result] = {Value::Known, answer};
-        reach(pc);
-      }
-      return;
+      if (result.kind == Value::Data && function_.registers[instruction.result].type == term::kBool)
+        return fork(instruction.result, pc, depth);
     }
   }
 
@@ -259,8 +278,9 @@ class Walker {
   std::uint32_t item_ = 0;
   plan::Extent id_{};
   std::vector<Value> registers_;
-  absl::node_hash_map<State, Mark> seen_;
-  std::vector<Node*> stack_;
+  States seen_;
+  std::vector<States::Id> stack_;
+  std::array<std::string, kForksApart + 1> saved_;
   std::uint64_t steps_ = 0;
   std::uint64_t forks_ = 0;
 };

@@ -24,8 +24,8 @@ struct Discrepancy {
 /// In the real view a sum or product that may be infinite keeps its shape. Terms that may divide by
 /// zero, or leave the domain of a function, are equal only if they do so for the same inputs.
 ///
-/// The compiler rounds `1.0f / 3` and `0.1f` before we see them. So `equal` and `residuals` also try
-/// reading a constant in real arithmetic as the short fraction or decimal that rounds to it.
+/// The compiler rounds `1.0f / 3` and `0.1f` before we see them. So `equal` and `residuals` also
+/// try reading a constant in real arithmetic as the short fraction or decimal that rounds to it.
 ///
 /// One object should serve all the equations of a claim: it remembers what they share. The store
 /// may grow between calls.

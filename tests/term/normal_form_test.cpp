@@ -110,7 +110,8 @@ TEST_CASE_FIXTURE(Equations, "long prefix sums are proved in either order") {
   CHECK(proved == kLength);
 }
 
-TEST_CASE_FIXTURE(Equations, "constants are exact, or the short numbers that they were rounded from") {
+TEST_CASE_FIXTURE(Equations,
+                  "constants are exact, or the short numbers that they were rounded from") {
   CHECK(forms.equal(make(FMul, x, make(FDiv, real(1), real(3))), make(FDiv, x, real(3))));
   CHECK(forms.equal(make(FDiv, x, make(FSqrt, real(64))), make(FMul, x, real(0.125))));
   for (const double divisor : {3, 9, 10, 255, 1023, 100000}) {
@@ -118,10 +119,12 @@ TEST_CASE_FIXTURE(Equations, "constants are exact, or the short numbers that the
     const Term quotient = make(FDiv, x, real(divisor));
     const Term inverse = real(1 / divisor);
     CHECK(forms.equal(make(FMul, x, inverse), quotient));
-    CHECK_FALSE(forms.equal(make(FMul, x, store.constant(kF32, store.immediate(inverse) + 1)), quotient));
+    CHECK_FALSE(
+        forms.equal(make(FMul, x, store.constant(kF32, store.immediate(inverse) + 1)), quotient));
   }
   const Term wide = store.make(FToF, kF64, x);
-  CHECK(forms.equal(store.make(FToF, kF64, make(FAdd, x, real(0.044715))), make(FAdd, wide, real(0.044715, kF64))));
+  CHECK(forms.equal(store.make(FToF, kF64, make(FAdd, x, real(0.044715))),
+                    make(FAdd, wide, real(0.044715, kF64))));
   CHECK_FALSE(forms.equal(make(FLt, real(0.1), x), make(FLt, real(0.1, kF64), wide)));
 }
 
@@ -216,7 +219,8 @@ TEST_CASE_FIXTURE(Equations, "roots cancel against their squares") {
 TEST_CASE_FIXTURE(Equations, "sums of differently written terms leave one residual an element") {
   const List in = inputs(kI32, 32);
   const Term halves = tree(Add, map(in, [&](Term v) { return make(AShr, v, integer(1)); }));
-  const Term quotients = loop(Add, integer(0), map(in, [&](Term v) { return make(SDiv, v, integer(2)); }));
+  const Term quotients =
+      loop(Add, integer(0), map(in, [&](Term v) { return make(SDiv, v, integer(2)); }));
   const auto residuals = forms.residuals(halves, quotients);
   REQUIRE(residuals);
   CHECK(residuals->size() == in.size());

@@ -43,8 +43,9 @@ class Algebra {
 
   // atoms.cpp
   Expr constant(Type type, std::uint64_t bits);
-  /// A finite constant that is added, multiplied or divided by. When expanded, a float is the number
-  /// that it was rounded from; a constant that is compared or stored is always its own value.
+  /// A finite constant that is added, multiplied or divided by. When expanded, a float is the
+  /// number that it was rounded from; a constant that is compared or stored is always its own
+  /// value.
   Expr literal(Term constant);
   /// Records a term that has this value, as a source of bounds.
   void noteOrigin(Expr expr, Term term) {
@@ -162,7 +163,7 @@ class Algebra {
   Expr true_;
   std::size_t expanded_ = 0;
   TermMap<Expr> literals_;
- unsigned nesting_ = 0;         ///< Of cancelFactors.
+  unsigned nesting_ = 0;         ///< Of cancelFactors.
   TermMap<Member> reciprocals_;  ///< By divisor.
 };
 

@@ -39,8 +39,8 @@ class Rationals {
 
   Coefficient ofFloat(Type type, std::uint64_t finiteBits);
   /// See intendedValue.
- Coefficient ofLiteral(Type type, std::uint64_t finiteBits);
- Coefficient ofInteger(Scalar scalar, std::uint64_t bits);
+  Coefficient ofLiteral(Type type, std::uint64_t finiteBits);
+  Coefficient ofInteger(Scalar scalar, std::uint64_t bits);
   /// Nothing unless the number is an integer of that kind.
   [[nodiscard]] std::optional<std::uint64_t> toInteger(Coefficient x, Scalar scalar) const;
   /// A double-precision term that has exactly this value in the real view.

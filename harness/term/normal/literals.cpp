@@ -19,7 +19,9 @@ std::optional<mpq_class> asFraction(Type type, std::uint64_t bits, unsigned maxN
   const double tolerance = std::ldexp(value, 1 - static_cast<int>(fractionBits(type)));
   for (unsigned numerator = 1; numerator <= maxNumerator; ++numerator) {
     const double denominator = std::round(numerator / value);
-    if (denominator < 1 || denominator > 0x1p22 || std::abs(numerator / denominator - value) > tolerance) continue;
+    if (denominator < 1 || denominator > 0x1p22 ||
+        std::abs(numerator / denominator - value) > tolerance)
+      continue;
     const mpq_class fraction = numerator / mpq_class(denominator);
     if (roundsTo(fraction, type, bits)) return fraction;
   }
@@ -33,7 +35,8 @@ std::optional<mpq_class> asDecimal(Type type, std::uint64_t bits) {
   mpz_class power;
   mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(exponent));
   const mpq_class unit = exponent < 0 ? 1 / mpq_class(power) : mpq_class(power);
-  const mpq_class decimal = roundToInteger(rationalOfFloat(type, bits) / unit, Rounding::NearestEven) * unit;
+  const mpq_class decimal =
+      roundToInteger(rationalOfFloat(type, bits) / unit, Rounding::NearestEven) * unit;
   if (!roundsTo(decimal, type, bits)) return std::nullopt;
   return decimal;
 }
@@ -44,8 +47,10 @@ mpq_class intendedValue(Type type, std::uint64_t finiteBits) {
   constexpr int kMaxExactBits = 12;
   const double value = toDouble(type, finiteBits);
   const std::uint64_t significand = toDyadic(type, finiteBits).significand;
-  const int usedBits = static_cast<int>(std::bit_width(significand)) - std::countr_zero(significand);
-  if (usedBits <= kMaxExactBits || (value == std::trunc(value) && std::abs(value) <= 0x1p53)) return {value};
+  const int usedBits =
+      static_cast<int>(std::bit_width(significand)) - std::countr_zero(significand);
+  if (usedBits <= kMaxExactBits || (value == std::trunc(value) && std::abs(value) <= 0x1p53))
+    return {value};
 
   // A single-precision constant may have been widened.
   if (toDouble(kF32, fromDouble(kF32, value)) == value) type = kF32;

@@ -160,7 +160,7 @@ Expr Normalizer::collectSum(Type type) {
   operands_.clear();
   for (const Part& part : parts_) {
     if (part.x != kNone) operands_.push_back(needOperand(part.x));
- if (part.y != kNone) operands_.push_back(needOperand(part.y));
+    if (part.y != kNone) operands_.push_back(needOperand(part.y));
   }
   if (!missing_.empty()) return kNoExpr;
   if (parts_.size() == 1 && parts_[0].y != kNone && parts_[0].coefficient == 1) {

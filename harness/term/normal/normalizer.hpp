@@ -41,7 +41,9 @@ class Normalizer {
   }
   Expr needFirst(Term term);
   /// For an operand of arithmetic.
-  Expr needOperand(Term term) { return store_.isConstant(term) ? algebra_.literal(term) : need(term); }
+  Expr needOperand(Term term) {
+    return store_.isConstant(term) ? algebra_.literal(term) : need(term);
+  }
   void finishMissing();
   /// kNoExpr if operands are missing.
   Expr attempt(Term term);

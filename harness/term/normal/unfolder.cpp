@@ -49,7 +49,8 @@ Term Unfolder::rewriteInfinite(Term term) {
   return vanishes ? store_.constant(node.type, 0) : kNone;
 }
 
-/// x / (y * z) is x / y / z. A product of sums, once multiplied out, could not be taken apart again.
+/// x / (y * z) is x / y / z. A product of sums, once multiplied out, could not be taken apart
+/// again.
 Term Unfolder::splitDivisor(const Node& node) {
   constexpr std::size_t kMaxFactors = 8;
   std::vector<Term> factors{node.b};
@@ -65,7 +66,8 @@ Term Unfolder::splitDivisor(const Node& node) {
   }
   if (factors.size() == 1) return kNone;
   Term quotient = node.a;
-  for (const Term factor : factors) quotient = store_.verbatim(Op::FDiv, node.type, quotient, factor);
+  for (const Term factor : factors)
+    quotient = store_.verbatim(Op::FDiv, node.type, quotient, factor);
   return quotient;
 }
 
@@ -77,10 +79,11 @@ Term Unfolder::rewriteCall(const Node& node) {
   const Type type = node.type;
   if (!type.isFloat() || !finiteness_.isFinite(node.a) || !finiteness_.isFinite(node.b))
     return kNone;
-  
+
   const auto root = [&](Term x) { return store_.verbatim(Op::FSqrt, type, x); };
   if (function == Function::Hypot) {
-    return root(store_.verbatim(Op::FMulAdd, type, node.a, node.a, store_.verbatim(Op::FMul, type, node.b, node.b)));
+    return root(store_.verbatim(Op::FMulAdd, type, node.a, node.a,
+                                store_.verbatim(Op::FMul, type, node.b, node.b)));
   }
   const auto exponent = constantExponent(store_, node);
   if (!exponent || std::abs(*exponent) > kMaxPower || std::fmod(*exponent, 0.5) != 0) return kNone;
@@ -116,7 +119,7 @@ Term Unfolder::rewrite(Term term) {
   switch (node.op) {
     case Op::Reordered: return isReal ? node.a : node.b;
     case Op::FDiv: return isReal && finiteness_.isFinite(term) ? splitDivisor(node) : kNone;
- case Op::FToF: return isReal ? node.a : kNone;
+    case Op::FToF: return isReal ? node.a : kNone;
     case Op::Call: return isReal ? rewriteCall(node) : kNone;
     case Op::SDiv:
     case Op::SRem:

@@ -49,7 +49,7 @@ class Unfolder {
   Term decide(Term condition);
   Term rewriteInfinite(Term term);
   Term splitDivisor(const Node& node);
- Term rewriteCall(const Node& node);
+  Term rewriteCall(const Node& node);
   Term rewriteSigned(const Node& node);
 
   // casts.cpp

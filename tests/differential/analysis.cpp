@@ -13,7 +13,7 @@ namespace {
 // Buffer i has symbol i.
 plan::Plan makePlan(const Launch& launch, const AnalysisOptions& options) {
   plan::Plan plan;
-  plan.programs.push_back({.path = "generated.cl", .text = launch.source});
+  plan.programs.push_back({.path = kSourcePath, .text = launch.source});
   plan::Launch run{
       .function = launch.kernel,
       .geometry = {.global = {launch.global, 1, 1}, .local = plan::Extent{launch.local, 1, 1}}};

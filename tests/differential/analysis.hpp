@@ -11,6 +11,8 @@
 
 namespace clprove::test {
 
+inline constexpr const char* kSourcePath = "generated.cl";
+
 struct AnalysisOptions {
   std::optional<Memory> fixed;  ///< The one input, in place of all of them.
   std::string reference;        ///< A kernel of the same source that must give the same result.

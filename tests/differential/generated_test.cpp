@@ -8,6 +8,7 @@
 #include "generator.hpp"
 #include "oclgrind.hpp"
 #include "pocl.hpp"
+#include "support/error.hpp"
 
 namespace clprove::test {
 namespace {
@@ -107,6 +108,11 @@ class Trial {
   /// Tests the proofs of claims, with the symbolic results that checkProof has just tested.
   void checkAgainstMutant(const Analysis& original) {
     const Launch both = withMutant(launch_, "mutant", random_);
+    try {
+      compiler_.compile({.path = kSourcePath, .text = both.source});
+    } catch (const BuildError&) {
+      return;  // The new operator does not suit its operands.
+    }
     Launch alone = both;
     alone.kernel = "mutant";
     const Analysis mutant(compiler_, alone, {.seconds = seconds_});

@@ -61,13 +61,25 @@ bool steersControl(const ir::Instruction& instruction, std::size_t operand) {
   return instruction.opcode == Opcode::Branch || isAddressOperand(instruction, operand);
 }
 
-std::vector<LoopSpan> findLoops(const std::vector<ir::Instruction>& code) {
+bool decidesBranch(const ir::Instruction& instruction, std::size_t /*operand*/) {
+  return instruction.opcode == Opcode::Branch;
+}
+
+bool comesFromOutside(Opcode opcode) {
+  return opcode == Opcode::Load || opcode == Opcode::Atomic || opcode == Opcode::Arbitrary ||
+         opcode == Opcode::Undefine || isMeeting(opcode);
+}
+
+std::vector<LoopSpan> findLoops(const ir::Function& function) {
+  const std::vector<ir::Instruction>& code = function.code;
+  Influence influence = traceInfluence(function, decidesBranch);
   std::vector<LoopSpan> loops;
   for (std::uint32_t pc = 0; pc < code.size(); ++pc) {
     if (code[pc].opcode != Opcode::Jump || code[pc].target > pc) continue;
-    LoopSpan loop{code[pc].target, pc};
+    LoopSpan loop{code[pc].target, pc, 0, influence.atLoops[code[pc].target]};
     for (std::uint32_t inside = loop.first; inside < pc; ++inside) {
       const ir::Instruction& branch = code[inside];
+      if (influence.results[inside] && comesFromOutside(branch.opcode)) loop.control.reset();
       if (branch.opcode == Opcode::Branch && std::max(branch.target, branch.otherwise) > pc) {
         ++loop.exits;
       }
@@ -87,7 +99,7 @@ bool isMeeting(Opcode opcode) {
 Facts::Facts(const ir::Function& function)
     : written(function.objects.size()),
       needsLog(function.objects.size()),
-      loops(findLoops(function.code)) {
+      loops(findLoops(function)) {
   bool orders = false;
   for (const ir::Instruction& instruction : function.code) {
     const bool scoped = isMeeting(instruction.opcode) || instruction.opcode == Opcode::Atomic;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "ir/function.hpp"
@@ -12,6 +13,8 @@ struct LoopSpan {
   std::uint32_t first = 0;
   std::uint32_t last = 0;
   unsigned exits = 0;
+  /// If no branch in it rests on memory: the registers that decide all its branches.
+  std::optional<std::vector<ir::Reg>> control;
   [[nodiscard]] bool contains(std::uint32_t pc) const { return first <= pc && pc <= last; }
 };
 

@@ -31,9 +31,19 @@ class Tracer {
       changed_ = false;
       sweep();
     } while (changed_);
-    std::vector<bool> atEntry(function_.registers.size());
-    for (ir::Reg reg = 0; reg < atEntry.size(); ++reg) atEntry[reg] = has(reg);
-    return {results_, atEntry};
+    Influence influence{results_, std::vector<bool>(function_.registers.size()), {}};
+    for (ir::Reg reg = 0; reg < function_.registers.size(); ++reg)
+      influence.atEntry[reg] = has(reg);
+    for (std::uint32_t pc = 0; pc < function_.code.size(); ++pc) {
+      const ir::Instruction& jump = function_.code[pc];
+      if (jump.opcode != Opcode::Jump || jump.target > pc) continue;
+      needed_ = atTarget_[jump.target];
+      std::vector<ir::Reg>& registers = influence.atLoops[jump.target];
+      for (ir::Reg reg = 0; reg < function_.registers.size(); ++reg) {
+        if (has(reg)) registers.push_back(reg);
+      }
+    }
+    return influence;
   }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <vector>
 
 #include "ir/function.hpp"
@@ -8,8 +9,9 @@
 namespace clprove::explore {
 
 struct Influence {
-  std::vector<bool> results;  ///< By instruction.
-  std::vector<bool> atEntry;  ///< By register.
+  std::vector<bool> results;                              ///< By instruction.
+  std::vector<bool> atEntry;                              ///< By register.
+  std::map<std::uint32_t, std::vector<ir::Reg>> atLoops;  ///< By the target of each backward jump.
 };
 
 using SinkTest = bool (*)(const ir::Instruction& instruction, std::size_t operand);

@@ -124,6 +124,21 @@ std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
   return values;
 }
 
+/// A stray index often means only that a size argument was left open.
+void suggestBounds(const Task& task, const plan::Witness& witness, plan::Finding& finding) {
+  if (finding.kind != plan::Kind::OutOfBounds && finding.kind != plan::Kind::DataRace) return;
+  constexpr std::uint64_t kImplausible = 1 << 20;
+  for (const auto& [cell, bits] : witness.inputs.cells) {
+    const term::Symbol& symbol = task.plan.terms->symbol(cell.first);
+    if (symbol.isArray || symbol.range || symbol.scalar.type.isFloat() || bits < kImplausible)
+      continue;
+    finding.help =
+        fmt::format("{0} may hold any value here; if it never is {1}, say so with --arg {0}=LO..HI",
+                    symbol.name, term::formatValue(symbol.scalar, bits));
+    return;
+  }
+}
+
 /// Says what the runtime chose, where the plan left that open and the kernel can tell.
 void describeDispatch(const Task& task, explore::Session& session, const plan::Witness& witness,
                       Sighting& sighting) {
@@ -184,6 +199,7 @@ Replay replayWitness(const Task& task, explore::Session& session, const plan::Wi
     sighting.finding.witness = witness;
     sighting.finding.explanation.inputs = describeInputs(task.plan, witness.inputs);
     describeDispatch(task, session, witness, sighting);
+    suggestBounds(task, witness, sighting.finding);
   }
   return replay;
 }

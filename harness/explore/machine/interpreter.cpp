@@ -16,7 +16,9 @@ using term::Term;
 
 namespace {
 
-constexpr std::uint32_t kFuel = 1 << 12;
+constexpr std::uint32_t kFuel = 1 << 14;
+/// A loop is not followed for long once the launch is refuted; it may well have lost its end.
+constexpr unsigned kProbesAfterFault = 16;
 /// A probe waits this many backward jumps for its own to come round again.
 constexpr unsigned kProbeTrips = 16;
 
@@ -146,41 +148,46 @@ void Interpreter::reset(WorkItem& item) {
   pass(item);
 }
 
-/// Now and then, watches a loop for a trip that changes nothing.
+/// Now and then, watches a loop for a trip that changes nothing that could end it.
 bool Interpreter::isStuck(const WorkItem& item) {
   if (--fuel_ > 0) return false;
+  fuel_ = 1;
   const bool isNew = probe_.tripsLeft == 0;
-  if (!isNew && (probe_.item != item.id || probe_.changes != launch_.changes)) {
-    probe_.tripsLeft = 0;
-    fuel_ = kFuel;
+  if (!isNew && (probe_.item != item.id || probe_.pc != item.pc)) {
+    if (--probe_.tripsLeft == 0) fuel_ = kFuel;
     return false;
   }
-  fuel_ = 1;
-  if (isNew || probe_.pc == item.pc) {
-    Probe now{item.id, item.pc, item.guard, launch_.changes, {}, kProbeTrips};
-    for (const ir::Reg reg : launch_.code.liveBefore(item.pc))
-      now.live.push_back(item.registers[reg]);
-    if (isNew) {
-      context_.session.budget.check();
-      probe_ = std::move(now);
-      return false;
-    }
-    if (now.guard == probe_.guard && now.live == probe_.live) {
-      probe_.tripsLeft = 0;
-      fuel_ = kFuel;
-      return true;
-    }
+  const auto& control = launch_.code.facts.loopTo(item.pc)->control;
+  // Each of the others in the group may go round once before this work-item does again.
+  const auto others =
+      static_cast<unsigned>(launch_.code.facts.meets ? launch_.grid.groupSize() : 0);
+  Probe now{item.id, item.pc, item.guard, control ? 0 : launch_.changes, {}, kProbeTrips + others};
+  for (const ir::Reg reg : control ? *control : launch_.code.liveBefore(item.pc))
+    now.live.push_back(item.registers[reg]);
+  if (isNew) {
+    context_.session.budget.check();
+    probesAfterFault_ += context_.isDoomed() ? 1 : 0;
+    probe_ = std::move(now);
+    return false;
   }
-  if (--probe_.tripsLeft == 0) fuel_ = kFuel;
-  return false;
+  probe_.tripsLeft = 0;
+  fuel_ = kFuel;
+  return now.guard == probe_.guard && now.changes == probe_.changes && now.live == probe_.live;
 }
 
 void Interpreter::loop(WorkItem& item) {
+  if (probesAfterFault_ > kProbesAfterFault) {
+    Paths::commit(item);
+    item.hangs = true;
+    return paths.drop(item);
+  }
   if (!isStuck(item)) return paths.repeat(item);
-  if (launch_.code.facts.hasAtomics && !context_.isSearching) launch_.restartSearching();
+  const bool mayBeFreed =
+      launch_.code.facts.hasAtomics && !launch_.code.facts.loopTo(item.pc)->control;
+  if (mayBeFreed && !context_.isSearching) launch_.restartSearching();
   context_.fault(launch_.key(Kind::Deadlock, item.pc), item.guard, [&] {
     return launch_.sighting(item.id, item.pc, "this loop never ends",
-                            "goes round with nothing changed");
+                            "goes round, and nothing changes that could end it");
   });
   item.hangs = item.guard == kTrue;
   paths.drop(item);

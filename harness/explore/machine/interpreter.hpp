@@ -71,6 +71,7 @@ class Interpreter {
   std::vector<std::optional<term::SymbolId>> undefined_;  ///< By instruction.
   std::uint32_t fuel_;  ///< Backward jumps until the next look at the budget.
   Probe probe_;
+  unsigned probesAfterFault_ = 0;
 };
 
 }  // namespace clprove::explore

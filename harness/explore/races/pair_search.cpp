@@ -15,8 +15,8 @@ using term::Term;
 
 namespace {
 
-/// With more pairs than this at one address, they are first asked about all at once.
-constexpr std::size_t kCrowd = 1 << 14;
+/// With more pairs than this at one address, they are sorted by when they happen too.
+constexpr std::size_t kCrowd = 256;
 
 /// Inclusive byte offsets.
 struct Span {
@@ -203,38 +203,30 @@ class PairSearch {
         });
   }
 
-  /// One question, of linear size, for a crowd at one address: can an access of each run happen
-  /// at all, by different owners? It cannot where, say, an argument names the one that writes.
-  bool twoCanHappen(const Run& first, const Run& second) {
-    term::Store& terms = context_.terms;
-    std::map<std::uint64_t, std::array<Term, 2>> byOwner;
-    for (const unsigned side : {0, 1}) {
-      for (const Access* access : (side == 0 ? first : second).accesses) {
-        Term& happens =
-            byOwner.try_emplace(rule_.owner(*access), std::array{term::kFalse, term::kFalse})
-                .first->second[side];
-        happens = terms.either(happens, access->guard);
-      }
+  /// An input that the access's guard rests on, if the guard is small.
+  [[nodiscard]] Term selectorOf(const Access& access) const {
+    Term term = access.guard;
+    for (unsigned depth = 0; depth < 8 && context_.terms.has(term, term::kHasInput); ++depth) {
+      const term::Node& node = context_.terms.node(term);
+      if (node.op == term::Op::Input) return node.type.isFloat() ? kNone : term;
+      const bool goesRight = node.op != term::Op::InputAt && node.b != kNone &&
+                             context_.terms.has(node.b, term::kHasInput);
+      term = goesRight ? node.b : node.a;
     }
-    // Halving keeps the formula shallow, and lets bounds on each half do most of the work.
-    std::vector<std::array<Term, 2>> level;
-    level.reserve(byOwner.size());
-    for (const auto& entry : byOwner) level.push_back(entry.second);
-    std::vector<Term> clashes;
-    for (; level.size() > 1; level.resize((level.size() + 1) / 2)) {
-      for (std::size_t at = 0; at < level.size(); at += 2) {
-        const auto left = level[at];
-        const auto right =
-            at + 1 < level.size() ? level[at + 1] : std::array{term::kFalse, term::kFalse};
-        clashes.insert(clashes.end(),
-                       {terms.both(left[0], right[1]), terms.both(left[1], right[0])});
-        level[at / 2] = {terms.either(left[0], right[0]), terms.either(left[1], right[1])};
-      }
+    return kNone;
+  }
+
+  /// The accesses of a run by the values of `selector` for which they happen.
+  std::vector<std::pair<Span, const Access*>> bySelector(const Run& run, Term selector) {
+    std::vector<std::pair<Span, const Access*>> result;
+    result.reserve(run.accesses.size());
+    for (const Access* access : run.accesses) {
+      const term::Interval range = context_.session.intervals.under(access->guard, selector);
+      result.emplace_back(Span{range.signedLow, range.signedHigh}, access);
     }
-    std::erase(clashes, term::kFalse);
-    return context_.isReplay() || std::count(clashes.begin(), clashes.end(), term::kTrue) != 0 ||
-           context_.solver().any(clashes, term::View::Ieee).status !=
-               solver::Answer::Status::Impossible;
+    std::stable_sort(result.begin(), result.end(),
+                     [](const auto& a, const auto& b) { return a.first.low < b.first.low; });
+    return result;
   }
 
   bool compare(const Run& first, const Run& second, Term given) {
@@ -244,20 +236,32 @@ class PairSearch {
     const bool atWorstBenign =
         first.storesOneValue && second.storesOneValue && sample.value == otherSample.value &&
         sample.size == otherSample.size && sample.offset == otherSample.offset;
-    if (!atWorstBenign && first.accesses.size() * second.accesses.size() > kCrowd &&
-        !twoCanHappen(first, second))
-      return true;
+    bool isSettled = false;
+    const auto visit = [&](const Access* x, const Access* y) {
+      if (++visits_ % 4096 == 0) context_.session.budget.check();
+      const Access& a = *std::min(x, y);
+      const Access& b = *std::max(x, y);
+      const Term unordered =
+          rule_.owner(a) == rule_.owner(b) ? term::kFalse : rule_.unordered(a, b);
+      if (unordered == term::kFalse) return true;
+      conflicts_.check(a, b, context_.terms.both(unordered, given));
+      isSettled = conflicts_.isSettled(a, b);
+      return !isSettled && !(atWorstBenign && conflicts_.isSettled(a, b, plan::Kind::BenignRace));
+    };
+    // In a crowd at one address, an input often names the one whose turn it is.
+    const Term selector =
+        first.accesses.size() * second.accesses.size() > kCrowd ? selectorOf(sample) : kNone;
+    if (selector != kNone) {
+      auto mine = bySelector(first, selector);
+      auto theirs = bySelector(second, selector);
+      forOverlaps(
+          mine, theirs, &first == &second, [](const auto& entry) { return entry.first; },
+          [&](const auto& a, const auto& b) { return visit(a.second, b.second); });
+      return !isSettled;
+    }
     for (std::size_t j = 0; j < second.accesses.size(); ++j) {
-      if (atWorstBenign && conflicts_.isSettled(sample, otherSample, plan::Kind::BenignRace)) break;
       for (std::size_t i = 0; i < (&first == &second ? j : first.accesses.size()); ++i) {
-        if (++visits_ % 4096 == 0) context_.session.budget.check();
-        const Access& a = *std::min(first.accesses[i], second.accesses[j]);
-        const Access& b = *std::max(first.accesses[i], second.accesses[j]);
-        if (rule_.owner(a) == rule_.owner(b)) continue;
-        const Term unordered = rule_.unordered(a, b);
-        if (unordered == term::kFalse) continue;
-        conflicts_.check(a, b, context_.terms.both(unordered, given));
-        if (conflicts_.isSettled(a, b)) return false;
+        if (!visit(first.accesses[i], second.accesses[j])) return !isSettled;
       }
     }
     return true;

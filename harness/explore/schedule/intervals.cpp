@@ -176,10 +176,6 @@ class IntervalScheduler final : private RaceDetector {
   }
 
   Value atomic(WorkItem& item) {
-    if (choice_.isSample) {
-      const term::Term choice = AtomicCall(launch_, item).spuriousFailure(context_.terms);
-      if (choice != term::kNone) resolveChoice(launch_, item, choice, false);
-    }
     const AtomicCall call(launch_, item);
     const Places places = locateAtomic(interpreter_.memory, item, call);
     for (const Place& place : places) {
@@ -198,10 +194,7 @@ class IntervalScheduler final : private RaceDetector {
   }
 
   /// A quick sign that this order may not stand for all; the race detector has the last word.
-  [[nodiscard]] bool isContended(const WorkItem& item, const AtomicCall& call,
-                                 const Place& place) const {
-    if (call.spuriousFailure(context_.terms) != term::kNone && launch_.code.facts.isInLoop(item.pc))
-      return true;
+  static bool isContended(const WorkItem& item, const AtomicCall& call, const Place& place) {
     Shadow* shadow = place.binding->shadow;
     return shadow != nullptr && call.use.modifies &&
            (!place.offset.isConcrete() ||

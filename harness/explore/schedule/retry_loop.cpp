@@ -15,17 +15,9 @@ namespace {
 /// A retry reads its cell again no more often than this.
 constexpr unsigned kMostReads = 4;
 
-/// The work-item as it is if its attempt does not fail spuriously.
-WorkItem inEarnest(const Launch& launch, WorkItem item) {
-  const Term choice = AtomicCall(launch, item).spuriousFailure(launch.context.terms);
-  if (choice != kNone) resolveChoice(launch, item, choice, false);
-  return item;
-}
-
 /// Fails the attempt and runs to the next. Gives the value that one expects, if it is one that was
 /// read after this attempt began: a loop that never looks again would never end.
-Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, const Place& place,
-                  bool spuriously = false) {
+Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, const Place& place) {
   Context& context = launch.context;
   term::Store& terms = context.terms;
   const AtomicCall call(launch, item);
@@ -35,11 +27,9 @@ Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, cons
   const std::uint64_t changes = launch.sharedChanges;
   const Term path = context.path;
 
-  const Term guess = context.term(call.expected, call.type);
-  std::vector<Term> seen{spuriously ? guess : launch.arbitrary(item, call.type)};
-  if (const Term choice = call.spuriousFailure(terms); choice != kNone)
-    resolveChoice(launch, item, choice, spuriously);
-  if (!spuriously) context.path = terms.both(path, terms.compare(Op::Ne, seen[0], guess));
+  std::vector<Term> seen{launch.arbitrary(item, call.type)};
+  context.path =
+      terms.both(path, terms.compare(Op::Ne, seen[0], context.term(call.expected, call.type)));
   interpreter.pass(item, {0, seen[0]});
   interpreter.run(item);
   while (item.stop == Stop::Atomic && item.pc != pc && seen.size() <= kMostReads) {
@@ -91,20 +81,16 @@ std::optional<RetriedUpdate> summariseRetryLoop(Launch& launch, Interpreter& int
                                                 WorkItem& item, const Place& place) {
   Context& context = launch.context;
   const AtomicCall call(launch, item);
-  const WorkItem first = inEarnest(launch, item);
+  const WorkItem first = item;
   const Term old = failAndRetry(launch, interpreter, item, place);
   if (old == kNone) return std::nullopt;
-  WorkItem second = inEarnest(launch, item);
+  WorkItem second = item;
   const Term next = failAndRetry(launch, interpreter, item, place);
-  if (next == kNone || !isInstance(launch, second, old, next, inEarnest(launch, item)) ||
+  if (next == kNone || !isInstance(launch, second, old, next, item) ||
       !isInstance(launch, second, old, context.term(call.expected, call.type), first)) {
     return std::nullopt;
   }
-  if (AtomicCall(launch, item).spuriousFailure(context.terms) != kNone) {
-    const Term again = failAndRetry(launch, interpreter, item, place, true);
-    if (again == kNone || !isInstance(launch, second, old, again, inEarnest(launch, item)))
-      return std::nullopt;
-  }
+
   second.serial = item.serial;
   item = std::move(second);
   return RetriedUpdate{old, context.term(AtomicCall(launch, item).operand, call.type)};

@@ -34,7 +34,7 @@ Option reportFile(const char* flag, const char* help, std::string& path) {
   return {flag, "FILE", help, [&path](Value value) {
             // A forgotten value must not cost the kernel that follows the flag.
             if (value.ends_with(".cl")) throw Error("a report must not be written to a .cl file");
-            path = value;
+            path = value == "/dev/stdout" ? "-" : value;
           }};
 }
 

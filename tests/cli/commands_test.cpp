@@ -16,6 +16,13 @@ TEST_CASE_FIXTURE(Workspace, "the program says what it is and what it does") {
   CHECK(run("help check").output == run("check --nonsense --help").output);
 }
 
+TEST_CASE_FIXTURE(Workspace, "a report on standard output has it to itself, by either name") {
+  write("k.cl", "__kernel void k(void) {}");
+  const Completion completion = run("check k.cl --global 1 --json /dev/stdout");
+  CHECK(completion.output.starts_with("{"));
+  CHECK(completion.errors == Contains("proved: k"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "the command reference has every flag") {
   const std::string manual =
       readFile(joinPath(test::setting("CLPROVE_SOURCE_DIR"), "docs/commands.md"));

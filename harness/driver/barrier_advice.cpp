@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 #include <optional>
 #include <set>
@@ -17,8 +18,10 @@ namespace {
 constexpr std::size_t kMostChecks = 12;
 constexpr std::size_t kMostPlaces = 6;
 constexpr double kMostSeconds = 10;
-/// A check that took longer is not repeated for the sake of advice.
-constexpr double kSlowCheckSeconds = 3;
+
+/// No further barrier is tried once the check's process has computed this long. Processor time
+/// keeps the advice the same on a busy machine.
+bool hasSpentEnough() { return std::clock() > 3 * CLOCKS_PER_SEC; }
 
 /// A barrier after a line.
 struct Edit {
@@ -98,8 +101,8 @@ class Adviser {
       const std::optional<plan::Plan> plan = planWith(edit);
       if (!plan) continue;
       if (!checked_.contains(edit)) {
-        if (checked_.size() == kMostChecks || ++places > kMostPlaces) break;
-        checked_[edit] = faultsOf(*plan);
+        if (checked_.size() == kMostChecks || ++places > kMostPlaces || hasSpentEnough()) break;
+        checked_[edit] = faultsOf(*plan, race);
       }
       if (checked_[edit] && !checked_[edit]->contains(identify(race))) return edit;
     }
@@ -120,14 +123,19 @@ class Adviser {
     return plan;
   }
 
-  /// Nothing if the check is incomplete, or the barrier does harm.
-  std::optional<std::set<Fault>> faultsOf(const plan::Plan& plan) {
+  /// Nothing if the race stays, the check is incomplete or the barrier does harm.
+  std::optional<std::set<Fault>> faultsOf(const plan::Plan& plan, const plan::Finding& race) {
     using plan::Kind;
     plan::Settings settings = task_.settings;
     settings.dumpSmtDirectory.clear();
     try {
       budget_.check();
-      const plan::Result result = prove::prove({plan, compiler_.code(plan), settings, budget_});
+      const prove::Task task{plan, compiler_.code(plan), settings, budget_};
+      // Most places fail on the race's own witness, which is far cheaper to run than a proof.
+      for (const plan::Finding& finding : prove::replay(task, race.witness.value()).findings)
+        if (finding.kind == Kind::BarrierDivergence || identify(finding) == identify(race))
+          return std::nullopt;
+      const plan::Result result = prove::prove(task);
       if (result.verdict != plan::Verdict::Proved && result.verdict != plan::Verdict::Refuted)
         return std::nullopt;
       std::set<Fault> faults;
@@ -157,12 +165,13 @@ class Adviser {
 }  // namespace
 
 bool suggestBarriers(plan::Result& result, const prove::Task& task) {
-  if (task.budget.secondsSpent() > kSlowCheckSeconds || task.budget.secondsLeft() < 1) return false;
+  if (task.budget.secondsLeft() < 1) return false;
   Adviser adviser(result, task);
   bool changed = false;
   for (plan::Finding& race : result.findings) {
     if (race.kind != plan::Kind::DataRace || race.severity != plan::Severity::Error) continue;
-    if (race.labels.size() < 2 || !race.help.empty() || !isWithinGroup(race)) continue;
+    if (race.labels.size() < 2 || !race.witness || !race.help.empty() || !isWithinGroup(race))
+      continue;
     const std::optional<Edit> edit = adviser.cure(race);
     if (!edit) continue;
     const bool elsewhere = edit->after.file != race.labels[0].site.location.file;

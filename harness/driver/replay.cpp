@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/run_files.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace clprove::driver {
@@ -56,6 +57,19 @@ void putSavedFirst(std::vector<plan::Finding>& findings, const plan::Finding& sa
                    [&](const auto& a, const auto& b) { return likeness(a) > likeness(b); });
 }
 
+/// An edit may move a parameter to local memory, which a run with the saved buffer would not
+/// notice.
+void requireSameSpaces(const prove::Task& task) {
+  for (std::size_t launch = 0; launch < task.code.size(); ++launch) {
+    const std::vector<ir::Parameter>& parameters = task.code[launch]->parameters;
+    const std::vector<plan::Argument>& arguments = task.plan.launches[launch].arguments;
+    for (std::size_t i = 0; i < std::min(parameters.size(), arguments.size()); ++i)
+      if (parameters[i].space == ir::Space::Local &&
+          std::holds_alternative<plan::BufferArgument>(arguments[i]))
+        throw Error("the saved argument does not suit parameter " + parameters[i].declaration);
+  }
+}
+
 void runOnDevice(plan::Result& result, const std::string& runFile,
                  const device::RunnerOptions& options) {
   const TemporaryDirectory folder;
@@ -103,6 +117,7 @@ Job replayJob(const plan::Counterexample& saved,
   job.decide = [finding = saved.finding, device](const prove::Task& task,
                                                  const prove::EvidenceSink&) {
     const plan::Witness& witness = *finding.witness;
+    requireSameSpaces(task);
     std::string runFile;
     prove::EvidenceSink sink;
     if (device)

@@ -14,6 +14,7 @@ namespace {
 using plan::Witness;
 
 constexpr std::size_t kMostLanes = 4;
+constexpr std::uint64_t kMostInterleaved = 256;
 
 /// Finds the last write of a kernel to the cell of a given name.
 class LastWrite : public AccessObserver {
@@ -63,8 +64,8 @@ class Explainer {
     const std::optional<Focus> focus = chooseFocus();
     if (!focus) return;
     const Selection selection = selectEvents(*focus, witness_, replay_);
-    if (finding_.kind == plan::Kind::DataRace && selection.firstCulprit &&
-        addBothOrders(*focus, *selection.firstCulprit))
+    if (finding_.kind == plan::Kind::DataRace && focus->culprits.size() == 2 &&
+        selection.firstCulprit && addBothOrders(*focus, *selection.firstCulprit))
       return;
     plan::Timeline timeline = recordTimeline(*focus, selection, finding_, witness_, replay_);
     if (!timeline.steps.empty()) finding_.explanation.timelines = {std::move(timeline)};
@@ -73,6 +74,7 @@ class Explainer {
  private:
   static std::vector<std::string> actualValues(const plan::Finding& finding) {
     std::vector<std::string> values;
+    values.reserve(finding.explanation.mismatches.size());
     for (const plan::Mismatch& mismatch : finding.explanation.mismatches)
       values.push_back(mismatch.actual);
     return values;
@@ -112,29 +114,47 @@ class Explainer {
     return Focus{sighting_.key, launch, grid, workItems, faulty, culprits, offset};
   }
 
-  /// Looks for a schedule in which the other work-item of a race comes first, to another end.
-  bool addBothOrders(const Focus& focus, std::uint64_t first) {
+  /// The other way round; then step by step, which loses an update where any order would not.
+  [[nodiscard]] std::vector<Witness> otherSchedules(const Focus& focus) const {
+    std::vector<Witness> others;
+    Witness other = witness_;
+    other.grain = Witness::Grain::None;
+    other.schedule.clear();
     for (const bool reversed : {true, false}) {
-      if (witness_.grain == Witness::Grain::None && witness_.reversed == reversed) continue;
-      Pair pair{witness_, witness_};
-      pair[1].grain = Witness::Grain::None;
-      pair[1].schedule.clear();
-      pair[1].reversed = reversed;
+      other.reversed = reversed;
+      if (reversed != witness_.reversed || !witness_.schedule.empty()) others.push_back(other);
+    }
+    if (focus.grid.itemCount() > kMostInterleaved) return others;
+    // After a schedule's last turn, all work-items take turns.
+    other.grain = Witness::Grain::Accesses;
+    for (const Focus::Culprit& culprit : focus.culprits)
+      other.schedule.push_back({focus.launch, culprit.workItem});
+    others.push_back(other);
+    return others;
+  }
+
+  /// Looks for a schedule that orders a race differently, to another end.
+  bool addBothOrders(const Focus& focus, std::uint64_t first) {
+    const std::uint64_t second =
+        focus.culprits[focus.culprits[0].workItem == first ? 1 : 0].workItem;
+    for (const Witness& other : otherSchedules(focus)) {
+      const bool interleaved = other.grain == Witness::Grain::Accesses;
+      Pair pair{witness_, other};
       const std::optional<Disagreement> found = findDisagreement(pair, sighting_, task_, replay_);
       if (!found) continue;
       const std::array selections{selectEvents(focus, pair[0], replay_),
                                   selectEvents(focus, pair[1], replay_)};
-      if (selections[1].firstCulprit == first) continue;
+      if (!interleaved && selections[1].firstCulprit == first) continue;
 
+      const std::array<std::string, 2> titles{
+          focus.grid.itemName(first) + " first",
+          interleaved ? "taking turns" : focus.grid.itemName(second) + " first"};
       plan::Explanation both = finding_.explanation;
       both.inputs.insert(both.inputs.begin(), found->inputs.begin(), found->inputs.end());
       for (std::size_t i = 0; i < 2; ++i) {
-        const bool leads = (focus.culprits.front().workItem == first) == (i == 0);
-        const std::uint64_t leader =
-            (leads ? focus.culprits.front() : focus.culprits.back()).workItem;
         both.timelines.push_back(recordTimeline(focus, selections[i], finding_, pair[i], replay_));
-        both.timelines.back().title = focus.grid.itemName(leader) + " first";
-        both.outcomes.push_back({both.timelines.back().title, found->cells[i]});
+        both.timelines.back().title = titles[i];
+        both.outcomes.push_back({titles[i], found->cells[i]});
       }
       finding_.explanation = std::move(both);
       witness_ = pair[0];

@@ -31,11 +31,14 @@ class GlobalMemory : public AccessObserver {
     std::string after;
   };
 
-  explicit GlobalMemory(std::uint32_t launch) : launch_(launch) {}
+  explicit GlobalMemory(const explore::Sighting& race) : race_(race) {}
 
   void access(const Access& access) override {
     ++accesses;
-    if (access.launch != launch_ || access.isLocal || access.kind == Access::Kind::Read) return;
+    if (access.launch != race_.key.launch || access.kind == Access::Kind::Read) return;
+    if (!racingWriteChanges && isRacing(access))
+      racingWriteChanges = access.before() != access.after();
+    if (access.isLocal) return;
     const Key key{access.object, access.offset};
     if (const auto known = written.find(key); known != written.end())
       known->second.after = access.after();
@@ -51,9 +54,19 @@ class GlobalMemory : public AccessObserver {
 
   std::map<Key, Cell> written;
   std::uint64_t accesses = 0;
+  std::optional<bool> racingWriteChanges;  ///< Whether the first changes its cell.
 
  private:
-  std::uint32_t launch_;
+  [[nodiscard]] bool isRacing(const Access& access) const {
+    const std::vector<plan::Label>& labels = race_.finding.labels;
+    for (std::size_t i = 0; i < std::min(labels.size(), race_.workItems.size()); ++i)
+      if (access.offset == race_.offset && access.workItem == race_.workItems[i] &&
+          *access.site == labels[i].site)
+        return true;
+    return false;
+  }
+
+  const explore::Sighting& race_;
 };
 
 /// The `n`th of some distinct small values that a cell of the symbol may hold.
@@ -76,7 +89,7 @@ class Search {
 
   /// Nothing if the two agree, or if these inputs change the race.
   std::optional<Disagreement> with(const std::vector<Input>& inputs) {
-    std::array memories{GlobalMemory(race_.key.launch), GlobalMemory(race_.key.launch)};
+    std::array memories{GlobalMemory(race_), GlobalMemory(race_)};
     for (std::size_t i = 0; i < 2; ++i) {
       plan::Witness witness = pair_[i];
       witness.inputs.cells.insert(inputs.begin(), inputs.end());
@@ -88,6 +101,7 @@ class Search {
           }))
         return std::nullopt;
     }
+    wasVivid = memories[0].racingWriteChanges.value_or(false);
     std::map<GlobalMemory::Key, GlobalMemory::Cell> either = memories[0].written;
     either.insert(memories[1].written.begin(), memories[1].written.end());
     Disagreement found;
@@ -108,9 +122,11 @@ class Search {
     for (const plan::Buffer& buffer : task_.plan.buffers) {
       const term::Symbol& symbol = task_.plan.terms->symbol(buffer.contents);
       if (!buffer.fixed.empty() || symbol.role != term::Symbol::Role::Input) continue;
+      // A copy from one buffer to the next must change what it overwrites.
+      const std::uint64_t shift = 3 * (&buffer - task_.plan.buffers.data());
       for (std::uint64_t i = 0; i < kMostInputsTried; ++i)
         if (!pair_[0].inputs.cells.contains({buffer.contents, i}))
-          inputs.push_back({{buffer.contents, i}, smallValue(symbol, i)});
+          inputs.push_back({{buffer.contents, i}, smallValue(symbol, i + shift)});
     }
     // `reduce` drops from the front, and the low cells are the ones to keep.
     std::reverse(inputs.begin(), inputs.end());
@@ -118,6 +134,7 @@ class Search {
   }
 
   std::uint64_t work = 0;
+  bool wasVivid = false;  ///< In the last try, the racing write changed its cell.
 
  private:
   const Pair& pair_;
@@ -135,11 +152,12 @@ std::optional<Disagreement> findDisagreement(Pair& pair, const explore::Sighting
   if (search.work * kMostTries > kMostWork) return std::nullopt;
 
   std::vector<Input> inputs = search.candidates();
-  const auto disagree = [&](const std::vector<Input>& some) {
-    return search.with(some).has_value();
-  };
-  if (inputs.empty() || !disagree(inputs)) return std::nullopt;
-  inputs = reduce(std::move(inputs), kMostTries, disagree);
+  if (inputs.empty() || !search.with(inputs)) return std::nullopt;
+  // A timeline in which 0 overwrites 0 would not show what the race does.
+  const bool vivid = search.wasVivid;
+  inputs = reduce(std::move(inputs), kMostTries, [&](const std::vector<Input>& some) {
+    return search.with(some) && (search.wasVivid || !vivid);
+  });
   if (inputs.size() > kMostInputsAdded) return std::nullopt;
 
   std::optional<Disagreement> found = search.with(inputs);

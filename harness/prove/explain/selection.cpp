@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t kEventsPerLane = 6;
 /// Of a race, less is shown around the two accesses, so that both are in view.
-constexpr std::size_t kEventsBeforeRace = 4;
+constexpr std::size_t kEventsBeforeRace = 3;
 constexpr std::size_t kEventsAfterRace = 2;
 
 class Selector : public Events {
@@ -55,7 +55,9 @@ class Selector : public Events {
     const bool stuck =
         focus.key.kind == plan::Kind::BarrierDivergence || focus.key.kind == plan::Kind::Deadlock;
     if (event.action == Action::Fault) {
-      done_ = !stuck;
+      // Other work-items may commit the same fault first.
+      done_ = !stuck && std::none_of(culprits_.begin(), culprits_.end(),
+                                     [](const Trail& trail) { return trail.empty(); });
       if (!stuck && culprits_.empty()) note(*lane, {event.number, std::nullopt, true});
     } else if (event.action == Action::Barrier) {
       noteBarrier(event);

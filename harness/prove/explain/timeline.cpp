@@ -68,6 +68,12 @@ class Recorder : public Events {
   /// Before a selected event come a gap for the lanes' own steps that were passed over, and the
   /// last write to each cell.
   void catchUp() {
+    if (timeline_.steps.empty()) {
+      // What came before the first step is in the initial values.
+      for (const UnshownWrite& write : writes_)
+        timeline_.cells[*write.step.cell].value = write.step.value;
+      writes_.clear();
+    }
     for (const UnshownWrite& write : writes_) {
       if (laneOf(write.workItem))
         --leftOut_;
@@ -75,9 +81,10 @@ class Recorder : public Events {
         others_.insert(write.workItem);
     }
     if (leftOut_ > 0)
-      timeline_.steps.push_back(
-          {.action = Action::Gap,
-           .value = fmt::format("{} step{} left out", leftOut_, leftOut_ == 1 ? "" : "s")});
+      timeline_.steps.push_back({.action = Action::Gap,
+                                 .value = fmt::format("{} {}step{} left out", leftOut_,
+                                                      timeline_.steps.empty() ? "earlier " : "",
+                                                      leftOut_ == 1 ? "" : "s")});
     for (const UnshownWrite& write : writes_) timeline_.steps.push_back(write.step);
     writes_.clear();
     leftOut_ = 0;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "prove/explain/cells.hpp"
 #include "prove/explain/sum_tree.hpp"
@@ -46,41 +48,55 @@ std::pair<std::string, std::string> wordsFor(const term::Discrepancy& discrepanc
           " " + times(actual) + (expected == "1" ? "" : " instead of " + times(expected))};
 }
 
-/// A sum guarded by `i < n` is a plain one once `n` has the witness's value.
-Term withScalarsPinned(term::Store& store, Term term, const term::Assignment& inputs) {
-  return term::Substitution(store, term::kHasInput, [&](Term leaf) {
-    const term::Node& node = store.node(leaf);
-    const term::Symbol& symbol = store.symbol(node.c);
-    if (symbol.isArray || symbol.role != term::Symbol::Role::Input || node.type.isFloat())
-      return leaf;
-    return store.constant(node.type, inputs.get(store, node.c, 0));
-  })(term);
+using Symbols = std::set<term::SymbolId>;
+
+/// The inputs that conditions and indices of the two sides depend on.
+Symbols steeringSymbols(const term::Store& store, const Inequality& inequality) {
+  std::vector<Term> steering;
+  for (const Term term :
+       term::reachable(store, std::array{inequality.actual, inequality.expected})) {
+    if (store.type(term) == term::kBool) steering.push_back(term);
+    if (store.node(term).op == term::Op::InputAt) steering.push_back(store.node(term).a);
+  }
+  Symbols symbols;
+  for (const Term term : term::reachable(store, steering)) {
+    const term::Node& node = store.node(term);
+    if (node.op == term::Op::Input && store.symbol(node.c).role == term::Symbol::Role::Input)
+      symbols.insert(node.c);
+  }
+  return symbols;
 }
 
-}  // namespace
-
-void explainWrongSum(plan::Finding& finding, const Task& task, const Inequality& inequality) {
+/// Gives the `pinned` symbols the witness's values. Returns whether that led to an explanation.
+bool explainWith(const Symbols& pinned, plan::Finding& finding, const Task& task,
+                 const Inequality& inequality) {
   constexpr std::size_t kMostNames = 4;
   term::Store& store = *task.plan.terms;
   const term::Assignment& inputs = finding.witness->inputs;
-  const Term actual = withScalarsPinned(store, inequality.actual, inputs);
-  const Term expected = withScalarsPinned(store, inequality.expected, inputs);
+  term::Substitution pin(store, term::kHasInput, [&](Term leaf) {
+    const term::Node& node = store.node(leaf);
+    if (node.op != term::Op::Input || !pinned.contains(node.c)) return leaf;
+    return store.constant(node.type, inputs.get(store, node.c, store.immediate(leaf)));
+  });
+  const Term actual = pin(inequality.actual);
+  const Term expected = pin(inequality.expected);
   const auto difference =
       term::NormalForms(store, term::View::Real, task.budget).difference(actual, expected);
-  if (!difference || difference->empty()) return;
+  if (!difference || difference->empty()) return false;
 
   Faults faults;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> namesByWords;
   std::string constant;
   for (const term::Discrepancy& discrepancy : *difference) {
     if (discrepancy.monomial == term::kNone) {
+      if (!pinned.empty()) return false;  // It may be a pinned input, not a constant of the kernel.
       constant = fmt::format("has the constant {} in place of {}", discrepancy.actual,
                              discrepancy.expected);
       continue;
     }
     // A difference between intricate terms explains nothing.
     const auto name = productName(task.plan, {discrepancy.monomial});
-    if (!name) return;
+    if (!name) return false;
     const auto words = wordsFor(discrepancy);
     namesByWords[words].push_back(*name);
     if (discrepancy.actual == "0")
@@ -103,9 +119,23 @@ void explainWrongSum(plan::Finding& finding, const Task& task, const Inequality&
       finding.notes.begin(),
       inequality.name + " " + listed(clauses, kMostNames, hasLists ? ", and " : " and "));
 
-  if (faults.missing.empty() && faults.surplus.empty()) return;
+  if (faults.missing.empty() && faults.surplus.empty()) return true;
   finding.explanation.sum = drawSum(task.plan, actual, inequality.isSigned, faults, inputs);
   if (finding.explanation.sum) finding.explanation.sum->name = inequality.name;
+  return true;
+}
+
+}  // namespace
+
+void explainWrongSum(plan::Finding& finding, const Task& task, const Inequality& inequality) {
+  const term::Store& store = *task.plan.terms;
+  // A sum under `i < n` is a plain one once `n` is known. Scalars are pinned before arrays, whose
+  // cells may also be the terms, as in a maximum.
+  const Symbols steering = steeringSymbols(store, inequality);
+  Symbols scalars = steering;
+  std::erase_if(scalars, [&](term::SymbolId symbol) { return store.symbol(symbol).isArray; });
+  if (!explainWith(scalars, finding, task, inequality) && steering != scalars)
+    explainWith(steering, finding, task, inequality);
 }
 
 }  // namespace clprove::prove

@@ -13,5 +13,7 @@ CLPROVE_MODEL(reduce_any) {
   reduce.launch({groups * width}, {width}, in, n, local<float>(width), parts);
   reduce.launch({width}, {width}, parts, groups, local<float>(width), total);
 
+  // Without the first claim, a kernel that subtracts would pass: its two launches cancel.
+  model.ensure(sum(parts) == sum(in), "the sum of the parts");
   model.ensure(total[0] == sum(in));
 }

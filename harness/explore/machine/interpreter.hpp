@@ -22,6 +22,8 @@ class Interpreter {
   void run(WorkItem& item);
   /// Carries out the access at which the work-item has stopped.
   void access(WorkItem& item);
+  /// For when the next trip of a loop will not simply follow the last one.
+  void forgetLastTrip() { probe_.pc = ~std::uint32_t{0}; }
   /// Goes past an instruction that the scheduler has carried out, with this result.
   void pass(WorkItem& item, Value result = {}) const {
     const ir::Reg reg = steps_[item.pc].result;

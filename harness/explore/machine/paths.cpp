@@ -29,6 +29,7 @@ constexpr std::uint32_t kOpaqueDepth = 256;
 constexpr std::uint32_t kSeveralExitsDepth = 1 << 12;
 /// A loop that waits on an unordered atomic's result is left to the search of schedules.
 constexpr std::uint32_t kWaitingDepth = 16;
+constexpr std::uint64_t kEasilySearched = 16;
 constexpr std::uint32_t kMostFruitlessQuestions = 32;
 constexpr std::uint64_t kMostTrips = 1 << 20;
 
@@ -91,7 +92,8 @@ void Paths::branch(WorkItem& item, Term condition) {
   }
   const bool trueFirst = instruction.target < instruction.otherwise;
   // A trip that cannot happen would still draw tickets, and each makes every question harder.
-  if (!launch_.strategy.unordered.empty() && launch_.code.facts.leavesLoop(item.pc, std::max(instruction.target, instruction.otherwise)) &&
+  if (!launch_.strategy.unordered.empty() &&
+      launch_.code.facts.leavesLoop(item.pc, std::max(instruction.target, instruction.otherwise)) &&
       !canHappen(item.pc, trueFirst ? ifTrue : ifFalse, 0)) {
     item.pc = std::max(instruction.target, instruction.otherwise);
     return;
@@ -148,7 +150,7 @@ void Paths::commit(WorkItem& item) {
 
 /// A loop that has always ended by itself so far is not asked about until it runs long.
 bool Paths::canHappen(std::uint32_t pc, Term guard, std::uint32_t trips) {
- std::uint32_t& fruitless = fruitless_[pc];
+  std::uint32_t& fruitless = fruitless_[pc];
   if (fruitless >= kMostFruitlessQuestions && trips < kSearchDepth) return true;
   const bool possible = context_.mayHold(guard);
   fruitless = possible ? fruitless + 1 : 0;
@@ -221,7 +223,9 @@ void Paths::repeat(WorkItem& item) {
     // The first trip may be that of a concrete loop under a guard, which ends by itself.
     if (trips > 1 && isCheckpoint(trips)) {
       if (!canHappen(item.pc, item.guard, trips)) return drop(item);
-      if (trips >= kWaitingDepth && !launch_.strategy.unordered.empty() && !context_.isSearching &&
+      const bool isSmall = launch_.grid.itemCount() <= kEasilySearched;
+      if ((isSmall || trips >= kWaitingDepth) && !launch_.strategy.unordered.empty() &&
+          !context_.isSearching &&
           context_.terms.has(lastConjunct(context_.terms, item.guard), term::kHasChoice)) {
         launch_.restartSearching();
       }

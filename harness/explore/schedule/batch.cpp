@@ -54,6 +54,22 @@ void constrainTickets(Context& context, const Batch& batch) {
   }
 }
 
+/// Of attempts to claim a cell, at most one succeeds.
+void constrainContest(Context& context, const Batch& batch) {
+  const std::vector<Draw>& draws = batch.draws;
+  const auto takesPart = [&](const Draw& draw) {
+    return draw.isFirst != kNone && draw.contest == draws[0].contest;
+  };
+  if (draws.size() > kMostStatedDraws || !std::all_of(draws.begin(), draws.end(), takesPart))
+    return;
+  term::Store& terms = context.terms;
+  const Term winner = context.arbitrary(term::kI16, context.uniqueIndex());
+  for (std::size_t at = 0; at < draws.size(); ++at) {
+    addImplication(context, terms.both(draws[at].guard, draws[at].isFirst),
+                   terms.eq(winner, terms.constant(term::kI16, at)));
+  }
+}
+
 /// Additions of amounts that cannot wrap reserve ranges that do not overlap.
 void constrainRanges(Context& context, const Batch& batch) {
   term::Store& terms = context.terms;
@@ -113,11 +129,13 @@ void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& st
     tail.emplace_back(ticket, write);
   }
   const auto differs = [&](const auto& entry) { return entry.second != shapes.begin()->second; };
-  if (shapes.size() != batch.draws.size() || std::any_of(shapes.begin(), shapes.end(), differs)) return;
+  if (shapes.size() != batch.draws.size() || std::any_of(shapes.begin(), shapes.end(), differs))
+    return;
   std::map<Term, Term> numbers;
   std::size_t entry = storage.log().size() - tail.size();
   for (const auto& [ticket, write] : tail) {
-    const Term number = numbers.try_emplace(ticket, terms.constant(batch.type, numbers.size())).first->second;
+    const Term number =
+        numbers.try_emplace(ticket, terms.constant(batch.type, numbers.size())).first->second;
     const auto [guard, index, value] = with(write, ticket, number);
     storage.rewrite(entry++, guard, index, value);
   }
@@ -129,6 +147,7 @@ void constrainResults(Context& context, const Batch& batch) {
     context.addAxiom(context.terms.eq(batch.draws[0].result, batch.base));
   }
   constrainRanges(context, batch);
+  constrainContest(context, batch);
 }
 
 }  // namespace clprove::explore

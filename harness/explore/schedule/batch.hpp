@@ -16,6 +16,10 @@ struct Batch {
     term::Term rank = term::kNone;    ///< Its ticket.
     term::Term result = term::kNone;  ///< Where it has no ticket.
     term::Term amount = term::kNone;  ///< Of an addition.
+    /// For an attempt to be the first to change the cell: that it was.
+    term::Term isFirst = term::kNone;
+    /// What such attempts must share: the value that a swap expects, or that an exchange stores.
+    std::pair<ir::AtomicOp, Value> contest{};
   };
 
   OrderModel* model = nullptr;

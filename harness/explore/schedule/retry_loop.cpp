@@ -30,6 +30,7 @@ Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, cons
   std::vector<Term> seen{launch.arbitrary(item, call.type)};
   context.path =
       terms.both(path, terms.compare(Op::Ne, seen[0], context.term(call.expected, call.type)));
+  interpreter.forgetLastTrip();
   interpreter.pass(item, {0, seen[0]});
   interpreter.run(item);
   while (item.stop == Stop::Atomic && item.pc != pc && seen.size() <= kMostReads) {

@@ -82,6 +82,7 @@ void Stepper::advance(State& state, std::uint32_t slot) {
   };
   while (state.slots[slot].item->stop == Stop::None && !state.isBroken) {
     enter(state, slot);
+    interpreter_.forgetLastTrip();
     interpreter_.run(state.own(slot));
     state.path = context_.path;
     if (state.slots[slot].item->stop == Stop::Ended) return;

@@ -24,6 +24,21 @@ bool isFloatOp(Op op) {
 
 bool overwrites(AtomicOp kind) { return kind == AtomicOp::Store || kind == AtomicOp::Exchange; }
 
+void noteContest(Context& context, const AtomicCall& call, Batch::Draw& draw) {
+  term::Store& terms = context.terms;
+  const AtomicOp kind = call.instruction.atomic;
+  if (kind != AtomicOp::Exchange && kind != AtomicOp::CompareExchange) return;
+  const Term stored = context.term(call.operand, call.type);
+  if (kind == AtomicOp::Exchange) {
+    draw.isFirst = terms.compare(Op::Ne, draw.result, stored);
+    draw.contest = {kind, call.operand};
+  } else if (const Term vacant = context.term(call.expected, call.type);
+             context.decide(draw.guard, terms.eq(stored, vacant)) == false) {
+    draw.isFirst = terms.eq(draw.result, vacant);
+    draw.contest = {kind, call.expected};
+  }
+}
+
 }  // namespace
 
 Batch& UnorderedAtomics::batchFor(const WorkItem& item, const Place& place, term::Type type,
@@ -146,6 +161,7 @@ Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& 
         model.tickets && call.isUsed && draw.amount != kNone && terms.isConstant(draw.amount);
     result = isTicket ? drawTicket(item, batch, draw) : launch_.arbitrary(item, call.type);
     if (!isTicket) draw.result = result;
+    noteContest(context_, call, draw);
     if (draw.amount != kNone && !model.scattered &&
         !terms.has(batch.current, term::kHasUninitialized)) {
       Place always = place;

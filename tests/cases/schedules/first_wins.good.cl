@@ -1,0 +1,8 @@
+// The first work-item to claim a cell writes the output.
+// check: --global 64 --local 16 --buffer owner=1 --buffer out=1 --arg owner=0
+// expect: proved
+
+__kernel void claim(__global int* owner, __global int* out) {
+  int me = get_global_id(0);
+  if (atomic_cmpxchg(owner, 0, me + 1) == 0) out[0] = me;
+}

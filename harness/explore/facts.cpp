@@ -98,6 +98,7 @@ bool isMeeting(Opcode opcode) {
 
 Facts::Facts(const ir::Function& function)
     : written(function.objects.size()),
+      usedPlainly(function.objects.size()),
       needsLog(function.objects.size()),
       loops(findLoops(function)) {
   bool orders = false;
@@ -115,9 +116,12 @@ Facts::Facts(const ir::Function& function)
         markObject(function, instruction.operands[0], needsLog);
         markObject(function, instruction.operands[2], needsLog);
         [[fallthrough]];
-      case Opcode::Store:
       case Opcode::Copy:
-      case Opcode::Fill: markObject(function, instruction.operands[0], written); break;
+        markObject(function, instruction.operands[2], usedPlainly);
+        [[fallthrough]];
+      case Opcode::Store:
+      case Opcode::Fill: markObject(function, instruction.operands[0], written); [[fallthrough]];
+      case Opcode::Load: markObject(function, instruction.operands[0], usedPlainly); break;
       case Opcode::Atomic:
         hasAtomics = true;
         usesAtomicResults |= instruction.result != ir::kNoReg;

@@ -39,6 +39,7 @@ struct Facts {
   bool assumes = false;
 
   std::vector<bool> written;          ///< By object.
+  std::vector<bool> usedPlainly;      ///< By object: not only by atomics.
   std::vector<bool> needsLog;         ///< By object: a summary of its accesses cannot tell races.
   std::vector<bool> overflowMatters;  ///< By instruction: it can reach a test, divisor or address.
   std::vector<bool> steers;           ///< By register: its value at entry can reach control.

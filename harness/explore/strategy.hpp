@@ -15,7 +15,8 @@ struct OrderModel {
   bool ownedByGroups = true;
   bool scattered = false;      ///< All operations on the object count as unordered.
   std::uint64_t capacity = 0;  ///< The most tickets drawn from one cell; 0 until it is known.
-  unsigned revisions = 0;
+  unsigned growths = 0;
+  bool wasTightened = false;
 };
 
 /// How a function is explored. A run starts with the cheapest methods; when one of them turns out

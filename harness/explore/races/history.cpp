@@ -159,6 +159,22 @@ void History::prune(const std::vector<std::uint64_t>& running) {
   });
 }
 
+void History::retire(std::uint64_t item) {
+  for (Record& record : records_) record.before.remove(holder(Holder::Item, item));
+}
+
+bool History::onlyOrdersMoreThan(const History& other) const {
+  const auto includes = [](std::uint64_t less, std::uint64_t more) { return (less & ~more) == 0; };
+  return std::equal(records_.begin(), records_.end(), other.records_.begin(), other.records_.end(),
+                    [&](const Record& mine, const Record& theirs) {
+                      const auto& less = theirs.before.words;
+                      return identity(mine.access) == identity(theirs.access) &&
+                             less.size() <= mine.before.words.size() &&
+                             std::equal(less.begin(), less.end(), mine.before.words.begin(),
+                                        includes);
+                    });
+}
+
 void History::describe(std::vector<std::uint64_t>& key) const {
   for (const Record& record : records_) {
     std::apply(

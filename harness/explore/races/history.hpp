@@ -46,6 +46,10 @@ class History final : public RaceDetector {
 
   /// Forgets the accesses that happen before all that the running work-items will do.
   void prune(const std::vector<std::uint64_t>& running);
+  /// Whether this has the same accesses as `other`, each before no fewer holders.
+  [[nodiscard]] bool onlyOrdersMoreThan(const History& other) const;
+  /// What a work-item knew no longer matters once it has ended.
+  void retire(std::uint64_t item);
   /// Appends words that tell this history from every other.
   void describe(std::vector<std::uint64_t>& key) const;
 

@@ -57,6 +57,7 @@ class Search {
  private:
   struct Frame {
     State state;
+    StateKey key;
     std::uint32_t number = 0;
     std::uint32_t lowest = 0;  ///< The earliest open state that it is known to reach.
     std::vector<std::uint32_t> choices;
@@ -105,8 +106,17 @@ class Search {
          .help = "bound the inputs that the loop rests on, with --arg"});
   }
 
+  /// A failed attempt may still acquire. That can only hide races, so the state before it serves.
+  static bool isWait(const Frame& before, const State& after, const StateKey& key) {
+    return std::equal(key.begin(), key.end() - 1, before.key.begin()) &&
+           after.history.onlyOrdersMoreThan(before.state.history);
+  }
+
   void visit(State state) {
-    const auto [entry, isNew] = numbers_.try_emplace(stepper_.keys.of(state), numbers_.size());
+    StateKey key = stepper_.keys.of(state);
+    if (!frames_.empty() && isWait(frames_.back(), state, key))
+      return joinCycle(frames_.back(), frames_.back().number);
+    const auto [entry, isNew] = numbers_.try_emplace(key, numbers_.size());
     const std::uint32_t number = entry->second;
     if (!isNew && isOpen_[number]) return joinCycle(frames_.back(), number);
     std::vector<std::uint32_t> choices;
@@ -126,7 +136,7 @@ class Search {
       return;
     }
     open_.push_back(number);
-    frames_.push_back({std::move(state), number, number, std::move(choices)});
+    frames_.push_back({std::move(state), std::move(key), number, number, std::move(choices)});
   }
 
   void leave() {

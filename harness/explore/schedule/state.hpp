@@ -49,6 +49,7 @@ class StateKeys {
  public:
   explicit StateKeys(const Launch& launch) : launch_(launch) {}
 
+  /// Its last number is the history's.
   StateKey of(State& state);
   /// The key of what a finished launch leaves behind.
   StateKey ofOutcome(const State& state);

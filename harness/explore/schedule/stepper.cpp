@@ -37,9 +37,11 @@ Stepper::Stepper(Launch& launch, Interpreter::Grain grain, Footprints* footprint
         "check a smaller launch", launch.code.function.location);
   }
   const std::set<std::uint32_t> written = launch.regionsOf(launch.code.facts.written);
+  std::set<std::uint32_t> mayRace = launch.regionsOf(launch.code.facts.usedPlainly);
+  mayRace.merge(launch.regionsOf(launch.code.facts.needsLog));
   for (Binding& binding : launch.bindings) {
     if (!binding.isShared()) continue;
-    binding.isLogged = written.contains(binding.region);
+    binding.isLogged = written.contains(binding.region) && mayRace.contains(binding.region);
     binding.fastLimit = 0;
     binding.isNeverFast = true;
   }
@@ -85,7 +87,8 @@ void Stepper::advance(State& state, std::uint32_t slot) {
     interpreter_.forgetLastTrip();
     interpreter_.run(state.own(slot));
     state.path = context_.path;
-    if (state.slots[slot].item->stop == Stop::Ended) return;
+    if (state.slots[slot].item->stop == Stop::Ended)
+      return state.history.retire(state.slots[slot].item->id);
     const std::optional<bool> happens =
         split(state, state.slots[slot].item->guard, [&](State& other) {
           skip(other);

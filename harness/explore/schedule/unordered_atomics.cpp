@@ -16,7 +16,7 @@ using term::Term;
 
 namespace {
 
-constexpr unsigned kMostRevisions = 8;
+constexpr unsigned kMostGrowths = 12;
 
 bool isFloatOp(Op op) {
   return op == Op::FAdd || op == Op::FMul || op == Op::FMin || op == Op::FMax;
@@ -88,11 +88,18 @@ void UnorderedAtomics::requireDefined(const WorkItem& item, const AtomicCall& ca
   }
 }
 
+void UnorderedAtomics::restartLarger(OrderModel& model) const {
+  if (++model.growths > kMostGrowths) launch_.restartSearching();
+  model.capacity *= 2;
+  throw Restart{};
+}
+
 Term UnorderedAtomics::drawTicket(WorkItem& item, Batch& batch, Batch::Draw& draw) {
   term::Store& terms = context_.terms;
   OrderModel& model = *batch.model;
   if (model.capacity == 0)
     model.capacity = batch.isLocal ? launch_.grid.groupSize() : launch_.grid.itemCount();
+  if (batch.draws.size() >= model.capacity) restartLarger(model);
   if (model.capacity > batch.type.mask()) launch_.restartSearching();
   const term::SymbolId symbol = context_.session.symbol(
       {"ticket",
@@ -191,11 +198,7 @@ void UnorderedAtomics::close(Batch& batch) {
     }
     std::uint64_t& most = mostTickets_[&model];
     most = std::max<std::uint64_t>(most, batch.draws.size());
-    if (most > model.capacity) {
-      if (++model.revisions > kMostRevisions) launch_.restartSearching();
-      model.capacity = most;
-      throw Restart{};
-    }
+    if (most > model.capacity) restartLarger(model);
     for (const Binding& binding : launch_.bindings) {
       if (binding.storage != nullptr) numberSymmetricWrites(launch_, batch, *binding.storage);
     }
@@ -238,9 +241,9 @@ void UnorderedAtomics::endLaunch() {
   // A tight range lets intervals bound an index that is made from a ticket.
   bool isLoose = false;
   for (const auto& [model, most] : mostTickets_) {
-    if (most == model->capacity || model->revisions != 0) continue;
+    if (most == model->capacity || model->wasTightened) continue;
     model->capacity = most;
-    ++model->revisions;
+    model->wasTightened = true;
     isLoose = true;
   }
   if (isLoose) throw Restart{};

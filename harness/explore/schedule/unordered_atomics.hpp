@@ -30,6 +30,7 @@ class UnorderedAtomics {
   Batch& batchFor(const WorkItem& item, const Place& place, term::Type type, OrderModel& model);
   void requireDefined(const WorkItem& item, const AtomicCall& call, const Batch& batch,
                       term::Term old);
+  [[noreturn]] void restartLarger(OrderModel& model) const;
   term::Term drawTicket(WorkItem& item, Batch& batch, Batch::Draw& draw);
   void update(WorkItem& item, const Place& place, Batch& batch, std::optional<term::Op> op,
               term::Term updated);

@@ -25,6 +25,8 @@ struct Strategy {
   std::set<std::uint32_t> logged;  ///< Objects whose accesses are compared one by one.
   std::map<std::uint32_t, OrderModel> unordered;  ///< Objects where the order of atomics matters.
   bool search = false;                            ///< Enumerate schedules.
+  /// Objects with a cell that several steps of a schedule use, so that it matters who they are.
+  std::set<std::uint32_t> revisited;
   std::set<std::uint32_t> arbitrary;  ///< Accesses in a waived race, whose values mean nothing.
 };
 

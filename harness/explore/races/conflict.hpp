@@ -16,13 +16,14 @@ class Conflicts {
   [[nodiscard]] bool canMatter(const Access& a, const Access& b) const;
   /// Whether a race between the two instructions has been found already.
   bool isSettled(const Access& a, const Access& b, plan::Kind kind = plan::Kind::DataRace);
+  term::Term overlap(const Access& a, const Access& b);
   /// `a` ran first. The two are unordered where `unordered` holds.
   void check(const Access& a, const Access& b, term::Term unordered);
 
  private:
   [[nodiscard]] FaultKey keyOf(const Access& a, const Access& b, plan::Kind kind) const;
   [[nodiscard]] bool areAtomicTogether(const Access& a, const Access& b) const;
-  term::Term overlap(const Access& a, const Access& b);
+
   term::Term storeTheSame(const Access& a, const Access& b);
   [[nodiscard]] std::string reasonFor(const Access& a, const Access& b) const;
   [[nodiscard]] Sighting describe(const Access& a, const Access& b, bool benign) const;

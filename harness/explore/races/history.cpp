@@ -54,7 +54,26 @@ void History::pass(std::uint32_t from, std::uint32_t to, std::uint8_t spaces) {
   }
 }
 
+bool History::isAnonymous(const Access& access) const {
+  return holders_->forgetsOwners && !holders_->launch.strategy.revisited.contains(access.region);
+}
+
+void History::noticeReturns(const Access& access) const {
+  Conflicts& conflicts = holders_->conflicts;
+  for (const Record& record : records_) {
+    const Access& earlier = record.access;
+    if (earlier.region == access.region &&
+        (record.step != holders_->step || earlier.item != access.item || access.copy != 0) &&
+        (earlier.use.writes || access.use.writes) &&
+        conflicts.overlap(earlier, access) != term::kFalse) {
+      holders_->launch.strategy.revisited.insert(access.region);
+      throw Restart{};
+    }
+  }
+}
+
 void History::record(const Access& access) {
+  if (isAnonymous(access)) noticeReturns(access);
   const std::uint64_t group = grid().groupOf(access.item);
   const std::uint32_t actor =
       access.copy != 0 ? holder(Holder::Group, group) : holder(Holder::Item, access.item);
@@ -67,7 +86,7 @@ void History::record(const Access& access) {
     if (conflicts.canMatter(earlier, access)) conflicts.check(earlier, access, term::kTrue);
   }
   // A repeated access replaces its earlier self, which happens before no less.
-  Record record{access, {}};
+  Record record{access, {}, holders_->step};
   if (access.copy == 0) record.before.add(actor);
   const auto place = std::partition_point(
       records_.begin(), records_.end(),
@@ -152,10 +171,11 @@ void History::prune(const std::vector<std::uint64_t>& running) {
   if (holders_->launch.code.facts.copiesAsynchronously) return;
   std::erase_if(records_, [&](const Record& record) {
     const std::uint64_t group = grid().groupOf(record.access.item);
-    return std::all_of(running.begin(), running.end(), [&](std::uint64_t item) {
-      return record.before.has(holder(Holder::Item, item)) ||
-             (record.access.isLocal && grid().groupOf(item) != group);
-    });
+    return !isAnonymous(record.access) &&
+           std::all_of(running.begin(), running.end(), [&](std::uint64_t item) {
+             return record.before.has(holder(Holder::Item, item)) ||
+                    (record.access.isLocal && grid().groupOf(item) != group);
+           });
   });
 }
 
@@ -176,7 +196,18 @@ bool History::onlyOrdersMoreThan(const History& other) const {
 }
 
 void History::describe(std::vector<std::uint64_t>& key) const {
+  std::vector<std::array<std::uint64_t, 3>> anonymous;
   for (const Record& record : records_) {
+    const Access& access = record.access;
+    if (!isAnonymous(access)) continue;
+    anonymous.push_back({std::uint64_t{access.region} << 32 | access.offset.term,
+                         access.offset.bits, 2U * access.size + (access.use.writes ? 1U : 0U)});
+  }
+  std::sort(anonymous.begin(), anonymous.end());
+  key.push_back(anonymous.size());
+  for (const auto& words : anonymous) key.insert(key.end(), words.begin(), words.end());
+  for (const Record& record : records_) {
+    if (isAnonymous(record.access)) continue;
     std::apply(
         [&](auto... fields) { key.insert(key.end(), {static_cast<std::uint64_t>(fields)...}); },
         identity(record.access));

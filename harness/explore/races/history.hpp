@@ -24,6 +24,10 @@ class History final : public RaceDetector {
     explicit Holders(Launch& run) : launch(run), conflicts(run, false) {}
     Launch& launch;
     Conflicts conflicts;
+    /// Whether states may forget who used a cell, for as long as no later step comes back to it.
+    /// Otherwise each way to share out a queue of tasks is a state of its own.
+    bool forgetsOwners = false;
+    std::uint64_t step = 0;  ///< Changes whenever a work-item starts to run.
     absl::flat_hash_map<std::array<std::uint64_t, 4>, std::uint32_t> numbers;
   };
 
@@ -75,12 +79,15 @@ class History final : public RaceDetector {
   struct Record {
     Access access;
     Set before;
+    std::uint64_t step;
   };
 
   [[nodiscard]] const Grid& grid() const { return holders_->launch.grid; }
   [[nodiscard]] std::uint32_t holder(Holder kind, std::uint64_t a, std::uint64_t b = 0,
                                      std::uint64_t c = 0) const;
   [[nodiscard]] std::uint32_t cellHolder(std::uint64_t item, Cell cell, ir::Scope level) const;
+  [[nodiscard]] bool isAnonymous(const Access& access) const;
+  void noticeReturns(const Access& access) const;
   void pass(std::uint32_t from, std::uint32_t to, std::uint8_t spaces);
 
   Holders* holders_;

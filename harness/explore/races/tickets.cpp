@@ -21,7 +21,9 @@ constexpr std::size_t kLargestShape = 4096;
 
 }  // namespace
 
-Term placeholderFor(term::Store& terms, Term ticket) { return terms.input(terms.node(ticket).c, kFirstPlaceholder); }
+Term placeholderFor(term::Store& terms, Term ticket) {
+  return terms.input(terms.node(ticket).c, kFirstPlaceholder);
+}
 
 Term soleTicket(const Launch& launch, std::vector<Term> roots, std::uint32_t permutation) {
   const term::Store& terms = launch.context.terms;
@@ -31,7 +33,8 @@ Term soleTicket(const Launch& launch, std::vector<Term> roots, std::uint32_t per
     const Term term = open.back();
     open.pop_back();
     if (!terms.has(term, term::kHasChoice) || !seen.insert(term).second) continue;
-    if (const auto found = launch.tickets.find(term); found != launch.tickets.end() && (permutation == 0 || found->second == permutation)) {
+    if (const auto found = launch.tickets.find(term);
+        found != launch.tickets.end() && (permutation == 0 || found->second == permutation)) {
       if (ticket != kNone) return kNone;
       ticket = term;
     }

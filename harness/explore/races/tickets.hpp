@@ -32,8 +32,10 @@ class TicketAddresses {
   std::map<std::tuple<term::Term, unsigned, term::Term, unsigned>, bool> apart_;
 };
 
-/// The one ticket, of a permutation or (0) of any, that the terms rest on; kNone if they rest on none or on several.
-term::Term soleTicket(const Launch& launch, std::vector<term::Term> roots, std::uint32_t permutation = 0);
+/// The one ticket, of a permutation or (0) of any, that the terms rest on; kNone if they rest on
+/// none or on several.
+term::Term soleTicket(const Launch& launch, std::vector<term::Term> roots,
+                      std::uint32_t permutation = 0);
 /// A stand-in for any ticket of the same counter.
 term::Term placeholderFor(term::Store& terms, term::Term ticket);
 

@@ -28,6 +28,7 @@ Stepper::Stepper(Launch& launch, Interpreter::Grain grain, Footprints* footprint
       meetings_(launch, interpreter_),
       holders_(launch),
       footprints_(footprints) {
+  holders_.forgetsOwners = footprints != nullptr;
   if (launch.grid.itemCount() > kMostItems) {
     throw GaveUp(
         GaveUp::Reason::Limit,
@@ -85,6 +86,7 @@ void Stepper::advance(State& state, std::uint32_t slot) {
   while (state.slots[slot].item->stop == Stop::None && !state.isBroken) {
     enter(state, slot);
     interpreter_.forgetLastTrip();
+    ++holders_.step;
     interpreter_.run(state.own(slot));
     state.path = context_.path;
     if (state.slots[slot].item->stop == Stop::Ended)
@@ -233,6 +235,7 @@ void Stepper::atomic(State& state, std::uint32_t slot) {
 }
 
 void Stepper::perform(State state, std::uint32_t slot) {
+  ++holders_.step;
   enter(state, slot);
   if (state.slots[slot].item->stop == Stop::Access) {
     interpreter_.access(state.own(slot));

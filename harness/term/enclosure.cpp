@@ -134,7 +134,7 @@ bool Enclosure::isTractable() const {
 }
 
 std::optional<double> Enclosure::nearestDouble() const {
-  if (!isPoint() && (high() - low()) << 24 > abs(low()) + 0x1p-1000) return std::nullopt;
+  if (!isPoint() && ((high() - low()) << 24) > abs(low()) + 0x1p-1000) return std::nullopt;
   return roundToDouble((low() + high()) / 2, Rounding::NearestEven);
 }
 

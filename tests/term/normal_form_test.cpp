@@ -216,6 +216,14 @@ TEST_CASE_FIXTURE(Equations, "roots cancel against their squares") {
   CHECK_FALSE(forms.equal(make(FMul, make(FSqrt, x), make(FSqrt, x)), x));
 }
 
+TEST_CASE_FIXTURE(Equations, "a number that is left under a guard stays a factor") {
+  const Term guard = make(FLt, y, z);
+  const Term root = make(FSqrt, real(2));
+  const Term product = loop(FMul, store.ite(guard, root, real(0)), {root, x});
+  CHECK_FALSE(forms.equal(product, store.ite(guard, x, real(0))));
+  CHECK(forms.equal(product, store.ite(guard, make(FAdd, x, x), real(0))));
+}
+
 TEST_CASE_FIXTURE(Equations, "sums of differently written terms leave one residual an element") {
   const List in = inputs(kI32, 32);
   const Term halves = tree(Add, map(in, [&](Term v) { return make(AShr, v, integer(1)); }));

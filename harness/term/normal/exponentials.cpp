@@ -35,7 +35,7 @@ Expr Algebra::multiplyFactors(Expr x, Expr y) {
   }
   const Expr factor = exponential(exponent.finish());
   if (table_.is(factor, Kind::Number)) return rest;
-  if (table_.is(rest, Kind::Number)) return factor;
+  if (table_.isNumber(rest, 1)) return factor;
   return table_.intern({Kind::Product, Op::Mul, kReal, 0, rest, factor});
 }
 

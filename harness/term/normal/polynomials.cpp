@@ -68,8 +68,8 @@ Expr Algebra::withGuard(Expr guard, Expr value, Expr otherwise) {
 
 /// Merges two ordered lists of factors from their ends. The Number 1 is the empty list.
 Expr Algebra::mergeFactors(Expr x, Expr y) {
-  if (table_.is(x, Kind::Number)) return y;
-  if (table_.is(y, Kind::Number)) return x;
+  if (table_.isNumber(x, 1)) return y;
+  if (table_.isNumber(y, 1)) return x;
   const Type type = table_.type(x);
   const Expression unmerged{
       Kind::Apply, type.isFloat() ? Op::FMul : Op::Mul, type, 0, std::min(x, y), std::max(x, y)};
@@ -104,9 +104,10 @@ Expr Algebra::multiplyMonomials(Expr x, Expr y) {
   const Expr guard = both(left.guard, right.guard);
   if (guard == false_) return zero;
   const Expr product = multiplyFactors(left.value, right.value);
-  // Roots that cancel may leave a sum.
+  // Roots that cancel may leave a sum or a number.
   const bool isPlain =
-      strength_ == Strength::Factored || !table_.is(product, Kind::Collection, Op::Add);
+      strength_ == Strength::Factored ||
+      (!table_.is(product, Kind::Collection, Op::Add) && !table_.is(product, Kind::Number));
   const Expr distributed = isPlain ? kNoExpr : addGuarded(zero, guard, product);
   return distributed != kNoExpr ? distributed : withGuard(guard, product, zero);
 }

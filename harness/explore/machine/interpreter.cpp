@@ -135,12 +135,11 @@ void Interpreter::state(WorkItem& item) {
 
 void Interpreter::reset(WorkItem& item) {
   Storage& storage = item.memory[launch_.bindings[launch_.code.at(item.pc).immediate].slot];
-  // A waiting path may have left a loop with the last trip's instance still in scope.
+  // A waiting path may still have the object in scope.
   const auto stillRuns = [&](const Strand& strand) {
     return launch_.code.at(strand.pc).opcode != Opcode::Return;
   };
-  if (launch_.code.facts.isInLoop(item.pc) &&
-      std::any_of(item.waiting.begin(), item.waiting.end(), stillRuns)) {
+  if (std::any_of(item.waiting.begin(), item.waiting.end(), stillRuns)) {
     storage.resetWhere(item.guard, launch_.freshIndex(item));
   } else {
     storage.reset(launch_.freshIndex(item));

@@ -15,13 +15,6 @@ using term::Term;
 
 constexpr std::size_t kMostSteps = 2'000'000;
 
-Term rebuild(term::Store& store, Term term, const std::array<Term, 3>& operands) {
-  const term::Node& node = store.node(term);
-  if (operands == term::operands(node)) return term;
-  if (node.op == Op::InputAt) return store.inputAt(node.c, operands[0]);
-  return store.make(node.op, node.type, operands[0], operands[1], operands[2], node.aux);
-}
-
 class Lifter {
  public:
   explicit Lifter(term::Store& store) : store_(store) {}
@@ -37,7 +30,7 @@ class Lifter {
       operand = images_.get(operand);
       if (isBoundary && operand != kNone) operand = lift(operand);
     }
-    images_[term] = rebuild(store_, term, operands);
+    images_[term] = withOperands(store_, term, operands);
   }
 
  private:
@@ -99,7 +92,7 @@ class Lifter {
         operand = images.get(operand);
       }
       ++steps_;
-      images[term] = rebuild(store_, term, operands);
+      images[term] = withOperands(store_, term, operands);
       return kNone;
     });
     return images.get(value);

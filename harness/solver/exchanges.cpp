@@ -151,13 +151,12 @@ Term undoExchanges(term::Store& store, Term condition, term::View view) {
   std::vector<Term> parts = conjuncts(store, condition);
   bool changed = false;
   for (Term& part : parts) {
-    if (store.node(part).op != Op::Not) continue;
-    const term::Node& test = store.node(store.node(part).a);
-    if (test.op != Op::Eq || (store.node(test.a).op != Op::Add && store.node(test.b).op != Op::Add))
+    const term::Node* test = deniedEquation(store, part);
+    if (test == nullptr || (store.node(test->a).op != Op::Add && store.node(test->b).op != Op::Add))
       continue;
     Counts counts(store, view);
     const Term before = std::exchange(
-        part, store.negate(store.eq(counts.simplify(test.a), counts.simplify(test.b))));
+        part, store.negate(store.eq(counts.simplify(test->a), counts.simplify(test->b))));
     changed |= part != before;
   }
   return changed ? allOf(store, parts) : condition;

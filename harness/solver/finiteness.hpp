@@ -11,6 +11,7 @@ class Finiteness {
  public:
   explicit Finiteness(const term::Store& store) : store_(store) {}
   bool isOrdered(term::Term term);
+  bool isFinite(term::Term term) { return isOrdered(term) && grades_.get(term) == Grade::Finite; }
 
  private:
   enum class Grade : std::uint8_t { Unvisited, Finite, Ordered, Arbitrary };

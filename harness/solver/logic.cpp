@@ -63,6 +63,18 @@ Term anyOf(term::Store& store, std::span<const Term> conditions) {
   return any;
 }
 
+const term::Node* deniedEquation(const term::Store& store, Term condition) {
+  const term::Node& node = store.node(condition);
+  return node.op == Op::Not && store.node(node.a).op == Op::Eq ? &store.node(node.a) : nullptr;
+}
+
+Term withOperands(term::Store& store, Term term, const std::array<Term, 3>& operands) {
+  const term::Node& node = store.node(term);
+  if (operands == term::operands(node)) return term;
+  if (node.op == Op::InputAt) return store.inputAt(node.c, operands[0]);
+  return store.make(node.op, node.type, operands[0], operands[1], operands[2], node.aux);
+}
+
 bool isComparison(Op op) {
   return op == Op::Eq || op == Op::Ult || op == Op::Slt || op == Op::FEq || op == Op::FLt ||
          op == Op::FLe;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,12 @@ std::vector<term::Term> disjuncts(term::Store& store, std::span<const term::Term
 
 term::Term allOf(term::Store& store, std::span<const term::Term> conditions);
 term::Term anyOf(term::Store& store, std::span<const term::Term> conditions);
+
+/// The Eq that the condition negates, or null.
+const term::Node* deniedEquation(const term::Store& store, term::Term condition);
+/// The same operator, or cell, on other operands.
+term::Term withOperands(term::Store& store, term::Term term,
+                        const std::array<term::Term, 3>& operands);
 
 bool isComparison(term::Op op);
 bool isExtremum(term::Op op);

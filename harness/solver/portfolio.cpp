@@ -11,6 +11,7 @@
 #include "solver/logic.hpp"
 #include "solver/samples.hpp"
 #include "solver/shapes.hpp"
+#include "solver/sweep.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::solver {
@@ -41,6 +42,8 @@ constexpr std::array<Round, 7> kRounds{{
 }};
 constexpr std::array<Round, 3> kQuickRounds{
     {{0, 70, 0, 20'000}, {200'000, 0, 0, 0}, {1'000'000, 300, 0, 500'000}}};
+/// Inner terms are merged before this round, when what is easy has been decided.
+constexpr std::size_t kSweepingRound = 2;
 /// After this round, a question whose only models rest on an approximation is given up.
 constexpr std::size_t kLastHopefulRound = 3;
 /// The share of the time left that one call may take, so that other faults can still be found.
@@ -96,6 +99,7 @@ class Portfolio::State {
       reason_.clear();
       isThorough_ = !isQuick && round <= 2;
       for (Group& group : groups) {
+        if (!isQuick && round == kSweepingRound) sweep(group);
         if (attempt(group, rounds[round], true)) return found();
         if (!group.conditions.empty() && !isThorough_ && round != 0) break;
       }
@@ -167,19 +171,15 @@ class Portfolio::State {
 
   void dropByNormalForm(Group& group) {
     if (isAudit_) return;
-    const auto denied = [&](Term condition) {
-      const term::Node& node = store_.node(condition);
-      return node.op == Op::Not && store_.node(node.a).op == Op::Eq ? &store_.node(node.a)
-                                                                    : nullptr;
-    };
+
     for (const Term condition : group.conditions) {
-      if (const term::Node* equation = denied(condition)) {
+      if (const term::Node* equation = deniedEquation(store_, condition)) {
         normalForms_.announce(equation->a);
         normalForms_.announce(equation->b);
       }
     }
     std::erase_if(group.conditions, [&](Term condition) {
-      if (const term::Node* equation = denied(condition))
+      if (const term::Node* equation = deniedEquation(store_, condition))
         return normalForms_.equal(equation->a, equation->b);
       return normalForms_.normalize(condition) == kFalse;
     });
@@ -192,6 +192,23 @@ class Portfolio::State {
     for (Term& condition : easier) condition = undoExchanges(store_, condition, view_);
     if (easier == group.conditions) return;
     group.conditions = disjuncts(store_, easier);
+    dropByNormalForm(group);
+  }
+
+  void sweep(Group& group) {
+    const auto areEqual = [&](Term a, Term b) {
+      Group differ{group.given, {store_.negate(store_.eq(a, b))}};
+      std::int64_t credit = 0;
+      const std::uint64_t shape = shapes_.of({differ.conditions[0], differ.given}, credit);
+      if (impossibleShapes_.contains(shape)) return true;
+      if (decideCase(differ, kRounds[kSweepingRound]) || !differ.conditions.empty()) return false;
+      impossibleShapes_.insert(shape);
+      return true;
+    };
+    const std::vector<Term> merged = mergeEqualTerms(
+        store_, group.conditions, {view_, workspace_.options.seed, kSamples}, areEqual);
+    reason_.clear();
+    group.conditions = disjuncts(store_, merged);
     dropByNormalForm(group);
   }
 
@@ -241,7 +258,7 @@ class Portfolio::State {
   }
 
   Status ask(std::span<const Term> conditions, Term given, Slice slice) {
-    if (prover_.refutesByThreshold(conditions, given, slice)) return Status::Impossible;
+    if (prover_.refutesWeaker(conditions, given, slice)) return Status::Impossible;
     Answer answer = prover_.ask({anyOf(store_, conditions), given}, slice);
     if (answer.status == Status::Possible) witness_ = std::move(answer.witness);
     if (!answer.reason.empty()) reason_ = std::move(answer.reason);

@@ -1,7 +1,9 @@
 #include "solver/prover.hpp"
 
+#include "solver/coefficients.hpp"
 #include "solver/features.hpp"
 #include "solver/logic.hpp"
+#include "solver/samples.hpp"
 #include "solver/threshold.hpp"
 #include "term/traverse.hpp"
 
@@ -17,6 +19,7 @@ namespace {
 constexpr std::uint64_t kWorkPerTerm = 20;
 /// Search on Booleans alone is this much faster, for the work that Z3 counts.
 constexpr std::uint64_t kBooleanSpeedup = 5;
+constexpr unsigned kSamples = 24;
 
 }  // namespace
 
@@ -70,6 +73,20 @@ Answer Prover::ask(const Question& question, Slice slice) {
           {},
           "it could not be ruled out, and no input was found that shows it: that may take " +
               approximationsIn(store, question, view_)};
+}
+
+bool Prover::refutesByCoefficients(std::span<const Term> conditions, Term given, Slice slice) {
+  term::Store& store = workspace_.store;
+  Question weaker{term::kFalse, given};
+  for (const Term condition : conditions) {
+    const std::optional<Term> part = coefficientsDiffer(store, condition, view_);
+    if (!part) return false;
+    weaker.condition = store.either(weaker.condition, *part);
+  }
+  if (findBySampling(store, workspace_.budget, {&weaker, 1},
+                     {view_, workspace_.options.seed, kSamples}))
+    return false;
+  return ask(weaker, slice).status == Answer::Status::Impossible;
 }
 
 bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Slice slice) {

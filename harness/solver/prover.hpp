@@ -38,9 +38,11 @@ class Prover {
 
   /// Unknown has a reason only if more work is unlikely to help.
   Answer ask(const Question& question, Slice slice);
-  /// Whether the conditions are impossible already for keys that are only compared with a
-  /// threshold.
-  bool refutesByThreshold(std::span<const term::Term> conditions, term::Term given, Slice slice);
+  /// Whether something weaker than the conditions is impossible already.
+  bool refutesWeaker(std::span<const term::Term> conditions, term::Term given, Slice slice) {
+    return refutesByCoefficients(conditions, given, slice) ||
+           refutesByThreshold(conditions, given, slice);
+  }
 
  private:
   /// What is known of one way to ask one question.
@@ -53,6 +55,8 @@ class Prover {
   std::optional<smt::Reply> run(const term::Store& store, smt::Query query, Slice slice,
                                 Record& record);
   std::vector<Question> formsOf(const Question& question);
+  bool refutesByThreshold(std::span<const term::Term> conditions, term::Term given, Slice slice);
+  bool refutesByCoefficients(std::span<const term::Term> conditions, term::Term given, Slice slice);
 
   Workspace& workspace_;
   term::View view_;

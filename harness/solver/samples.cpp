@@ -196,4 +196,37 @@ std::optional<term::Assignment> findBySampling(const term::Store& store, const B
   return std::nullopt;
 }
 
+std::vector<std::pair<Term, std::uint64_t>> signaturesOf(const term::Store& store,
+                                                         std::span<const Term> roots,
+                                                         const Sampling& sampling) {
+  Tape tape(store, roots);
+  const Samples samples(store, tape, sampling);
+  const std::vector<Term>& terms = tape.terms();
+  std::vector<std::pair<Term, std::uint64_t>> signatures;
+  signatures.reserve(terms.size());
+  for (const Term term : terms) signatures.emplace_back(term, 0);
+  std::vector<std::uint64_t> first(terms.size());
+  for (unsigned sample = 0; sample < sampling.count; ++sample) {
+    tape.run([&](term::SymbolId symbol, std::uint64_t index) {
+      const std::uint64_t bits = samples.value(sample, symbol, index);
+      const Type type = store.symbol(symbol).scalar.type;
+      // Sums of whole numbers are exact, whatever their order.
+      if (!type.isFloat() || sampling.view == term::View::Ieee) return bits;
+      return term::fromDouble(type,
+                              std::round(std::clamp(term::toDouble(type, bits), -40.0, 40.0)));
+    });
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      const Type type = store.type(terms[i]);
+      std::uint64_t bits = tape.value(i);
+      if (type.isFloat() && sampling.view == term::View::Real)
+        bits = term::fromDouble(term::kF16, term::toDouble(type, bits) + 0.0);
+      if (sample == 0) first[i] = bits;
+      // Relative to the first value, so that a term that never changes keeps the hash 0.
+      if (bits != first[i])
+        signatures[i].second = mix(mix(signatures[i].second, sample), mix(first[i], bits));
+    }
+  }
+  return signatures;
+}
+
 }  // namespace clprove::solver

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "solver/question.hpp"
 #include "support/budget.hpp"
@@ -22,5 +24,11 @@ struct Sampling {
 std::optional<term::Assignment> findBySampling(const term::Store& store, const Budget& budget,
                                                std::span<const Question> questions,
                                                const Sampling& sampling);
+
+/// Every term below the roots, operands first, with a hash of its values on the samples: 0 if they
+/// are all the same. Over the reals, values that differ by rounding mostly hash alike.
+std::vector<std::pair<term::Term, std::uint64_t>> signaturesOf(const term::Store& store,
+                                                               std::span<const term::Term> roots,
+                                                               const Sampling& sampling);
 
 }  // namespace clprove::solver

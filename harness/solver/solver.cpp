@@ -194,12 +194,13 @@ Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
 Assignment Solver::shrink(Term condition, View view, Assignment witness) {
   State& state = *state_;
   const Question question = state.assumptions().about(condition);
-  Assignment small = shrinkWitness(state.store, state.workspace.budget, question, view, witness);
+  const Assignment original = std::move(witness);
+  Assignment small = shrinkWitness(state.store, state.workspace.budget, question, view, original);
   for (const Term group : state.assumptions().groups()) {
     const Question other{term::kTrue, group};
     if (holds(state.store, other, view, small)) continue;
     small.cells.merge(shrinkWitness(state.store, state.workspace.budget, other, view,
-                                    cellsRead(state.store, other, witness))
+                                    cellsRead(state.store, other, original))
                           .cells);
   }
   return small;

@@ -17,6 +17,8 @@ class Tape {
   void run(const term::CellReader& read);
   /// After `run`, the bits of the root at that position.
   [[nodiscard]] std::uint64_t root(std::size_t position) const { return values_[roots_[position]]; }
+  /// After `run`, the bits of `terms()[position]`.
+  [[nodiscard]] std::uint64_t value(std::size_t position) const { return values_[position + 1]; }
   [[nodiscard]] const std::vector<term::Term>& terms() const { return terms_; }
 
  private:

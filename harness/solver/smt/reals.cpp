@@ -21,6 +21,9 @@ using term::toDouble;
 using term::Type;
 using Detail = Encoding::Detail;
 
+/// The facts that order decoded floats grow with the square of their count.
+constexpr std::size_t kMostOrdered = 20;
+
 Expr isNan(const Value& x) { return x.special && isZero(x.expr); }
 Expr isPositive(const Value& x) { return like(x.expr, 0) < x.expr; }
 Expr isNegative(const Value& x) { return x.expr < like(x.expr, 0); }
@@ -76,9 +79,8 @@ class Reals final : public FloatTheory {
   Value cell(const term::Symbol& symbol, const std::string& name,
              const std::vector<Expr>& index) override {
     const Type type = symbol.scalar.type;
-    Value x =
-        finite(detail_ == Detail::Nominal ? onGrid(name, index, type)
-                                          : formula_.apply(name, index, formula_.realSort()));
+    Value x = finite(detail_ == Detail::Nominal ? onGrid(name, index, type)
+                                                : formula_.apply(name, index, formula_.realSort()));
 
     if (symbol.range)
       formula_.require(
@@ -233,6 +235,16 @@ class Reals final : public FloatTheory {
     const Expr size = formula_.apply("magnitude." + std::to_string(widthOf(bits)), {x.magnitude()},
                                      formula_.realSort());
     formula_.require(ite(x.isZero() || x.isNan(), isZero(size), formula_.real(0) < size));
+    // Bits are ordered as magnitudes are, which an atomic maximum of floats relies on.
+    if (decoded_.size() < kMostOrdered) {
+      for (const auto& [other, otherSize] : decoded_) {
+        if (widthOf(other.bits()) != widthOf(bits)) continue;
+        formula_.require(implies(x.isFinite() && other.isFinite(),
+                                 equal(x.magnitude() < other.magnitude(), size < otherSize) &&
+                                     equal(other.magnitude() < x.magnitude(), otherSize < size)));
+      }
+      decoded_.emplace_back(x, size);
+    }
     return {ite(x.isNegative(), -size, size), !x.isFinite()};
   }
 
@@ -349,6 +361,7 @@ class Reals final : public FloatTheory {
   Formula& formula_;
   IntegerTheory& integers_;
   Detail detail_;
+  std::vector<std::pair<FloatBits, Expr>> decoded_;
 };
 
 }  // namespace

@@ -21,8 +21,9 @@ struct Features {
   bool hasRounding = false;
   bool hasFloatProducts = false;
   bool hasChoices = false;
-  bool hasProducts = false;   ///< Or quotients, of two integers that are not constant.
-  std::size_t bitwise = 0;    ///< Operators that mean nothing on numbers.
+  bool hasProducts = false;  ///< Or quotients, of two integers that are not constant.
+  std::size_t bitwise = 0;   ///< Operators that mean nothing on numbers.
+  std::size_t masks = 0;
   std::size_t numerical = 0;  ///< Operators that are hard on bits.
 };
 
@@ -51,7 +52,7 @@ Features featuresOf(const term::Store& store, const Question& question) {
         break;
       case Op::And:
       case Op::Or:
-      case Op::Xor: features.bitwise += isBetweenUnknowns ? 1 : 0; break;
+      case Op::Xor: ++(isBetweenUnknowns ? features.bitwise : features.masks); break;
       case Op::Shl:
       case Op::LShr:
       case Op::AShr: features.bitwise += store.isConstant(node.b) ? 0 : 1; break;
@@ -59,7 +60,7 @@ Features featuresOf(const term::Store& store, const Question& question) {
       case Op::LeadingZeros:
       case Op::TrailingZeros: ++features.bitwise; break;
       default:
-        if (isBetweenUnknowns && (isComparison(node.op) || isExtremum(node.op)))
+        if (isBetweenUnknowns && (isSignedOrder(node.op) || isUnsignedOrder(node.op)))
           ++features.numerical;
     }
   }
@@ -75,7 +76,8 @@ std::vector<Encoding> encodingsFor(const term::Store& store, const Question& que
   const bool isReal = view == View::Real && features.hasFloats;
   const bool isRounded = view == View::Ieee && features.hasRounding;
   const bool prefersNumbers =
-      features.bitwise == 0 && (isReal || (features.numerical >= 8 && !features.hasFloats));
+      features.bitwise == 0 &&
+      (isReal || (features.numerical >= 8 + features.masks && !features.hasFloats));
 
   std::vector<Encoding::Integers> integers{Bits};
   if (!isRounded) integers.insert(prefersNumbers ? integers.begin() : integers.end(), Numbers);

@@ -85,6 +85,23 @@ bool isExtremum(Op op) {
          op == Op::FMax;
 }
 
+bool isSignedOrder(Op op) { return op == Op::Slt || op == Op::SMin || op == Op::SMax; }
+
+bool isUnsignedOrder(Op op) { return op == Op::Ult || op == Op::UMin || op == Op::UMax; }
+
+bool isSelection(const term::Node& node) {
+  return node.type != term::kBool && (node.op == Op::Ite || isExtremum(node.op));
+}
+
+std::array<Term, 2> selected(const term::Node& node) {
+  return node.op == Op::Ite ? std::array{node.b, node.c} : std::array{node.a, node.b};
+}
+
+Number numberOf(term::Scalar scalar, std::uint64_t bits) {
+  if (scalar.type.isFloat()) return term::toDouble(scalar.type, bits);
+  return scalar.isSigned ? Number(term::signExtend(bits, scalar.type.bits())) : Number(bits);
+}
+
 bool rounds(Op op) {
   switch (op) {
     case Op::FAdd:

@@ -32,6 +32,17 @@ term::Term withOperands(term::Store& store, term::Term term,
 
 bool isComparison(term::Op op);
 bool isExtremum(term::Op op);
+bool isSignedOrder(term::Op op);
+bool isUnsignedOrder(term::Op op);
+/// Whether the node gives one of two operands, which are not conditions.
+bool isSelection(const term::Node& node);
+/// The two values of a selection or a comparison.
+std::array<term::Term, 2> selected(const term::Node& node);
+
+/// Holds every 64-bit integer and every double.
+using Number = long double;
+Number numberOf(term::Scalar scalar, std::uint64_t bits);
+
 /// Whether the two views may give the operator different values on the same finite operands.
 bool rounds(term::Op op);
 bool isInRange(const term::Symbol& symbol, std::uint64_t bits);

@@ -86,6 +86,7 @@ class Portfolio::State {
   Answer decide(std::vector<Question> questions, Effort effort, const term::Assignment& anchor) {
     const Budget& budget = workspace_.budget;
     const bool isQuick = effort == Effort::Quick;
+    prover_.startOver();
     endsAt_ = budget.secondsSpent() + kShareOfTime * budget.secondsLeft();
     const std::vector<std::uint64_t> shapes = keepDistinct(questions);
     std::erase_if(questions,

@@ -1,8 +1,11 @@
 #include "solver/prover.hpp"
 
+#include <algorithm>
+
 #include "solver/coefficients.hpp"
 #include "solver/features.hpp"
 #include "solver/logic.hpp"
+#include "solver/orderings.hpp"
 #include "solver/samples.hpp"
 #include "solver/threshold.hpp"
 #include "term/traverse.hpp"
@@ -19,6 +22,9 @@ namespace {
 constexpr std::uint64_t kWorkPerTerm = 20;
 /// Search on Booleans alone is this much faster, for the work that Z3 counts.
 constexpr std::uint64_t kBooleanSpeedup = 5;
+/// Operations of a search through orderings that take about as long as a unit of work in every
+/// encoding.
+constexpr std::uint64_t kStepsPerWork = 3000;
 constexpr unsigned kSamples = 24;
 
 }  // namespace
@@ -51,15 +57,21 @@ Answer Prover::ask(const Question& question, Slice slice) {
   };
   bool isApproximate = false;
   for (const Question& form : formsOf(question)) {
-    for (const Encoding encoding : encodingsFor(store, form, view_)) {
+    std::vector<Encoding> encodings = encodingsFor(store, form, view_);
+    std::stable_partition(encodings.begin(), encodings.end(),
+                          [&](Encoding one) { return one == habits_.lastAnswering; });
+    for (const Encoding encoding : encodings) {
       const bool isFull = encoding.detail == Encoding::Detail::Full;
       Record& record = records_[{
           form.key(), 4 * static_cast<int>(encoding.integers) + static_cast<int>(encoding.detail)}];
       if (auto reply = run(store, {form, view_, encoding, 0, 0, accepts}, slice, record)) {
         if (reply->status == Status::Accepted)
           return {Answer::Status::Possible, cellsRead(store, question, reply->model)};
-        if (reply->status == Status::Unsatisfiable && encoding.detail != Encoding::Detail::Nominal)
+        if (reply->status == Status::Unsatisfiable &&
+            encoding.detail != Encoding::Detail::Nominal) {
+          habits_.lastAnswering = encoding;
           return {Answer::Status::Impossible};
+        }
         record.isFutile = reply->status != Status::Exhausted;
       }
       // Numbers leave bitwise operators open, but only floats and calls are open in both.
@@ -73,6 +85,15 @@ Answer Prover::ask(const Question& question, Slice slice) {
           {},
           "it could not be ruled out, and no input was found that shows it: that may take " +
               approximationsIn(store, question, view_)};
+}
+
+bool Prover::refutesWeaker(std::span<const Term> conditions, Term given, Slice slice) {
+  const Question whole{anyOf(workspace_.store, conditions), given};
+  const bool isAudit = normalForms_ == nullptr;
+  return (!isAudit && failsInEveryOrdering(workspace_.store, workspace_.budget, whole, view_,
+                                           kStepsPerWork * slice.work)) ||
+         refutesByCoefficients(conditions, given, slice) ||
+         refutesByThreshold(conditions, given, slice);
 }
 
 bool Prover::refutesByCoefficients(std::span<const Term> conditions, Term given, Slice slice) {
@@ -90,6 +111,7 @@ bool Prover::refutesByCoefficients(std::span<const Term> conditions, Term given,
 }
 
 bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Slice slice) {
+  if (habits_.thresholdCredit <= 0) return false;
   const ThresholdAbstraction abstraction =
       abstractByThreshold(workspace_.store, workspace_.intervals, conditions, given, view_);
   if (abstraction.variants.empty()) return false;
@@ -100,8 +122,12 @@ bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Sl
     const auto reply =
         run(*abstraction.store, {{variant}}, {kBooleanSpeedup * slice.work, slice.endsAt}, record);
     if (!reply) continue;
-    if (reply->status == Status::Unsatisfiable) return true;
+    if (reply->status == Status::Unsatisfiable) {
+      habits_.thresholdCredit += 2;
+      return true;
+    }
     record.isFutile = reply->status != Status::Exhausted;
+    habits_.thresholdCredit -= record.isFutile ? 1 : 0;
   }
   return false;
 }

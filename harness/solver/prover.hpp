@@ -39,16 +39,20 @@ class Prover {
   /// Unknown has a reason only if more work is unlikely to help.
   Answer ask(const Question& question, Slice slice);
   /// Whether something weaker than the conditions is impossible already.
-  bool refutesWeaker(std::span<const term::Term> conditions, term::Term given, Slice slice) {
-    return refutesByCoefficients(conditions, given, slice) ||
-           refutesByThreshold(conditions, given, slice);
-  }
+  bool refutesWeaker(std::span<const term::Term> conditions, term::Term given, Slice slice);
+  /// Forgets which strategies have paid, which holds only among the conditions of one call.
+  void startOver() { habits_ = {}; }
 
  private:
   /// What is known of one way to ask one question.
   struct Record {
     std::uint64_t exhausted = 0;  ///< The most work that was not enough.
     bool isFutile = false;        ///< Z3 answered, to no avail.
+  };
+
+  struct Habits {
+    std::optional<smt::Encoding> lastAnswering;
+    int thresholdCredit = 5;  ///< Each variant with a model costs one; a proof earns two.
   };
 
   /// Nothing if the record shows that there is no use in asking.
@@ -61,6 +65,7 @@ class Prover {
   Workspace& workspace_;
   term::View view_;
   term::NormalForms* normalForms_;
+  Habits habits_;
   std::map<std::pair<std::uint64_t, int>, Record> records_;
 };
 

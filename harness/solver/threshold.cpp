@@ -23,18 +23,6 @@ using term::Term;
 /// With fewer selections Z3 needs no help.
 constexpr std::size_t kFewestSelections = 4;
 
-/// Holds every 64-bit integer and every double.
-using Number = long double;
-
-bool isSignedOrder(Op op) { return op == Op::Slt || op == Op::SMin || op == Op::SMax; }
-bool isUnsignedOrder(Op op) { return op == Op::Ult || op == Op::UMin || op == Op::UMax; }
-bool isSelection(const term::Node& node) {
-  return node.type != kBool && (node.op == Op::Ite || isExtremum(node.op));
-}
-std::array<Term, 2> selected(const term::Node& node) {
-  return node.op == Op::Ite ? std::array{node.b, node.c} : std::array{node.a, node.b};
-}
-
 /// Which terms are keys: those that flow, by selection and comparison, into the last comparison of
 /// selected values in some condition, its focus.
 class Keys {
@@ -215,11 +203,7 @@ class Abstractor {
     return to_.make(node.op, node.type, image(node.a), image(node.b), image(node.c), node.aux);
   }
 
-  [[nodiscard]] Number valueOf(std::uint64_t bits) const {
-    const term::Scalar scalar = keys_.scalar();
-    if (scalar.type.isFloat()) return term::toDouble(scalar.type, bits);
-    return scalar.isSigned ? Number(term::signExtend(bits, scalar.type.bits())) : Number(bits);
-  }
+  [[nodiscard]] Number valueOf(std::uint64_t bits) const { return numberOf(keys_.scalar(), bits); }
 
   std::pair<Number, Number> boundsOf(Term leaf) {
     const term::Node& node = store_.node(leaf);

@@ -2,6 +2,7 @@
 
 #include "random_terms.hpp"
 #include "solver/logic.hpp"
+#include "solver/orderings.hpp"
 #include "solver/plain.hpp"
 #include "solver/threshold.hpp"
 
@@ -74,6 +75,27 @@ struct Ordering : Bench {
                         i32(i), place);
     return place;
   }
+
+  /// Compares random selections among four keys and a constant.
+  Term randomComparison(Type type) {
+    Terms keys = cells(array(type), 4);
+    if (type.isFloat()) keys.back() = op(Op::FAbs, keys[0]);
+    keys.push_back(
+        number(type, pick<double>(random, {0, -1, 127, -128, type.isFloat() ? -INFINITY : 1})));
+    const auto tests = type.isFloat()
+                           ? std::vector{Op::FLt, Op::FLe, Op::FLt, Op::FEq, Op::Eq}
+                           : std::vector{Op::Slt, Op::Sle, Op::Slt, Op::Slt, Op::Ult, Op::Eq};
+    for (int step = 0; step < 8; ++step) {
+      const Term a = keys.back();
+      const Term b = pick(random, keys);
+      const Term other = random() % 3 != 0 ? a : pick(random, keys);
+      keys.push_back(store.ite(store.compare(pick(random, tests), other, b), b, a));
+    }
+    const Op last = pick(random, tests);
+    return store.compare(last, keys.back(), pick(random, keys));
+  }
+
+  Random random{11};
 };
 
 }  // namespace
@@ -120,37 +142,36 @@ TEST_CASE_FIXTURE(Ordering, "a tree finds the position that a loop does") {
   CHECK(differ({treeArgmax(values, 64, true)}, {loopArgmax(values, 64)}) == Status::Possible);
 }
 
+TEST_CASE_FIXTURE(Ordering, "placing keys by their rank sorts them if ties are broken") {
+  const Terms keys = cells(array(kI32), 7);
+  const auto byRank = [&](bool breaksTies) {
+    Terms out = cells(array(kI32), keys.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      Terms before;
+      for (std::size_t j = 0; j < keys.size(); ++j)
+        before.push_back(store.resize(
+            j < i && breaksTies ? atMost(keys[j], keys[i]) : less(keys[j], keys[i]), kI32, false));
+      for (std::size_t k = 0; k < out.size(); ++k)
+        out[k] = store.ite(store.eq(loopSum(before), store.constant(kI32, k)), keys[i], out[k]);
+    }
+    return out;
+  };
+  const Terms expected = sorted(keys, allPairs(keys.size()));
+  CHECK(differ(byRank(true), expected) == Status::Impossible);
+  CHECK(queries() == 0);
+  CHECK(differ(byRank(false), expected) == Status::Possible);
+}
+
 TEST_CASE_FIXTURE(Ordering, "no threshold rules out a random condition that can hold") {
-  Random random(11);
   PlainSolver plain;
   term::Intervals intervals(store);
   unsigned variants = 0;
   for (int round = 0; round < 200; ++round) {
-    const Type type = round % 2 == 0 ? kI8 : kF32;
-    Terms keys = cells(array(type), 3);
-    if (type.isFloat()) keys.push_back(op(Op::FAbs, keys[0]));
-    keys.push_back(
-        number(type, pick<double>(random, {0, -1, 127, -128, type.isFloat() ? -INFINITY : 1})));
-    const auto compared = [&](Term a, Term b) {
-      return store.compare(
-          pick<Op>(random, type.isFloat()
-                               ? std::vector{Op::FLt, Op::FLe, Op::FEq, Op::Eq}
-                               : std::vector{Op::Slt, Op::Sle, Op::Slt, Op::Ult, Op::Eq}),
-          a, b);
-    };
-    for (int step = 0; step < 8; ++step) {
-      const Term a = keys.back();
-      const Term b = pick(random, keys);
-      keys.push_back(store.ite(
-          random() % 2 == 0 ? compared(a, b) : compared(pick(random, keys), pick(random, keys)), b,
-          a));
-    }
-    Term condition = compared(keys.back(), pick(random, keys));
+    Term condition = randomComparison(round % 2 == 0 ? kI8 : kF32);
     const term::Assignment input = randomInput(random, store, condition, true);
-    if (!holds(store, {condition}, View::Real, input)) condition = store.negate(condition);
     // Conditions that are seldom true are the ones that a wrong abstraction would lose.
-    if (plain.check(store, store.negate(condition), View::Real).status == Status::Possible)
-      condition = store.negate(condition);
+    if (holds(store, {condition}, View::Real, input)) condition = store.negate(condition);
+    if (plain.check(store, condition, View::Real).status != Status::Possible) continue;
     const auto abstraction =
         abstractByThreshold(store, intervals, {&condition, 1}, term::kTrue, View::Real);
     for (const Term variant : abstraction.variants) {
@@ -158,7 +179,21 @@ TEST_CASE_FIXTURE(Ordering, "no threshold rules out a random condition that can 
       CHECK(plain.check(*abstraction.store, variant, View::Ieee).status == Status::Possible);
     }
   }
-  CHECK(variants > 100);
+  CHECK(variants > 40);
+}
+
+TEST_CASE_FIXTURE(Ordering, "what fails in every ordering is impossible") {
+  PlainSolver plain;
+  unsigned proofs = 0;
+  for (int round = 0; round < 600; ++round) {
+    const Term condition = randomComparison(round % 2 == 0 ? kI8 : kF32);
+    for (const Term side : {condition, store.negate(condition)}) {
+      if (!failsInEveryOrdering(store, budget, {side}, View::Real, 1'000'000)) continue;
+      ++proofs;
+      CHECK(plain.check(store, side, View::Real).status == Status::Impossible);
+    }
+  }
+  CHECK(proofs > 5);
 }
 
 }  // namespace clprove::solver

@@ -18,6 +18,7 @@ struct Encoding {
 
   Integers integers = Integers::Bits;
   Detail detail = Detail::Full;
+  friend bool operator==(Encoding, Encoding) = default;
 };
 
 }  // namespace clprove::solver::smt

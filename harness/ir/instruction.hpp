@@ -29,6 +29,9 @@ enum class Opcode : std::uint8_t {
   Copy,   ///< to object, to offset, from object, from offset: `immediate` bytes, both aligned.
   Fill,   ///< object, offset, byte: `immediate` bytes.
   Reset,  ///< Private object `immediate` becomes uninitialised.
+  /// index (signed): out of bounds unless it is from 0 to below `immediate`. For the subscripts
+  /// that the bounds of an object do not cover: inner dimensions, members and lanes.
+  Within,
 
   AddressOf,   ///< object, offset: the pointer as a 64-bit integer, as memory holds it.
   ObjectOf,    ///< address: the object of a pointer held as an integer.

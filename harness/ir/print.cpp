@@ -12,12 +12,12 @@ namespace clprove::ir {
 
 namespace {
 
-constexpr std::array kOpcodes{"move",        "compute",    "index",     "undefine",  "arbitrary",
-                              "id",          "load",       "store",     "copy",      "fill",
-                              "reset",       "address-of", "object-of", "offset-of", "same-object",
-                              "space-of",    "atomic",     "fence",     "barrier",   "collective",
-                              "async-copy",  "wait",       "assume",    "assert",    "ensure",
-                              "unsupported", "jump",       "branch",    "return"};
+constexpr std::array kOpcodes{"move",        "compute",     "index",      "undefine",  "arbitrary",
+                              "id",          "load",        "store",      "copy",      "fill",
+                              "reset",       "within",      "address-of", "object-of", "offset-of",
+                              "same-object", "space-of",    "atomic",     "fence",     "barrier",
+                              "collective",  "async-copy",  "wait",       "assume",    "assert",
+                              "ensure",      "unsupported", "jump",       "branch",    "return"};
 static_assert(kOpcodes.size() == static_cast<std::size_t>(Opcode::Return) + 1);
 
 constexpr std::array kQueries{
@@ -82,6 +82,7 @@ std::string details(const Function& function, const Instruction& in) {
     case Opcode::Copy:
     case Opcode::Fill:
     case Opcode::AsyncCopy: return fmt::format(" size {} align {}", in.immediate, in.alignment);
+    case Opcode::Within:
     case Opcode::Reset: return fmt::format(" {}", in.immediate);
     case Opcode::Fence: return fmt::format(" {}", in.spaces);
     case Opcode::Unsupported: return fmt::format(" \"{}\"", function.messages.at(in.immediate));

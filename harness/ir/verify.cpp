@@ -115,6 +115,7 @@ class Verifier {
       case Opcode::Compute:
         return in.op == Op::Call ? std::nullopt : std::optional(computeOperands(in));
       case Opcode::Index: return Types{kI64, given(in, 1)};
+      case Opcode::Within: return Types{given(in, 0)};
       case Opcode::Id:
       case Opcode::SpaceOf:
       case Opcode::Barrier: return Types{kI32};

@@ -131,6 +131,11 @@ TEST_CASE("faults that LLVM's passes would delete are kept") {
   CHECK(faultOf("o[0] = *f();", "int* f() { int x = 1; int* p = &x; return p; }") ==
         "uninitialized");
   CHECK(faultOf("int a[2]; a[2] = 1;") == "out-of-bounds");
+  CHECK(faultOf("local int a[4][4]; a[0][n + 4] = 1;") == "out-of-bounds");
+  CHECK(faultOf("global struct { int a[2], b; }* s = (global void*)o; s->a[2] = 1;") ==
+        "out-of-bounds");
+  CHECK(faultOf("int a[2][2], *flat = a[0]; flat[3] = 1; (&a[0][0])[2] = (&a[0][2])[1];").empty());
+  CHECK(faultOf("global struct { int size, a[1]; }* s = (global void*)o; s->a[5] = 1;").empty());
   CHECK(faultOf("int unused = o[-1];") == "out-of-bounds");
   CHECK(faultOf("int4 v = 0; v[n + 4] = 1;") == "out-of-bounds");
   CHECK(faultOf("o[0] = ((global int4*)o)[0][n + 4];") == "out-of-bounds");

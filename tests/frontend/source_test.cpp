@@ -178,6 +178,14 @@ TEST_CASE("optional extensions and relaxed floats become assumptions") {
                  "cl_khr_fp16"));
 }
 
+TEST_CASE("sub-groups build in every version of the language") {
+  for (const char* version : {"-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0"}) {
+    const ir::Function function =
+        lowered("kernel void k(global int* o) { o[0] = sub_group_reduce_add(o[1]); }", {version});
+    CHECK(count(function, ir::Opcode::Collective) == 1);
+  }
+}
+
 TEST_CASE("the fingerprint changes with the code and waivers, and not with other comments") {
   const auto fingerprint = [](const std::string& suffix, const std::string& value) {
     return Module(programOf(kKernel + suffix, {"-DVALUE=" + value})).fingerprint();

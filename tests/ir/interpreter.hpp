@@ -172,6 +172,12 @@ class Interpreter {
         std::fill_n(access("write", in, 0, in.immediate), in.immediate, registers_[in.operands[2]]);
         break;
       case Opcode::Reset: memory_[in.immediate].assign(memory_[in.immediate].size(), {}); break;
+      case Opcode::Within: {
+        const std::int64_t index =
+            term::signExtend(known(in.operands[0]), typeOf(in.operands[0]).bits());
+        if (index < 0 || index >= in.immediate) throw Fault{"out-of-bounds"};
+        break;
+      }
       case Opcode::Barrier:
         trace.emplace_back("barrier");
         for (const std::uint32_t loop : in.iterations) {

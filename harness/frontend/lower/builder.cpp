@@ -220,6 +220,12 @@ void Builder::reset(Pointer object) {
           .immediate = static_cast<std::int64_t>(graph.valueOf(object.object).value())});
 }
 
+void Builder::within(Reg index, std::uint64_t extent) {
+  append({.opcode = Opcode::Within,
+          .operands = {index},
+          .immediate = static_cast<std::int64_t>(extent)});
+}
+
 void Builder::jump(ir::BlockId target) { append(ir::jumpTo(target, site)); }
 
 void Builder::branch(Reg condition, ir::BlockId target, ir::BlockId otherwise) {

@@ -21,7 +21,7 @@ struct Pointer {
 
 /// Thrown for a construct that has no lowering; it becomes an Unsupported instruction.
 struct Unhandled {
-  std::string message;
+  std::string message;  ///< Names the construct.
 };
 
 /// Appends instructions to the current block of a graph.
@@ -77,6 +77,7 @@ class Builder final : public builtins::Emitter {
   void store(Pointer to, ir::Reg value, std::uint32_t alignment);
   void copy(Pointer to, Pointer from, std::uint64_t bytes, std::uint32_t alignment);
   void reset(Pointer object);
+  void within(ir::Reg index, std::uint64_t extent);
 
   void jump(ir::BlockId target);
   void branch(ir::Reg condition, ir::BlockId target, ir::BlockId otherwise);

@@ -30,8 +30,8 @@ Lanes Frame::lowerCall(const llvm::CallInst& call) {
   if (callee == nullptr) throw Unhandled{"a call that is indirect or does not match its function"};
   const llvm::Function& definition = context_.symbols.resolve(*callee);
   if (!haveSameShape(*callee, definition)) {
-    throw Unhandled{
-        fmt::format("a call to '{}', whose definition has other parameters", nameOf(definition))};
+    throw Unhandled{fmt::format("calling '{}' with other parameters than its definition's",
+                                nameOf(definition))};
   }
   if (!definition.isDeclaration()) return inlineCall(call, definition);
   if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
@@ -115,8 +115,8 @@ Lanes Frame::callBuiltin(const llvm::CallInst& call, const llvm::Function& calle
   }
   std::optional<Lanes> result = builtins::lowerBuiltin(builder_, request);
   if (!result) {
-    throw Unhandled{fmt::format("a call to '{}', which is neither defined nor a supported built-in",
-                                nameOf(callee))};
+    throw Unhandled{
+        fmt::format("calling '{}', which the program does not define,", nameOf(callee))};
   }
   return *result;
 }

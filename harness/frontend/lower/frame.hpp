@@ -86,6 +86,7 @@ class Frame {
   Lanes lowerLoad(const llvm::LoadInst& load);
   void lowerStore(const llvm::StoreInst& store);
   void lowerBlockTransfer(const llvm::IntrinsicInst& call);
+  void checkSubscripts(const llvm::Value& pointer);
   void locateAccess(const llvm::Instruction& access, const llvm::Value& pointer);
 
   Context& context_;

@@ -90,7 +90,8 @@ Pointer Globals::pointerTo(const llvm::GlobalVariable& declared) {
   const llvm::GlobalVariable& global = symbols_.resolve(declared);
   if (const auto known = pointers_.find(&global); known != pointers_.end()) return known->second;
   if (!global.hasInitializer()) {
-    throw Unhandled{fmt::format("the variable '{}', which is not defined", global.getName().str())};
+    throw Unhandled{
+        fmt::format("using '{}', which the program does not define,", global.getName().str())};
   }
   ir::Object object = makeObject(layout_, *global.getValueType(), variableOf(global), 0);
   if (object.variable.name.empty()) object.variable.name = "a literal";
@@ -106,8 +107,8 @@ Pointer Globals::pointerTo(const llvm::GlobalVariable& declared) {
   }
   if (links.empty()) return pointers_[&global] = builder_.newObject(std::move(object));
   if (!global.isConstant()) {
-    throw Unhandled{fmt::format("the writable variable '{}', whose initialiser holds an address",
-                                object.variable.name)};
+    throw Unhandled{
+        fmt::format("an address in the initialiser of the writable '{}'", object.variable.name)};
   }
 
   // Only the executor knows addresses, so each work-item builds its own copy of such a table.

@@ -152,7 +152,7 @@ std::vector<Lanes> makeArguments(const llvm::Function& function, Builder& builde
       continue;
     }
     const auto note = notes.find(builder.graph.function.parameters.size());
-    if (note == notes.end()) throw Unhandled{"a parameter without debug information"};
+    if (note == notes.end()) throw Unhandled{"a value without debug information"};
     arguments.push_back(signature.add(argument, *note->second));
   }
   return arguments;
@@ -178,7 +178,7 @@ ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool div
     arguments = makeArguments(function, builder, frame);
   } catch (const Unhandled& unhandled) {
     throw GaveUp(GaveUp::Reason::Unsupported,
-                 fmt::format("a parameter of '{}' is not supported: {}", name, unhandled.message),
+                 fmt::format("{} is not supported as a parameter of '{}'", unhandled.message, name),
                  {}, location);
   }
 

@@ -1,3 +1,4 @@
+#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "frontend/lower/debug_info.hpp"
@@ -82,6 +83,24 @@ void Frame::locateAccess(const llvm::Instruction& access, const llvm::Value& poi
   locate(first);
 }
 
+/// Checks the subscripts of an access such as `p[i].rows[y][x]`, back to where a pointer is
+/// indexed or a whole variable is: for those, the bounds of the object decide.
+void Frame::checkSubscripts(const llvm::Value& pointer) {
+  for (const auto* at = llvm::dyn_cast<llvm::Instruction>(&pointer); at != nullptr;
+       at = llvm::dyn_cast_or_null<llvm::Instruction>(derivedFrom(*at))) {
+    const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(at);
+    if (step == nullptr) continue;
+    const llvm::Value* base = step->getPointerOperand();
+    if (step->getNumIndices() != 2 || llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(base))
+      return;
+    const auto* array = llvm::dyn_cast<llvm::ArrayType>(step->getSourceElementType());
+    // A last member of one element, or none, stands for an array of any length.
+    if (array != nullptr && array->getNumElements() > 1) {
+      builder_.within(valueOf(*step->getOperand(2)).at(0), array->getNumElements());
+    }
+  }
+}
+
 Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
   const llvm::Value& address = *load.getPointerOperand();
   const std::vector<term::Type> shape = shapeOf(*load.getType());
@@ -94,6 +113,7 @@ Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
   }
   requirePlainAccess(load, *load.getType());
   locateAccess(load, address);
+  checkSubscripts(address);
   if (load.getType()->isVectorTy()) return loadVector(load);
   const auto alignment = static_cast<std::uint32_t>(load.getAlign().value());
   const ir::Reg value = builder_.load(pointerOf(address), shape.back(), alignment);
@@ -112,6 +132,7 @@ void Frame::lowerStore(const llvm::StoreInst& store) {
   }
   requirePlainAccess(store, type);
   locateAccess(store, address);
+  checkSubscripts(address);
   if (type.isVectorTy()) return storeVector(store);
   const Lanes value = valueOf(*store.getValueOperand());
   const ir::Reg bits = isPointer(type) ? builder_.addressOf(Pointer::of(value)) : value[0];
@@ -125,6 +146,7 @@ void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
   const std::uint64_t bytes = length->getZExtValue();
   if (bytes == 0) return;
   locateAccess(call, *transfer.getRawDest());
+  checkSubscripts(*transfer.getRawDest());
   const Pointer to = pointerOf(*transfer.getRawDest());
   std::uint64_t alignment = transfer.getDestAlign().valueOrOne().value();
 
@@ -135,6 +157,7 @@ void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
                             .alignment = static_cast<std::uint32_t>(alignment)});
   }
   const auto& copy = llvm::cast<llvm::MemTransferInst>(call);
+  checkSubscripts(*copy.getRawSource());
   Pointer from = pointerOf(*copy.getRawSource());
   alignment = std::min(alignment, copy.getSourceAlign().valueOrOne().value());
   if (llvm::isa<llvm::MemMoveInst>(call)) {

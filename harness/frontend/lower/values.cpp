@@ -103,7 +103,7 @@ Lanes Frame::valueOf(const llvm::Value& value) {
   }
   Lanes lanes = values_.lookup(&value);
   if (lanes.size() != shapeOf(*value.getType()).size()) {
-    throw Unhandled{"the result of an operation that is not supported"};
+    throw Unhandled{"the operation that gives this value"};
   }
   return lanes;
 }

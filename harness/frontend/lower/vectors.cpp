@@ -87,16 +87,9 @@ bool Frame::isLaneUpdate(const llvm::Value& value) const {
   return true;
 }
 
-/// The index, after an access that is out of bounds if it names no lane.
 Reg Frame::checkedLane(const llvm::Value& index, std::size_t lanes) {
   const Reg lane = valueOf(index).at(0);
-  if (constantLane(index, lanes)) return lane;
-  const SourceLocation here = builder_.graph.function.sites[builder_.site].location;
-  const Pointer marks = builder_.newObject({.variable = {"vector", here},
-                                            .element = term::Layout::of({term::kI8}, "lane"),
-                                            .dimensions = {lanes},
-                                            .size = lanes});
-  builder_.store(builder_.index(marks, lane, 1), builder_.constant(term::kI8, 0), 1);
+  builder_.within(lane, lanes);
   return lane;
 }
 

@@ -139,7 +139,8 @@ Compilation compileFor(const Program& program, const BuildOptions& options,
   const std::string input = joinPath(".", path);
   // The blank lines end a last line that is unfinished or continued.
   const std::string source = fmt::format(
-      "{}#line 1 {}\n{}{}", prelude(deviceMacros), quote(path), checkedSource(path, program.text),
+      "{}#line 1 {}\n{}{}", prelude(options.version, deviceMacros), quote(path),
+      checkedSource(path, program.text),
       program.appendix.empty()
           ? ""
           : fmt::format("\n\n#line 1 {}\n{}\n", quote(kAppendixName), program.appendix));

@@ -43,6 +43,12 @@ constexpr std::string_view kHeaderExtensions =
     "__opencl_c_ext_fp64_global_atomic_add __opencl_c_ext_fp64_local_atomic_add "
     "__opencl_c_ext_fp64_global_atomic_min_max __opencl_c_ext_fp64_local_atomic_min_max";
 
+/// Likewise, in OpenCL C 3.0.
+constexpr std::string_view kHeaderFeatures =
+    "__opencl_c_work_group_collective_functions __opencl_c_atomic_order_seq_cst "
+    "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices "
+    "__opencl_c_read_write_images";
+
 constexpr std::string_view kTargetMacros =
     "__SPIR __SPIR__ __SPIR64 __SPIR64__ __IMAGE_SUPPORT__ cl_khr_depth_images";
 
@@ -106,11 +112,14 @@ std::string extensionArgument(const std::vector<std::string>& deviceMacros) {
   return argument;
 }
 
-std::string prelude(const std::vector<std::string>& deviceMacros) {
+std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros) {
   std::string text;
-  for (const std::string_view names : {kTargetMacros, kHeaderExtensions}) {
+  const auto undefine = [&](std::string_view names) {
     for (const std::string_view name : split(names, ' ')) text += fmt::format("#undef {}\n", name);
-  }
+  };
+  undefine(kTargetMacros);
+  undefine(kHeaderExtensions);
+  if (version >= 300) undefine(kHeaderFeatures);
   for (const std::string_view macro : deviceMacros) {
     const std::string_view name = nameOf(macro);
     const std::string_view value = name.size() < macro.size() ? macro.substr(name.size() + 1) : "1";

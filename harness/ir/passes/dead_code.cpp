@@ -1,3 +1,6 @@
+#include <set>
+#include <tuple>
+
 #include "ir/passes/effects.hpp"
 #include "ir/passes/passes.hpp"
 
@@ -7,6 +10,12 @@ namespace {
 
 /// A condition that is known to hold says nothing.
 bool isVacuous(const Graph& graph, const Instruction& instruction) {
+  if (instruction.opcode == Opcode::Within) {
+    const Reg index = instruction.operands[0];
+    if (!graph.valueOf(index)) return false;
+    const std::int64_t value = term::signExtend(*graph.valueOf(index), graph.typeOf(index).bits());
+    return 0 <= value && value < instruction.immediate;
+  }
   const bool isCondition =
       instruction.opcode == Opcode::Assume || instruction.opcode == Opcode::Assert;
   return isCondition && graph.valueOf(instruction.operands[0]) == 1;
@@ -50,7 +59,14 @@ void removeDeadCode(Graph& graph) {
   const std::vector<bool> isUsed = findUsedRegisters(graph);
   for (Block& block : graph.blocks) {
     std::erase_if(block.phis, [&](const Phi& phi) { return !isUsed[phi.result]; });
+    // `a[y][x] += b` checks its subscript for the read and again for the write.
+    std::set<std::tuple<Reg, std::int64_t, std::uint32_t>> checked;
     std::erase_if(block.code, [&](const Instruction& instruction) {
+      if (instruction.opcode == Opcode::Within &&
+          !checked.emplace(instruction.operands[0], instruction.immediate, instruction.site)
+               .second) {
+        return true;
+      }
       return isRemovable(graph, instruction) ? !isUsed[instruction.result]
                                              : isVacuous(graph, instruction);
     });

@@ -59,7 +59,8 @@ class Hoister {
       Block& block = graph_.blocks[id];
       for (const Phi& phi : block.phis) homes_[phi.result] = id;
       for (Instruction& instruction : std::exchange(block.code, {})) {
-        const BlockId place = isPure(graph_, instruction) ? findPlace(instruction, id) : id;
+        const bool isMovable = isPure(graph_, instruction) || instruction.opcode == Opcode::Within;
+        const BlockId place = isMovable ? findPlace(instruction, id) : id;
         if (instruction.result != kNoReg) homes_[instruction.result] = place;
         if (place == id) {
           block.code.push_back(std::move(instruction));
@@ -78,8 +79,9 @@ class Hoister {
     for (;;) {
       const BlockId loop = structure_.isHeader(block) ? block : structure_.enclosingLoop(block);
       if (loop == kNoBlock || !structure_.dominates(loop, block)) return block;
-      // An overflow is a finding, so such an operation must not run where it did not before.
-      if (instruction.noSignedWrap && !firstIterations_.at(loop).contains(block)) return block;
+      // What can give a finding must not run where it did not before.
+      const bool isChecked = instruction.noSignedWrap || instruction.opcode == Opcode::Within;
+      if (isChecked && !firstIterations_.at(loop).contains(block)) return block;
       const BlockId preheader = structure_.immediateDominator(loop);
       const auto isReady = [&](Reg reg) { return structure_.dominates(homes_[reg], preheader); };
       if (graph_.blocks[preheader].terminator().opcode != Opcode::Jump ||

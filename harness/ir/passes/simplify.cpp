@@ -28,6 +28,7 @@ bool Simplifier::rewrite(Instruction& instruction) {
              rewriteComparison(instruction) || rewriteCast(instruction);
     case Opcode::Index: return rewriteIndex(instruction);
     case Opcode::Load: return rewriteLoad(instruction);
+    case Opcode::Within: return dropSignExtension(instruction.operands[0]);
     case Opcode::Branch:
       if (const Instruction* negation = madeBy(instruction.operands[0], Op::Not)) {
         instruction.operands = negation->operands;
@@ -154,13 +155,16 @@ bool Simplifier::rewriteCast(Instruction& instruction) {
   return recompute(instruction, Op::Ite, std::move(choice));
 }
 
+bool Simplifier::dropSignExtension(Reg& index) const {
+  const Instruction* widening = madeBy(index, Op::SExt);
+  if (widening != nullptr) index = widening->operands[0];
+  return widening != nullptr;
+}
+
 bool Simplifier::rewriteIndex(Instruction& instruction) {
   Reg& offset = instruction.operands[0];
   Reg& index = instruction.operands[1];
-  if (const Instruction* widening = madeBy(index, Op::SExt)) {
-    index = widening->operands[0];
-    return true;
-  }
+  if (dropSignExtension(index)) return true;
   const auto bytesOf = [&](const Instruction& step) -> std::optional<std::uint64_t> {
     const auto bits = graph_.valueOf(step.operands[1]);
     if (!bits) return std::nullopt;

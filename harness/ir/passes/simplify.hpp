@@ -30,6 +30,7 @@ class Simplifier {
   bool rewritePointer(Instruction& instruction);
   bool rewriteLoad(Instruction& instruction);
 
+  bool dropSignExtension(Reg& index) const;
   bool become(Instruction& instruction, Reg value) const;
   bool becomeConstant(Instruction& instruction, std::uint64_t bits);
 

@@ -32,6 +32,7 @@ bool isAddressOperand(const ir::Instruction& instruction, std::size_t operand) {
     case Opcode::Store:
     case Opcode::Fill:
     case Opcode::Atomic: return operand < 2;
+    case Opcode::Within:
     case Opcode::Copy:
     case Opcode::AsyncCopy: return true;
     default: return false;

@@ -65,6 +65,10 @@ Step decode(const Code& code, std::uint32_t pc) {
       step.bits = code.typeOf(step.b).bits();
       step.mask = instruction.immediate;
       break;
+    case Opcode::Within:
+      step.kind = Kind::Within;
+      step.mask = instruction.immediate;
+      break;
     case Opcode::Id:
       step.kind = Kind::Id;
       step.aux = static_cast<std::uint8_t>(instruction.query);

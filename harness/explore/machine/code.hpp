@@ -42,6 +42,7 @@ struct Step {
     Extract,
     Select,
     Index,
+    Within,
     Id,
     Load,
     Store,

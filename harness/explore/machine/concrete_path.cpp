@@ -156,6 +156,10 @@ void Interpreter::runConcrete(WorkItem& item) {
         registers[step.result] = {x.a + x.signedB() * step.mask};
         ++pc;
         continue;
+      case Kind::Within:
+        if (static_cast<std::uint64_t>(x.signedA()) >= step.mask) goto leave;
+        ++pc;
+        continue;
       case Kind::Id:
         registers[step.result] = identify(launch_, item, static_cast<ir::Query>(step.aux), x.a);
         ++pc;

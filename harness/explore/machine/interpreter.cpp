@@ -133,6 +133,26 @@ void Interpreter::state(WorkItem& item) {
   pass(item);
 }
 
+void Interpreter::checkSubscript(WorkItem& item) {
+  term::Store& terms = context_.terms;
+  const ir::Instruction& instruction = launch_.code.at(item.pc);
+  const term::Type type = launch_.code.typeOf(instruction.operands[0]);
+  const Value index = operand(item, 0);
+  launch_.requireDefined(item, index, item.guard, [] { return "is used as an index"; });
+  const Term fits = terms.compare(Op::Ult, terms.resize(context_.term(index, type), kI64, true),
+                                  terms.constant(kI64, instruction.immediate));
+  const Term fails = terms.both(item.guard, terms.negate(fits));
+  context_.fault(launch_.key(Kind::OutOfBounds, item.pc), fails, [&] {
+    const std::string value =
+        index.isConcrete() ? " " + std::to_string(term::signExtend(index.bits, type.bits())) : "";
+    return launch_.sighting(item.id, item.pc,
+                            "the index" + value + " is out of bounds for " +
+                                std::to_string(instruction.immediate) + " elements",
+                            "uses it here");
+  });
+  pass(item);
+}
+
 void Interpreter::reset(WorkItem& item) {
   Storage& storage = item.memory[launch_.bindings[launch_.code.at(item.pc).immediate].slot];
   // A waiting path may still have the object in scope.
@@ -203,6 +223,7 @@ void Interpreter::execute(WorkItem& item) {
       item.stop = Stop::Access;
       return;
     case Opcode::Reset: return reset(item);
+    case Opcode::Within: return checkSubscript(item);
     case Opcode::Atomic: item.stop = Stop::Atomic; return;
     case Opcode::Fence:
       if (grain_ == Grain::Intervals) return pass(item);

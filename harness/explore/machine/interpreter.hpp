@@ -60,6 +60,7 @@ class Interpreter {
   Value evaluate(WorkItem& item);
   Value query(WorkItem& item);
   void state(WorkItem& item);
+  void checkSubscript(WorkItem& item);
   void reset(WorkItem& item);
   void loop(WorkItem& item);
   bool isStuck(const WorkItem& item);

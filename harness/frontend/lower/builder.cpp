@@ -68,7 +68,8 @@ void Builder::endIf() {
 
 void Builder::unsupported(const std::string& message) {
   append({.opcode = Opcode::Unsupported,
-          .immediate = static_cast<std::int64_t>(intern(graph.function.messages, message))});
+          .immediate = static_cast<std::int64_t>(
+              intern(graph.function.messages, message + " is not supported"))});
 }
 
 void Builder::assumption(const std::string& text) { intern(graph.function.assumptions, text); }

@@ -168,7 +168,7 @@ void Frame::locate(const llvm::DILocation* location) {
 }
 
 Lanes Frame::giveUpOn(const llvm::Type& type, const std::string& message) {
-  builder_.unsupported(message + " is not supported");
+  builder_.unsupported(message);
   Lanes lanes;
   for (const term::Type lane : tryShapeOf(type)) {
     lanes.push_back(builder_.produce(ir::Opcode::Arbitrary, lane, {}));

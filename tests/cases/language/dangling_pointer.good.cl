@@ -1,0 +1,13 @@
+// A pointer to an array is used while the array exists.
+// check: --kernel k --global 2 --buffer out=2
+// expect: proved
+
+__kernel void k(__global int *out) {
+  int i = get_global_id(0);
+  int *p;
+  {
+    int pair[2] = {i, 1};
+    p = pair;
+    out[i] = p[i];
+  }
+}

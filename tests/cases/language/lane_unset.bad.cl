@@ -1,0 +1,10 @@
+// One lane of a vector is never set.
+// check: --kernel k --global 4 --buffer in=4 --buffer out=4
+// expect: uninitialized-read
+
+__kernel void k(__global const float *in, __global float4 *out) {
+  float4 v;
+  v.even = in[get_global_id(0)];
+  v.y = 0.0f;
+  out[get_global_id(0)] = v;
+}

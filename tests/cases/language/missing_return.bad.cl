@@ -1,0 +1,10 @@
+// A helper falls off its end for zero.
+// check: --kernel k --global 4 --buffer p=4
+// expect: uninitialized-read
+
+inline int direction(int v) {
+  if (v > 0) return 1;
+  if (v < 0) return -1;
+}
+
+__kernel void k(__global int *p) { p[get_global_id(0)] = direction(p[get_global_id(0)]); }

@@ -130,6 +130,8 @@ TEST_CASE("faults that LLVM's passes would delete are kept") {
   CHECK(faultOf("o[0] = f(n);", "int f(int a) { if (a) return 1; }") == "uninitialized");
   CHECK(faultOf("o[0] = *f();", "int* f() { int x = 1; int* p = &x; return p; }") ==
         "uninitialized");
+  CHECK(faultOf("o[0] = *f();", "int* f() { int x = 1; return &x; }") == "uninitialized");
+  CHECK(faultOf("o[0] = *f(1);", "int* f(int a) { return &a; }") == "uninitialized");
   CHECK(faultOf("int a[2]; a[2] = 1;") == "out-of-bounds");
   CHECK(faultOf("local int a[4][4]; a[0][n + 4] = 1;") == "out-of-bounds");
   CHECK(faultOf("global struct { int a[2], b; }* s = (global void*)o; s->a[2] = 1;") ==

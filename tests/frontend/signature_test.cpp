@@ -81,6 +81,12 @@ TEST_CASE("plain functions are entry points, even static ones that nothing calls
   CHECK(fieldsOf(function.parameters[1].layout) == Strings{"@0:u8"});
 }
 
+TEST_CASE("unnamed parameters are named by their position") {
+  const ir::Function function = lowered("kernel void k(global int*, int n, float) {}");
+  CHECK(function.parameters[0].declaration == "__global int* _1");
+  CHECK(function.parameters[2].name == "_3");
+}
+
 TEST_CASE("declared arrays keep their names and dimensions") {
   const ir::Function function =
       lowered("kernel void k(int i) {\n local float2 tile[3][5]; tile[i][0] = 0; }");

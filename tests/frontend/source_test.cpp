@@ -108,7 +108,8 @@ TEST_CASE("a build error has Clang's message and place") {
     const Module module(programOf("kernel void k(int i) {\n  printf('%d ', i);\n}"));
     FAIL("it compiled");
   } catch (const BuildError& error) {
-    CHECK(contains(error.what(), "k.cl:2:10: error: "));
+    CHECK(std::string(error.what()).starts_with("k.cl:2:10: error: "));
+    CHECK(!contains(error.what(), "warning"));
     CHECK(error.location == SourceLocation{"k.cl", 2, 10});
   }
   CHECK(contains(

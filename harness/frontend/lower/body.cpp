@@ -27,7 +27,7 @@ bool isKept(const llvm::Value& pointer) {
     if (const auto* call = llvm::dyn_cast<llvm::CallInst>(user)) {
       return call->getCalledFunction() == nullptr || !call->getCalledFunction()->isDeclaration();
     }
-    return !llvm::isa<llvm::LoadInst>(user) && isKept(*user);
+    return llvm::isa<llvm::ReturnInst>(user) || (!llvm::isa<llvm::LoadInst>(user) && isKept(*user));
   });
 }
 

@@ -64,6 +64,7 @@ class Signature {
     const SourceLocation declared = locationOf(*note.getDebugLoc().get());
     ir::Parameter parameter;
     parameter.name = note.getVariable()->getName().str();
+    if (parameter.name.empty()) parameter.name = fmt::format("_{}", note.getVariable()->getArg());
     parameter.declaration = declare(type, parameter.name);
 
     Lanes lanes;

@@ -35,10 +35,26 @@ std::optional<SourceLocation> errorLocation(std::string_view line) {
   return std::nullopt;
 }
 
+/// The errors, with their excerpts and notes.
+std::string withoutWarnings(std::string_view diagnostics) {
+  std::string kept;
+  bool isInError = true;
+  for (const std::string_view line : split(diagnostics, '\n')) {
+    const auto has = [&](std::string_view part) {
+      return line.find(part) != std::string_view::npos;
+    };
+    if (has("warning: ") || has("error: ")) isInError = has("error: ");
+    const bool isFiller =
+        line.starts_with("In file included from ") || line.ends_with(" generated.");
+    if (isInError && !isFiller) kept.append(line) += '\n';
+  }
+  return std::string(trim(kept));
+}
+
 }  // namespace
 
 void throwBuildError(std::string_view diagnostics, const std::string& path) {
-  const std::string message(trim(diagnostics));
+  const std::string message = withoutWarnings(diagnostics);
   for (const std::string_view line : split(diagnostics, '\n')) {
     if (const auto location = errorLocation(line)) throw BuildError(message, *location);
   }

@@ -6,7 +6,7 @@
 /// Reads what Clang prints.
 namespace clprove::frontend {
 
-/// Throws a BuildError with the messages, located at the first error or else in `path`.
+/// Throws a BuildError with the errors, located at the first or else in `path`.
 [[noreturn]] void throwBuildError(std::string_view diagnostics, const std::string& path);
 
 bool warnsOfZeroDivisor(std::string_view diagnostics);

@@ -107,6 +107,7 @@ Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee
 
 Lanes Frame::callBuiltin(const llvm::CallInst& call, const llvm::Function& callee) {
   builtins::Call request{.symbol = callee.getName(), .resultIsUsed = !call.use_empty()};
+  request.isInLoop = !builder_.loops.empty();
   for (const llvm::Value* argument : call.args()) request.arguments.push_back(valueOf(*argument));
   if (!call.getType()->isVoidTy()) {
     const std::vector<term::Type> shape = shapeOf(*call.getType());

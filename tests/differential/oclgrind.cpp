@@ -59,8 +59,9 @@ Simulation simulate(const Launch& launch, const Memory& initial) {
       .directory = folder.path(),
       .timeoutSeconds = 300};
   Completion done = runProcess(command);
-  // Its tracking of uninitialised values crashes on some accesses out of bounds.
+  // Its tracking of uninitialised values may crash, before or after it reports a fault.
   if (done.signal != 0) {
+    if (auto faults = parseFaults(done.errors); !faults.empty()) return {faults, {}};
     command.arguments.pop_back();
     done = runProcess(command);
   }

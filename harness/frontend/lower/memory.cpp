@@ -15,6 +15,14 @@ const llvm::Value* derivedFrom(const llvm::Instruction& instruction) {
   return isStep ? instruction.getOperand(0) : nullptr;
 }
 
+/// With opaque pointers `a[0]` folds to `a`, so only the type tells a first row from the whole.
+bool indexesWholeVariable(const llvm::GetElementPtrInst& step) {
+  const llvm::Value* base = step.getPointerOperand();
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
+  return global != nullptr ? global->getValueType() == step.getSourceElementType()
+                           : llvm::isa<llvm::AllocaInst>(base);
+}
+
 void requirePlainAccess(const llvm::Instruction& access, const llvm::Type& type) {
   if (access.isAtomic()) throw Unhandled{"an atomic built-in of the compiler, not of OpenCL"};
   if (handleOf(type) == Handle::Image) throw Unhandled{"an image that is kept in memory"};
@@ -90,9 +98,7 @@ void Frame::checkSubscripts(const llvm::Value& pointer) {
        at = llvm::dyn_cast_or_null<llvm::Instruction>(derivedFrom(*at))) {
     const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(at);
     if (step == nullptr) continue;
-    const llvm::Value* base = step->getPointerOperand();
-    if (step->getNumIndices() != 2 || llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(base))
-      return;
+    if (step->getNumIndices() != 2 || indexesWholeVariable(*step)) return;
     const auto* array = llvm::dyn_cast<llvm::ArrayType>(step->getSourceElementType());
     // A last member of one element, or none, stands for an array of any length.
     if (array != nullptr && array->getNumElements() > 1) {

@@ -7,7 +7,7 @@
 #include "term/function.hpp"
 #include "term/traverse.hpp"
 
-namespace clprove::inline v1::detail {
+namespace clprove::detail {
 namespace {
 
 using model::Recording;
@@ -153,4 +153,4 @@ bool decide(Expression condition) {
       term::toString(terms, condition.term, 80)));
 }
 
-}  // namespace clprove::inline v1::detail
+}  // namespace clprove::detail

@@ -112,7 +112,7 @@ std::string labelOf(const term::Store& terms, Term term) {
 
 }  // namespace clprove::model
 
-namespace clprove::inline v1::detail {
+namespace clprove::detail {
 
 using model::misuse;
 using model::Recording;
@@ -209,4 +209,4 @@ View freeze(View view) {
   return view;
 }
 
-}  // namespace clprove::inline v1::detail
+}  // namespace clprove::detail

@@ -11,7 +11,8 @@
 #include "model/recording.hpp"
 #include "term/traverse.hpp"
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 using model::misuse;
 using model::Recording;
@@ -131,4 +132,5 @@ std::vector<int> powersOfTwoUpTo(int last) {
   return numbers;
 }
 
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove

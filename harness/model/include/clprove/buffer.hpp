@@ -9,7 +9,8 @@
 
 #include "clprove/value.hpp"
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 /// A count or an index of any integer type, with the line that gave it.
 struct Size {
@@ -133,4 +134,5 @@ struct Contents : detail::Contents {
   }
 };
 
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove

@@ -6,7 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 /// A line of a model. As a default argument it is the caller's.
 struct Where {
@@ -113,4 +114,5 @@ constexpr auto promote() {
 }
 
 }  // namespace detail
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove

@@ -6,7 +6,8 @@
 
 #include "clprove/value.hpp"
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 /// Converts as static_cast does.
 template <ScalarType T, Operand A>
@@ -93,4 +94,5 @@ Value<unsigned> countIf(const R& values, F predicate) {
   return count;
 }
 
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove

@@ -10,7 +10,8 @@
 #include "clprove/buffer.hpp"
 #include "clprove/value.hpp"
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 /// A size or an offset in one to three dimensions: `n`, `{n}`, `{width, height}`.
 struct Range {
@@ -117,4 +118,5 @@ constexpr auto roundUp(std::integral auto count, std::integral auto width) {
   return groupsFor(count, width) * width;
 }
 
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove

@@ -25,7 +25,8 @@
 #include "clprove/kernel.hpp"
 #include "clprove/value.hpp"
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 class Model;
 
@@ -147,7 +148,8 @@ std::vector<int> allFrom(int first, int last, std::initializer_list<int> others 
 /// 1, 2, 4, ... as far as `last`.
 std::vector<int> powersOfTwoUpTo(int last);
 
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove
 
 /// Defines a model. The body that follows has the parameter `Model& model`, and sees this header's
 /// names unqualified.

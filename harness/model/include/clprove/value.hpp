@@ -5,7 +5,8 @@
 
 #include "clprove/expression.hpp"
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 /// A scalar that stands for every value it may take. It converts and computes as T does in C++,
 /// except that signed integers wrap and shift counts are masked, as in OpenCL C.
@@ -171,4 +172,5 @@ requires Operands<A, B> Condition operator>(const A& a, const B& b) { return b <
 template <class A, class B>
 requires Operands<A, B> Condition operator>=(const A& a, const B& b) { return b <= a; }
 
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-namespace clprove::inline v1 {
+namespace clprove {
+inline namespace v1 {
 
 /// What the build knows of a models program. clprove_add_verify fills it in.
 struct ModelsProgram {
@@ -15,4 +16,5 @@ struct ModelsProgram {
 /// The whole of `main` for a program that has models linked into it.
 int runModels(const ModelsProgram& program, int argc, const char* const* argv);
 
-}  // namespace clprove::inline v1
+}  // namespace v1
+}  // namespace clprove

@@ -14,6 +14,8 @@ using term::Term;
 
 namespace {
 
+constexpr std::size_t kFewConditions = 4;
+
 bool isWarning(Kind kind) { return kind == Kind::BenignRace || kind == Kind::SignedOverflow; }
 
 }  // namespace
@@ -155,6 +157,15 @@ void Context::review(const FaultKey& key, Suspect& suspect) {
   // Once the plan is refuted, further faults are worth only a short search.
   const bool isOptional = (isWarning(key.kind) && !session.settings.strict) || session.isRefuted ||
                           (hasLead_ && !isSearching);
+  // Questions about an open order are slow even when brief, and these need no answer.
+  if (isOptional && !axioms_.empty() && !isSearching && !suspect.isCertain) {
+    if (!isWarning(key.kind) || hasLead_ || suspect.conditions.size() > kFewConditions) {
+      suspect.status = Suspect::Status::Undecided;
+      suspect.reason = "it was not looked into";
+      suspect.conditions.resize(isWarning(key.kind) && !hasLead_ ? kFewConditions : 0);
+    }
+    if (suspect.conditions.empty()) return;
+  }
   Answer answer = solver().any(suspect.conditions, term::View::Ieee,
                                isOptional ? solver::Effort::Quick : solver::Effort::Full);
   std::vector<Term> conditions = std::move(suspect.conditions);

@@ -21,7 +21,7 @@ struct FinalCell {
 /// What a proof of one case of a plan established, for checking a device against it.
 struct Evidence {
   Dispatch dispatch;
-  std::vector<bool> anyLocalSize;  ///< By launch: the case stands for every local size.
+  std::vector<bool> anyLocalSize;          ///< By launch: the case stands for every local size.
   term::Assignment fixed;                  ///< The scalars that this case pins.
   std::vector<term::Term> assumptions;     ///< On inputs, beyond the ranges of their symbols.
   std::vector<std::uint64_t> bufferBytes;  ///< Given or inferred; one for each buffer.

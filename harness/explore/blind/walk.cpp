@@ -19,6 +19,8 @@ using term::Op;
 constexpr std::uint64_t kMostItems = 1 << 20;
 constexpr std::uint64_t kMostBytesOfStates = 480 << 20;
 constexpr std::uint64_t kMostSteps = 1 << 30;
+/// A path with more rounds than this is in a loop whose end the walk cannot see.
+constexpr std::size_t kMostRounds = 1 << 16;
 /// Paths are joined at the end of a round, and within one only after this many forks.
 constexpr unsigned kForksApart = 3;
 /// With fewer forks than this in the first work-item, merging paths does as well.
@@ -149,6 +151,7 @@ class Walker {
     const States::Id state = seen_.enter(saved_[kForksApart]);
     require(seen_.mark(state) != Mark::OnPath && seen_.bytes() <= kMostBytesOfStates);
     if (seen_.mark(state) == Mark::New) stack_.push_back(state);
+    require(stack_.size() <= kMostRounds);
   }
 
   void fork(ir::Reg condition, std::uint32_t pc, unsigned depth) {

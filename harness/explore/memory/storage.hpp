@@ -70,8 +70,6 @@ class Storage {
   static constexpr std::uint64_t kPageMask = (1U << kPageBits) - 1;
   static constexpr term::Term kUnwritten = ~term::Term{0};
 
-  
-
   [[nodiscard]] const Value* written(std::uint64_t index) const {
     const std::uint64_t page = index >> kPageBits;
     if (page >= pages_.size() || (index & kPageMask) >= pages_[page].size()) return nullptr;

@@ -39,9 +39,11 @@ class Measurer {
       if (inner == nullptr || inner->getCalledFunction() == nullptr) continue;
       const llvm::Function& callee = symbols_.resolve(*inner->getCalledFunction());
       if (callee.isDeclaration()) continue;
-      const SourceLocation where = inner->getDebugLoc() ? locationOf(*inner->getDebugLoc().get()) : call;
+      const SourceLocation where =
+          inner->getDebugLoc() ? locationOf(*inner->getDebugLoc().get()) : call;
       const Extent inlined = measure(callee, where);
-      extent = {extent.instructions + inlined.instructions, std::max(extent.depth, inlined.depth + 1)};
+      extent = {extent.instructions + inlined.instructions,
+                std::max(extent.depth, inlined.depth + 1)};
       limit(extent, where);
     }
     active_.pop_back();
@@ -51,25 +53,29 @@ class Measurer {
  private:
   static void limit(const Extent& extent, const SourceLocation& where) {
     if (extent.depth > kMaxCallDepth) {
-      throw GaveUp(GaveUp::Reason::Limit, fmt::format("calls nest more than {} deep", kMaxCallDepth),
+      throw GaveUp(GaveUp::Reason::Limit,
+                   fmt::format("calls nest more than {} deep", kMaxCallDepth),
                    "merge some of the functions", where);
     }
     if (extent.instructions > kMaxInlinedInstructions) {
       throw GaveUp(GaveUp::Reason::Limit,
-                   fmt::format("the code has more than {} instructions with its calls inlined", kMaxInlinedInstructions),
+                   fmt::format("the code has more than {} instructions with its calls inlined",
+                               kMaxInlinedInstructions),
                    "turn repeated calls into a loop", where);
     }
   }
 
   void refuseRecursion(const llvm::Function& callee, const SourceLocation& where) const {
     std::string cycle;
-    for (auto caller = std::find(active_.begin(), active_.end(), &callee); caller != active_.end(); ++caller) {
+    for (auto caller = std::find(active_.begin(), active_.end(), &callee); caller != active_.end();
+         ++caller) {
       cycle += fmt::format("{} -> ", builtins::sourceName((*caller)->getName()));
     }
     if (cycle.empty()) return;
-    throw BuildError(fmt::format("{}:{}:{}: error: OpenCL C does not allow recursion: {}{}", where.file,
-                                 where.line, where.column, cycle, builtins::sourceName(callee.getName())),
-                     where);
+    throw BuildError(
+        fmt::format("{}:{}:{}: error: OpenCL C does not allow recursion: {}{}", where.file,
+                    where.line, where.column, cycle, builtins::sourceName(callee.getName())),
+        where);
   }
 
   const Symbols& symbols_;

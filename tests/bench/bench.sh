@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # bench.sh [PART...]: times whole processes, one at a time, and prints a Markdown table a part.
-# CLPROVE names the program. Memory is the peak resident size of the largest process.
+# CLPROVE names the program, and FACTORS the sizes for growth.
+# Memory is the peak resident size of the largest process.
 set -euo pipefail
 export LC_ALL=C
 
@@ -127,7 +128,7 @@ growth() {
   table 'Growth with the work, results included' workload work s MiB verdict
   for name in "${workloads[@]}"; do
     reference=$(check_lines "$name" | sed 's/.*--against //')
-    for factor in 1 10 100; do
+    for factor in ${FACTORS:-1 10 100}; do
       scale "$name" "$factor"
       prove "$name" "${flags[@]}" --against "$reference"
       row "$name" "${factor}x" "$seconds" "$mib" "$verdict"

@@ -8,7 +8,6 @@
 
 namespace clprove::explore {
 
-using term::kI64;
 using term::Op;
 using term::Term;
 

@@ -18,7 +18,7 @@ struct FaultKey {
   std::uint32_t launch = 0;
   std::uint32_t pc = 0;
   std::uint32_t otherPc = 0;  ///< The second access of a race; else `pc` again.
-  friend auto operator<=>(const FaultKey&, const FaultKey&) = default;
+  friend auto operator<=>(const FaultKey&, const FaultKey&) = default;  // NOLINT
 };
 
 /// A fault that a symbolic run could not rule out on the spot. It says only which inputs would

@@ -51,7 +51,7 @@ std::string printRegister(const Function& function, Reg reg) {
 }
 
 std::string mnemonic(const Instruction& in) {
-  const std::string name = nameIn(kOpcodes, in.opcode);
+  std::string name = nameIn(kOpcodes, in.opcode);
   switch (in.opcode) {
     case Opcode::Compute:
       if (in.op == term::Op::Call) {

@@ -61,8 +61,8 @@ void agreeOnArithmetic() {
   agree<A, B>([](auto a, auto b) { return -a * b; });
   agree<A, B>([](auto a, auto b) { return a < b; });
   agree<A, B>([](auto a, auto b) { return a >= b; });
-  agree<A, B>([](auto a, auto b) { return a == b; });
-  agree<A, B>([](auto a, auto b) { return a != b && (a || !b); });
+  agree<A, B>([](auto a, auto b) { return a == b; });               // NOLINT(*-char-misuse)
+  agree<A, B>([](auto a, auto b) { return a != b && (a || !b); });  // NOLINT(*-char-misuse)
 }
 
 template <class A, class B>

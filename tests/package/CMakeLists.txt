@@ -12,3 +12,7 @@ if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES ccache)
   string(APPEND settings "set(CMAKE_CXX_COMPILER_LAUNCHER ccache CACHE STRING \"\")\n")
 endif()
 file(CONFIGURE OUTPUT settings.cmake CONTENT "${settings}" @ONLY)
+
+# Never built; it puts the outside project's model into the compilation database, for clang-tidy.
+add_library(package_model OBJECT EXCLUDE_FROM_ALL project/models/twice.cpp)
+target_link_libraries(package_model PRIVATE clprove_model)

@@ -260,7 +260,9 @@ TEST_CASE_FIXTURE(Equations, "casts move through sums only where nothing wraps")
 TEST_CASE_FIXTURE(Equations, "a loop to a symbolic bound is a tree of padded elements") {
   const List in = inputs(kI32, 32);
   const Term n = scalar("n", kI32, Symbol::Range{0, 32});
-  for (const auto& [op, start] : {std::pair{Add, integer(0)}, {SMax, integer(INT32_MIN)}}) {
+  for (const auto& fold : {std::pair{Add, integer(0)}, {SMax, integer(INT32_MIN)}}) {
+    const Op op = fold.first;
+    const Term start = fold.second;
     CAPTURE(info(op).name);
     List padded;
     List prefixes{start};

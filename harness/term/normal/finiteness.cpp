@@ -8,7 +8,11 @@
 namespace clprove::term::normal {
 namespace {
 
-using enum Finiteness::Kinds;
+constexpr std::uint8_t kNumber = Finiteness::kNumber;
+constexpr std::uint8_t kPlus = Finiteness::kPlus;
+constexpr std::uint8_t kMinus = Finiteness::kMinus;
+constexpr std::uint8_t kNan = Finiteness::kNan;
+constexpr std::uint8_t kAny = Finiteness::kAny;
 
 std::uint8_t negated(std::uint8_t x) {
   return (x & (kNumber | kNan)) | ((x & kPlus) != 0 ? kMinus : 0) | ((x & kMinus) != 0 ? kPlus : 0);

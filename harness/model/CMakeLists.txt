@@ -6,4 +6,4 @@ target_compile_features(clprove_api INTERFACE cxx_std_20)
 
 add_library(clprove::api ALIAS clprove_api)
 
-clprove_layer(model PUBLIC clprove_api clprove_driver)
+clprove_layer(model PUBLIC clprove_api clprove_driver PRIVATE clprove_explore)

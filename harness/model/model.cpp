@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
 #include <set>
 #include <string_view>
 
 #include "model/memory.hpp"
 #include "model/recording.hpp"
+#include "support/text.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove {
@@ -48,14 +50,33 @@ void detail::launch(Launch launch) {
   recording.launches.push_back(std::move(launch));
 }
 
+/// The compiler would read "-DA -DB" as one macro, and leave B undefined without a word.
+static bool isOneOption(std::string_view option) {
+  const std::vector<std::string_view> words = split(option, ' ');
+  const auto isFlag = [](std::string_view word) {
+    return word.size() > 1 && word[0] == '-' &&
+           std::isalpha(static_cast<unsigned char>(word[1])) != 0;
+  };
+  return words[0] != "-D" && words[0] != "-U" && words[0] != "-I" &&
+         std::none_of(words.begin() + 1, words.end(), isFlag);
+}
+
 Kernel Kernel::withOption(std::string option) const {
+  if (!isOneOption(option)) {
+    throw Error(
+        fmt::format("withOption takes one option, with its value joined to it as in -DN=4, not "
+                    "'{}'; call it once for each, or use withMacro",
+                    option));
+  }
   Kernel changed = *this;
   changed.source_.options.push_back(std::move(option));
   return changed;
 }
 
 Kernel Kernel::withMacro(const std::string& name, const std::string& value) const {
-  return withOption("-D" + name + "=" + value);
+  Kernel changed = *this;
+  changed.source_.options.push_back("-D" + name + "=" + value);
+  return changed;
 }
 
 Kernel Kernel::withMacro(const std::string& name, Size value) const {
@@ -103,6 +124,10 @@ void Model::ensure(const Condition& condition, const std::string& label, Where w
 
 void Model::ensure(const Equality& equality, const std::string& label, Where where) {
   Recording& recording = Recording::owning(equality.left.run);
+  // After `auto ok = a == b; ok &= c;` the sides are no longer the whole condition.
+  if (equality.expression().term != Equality(equality.left, equality.right).expression().term) {
+    return ensure(static_cast<const Condition&>(equality), label, where);
+  }
   const term::Store& terms = recording.terms();
   term::Term actual = equality.left.term;
   term::Term expected = equality.right.term;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "driver/geometry.hpp"
+#include "explore/facts.hpp"
 #include "model/arguments.hpp"
 #include "model/memory.hpp"
 #include "support/error.hpp"
@@ -72,10 +73,12 @@ plan::Plan finishPlan(Recording& recording, const KernelLoader& load, driver::Co
     const ir::Function& kernel = addLaunch(recording.plan, launch, load, compiler);
     auto& arguments = recording.plan.launches.back().arguments;
     arguments = bindArguments(recording, launch, kernel);
+    // A kernel can cast `const` away.
+    const std::vector<bool> written = explore::Facts(kernel).written;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       const auto* buffer = std::get_if<plan::BufferArgument>(&arguments[i]);
       const ir::Parameter& parameter = kernel.parameters[i];
-      if (buffer != nullptr && !parameter.isConst && parameter.space != ir::Space::Constant) {
+      if (buffer != nullptr && (!parameter.isConst || written[parameter.object])) {
         writable.insert(buffer->buffer);
       }
     }

@@ -48,6 +48,33 @@ TEST_CASE("true claims are proved and false ones refuted") {
   CHECK(VERDICT_OF(copy(model); model.ensure(false)) == "refuted");
 }
 
+TEST_CASE("an equation that was combined with more is claimed whole") {
+  CHECK(VERDICT_OF({
+          const auto [in, out] = copy(model);
+          auto both = out[0] == in[0];
+          both &= out[1] == in[2];
+          model.ensure(both);
+        }) == "refuted");
+  CHECK(VERDICT_OF({
+          const auto [in, out] = copy(model);
+          auto either = out[0] == in[1];
+          either |= out[0] == in[0];
+          model.ensure(either);
+        }) == "proved");
+}
+
+TEST_CASE("options that the compiler would misread as one are refused") {
+  CHECK_MENTIONS(errorOf([](Model& model) { (void)model.kernel("k.cl").withOption("-DA -DB"); }),
+                 "takes one option");
+  CHECK_MENTIONS(errorOf([](Model& model) { (void)model.kernel("k.cl").withOption("-D A"); }),
+                 "takes one option");
+  CHECK(VERDICT_OF({
+          const auto data = model.inout<unsigned>("data", {5});
+          model.kernel("k.cl", "step_up").withMacro("STEP", "5 -sizeof(int)").launch(1, 1, data);
+          model.ensure(data[0] == 6);
+        }) == "proved");
+}
+
 TEST_CASE("assumptions hold and are listed once") {
   const plan::Result result = resultOf([](Model& model) {
     const auto [in, out] = copy(model);
@@ -87,6 +114,8 @@ TEST_CASE("inputs must be left alone, outputs written and slices kept to") {
   CHECK(VERDICT_OF(stepUp(model, model.input<unsigned>("data", 2), 0)) == "proved");
   CHECK(VERDICT_OF(stepUp(model, model.input<unsigned>("data", 2))) == "refuted");
   CHECK(VERDICT_OF(stepUp(model, model.input<unsigned>("data", {5}))) == "refuted");
+  CHECK(VERDICT_OF(model.kernel("k.cl", "sneak").launch({1}, {1}, model.input<int>("in", 1))) ==
+        "refuted");
   CHECK(VERDICT_OF(model.kernel("k.cl", "fill").launch({2}, {1}, model.output<short>("o", 3), 1)) ==
         "refuted");
   CHECK(VERDICT_OF(const auto part = model.inout<short>("o", 4).slice(0, 2);

@@ -24,6 +24,7 @@ kernel void unpack(Params params, int2 pair, global float* out) {
   out[1] = params.count + pair.y;
 }
 kernel void widen(global const half* in, global float* out) { out[0] = vload_half(0, in); }
+kernel void sneak(global const int* in) { *(global int*)in = 1; }
 kernel void optional(global int* maybe, global int* out) { out[0] = maybe ? 1 : 2; }
 )";
 

@@ -88,6 +88,7 @@ TEST_CASE("a wrong name or folder is an error that says so") {
   };
   CHECK(fails({"helo"}, "did you mean 'hello'"));
   CHECK(fails({"hello", "--faulty"}, "not a faulty model"));
+  CHECK(fails({"--faulty", "--shard", "1/2"}, "cannot be used with --shard"));
   CHECK(fails({"hello", "--kernels", empty.path() + "/absent"}, "is not a folder"));
   CHECK(fails({"hello", "--kernels", empty.path()}, "no kernel file 'hello.cl'"));
 }

@@ -67,6 +67,9 @@ class ModelsCommand {
       throw Error(faulty_ ? "this program has no CLPROVE_FAULTY_MODEL"
                           : "this program has no CLPROVE_MODEL, so there is nothing to check");
     }
+    if (faulty_ && session_.pipeline.shard.count > 1) {
+      throw Error("--faulty needs every point of a model, so it cannot be used with --shard");
+    }
 
     const model::KernelLoader load = model::loadFrom(kernelFolders());
     std::vector<driver::Job> jobs;

@@ -28,7 +28,7 @@ struct Request {
 struct Unit {
   std::string text;
   std::string directory;  ///< The process's working folder.
-  /// One word each, with an option's value joined to it.
+  /// One word each, with an option's value joined to it. Those with -I are the whole search path.
   std::vector<std::string> options;
   std::map<std::string, std::string> includes;  ///< By absolute path.
 };

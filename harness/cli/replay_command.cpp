@@ -7,9 +7,9 @@
 #include "cli/commands.hpp"
 #include "driver/replay.hpp"
 #include "report/plain.hpp"
-#include "report/text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/utf8.hpp"
 
 namespace clprove::cli {
 namespace {
@@ -80,7 +80,7 @@ int replay(Session& session, const std::string& path, const std::string& source)
   const int status = session.finish();
   if (result.verdict == plan::Verdict::Error) return status;
   session.print("\n" + conclusion(result, saved.finding.kind) + "\n");
-  if (device) session.print(report::printableLines(deviceVerdict(result)) + "\n");
+  if (device) session.print(printableLines(deviceVerdict(result)) + "\n");
   return status;
 }
 

@@ -2,21 +2,24 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "cli/commands.hpp"
 #include "cli/numbers.hpp"
 #include "driver/application/application.hpp"
 #include "driver/failure.hpp"
-#include "report/text.hpp"
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 
 namespace clprove::cli {
 namespace {
 
 using Value = const std::string&;
+
+constexpr std::uint64_t kMostCaptureMib = ~std::uint64_t{0} >> 21;
 
 struct RunFlags {
   capture::Request request;
@@ -50,9 +53,7 @@ int runApplication(Session& session, const RunFlags& flags,
   const driver::Application application(command, flags.request, flags.trust);
   diverted.reset();
 
-  const auto note = [&](Value text) {
-    session.print("note: " + report::printableLines(text) + "\n");
-  };
+  const auto note = [&](Value text) { session.print("note: " + printableLines(text) + "\n"); };
   for (Value remark : application.remarks()) note(remark);
   if (const auto jobs = application.jobs(session.settings); !jobs.empty()) session.prove(jobs);
   if (!flags.saveFolder.empty()) {
@@ -81,11 +82,11 @@ Subcommand runApplicationCommand(Session& session) {
         [flags](Value folder) { flags->saveFolder = folder; }},
        {"--max-capture", "MIB", "copy at most this much of buffers in each process (default 256)",
         [flags](Value size) {
-          flags->request.maxBytes = size == "0" ? 0 : parseMebibytes(size) << 20;
+          flags->request.maxBytes = std::min(parseMebibytes(size), kMostCaptureMib) << 20;
         }}}};
   return {.name = "run",
           .usage = "[flags] -- PROGRAM ARG...",
-          .summary = "prove every launch that an unmodified application makes",
+          .summary = "Prove every launch that an unmodified application makes.",
           .options = session.withProvingOptions(std::move(own)),
           .run = [&session, flags](const std::vector<std::string>& command) {
             return runApplication(session, *flags, command);

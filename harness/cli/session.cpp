@@ -7,9 +7,9 @@
 #include "driver/failure.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
-#include "report/text.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
+#include "support/utf8.hpp"
 
 namespace clprove::cli {
 
@@ -87,8 +87,7 @@ int Session::finish() {
 int Session::fail(const std::string& program) {
   const plan::Result failure = driver::resultOfException(program);
   const auto complain = [&](const std::string& message) {
-    std::fputs(fmt::format("{}: error: {}\n", program, report::printableLines(message)).c_str(),
-               stderr);
+    std::fputs(fmt::format("{}: error: {}\n", program, printableLines(message)).c_str(), stderr);
   };
   if (screen_ && !results_.empty()) {
     screen_->stream = stderr;  // The usual stream may be what failed.

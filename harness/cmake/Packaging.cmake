@@ -42,7 +42,7 @@ install(FILES README.md DESTINATION share/doc/clprove OPTIONAL)
 
 install(EXPORT clproveTargets NAMESPACE clprove:: DESTINATION ${packageFolder})
 configure_file(harness/cmake/clproveConfig.cmake.in clproveConfig.cmake @ONLY)
-write_basic_package_version_file(clproveConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(clproveConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES harness/cmake/AddVerify.cmake ${PROJECT_BINARY_DIR}/clproveConfig.cmake
   ${PROJECT_BINARY_DIR}/clproveConfigVersion.cmake DESTINATION ${packageFolder})
 

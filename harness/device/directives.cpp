@@ -8,21 +8,27 @@
 namespace clprove::device {
 namespace {
 
-/// Moves `at` to the newline that ends the logical line, and gives the line without comments.
+/// The bytes of the line break that starts the text, if one does: LF, CRLF or a lone CR.
+std::size_t breakAt(std::string_view text) {
+  if (text.starts_with("\r\n")) return 2;
+  return text.starts_with('\n') || text.starts_with('\r') ? 1 : 0;
+}
+
+/// Moves `at` to the line break that ends the logical line, and gives the line without comments.
 std::string scanLine(std::string_view source, std::size_t& at) {
   enum class Within { Code, Literal, LineComment, BlockComment } within = Within::Code;
   std::string code;
   char quote = 0;
   for (; at < source.size(); ++at) {
     const std::string_view rest = source.substr(at);
-    if (rest.starts_with("\\\n") || rest.starts_with("\\\r\n")) {
-      at = source.find('\n', at);
+    if (rest[0] == '\\' && breakAt(rest.substr(1)) > 0) {
+      at += breakAt(rest.substr(1));
     } else if (within == Within::BlockComment) {
       if (!rest.starts_with("*/")) continue;
       within = Within::Code;
       code += ' ';
       ++at;
-    } else if (rest[0] == '\n') {
+    } else if (breakAt(rest) > 0) {
       break;
     } else if (within == Within::Literal) {
       code += rest[0];
@@ -63,14 +69,17 @@ std::vector<std::string> LogicalLine::testedNames() const {
 
 std::vector<LogicalLine> logicalLines(std::string_view source) {
   if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
+  source = source.substr(0, source.find_last_not_of('\0') + 1);
   std::vector<LogicalLine> lines;
   std::uint32_t number = 1;
-  for (std::size_t at = 0; at < source.size(); ++at) {
+  for (std::size_t at = 0; at < source.size(); at += breakAt(source.substr(at))) {
     const std::size_t start = at;
     LogicalLine line{.number = number, .code = scanLine(source, at)};
     line.text = source.substr(start, at - start);
-    number += std::count(line.text.begin(), line.text.end(), '\n') + 1;
-    line.nextNumber = number;
+    // Of a CRLF, only the second byte is a break of one byte.
+    for (std::size_t i = 0; i < line.text.size(); ++i)
+      number += breakAt(line.text.substr(i)) == 1 ? 1 : 0;
+    line.nextNumber = ++number;
     if (std::string_view code = trim(line.code); code.starts_with('#')) {
       code = trim(code.substr(1));
       const auto* end = std::find_if(code.begin(), code.end(),

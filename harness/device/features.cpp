@@ -39,8 +39,7 @@ bool has(std::string_view text, std::string_view word) {
 std::optional<std::string> explainBuildFailure(const Features& device,
                                                const RunFile::Source& source,
                                                std::string_view log) {
-  if (const auto place = divergentBranch(log))
-    return fmt::format("the device takes another branch than the proof at {}", *place);
+  if (auto reason = plantedError(log)) return reason;
   for (const Option& option : kOptions)
     if (!has(device.extensions, option.extension) &&
         (has(log, option.word) || has(log, option.extension)))

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <vector>
@@ -16,7 +17,9 @@ namespace clprove::device {
 namespace {
 
 constexpr std::size_t kMaxTextBytes = std::size_t{64} << 20;
+// Run files hold these in #error lines, each before a quoted place.
 constexpr std::string_view kDivergence = "clprove_other_branch ";
+constexpr std::string_view kMacroInclude = "clprove_macro_include ";
 
 /// GPUVerify's annotations, all of which are statements or operands of a comma.
 constexpr std::string_view kAnnotations =
@@ -28,11 +31,15 @@ constexpr std::string_view kAnnotations =
     "__barrier_invariant_binary_2 __barrier_invariant_binary_3 __non_temporal_loads_begin "
     "__non_temporal_loads_end";
 
+/// Those that have a value.
+constexpr std::array<std::string_view, 3> kAnnotationFunctions{
+    "__implies(a, b) (!(a) || (b))", "__ite(c, a, b) ((c) ? (a) : (b))", "__enabled() true"};
+
 std::string normal(const std::string& path) {
   return std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
 }
 
-std::string printable(std::string path) {
+std::string quotable(std::string path) {
   std::replace_if(
       path.begin(), path.end(),
       [](unsigned char c) { return c < ' ' || c == '"' || c == '\\' || c == '?'; }, '_');
@@ -85,7 +92,7 @@ class Flattener {
     if (std::find(open_.begin(), open_.end(), file.text) != open_.end()) return;
     if (text_.size() > kMaxTextBytes) throw Error("the source is too large with its includes");
     open_.push_back(file.text);
-    const std::string path = printable(file.path);
+    const std::string path = quotable(file.path);
     const auto lines = logicalLines(*file.text);
     const auto isOnce = [](const LogicalLine& line) {
       return line.directive == "pragma" && line.operand == "once";
@@ -110,6 +117,9 @@ class Flattener {
         text_ += "#else\n" + mark_(branches_++, withoutElse.back()) + "\n";
       if (closes) withoutElse.pop_back();
 
+      if (mark_ && line.includesByMacro())
+        text_ += fmt::format("#ifndef CLPROVE_PROBE\n#error {}\"{}\"\n#endif\n#line {} \"{}\"\n",
+                             kMacroInclude, place, line.number, path);
       if (included != nullptr)
         append(*included);
       else
@@ -143,6 +153,12 @@ RunFile::Source deviceSource(const Program& program,
     return option.starts_with("-D") || option.starts_with("-U") || option.starts_with("-I");
   });
   std::vector<std::string> options = probe.options;
+  // What a macro includes, and what __has_include asks about, must still be found.
+  probe.options.emplace_back("-DCLPROVE_PROBE");
+  for (const std::string& option : program.options)
+    if (option.starts_with("-I")) probe.options.push_back(option);
+  for (const auto& included : program.includes)
+    probe.options.push_back("-I" + joinPath(parentPath(included.first), "."));
   if (std::none_of(options.begin(), options.end(),
                    [](const std::string& option) { return option.starts_with("-cl-std="); }))
     options.emplace_back("-cl-std=CL1.2");
@@ -162,15 +178,22 @@ RunFile::Source deviceSource(const Program& program,
   for (const std::string_view annotation : split(kAnnotations, ' '))
     if (guarded.text().find(annotation) != std::string::npos)
       prelude += fmt::format("#define {}(...) ((void)0)\n", annotation);
+  for (const std::string_view definition : kAnnotationFunctions)
+    if (guarded.text().find(definition.substr(0, definition.find('('))) != std::string::npos)
+      prelude += fmt::format("#define {}\n", definition);
   return {program.language, prelude + guarded.text(), join(options, " ")};
 }
 
-std::optional<std::string> divergentBranch(std::string_view buildLog) {
-  const std::size_t mark = buildLog.find(kDivergence);
+std::optional<std::string> plantedError(std::string_view buildLog) {
+  const std::size_t branch = buildLog.find(kDivergence);
+  const std::size_t mark = std::min(branch, buildLog.find(kMacroInclude));
   if (mark == std::string_view::npos) return std::nullopt;
-  const std::string_view place =
-      buildLog.substr(std::min(mark + kDivergence.size() + 1, buildLog.size()));
-  return std::string(place.substr(0, place.find_first_of("\"\n")));
+  std::string_view place = buildLog.substr(mark);
+  place.remove_prefix(place.find('"') + 1);
+  place = place.substr(0, place.find_first_of("\"\n"));
+  return mark == branch
+             ? fmt::format("the device takes another branch than the proof at {}", place)
+             : fmt::format("a run file cannot hold the #include that a macro names at {}", place);
 }
 
 }  // namespace clprove::device

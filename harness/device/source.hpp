@@ -15,11 +15,12 @@ namespace clprove::device {
 std::string selfContainedText(const Program& program);
 
 /// The program as a device builds it: self-contained, with annotations defined away, and with an
-/// error in each branch of a conditional that `preprocess` does not take.
+/// error in each branch of a conditional that `preprocess` does not take and before each #include
+/// that a macro names.
 RunFile::Source deviceSource(const Program& program,
                              const std::function<std::string(const Program&)>& preprocess);
 
-/// The place of the conditional, if a build log shows that a device met such an error.
-std::optional<std::string> divergentBranch(std::string_view buildLog);
+/// The reason to skip the device, if its build log shows that it met such an error.
+std::optional<std::string> plantedError(std::string_view buildLog);
 
 }  // namespace clprove::device

@@ -22,6 +22,7 @@ std::string fileToReplace(const plan::Counterexample& saved, const std::string& 
   std::vector<std::string> all = mains;
   for (const Program& program : programs) {
     all.push_back(program.path);
+    for (const LinkedUnit& unit : program.linked) all.push_back(unit.path);
     for (const auto& included : program.includes) all.push_back(included.first);
   }
   for (const std::string& path : all)
@@ -100,13 +101,18 @@ void replaceSource(plan::Counterexample& saved, const std::string& path, const s
       program.includes = includesAt(program, path);
       program.path = path;
       program.text = text;
-    } else if (program.includes.contains(old)) {
-      program.includes[old] = text;
     }
+    for (LinkedUnit& unit : program.linked)
+      if (unit.path == old) unit.text = text;
+    if (!program.includes.contains(old)) continue;
+    // A header may be saved under several paths, as each way to it spells it.
+    const std::string before = program.includes[old];
+    for (auto& [name, contents] : program.includes)
+      if (fileName(name) == fileName(old) && contents == before) contents = text;
   }
   // Waivers in comments have moved with their lines, and are read again.
   std::erase_if(saved.settings.waivers, [&](const plan::Waiver& waiver) {
-    return waiver.line && waiver.line->file == old;
+    return waiver.line && fileName(waiver.line->file) == fileName(old);
   });
 }
 

@@ -2,13 +2,12 @@
 
 #include <optional>
 
+#include "frontend/limits.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace clprove::driver {
 namespace {
-
-constexpr std::uint64_t kMaxSourceBytes = 16 << 20;
 
 std::optional<std::string> textOf(const std::string& path, std::span<const Program> programs) {
   for (const Program& program : programs) {
@@ -19,7 +18,7 @@ std::optional<std::string> textOf(const std::string& path, std::span<const Progr
     if (program.includes.contains(path)) return program.includes.at(path);
   }
   try {
-    return readFile(path, kMaxSourceBytes);
+    return readFile(path, frontend::kMaxSourceBytes);
   } catch (const Error&) {
     return std::nullopt;  // The finding is shown without an excerpt.
   }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -110,6 +111,14 @@ Json findingJson(const plan::Finding& finding, const plan::Result& result) {
   return json;
 }
 
+/// A finding that is placed in no file, or only in a flag such as --ensure, is its check's own.
+std::string identifyIn(const plan::Result& result, const plan::Finding& finding) {
+  const bool isInFile =
+      std::any_of(finding.labels.begin(), finding.labels.end(),
+                  [](const auto& label) { return !label.site.location.file.starts_with("--"); });
+  return isInFile ? identify(finding) : identify(finding) + " " + result.name;
+}
+
 Json driverJson() {
   Json rules = Json::array();
   for (std::size_t i = 0; i < kRules.size(); ++i)
@@ -131,7 +140,7 @@ std::string toSarif(const Report& report) {
       notifications.push_back(
           {{"level", "error"}, {"message", message(result.name + ": " + result.error)}});
     for (const plan::Finding& finding : result.findings) {
-      if (!seen.insert(identify(finding)).second) continue;
+      if (!seen.insert(identifyIn(result, finding)).second) continue;
       Json json = findingJson(finding, result);
       // Code scanning refuses a whole file in which one result has no location.
       if (json["locations"].empty())

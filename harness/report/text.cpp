@@ -6,36 +6,15 @@
 #include <initializer_list>
 #include <utility>
 
-#include "plan/utf8.hpp"
-#include "support/text.hpp"
+#include "support/utf8.hpp"
 
 namespace clprove::report {
 namespace {
-
-/// Calls `visit(bytes, character)` for each character, and for each stray byte with none.
-template <class Visit>
-void forEachCharacter(std::string_view text, Visit visit) {
-  while (!text.empty()) {
-    const auto character = plan::firstCharacter(text);
-    const std::size_t bytes = character ? character->bytes : 1;
-    visit(text.substr(0, bytes), character);
-    text.remove_prefix(bytes);
-  }
-}
 
 bool isIn(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges) {
   return std::any_of(ranges.begin(), ranges.end(), [&](const auto& range) {
     return code >= range.first && code <= range.second;
   });
-}
-
-bool isControl(char32_t code) {
-  return isIn(code, {{0, 0x1F},
-                     {0x7F, 0x9F},
-                     {0x200E, 0x200F},
-                     {0x2028, 0x202E},
-                     {0x2066, 0x2069},
-                     {0xFFFE, 0xFFFF}});
 }
 
 std::size_t widthOf(char32_t code) {
@@ -51,32 +30,6 @@ std::size_t widthOf(char32_t code) {
 }
 
 }  // namespace
-
-std::string printable(std::string_view text) {
-  constexpr char32_t kByteOrderMark = 0xFEFF;
-  std::string result;
-  forEachCharacter(text, [&](std::string_view bytes, const auto& character) {
-    if (bytes == "\t")
-      result += "    ";
-    else if (!character || (bytes.size() == 1 && isControl(character->code)))
-      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes[0]));
-    else if (isControl(character->code))
-      result += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(character->code));
-    else if (character->code != kByteOrderMark)
-      result += bytes;
-  });
-  return result;
-}
-
-std::string printableLines(std::string_view text, std::string_view indent) {
-  while (text.ends_with('\n')) text.remove_suffix(1);
-  std::vector<std::string> lines;
-  for (std::string_view line : split(text, '\n')) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.push_back(printable(line));
-  }
-  return join(lines, "\n" + std::string(indent));
-}
 
 std::string escapeMarkup(std::string_view text) {
   std::string result;

@@ -207,6 +207,19 @@ TEST_CASE_FIXTURE(Workspace, "a proof is cached until anything that it rests on 
   CHECK(check(words).verdict == "refuted");
 }
 
+TEST_CASE_FIXTURE(Workspace, "a cached proof does not outlive its reference, conditions or flags") {
+  write("k.cl", "kernel void k(global int* out) { *out = N; }");
+  write("ref.cl", "#include \"one.h\"\nvoid ref(global int* out) { *out = ONE; }");
+  write("one.h", "#define ONE 1\n");
+  const std::string words = "k.cl --global 1 --cache cache --against ref.cl:ref -DN=1";
+  REQUIRE(check(words + " --ensure '*out == 1'").verdict == "proved");
+  CHECK(check(words + " --ensure '*out == 1'").cached == 1);
+  CHECK(check(words + " --ensure '*out == 2'").verdict == "refuted");
+  CHECK(check(words + " --ensure '*out == 1' -DN=2").verdict == "refuted");
+  write("one.h", "#define ONE 2\n");
+  CHECK(check(words + " --ensure '*out == 1'").verdict == "refuted");
+}
+
 TEST_CASE_FIXTURE(Workspace, "a proof goes on to a device, cached or not, and can be exported") {
   write("k.cl", kCopy);
   const std::string words = "k.cl --global 4 --local 2 --buffer in=4 --buffer out=4 --cache cache";
@@ -217,4 +230,32 @@ TEST_CASE_FIXTURE(Workspace, "a proof goes on to a device, cached or not, and ca
     CHECK(report.json == Contains("\"matched\""));
   }
   CHECK(!findFiles(path("runs"), ".run.json").empty());
+}
+
+TEST_CASE_FIXTURE(Workspace, "a device gets a file as people save it, with its annotations") {
+  write("inc/two.h", "// The factor.\r#define TWO \\\r 2\r");
+  write("k.cl", std::string("// Doubles.\r#include \"two.h\"\r\n#ifdef TWO\r#endif\r") +
+                    "kernel void k(global int* out) {\r  __requires(*out > 0);\r"
+                    "  *out = __ite(__enabled(), TWO, 0);\r}" +
+                    '\0');
+  const test::Report report = check("k.cl --global 1 -I inc --device cpu");
+  CHECK_MESSAGE(report.verdict == "proved", report.text);
+}
+
+TEST_CASE_FIXTURE(Workspace, "what the runner cannot run is a named skip, and no pass") {
+  write("inc/one.h", "#define ONE 1\n");
+  write("k.cl", R"(#ifdef HEADER
+    #include HEADER
+    #endif
+    kernel void store(global int* out) { *out = 1; }
+    kernel void paint(write_only image2d_t image) { write_imagef(image, (int2)0, (float4)0); })");
+  for (const auto& [flags, reason] :
+       {std::pair{"--kernel store --buffer out=9M", "more than the 32 MiB"},
+        {"--kernel paint --buffer image=1x1", "does not pass images"},
+        {"--kernel store -I inc -D 'HEADER=<one.h>'", "that a macro names at k.cl:2"}}) {
+    const test::Report report = check(std::string("k.cl --global 1 --device cpu ") + flags);
+    CHECK(report.verdict == "unknown");
+    CHECK(report.json == Contains("\"skipped\""));
+    CHECK(report.text == Contains(reason));
+  }
 }

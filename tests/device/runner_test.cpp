@@ -161,9 +161,10 @@ TEST_CASE("the runner's exit code is that of its worst file, and no device is an
   CHECK(runProcess(command).exitCode == 2);
   writeFileAtomically(joinPath(folder.path(), "good.run.json"), incrementFile());
   CHECK(runProcess(command).exitCode == 0);
-  writeFileAtomically(joinPath(folder.path(), "bad.run.json"), incrementFile("out[i] = 0;"));
+  writeFileAtomically(joinPath(folder.path(), "bad\x1b.run.json"), incrementFile("out[i] = 0;"));
   const Completion mixed = runProcess(command);
   CHECK(mixed.exitCode == 1);
+  CHECK(mixed.output.c_str() == Contains(R"(bad\x1b.run.json)"));
   CHECK(mixed.output.c_str() == Contains("1 matched, 1 mismatched, 0 skipped, 0 failed"));
 
   command.environment = {"OCL_ICD_VENDORS=" + folder.path()};

@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "report/outputs.hpp"
-#include "report/text.hpp"
 #include "samples.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/utf8.hpp"
 
 using namespace clprove;
 using nlohmann::json;
@@ -83,6 +83,14 @@ TEST_CASE("SARIF gives each fault once, with a place") {
   CHECK(hostile["message"]["text"].get<std::string>().find("{{0}}[a] (b)") != std::string::npos);
 }
 
+TEST_CASE("SARIF keeps the failed conditions of different checks apart") {
+  std::vector<plan::Result> results(2, {.name = "first", .verdict = plan::Verdict::Refuted});
+  results[1].name = "second";
+  for (plan::Result& result : results)
+    result.findings = {{.kind = plan::Kind::WrongResult, .labels = {{{{"--ensure", 1, 1}}}}}};
+  CHECK(json::parse(report::toSarif({results}))["runs"][0]["results"].size() == 2);
+}
+
 TEST_CASE("JUnit is well-formed, and only a proof passes") {
   const auto results = oneOfEachVerdict();
   const std::string xml = report::toJunit({results});
@@ -91,7 +99,7 @@ TEST_CASE("JUnit is well-formed, and only a proof passes") {
   CHECK(xpath(xml, "string(//testcase[not(failure or error)]/@name)") == "ok");
   CHECK(xpath(xml, "string(//testcase[1]/failure/@type)") == "data-race");
   CHECK(xpath(xml, "string(//testcase[4]/error/@message)") == "out of time");
-  CHECK(xpath(xml, "string(//testcase[2]/failure/@message)") == report::printable(test::kHostile));
+  CHECK(xpath(xml, "string(//testcase[2]/failure/@message)") == printable(test::kHostile));
 }
 
 TEST_CASE("a report directory gets every format, and each counterexample under its own name") {

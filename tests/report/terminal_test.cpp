@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "plan/utf8.hpp"
 #include "report/excerpt.hpp"
 #include "samples.hpp"
+#include "support/utf8.hpp"
 
 using namespace clprove;
 
@@ -113,7 +113,7 @@ TEST_CASE("a fault of a sweep is shown once, at its first size, before the proof
 
 TEST_CASE("text cannot steer the terminal") {
   const std::string text = printed({test::hostileResult()});
-  CHECK(plan::isUtf8(text));
+  CHECK(isUtf8(text));
   CHECK(std::none_of(text.begin(), text.end(), [](unsigned char c) { return c < 32 && c != 10; }));
   CHECK(text.find(R"(\x1b[2J\x07\x0d\x00\xff\xc0\x80\uffff\u202e\u009b end)") != std::string::npos);
 }

@@ -102,6 +102,54 @@ TEST_CASE("a kernel from a file is checked with its options, includes and the de
   CHECK(faulty.kinds.contains("out-of-bounds"));
 }
 
+TEST_CASE("a header is the one that the driver took, whatever lies beside the kernel") {
+  const KernelFile file("c[i + SHIFT] = a[i];", "#include \"shift.h\"\n");
+  const TemporaryDirectory listed;
+  const TemporaryDirectory working;
+  const auto define = [](const TemporaryDirectory& folder, const std::string& shift) {
+    writeFileAtomically(joinPath(folder.path(), "shift.h"), "#define SHIFT " + shift + "\n");
+  };
+  const auto run = [&] {
+    return Run({"--max-capture", "0"},
+               {"sh", "-c", R"(cd "$3" && "$0" "$1" "-I $2" 1)", host("from_file"), file.path,
+                listed.path(), working.path()});
+  };
+  define(file.folder, "0");
+  define(listed, "1");
+  run().expect(1, {"refuted"}, "out-of-bounds");
+  define(listed, "0");
+  define(working, "1");
+  run().expect(1, {"refuted"}, "out-of-bounds");
+}
+
+TEST_CASE("a counterexample replays elsewhere, with the header that the program removed") {
+  const KernelFile file("c[i / SHARE] = a[i];", "#include \"share.h\"\n");
+  writeFileAtomically(joinPath(file.folder.path(), "share.h"), "#define SHARE 2\n");
+  const TemporaryDirectory elsewhere;
+  const Completion run = runProcess(
+      {.arguments = {built("clprove"), "run", "--report-dir", elsewhere.path(), "--", "sh", "-c",
+                     R"("$0" "my kernel.cl" "" 1 && rm share.h)", host("from_file")},
+       .directory = file.folder.path()});
+  REQUIRE_MESSAGE(run.exitCode == 1, run.errors);
+  const auto replay = [&](const Words& flags) {
+    Command command{.arguments = {built("clprove"), "replay", "k.cex.json"},
+                    .directory = elsewhere.path()};
+    command.arguments.insert(command.arguments.end(), flags.begin(), flags.end());
+    return runProcess(command).output;
+  };
+  CHECK(has(replay({}), "The fault shows: data-race."));
+  CHECK(has(replay({"--device", "cpu"}), "The device did not show the fault."));
+  writeFileAtomically(joinPath(elsewhere.path(), "share.h"), "#define SHARE 1\n");
+  CHECK(has(replay({"--source", "share.h"}), "This input passes."));
+}
+
+TEST_CASE("each device has the options that it was built with") {
+  // PoCL forgets the first build and aborts at the launch, which is on record by then.
+  const Run run({"--max-capture", "0"}, {host("habits"), "builds-for-each"},
+                {"POCL_DEVICES=pthread pthread"});
+  CHECK(run.kinds.contains("data-race"));
+}
+
 TEST_CASE("a program that wants a GPU gets the CPU") {
   const bool hasGpu = runProcess({{host("wants_gpu")}}).succeeded();
   const Run run({}, {host("wants_gpu")});
@@ -157,6 +205,16 @@ TEST_CASE("saved launches are checks of their own") {
   CHECK(runProcess({check}).exitCode == 0);
   Run({"--save", saved}, {host("racy")}).expect(1, {"refuted"});
   CHECK(runProcess({check}).exitCode == 1);
+}
+
+TEST_CASE("a saved launch neither replaces its source nor takes over its check lines") {
+  const KernelFile file("c[i] = a[i];", "//check : --global 128 --buffer c=1\n");
+  const std::string source = joinPath(file.folder.path(), "k.cl");
+  writeFileAtomically(source, readFile(file.path));
+  Run({"--save", file.folder.path()}, {host("from_file"), source, "", "1"}).expect(0, {"proved"});
+  CHECK(readFile(source) == readFile(file.path));
+  const std::string saved = joinPath(file.folder.path(), "k.saved.cl");
+  CHECK(runProcess({{built("clprove"), "check", saved}}).exitCode == 0);
 }
 
 TEST_CASE("--kernel filters, and checking nothing is an error") {

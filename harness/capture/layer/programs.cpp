@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <span>
 
 #include "capture/layer/macros.hpp"
 #include "capture/layer/units.hpp"
@@ -14,7 +15,9 @@ using Notify = void (*)(cl_program, void*);
 
 struct Known {
   std::optional<std::string> source;
-  std::vector<Unit> units;  ///< None unless all are known.
+  std::vector<Unit> units;  ///< Of the last build; none unless all are known.
+  /// In place of `units`, since each device may have been built for with its own options.
+  std::map<cl_device_id, std::vector<Unit>> unitsByDevice;
   std::map<cl_device_id, BlobName> builds;
 };
 
@@ -30,8 +33,11 @@ class Programs {
     const std::lock_guard lock(mutex_);
     return action(known_[program]);
   }
-  std::vector<Unit> units(cl_program program) {
-    return with(program, [](const Known& known) { return known.units; });
+  std::vector<Unit> units(cl_program program, cl_device_id device) {
+    return with(program, [&](const Known& known) {
+      const auto own = known.unitsByDevice.find(device);
+      return own == known.unitsByDevice.end() ? known.units : own->second;
+    });
   }
   std::optional<std::string> source(cl_program program) {
     return with(program, [](const Known& known) { return known.source; });
@@ -95,12 +101,32 @@ cl_program createWithBuiltIns(cl_context context, cl_uint count, const cl_device
                  [] { return Known{}; });
 }
 
-void noteCompilation(cl_program program, const char* options,
-                     const std::map<std::string, std::string>& headers) {
+std::vector<cl_device_id> devicesIn(cl_context context) {
+  return listProperty<cl_device_id>(next().clGetContextInfo, context, CL_CONTEXT_DEVICES);
+}
+
+/// What a call to build or compile a program was given.
+struct Compilation {
+  std::span<const cl_device_id> devices;  ///< Empty for all of the program's.
+  const char* options = nullptr;
+  std::map<std::string, std::string> headers;
+};
+
+std::span<const cl_device_id> listed(cl_uint count, const cl_device_id* devices) {
+  return {devices, devices != nullptr ? count : 0};
+}
+
+void noteCompilation(cl_program program, const Compilation& given) {
   const auto source = programs().source(program);
-  if (source)
-    programs().set(program,
-                   {source, {makeUnit(*source, options != nullptr ? options : "", headers)}});
+  if (!source) return;
+  Known known{source,
+              {makeUnit(*source, given.options != nullptr ? given.options : "", given.headers)}};
+  auto* context = property<cl_context>(next().clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
+  for (cl_device_id device : devicesIn(context))
+    if (!given.devices.empty() &&
+        std::find(given.devices.begin(), given.devices.end(), device) == given.devices.end())
+      known.unitsByDevice[device] = programs().units(program, device);
+  programs().set(program, std::move(known));
 }
 
 void noteFailure(cl_program program) {
@@ -110,7 +136,7 @@ void noteFailure(cl_program program) {
     // A binary that no longer loads is a cache miss, which programs expect.
     if (property<cl_build_status>(query, program, device, CL_PROGRAM_BUILD_STATUS) !=
             CL_BUILD_ERROR ||
-        programs().units(program).empty())
+        programs().units(program, device).empty())
       continue;
     journal().add({.kind = Event::Kind::BuildFailed,
                    .subject = buildOf(program, device),
@@ -131,18 +157,17 @@ cl_int finishBuild(cl_program program, cl_int status, Notify notify, void* data)
 /// Keeps what is known of a program if the driver refused to build it again, as it does while the
 /// program has kernels.
 template <class Call>
-cl_int compiling(cl_program program, const char* options,
-                 const std::map<std::string, std::string>& headers, const Call& call) {
+cl_int compiling(cl_program program, const Compilation& given, const Call& call) {
   const cl_int status = call();
   if (status != CL_INVALID_OPERATION && status != CL_INVALID_PROGRAM &&
       status != CL_INVALID_VALUE && status != CL_INVALID_DEVICE)
-    recording([&] { noteCompilation(program, options, headers); });
+    recording([&] { noteCompilation(program, given); });
   return status;
 }
 
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
              Notify notify, void* data) {
-  const cl_int status = compiling(program, options, {}, [&] {
+  const cl_int status = compiling(program, {listed(count, devices), options}, [&] {
     return next().clBuildProgram(program, count, devices, options, nullptr,
                                  notify != nullptr ? nullptr : data);
   });
@@ -152,13 +177,13 @@ cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, con
 cl_int compile(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                cl_uint headerCount, const cl_program* headers, const char** headerNames,
                Notify notify, void* data) {
-  std::map<std::string, std::string> texts;
+  Compilation given{listed(count, devices), options};
   if (headers != nullptr && headerNames != nullptr)
     recording([&] {
       for (cl_uint i = 0; i < headerCount; ++i)
-        texts.emplace(headerNames[i], programs().source(headers[i]).value_or(""));
+        given.headers.emplace(headerNames[i], programs().source(headers[i]).value_or(""));
     });
-  const cl_int status = compiling(program, options, texts, [&] {
+  const cl_int status = compiling(program, given, [&] {
     return next().clCompileProgram(program, count, devices, options, headerCount, headers,
                                    headerNames, nullptr, notify != nullptr ? nullptr : data);
   });
@@ -172,22 +197,25 @@ cl_program link(cl_context context, cl_uint count, const cl_device_id* devices, 
   cl_program program = next().clLinkProgram(context, count, devices, options, inputCount, inputs,
                                             nullptr, notify != nullptr ? nullptr : data, &status);
   if (statusOut != nullptr) *statusOut = status;
-  const auto describe = [&] {
-    Known known;
+  const auto unitsOn = [&](cl_device_id device) {
+    std::vector<Unit> all;
     for (cl_uint i = 0; i < inputCount; ++i) {
-      const std::vector<Unit> units = programs().units(inputs[i]);
-      if (units.empty()) return Known{};
-      known.units.insert(known.units.end(), units.begin(), units.end());
+      const std::vector<Unit> units = programs().units(inputs[i], device);
+      if (units.empty()) return std::vector<Unit>{};
+      all.insert(all.end(), units.begin(), units.end());
     }
-    return known;
+    return all;
   };
-  created(program, describe);
+  created(program, [&] {
+    Known known{.units = unitsOn(nullptr)};
+    for (cl_device_id device : devicesIn(context)) known.unitsByDevice[device] = unitsOn(device);
+    return known;
+  });
   if (status == CL_LINK_PROGRAM_FAILURE)
     recording([&] {
-      cl_device_id device =
-          listProperty<cl_device_id>(next().clGetContextInfo, context, CL_CONTEXT_DEVICES).at(0);
+      cl_device_id device = devicesIn(context).at(0);
       journal().add({.kind = Event::Kind::BuildFailed,
-                     .subject = journal().put(encode(buildOn(device, describe().units))),
+                     .subject = journal().put(encode(buildOn(device, unitsOn(device)))),
                      .text = "clLinkProgram failed"});
     });
   if (notify != nullptr && program != nullptr) notify(program, data);
@@ -216,7 +244,7 @@ cl_int getProgramInfo(cl_program program, cl_program_info name, std::size_t size
 BlobName buildOf(cl_program program, cl_device_id device) {
   BlobName name = programs().with(program, [&](Known& known) { return known.builds[device]; });
   if (name.empty()) {
-    name = journal().put(encode(buildOn(device, programs().units(program))));
+    name = journal().put(encode(buildOn(device, programs().units(program, device))));
     programs().with(program, [&](Known& known) { known.builds[device] = name; });
   }
   return name;

@@ -90,6 +90,9 @@ bool isReserved(std::string_view name) {
 Unit makeUnit(std::string text, const std::string& options,
               const std::map<std::string, std::string>& headers) {
   Unit unit{std::move(text), std::filesystem::current_path(), splitOptions(options), {}};
+  // Drivers look in the working folder before those of the options.
+  if (unit.text.find("include") != std::string::npos)
+    unit.options.insert(unit.options.begin(), "-I" + unit.directory);
   const std::string headerFolder = folderFor(headers);
   for (const auto& [name, header] : headers) unit.includes[absolute(headerFolder, name)] = header;
   if (!headers.empty()) unit.options.insert(unit.options.begin(), "-I" + headerFolder);
@@ -97,7 +100,6 @@ Unit makeUnit(std::string text, const std::string& options,
   for (std::string& option : unit.options)
     if (option.starts_with("-I"))
       option = "-I" + folders.emplace_back(absolute(unit.directory, option.substr(2)));
-  folders.push_back(unit.directory);
   gatherIncludes(unit, folders);
   return unit;
 }

@@ -11,6 +11,7 @@
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 #include "support/version.hpp"
 
 namespace clprove::device {
@@ -82,11 +83,12 @@ int checkFiles(Invocation invocation) {
     const plan::DeviceCheck& check = outcomes[i].check;
     const auto status = static_cast<std::size_t>(check.status);
     ++counts[status];
-    fmt::print("{:9}{}\n", kStatuses[status], invocation.files[i]);
-    if (outcomes[i].findings.empty() && !check.detail.empty()) fmt::print("  {}\n", check.detail);
+    fmt::print("{:9}{}\n", kStatuses[status], printable(invocation.files[i]));
+    if (outcomes[i].findings.empty() && !check.detail.empty())
+      fmt::print("  {}\n", printableLines(check.detail, "  "));
     for (const plan::Finding& finding : outcomes[i].findings)
-      fmt::print("  {}: {}\n  note: {}\n", plan::name(finding.kind), finding.message,
-                 join(finding.notes, "; "));
+      fmt::print("  {}: {}\n  note: {}\n", plan::name(finding.kind), printable(finding.message),
+                 printable(join(finding.notes, "; ")));
   }
   const auto count = [&](Status status) { return counts[static_cast<std::size_t>(status)]; };
   fmt::print("{}: {} matched, {} mismatched, {} skipped, {} failed\n", outcomes[0].check.device,
@@ -123,7 +125,7 @@ int main(int argc, char** argv) {
   try {
     return clprove::device::run({argv + 1, argv + argc});
   } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    fmt::print(stderr, "error: {}\n", clprove::printableLines(error.what()));
     return clprove::plan::exitCode(clprove::plan::Verdict::Error);
   }
 }

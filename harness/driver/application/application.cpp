@@ -22,6 +22,14 @@ Trust trustedIn(const std::string& name, const std::vector<plan::Result>& result
   return trusted;
 }
 
+/// A kernel is often named like its source, which must not be replaced.
+std::string placeToSave(const std::string& folder, const std::string& stem) {
+  for (std::string start = joinPath(folder, stem);; start += ".saved") {
+    std::string path = start + ".cl";
+    if (!pathExists(path) || readFile(path).starts_with(kSavedLaunchMark)) return path;
+  }
+}
+
 }  // namespace
 
 Application::Application(const std::vector<std::string>& command, const capture::Request& request,
@@ -39,10 +47,10 @@ Application::Application(const std::vector<std::string>& command, const capture:
     if (!request.wants(kernel)) continue;
     const unsigned number = ++numbers[kernel];
     if (totals[kernel] == 1)
-      launches_.push_back({kernel, kernel + ".cl", &distinct});
+      launches_.push_back({kernel, kernel, &distinct});
     else
       launches_.push_back({fmt::format("{}[launch={}]", kernel, number),
-                           fmt::format("{}-{}.cl", kernel, number), &distinct});
+                           fmt::format("{}-{}", kernel, number), &distinct});
   }
 }
 
@@ -112,7 +120,7 @@ std::size_t Application::save(const std::string& folder,
   for (const Named& launch : launches_) {
     try {
       const plan::Plan plan = makePlan(launch, compiler);
-      writeFileAtomically(joinPath(folder, launch.fileName),
+      writeFileAtomically(placeToSave(folder, launch.fileStem),
                           savedLaunch(plan, *compiler.code(plan)[0], recorded(*launch.distinct),
                                       trustedIn(launch.name, results)));
       ++saved;

@@ -32,7 +32,7 @@ class Application {
  private:
   struct Named {
     std::string name;
-    std::string fileName;
+    std::string fileStem;
     const capture::DistinctLaunch* distinct;
   };
 

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
+#include "device/directives.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace clprove::driver {
 namespace {
@@ -17,21 +18,15 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMaxFilesNearby = 10000;
 
 /// The options that change what a program means. Those for warnings, for debugging and of a vendor
-/// would only upset Clang.
+/// would only upset Clang. It refuses -include and -imacros too, but a proof without their files
+/// would be about another program.
 bool matters(const std::string& option) {
-  constexpr std::array<std::string_view, 12> kPrefixes{"-D",
-                                                       "-U",
-                                                       "-I",
-                                                       "-cl-std=",
-                                                       "-cl-single-precision-constant",
-                                                       "-cl-denorms-are-zero",
-                                                       "-cl-mad-enable",
-                                                       "-cl-no-signed-zeros",
-                                                       "-cl-unsafe-math-optimizations",
-                                                       "-cl-finite-math-only",
-                                                       "-cl-fast-relaxed-math",
-                                                       "-cl-uniform-work-group-size"};
-  return std::any_of(kPrefixes.begin(), kPrefixes.end(),
+  constexpr std::string_view kPrefixes =
+      "-D -U -I -include -imacros -cl-std= -cl-single-precision-constant -cl-denorms-are-zero "
+      "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only "
+      "-cl-fast-relaxed-math -cl-uniform-work-group-size";
+  const std::vector<std::string_view> prefixes = split(kPrefixes, ' ');
+  return std::any_of(prefixes.begin(), prefixes.end(),
                      [&](std::string_view prefix) { return option.starts_with(prefix); });
 }
 
@@ -86,11 +81,47 @@ class SourceNames {
   unsigned madeUp_ = 0;
 };
 
+/// Whether Clang, which looks beside `path` first, could include another file than the driver did,
+/// which was given only the text.
+bool isShadowed(const capture::Unit& unit, const std::string& path) {
+  const fs::path folder = fs::absolute(path).parent_path();
+  const auto isShadow = [&](const device::LogicalLine& line) {
+    if (line.includesByMacro()) return !isSameFile(folder, unit.directory);
+    const auto name = line.includedName();
+    if (!name || !line.operand.starts_with('"')) return false;
+    const std::string beside = (folder / *name).lexically_normal();
+    if (!pathExists(beside) && !unit.includes.contains(beside)) return false;
+    for (const std::string& option : unit.options) {
+      if (!option.starts_with("-I")) continue;
+      const std::string found = (fs::path(option.substr(2)) / *name).lexically_normal();
+      if (unit.includes.contains(found)) return found != beside;
+    }
+    return true;
+  };
+  const std::vector<device::LogicalLine> lines = device::logicalLines(unit.text);
+  return std::any_of(lines.begin(), lines.end(), isShadow);
+}
+
+/// Gives the captured files the names by which Clang finds them from the program's own folder too,
+/// so that none is read from the disk, where it may have changed.
+void addNearNames(Program& program) {
+  const fs::path folder = fs::absolute(program.path).parent_path();
+  std::map<std::string, std::string> near;
+  for (const auto& [path, text] : program.includes) {
+    const fs::path relative = fs::path(path).lexically_relative(folder);
+    if (!relative.empty() && *relative.begin() != "..")
+      near[joinPath(parentPath(program.path), relative)] = text;
+  }
+  program.includes.merge(near);
+}
+
 Program toProgram(const capture::Unit& unit, const capture::Build& build, SourceNames& names) {
   Program program{.path = names(unit.text),
                   .text = unit.text,
                   .includes = unit.includes,
                   .deviceMacros = build.macros};
+  if (isShadowed(unit, program.path)) program.path = joinPath("(captured)", fileName(program.path));
+  addNearNames(program);
   // With no -cl-std, some devices compile for a later version than the 1.2 that they should.
   for (const std::string& macro : build.macros.value_or(std::vector<std::string>{})) {
     if (macro == "__OPENCL_C_VERSION__=200") program.options.emplace_back("-cl-std=CL2.0");
@@ -101,7 +132,6 @@ Program toProgram(const capture::Unit& unit, const capture::Build& build, Source
     program.options.clear();
   std::copy_if(unit.options.begin(), unit.options.end(), std::back_inserter(program.options),
                matters);
-  if (!unit.includes.empty()) program.options.push_back("-I" + unit.directory);
   return program;
 }
 

@@ -41,6 +41,16 @@ Words macroFlags(const Program& program, const std::string& text) {
   return words;
 }
 
+/// The source's own lines would be checks of their own, of other launches.
+std::string withoutCheckLines(std::string text) {
+  for (std::size_t at = 0; (at = text.find("//", at)) != std::string::npos; at += 2) {
+    const std::string_view comment = trim(std::string_view(text).substr(at + 2));
+    if (comment.starts_with("check") && trim(comment.substr(5)).starts_with(':'))
+      text.insert(at + 2, " former");
+  }
+  return text;
+}
+
 class CheckLine {
  public:
   CheckLine(const plan::Plan& plan, const ir::Function& kernel, const Recorded& recorded,
@@ -134,10 +144,8 @@ std::string savedLaunch(const plan::Plan& plan, const ir::Function& kernel,
       header.insert("// Unlike here, in the application " + caveat + ".\n");
   }
 
-  // The source's own lines would be checks of their own, of other launches.
-  for (std::size_t at = 0; (at = text.find("// check:", at)) != std::string::npos;)
-    text.replace(at, 9, "// once checked with:");
-  return join({header.begin(), header.end()}, "") + text;
+  return std::string(kSavedLaunchMark) + join({header.begin(), header.end()}, "") +
+         withoutCheckLines(std::move(text));
 }
 
 }  // namespace clprove::driver

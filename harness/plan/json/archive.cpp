@@ -5,8 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "plan/utf8.hpp"
 #include "support/error.hpp"
+#include "support/utf8.hpp"
 
 namespace clprove::plan {
 namespace {

@@ -101,6 +101,23 @@ static void gates(void) {
   clSetUserEventStatus(gate, CL_COMPLETE);
 }
 
+/* One program with other options on each of two devices. Those of the first make it race. */
+static void builds_for_each(void) {
+  cl_platform_id platform;
+  cl_device_id devices[2];
+  cl_uint count = 0;
+  clGetPlatformIDs(1, &platform, NULL);
+  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &count);
+  require(count >= 2, "finding two devices");
+  host.context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
+  host.queue = clCreateCommandQueue(host.context, devices[0], 0, NULL);
+  cl_program program = create_program(
+      host, "kernel void k(global int* out) { out[get_global_id(0) / N] = get_global_id(0); }");
+  clBuildProgram(program, 1, &devices[0], "-D N=2", NULL, NULL);
+  clBuildProgram(program, 1, &devices[1], "-D N=1", NULL, NULL);
+  launch(host, clCreateKernel(program, "k", NULL), 16, make_buffer(host, 0, 0), NULL);
+}
+
 int main(int argc, char** argv) {
   static const struct {
     const char* name;
@@ -112,7 +129,8 @@ int main(int argc, char** argv) {
                 {"links", links},
                 {"aliases", aliases},
                 {"threads", threads},
-                {"gates", gates}};
+                {"gates", gates},
+                {"builds-for-each", builds_for_each}};
   require(argc > 1, "the usage");
   path = argv[2];
   host = open_host(CL_DEVICE_TYPE_ALL);

@@ -44,7 +44,7 @@ class Collector {
       }
       isOrdered_ = isOrdered_ && last.first + last.count <= run.first;
     }
-    isOrdered_ = isOrdered_ && run.coefficient != 0;
+    isOrdered_ = isOrdered_ && (op_ == Op::Add ? run.coefficient != 0 : run.coefficient == 1);
     runs_.push_back(run);
   }
   void emit(std::uint32_t first, std::uint32_t end, Coefficient coefficient);
@@ -54,7 +54,7 @@ class Collector {
   Op op_;
   Type type_;
   Runs runs_;
-  bool isOrdered_ = true;
+  bool isOrdered_ = true;  ///< And every run is one that `merged` would give.
   Coefficient constant_ = 0;
 };
 

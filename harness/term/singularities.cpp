@@ -17,6 +17,19 @@ std::optional<double> constantExponent(const Store& store, const Node& call) {
   return std::isfinite(exponent) ? std::optional(exponent) : std::nullopt;
 }
 
+bool isReadFromInput(const Store& store, Term integer) {
+  std::vector<Term> parts{integer};
+  while (!parts.empty()) {
+    const Node& node = store.node(parts.back());
+    parts.pop_back();
+    if (node.op == Op::Input || node.op == Op::InputAt) continue;
+    if (node.op != Op::Extract && node.op != Op::Concat) return false;
+    parts.push_back(node.a);
+    if (node.op == Op::Concat) parts.push_back(node.b);
+  }
+  return true;
+}
+
 /// Says it of each factor, so that x / (y * z) and x / y / z give the same condition.
 Term Singularities::isZero(Term divisor) {
   constexpr std::size_t kMaxFactors = 16;
@@ -41,22 +54,36 @@ Term Singularities::isZero(Term divisor) {
   return condition;
 }
 
-Term Singularities::ownCondition(const Node& node) {
-  if (node.op == Op::FDiv) return isZero(node.b);
-  if (node.op != Op::FSqrt && node.op != Op::Call) return kFalse;
-  const Type type = store_.type(node.a);
-  if (!type.isFloat()) return kFalse;
+Term Singularities::outsideDomain(const Node& call) {
+  const Type type = store_.type(call.a);
+  const auto number = [&](double value) { return store_.constant(type, fromDouble(type, value)); };
   const auto below = [&](Op order, double limit) {
-    return store_.compare(order, node.a, store_.constant(type, fromDouble(type, limit)));
+    return store_.compare(order, call.a, number(limit));
   };
-  if (node.op == Op::FSqrt) return below(Op::FLt, 0);
-  const auto function = static_cast<Function>(node.aux);
-  if (const auto exponent = constantExponent(store_, node)) {
+  const auto isWhole = [&](Term x) {
+    return store_.compare(Op::FEq, x, store_.make(Op::FRound, store_.type(x), x));
+  };
+  const auto function = static_cast<Function>(call.aux);
+  if (const auto exponent = constantExponent(store_, call)) {
     const bool needsRoot = function == Function::Powr || std::fmod(*exponent, 1) != 0;
     return store_.either(needsRoot ? below(Op::FLt, 0) : kFalse,
-                         *exponent < 0 ? isZero(node.a) : kFalse);
+                         *exponent < 0 ? isZero(call.a) : kFalse);
   }
+  const auto invertsZero = [&] {
+    const Type second = store_.type(call.b);
+    return store_.both(isZero(call.a), store_.compare(second.isFloat() ? Op::FLt : Op::Slt, call.b,
+                                                      store_.constant(second, 0)));
+  };
   switch (function) {
+    case Function::Pown: return invertsZero();
+    case Function::Pow:
+      return store_.either(invertsZero(),
+                           store_.both(below(Op::FLt, 0), store_.negate(isWhole(call.b))));
+    case Function::Rootn: {
+      const Term isEven = store_.negate(store_.resize(call.b, kBool, false));
+      return store_.either(store_.either(invertsZero(), store_.both(below(Op::FLt, 0), isEven)),
+                           store_.eq(call.b, store_.constant(store_.type(call.b), 0)));
+    }
     case Function::Powr:
     case Function::Log:
     case Function::Log2:
@@ -64,7 +91,7 @@ Term Singularities::ownCondition(const Node& node) {
     case Function::Log1p: return below(Op::FLe, -1);
     case Function::Acosh: return below(Op::FLt, 1);
     case Function::Fmod:
-    case Function::Remainder: return isZero(node.b);
+    case Function::Remainder: return isZero(call.b);
     case Function::Acos:
     case Function::Acospi:
     case Function::Asin:
@@ -72,8 +99,17 @@ Term Singularities::ownCondition(const Node& node) {
       return store_.either(below(Op::FLt, -1), store_.negate(below(Op::FLe, 1)));
     case Function::Atanh:
       return store_.either(below(Op::FLe, -1), store_.negate(below(Op::FLt, 1)));
+    case Function::Lgamma:
+    case Function::Tgamma: return store_.both(below(Op::FLe, 0), isWhole(call.a));
+    case Function::Tanpi: return isWhole(store_.binary(Op::FAdd, call.a, number(0.5)));
     default: return kFalse;
   }
+}
+
+Term Singularities::ownCondition(const Node& node) {
+  if (node.op == Op::FDiv) return isZero(node.b);
+  if (node.op == Op::FSqrt) return store_.compare(Op::FLt, node.a, store_.constant(node.type, 0));
+  return node.op == Op::Call && store_.type(node.a).isFloat() ? outsideDomain(node) : kFalse;
 }
 
 Term Singularities::step(Term term) {
@@ -101,6 +137,24 @@ Term Singularities::step(Term term) {
 Term Singularities::when(Term term) {
   if (known(term) == kNone) demand(stack_, term, [this](Term next) { return step(next); });
   return known(term);
+}
+
+bool Singularities::restsOnBits(Term root) {
+  demand(stack_, root, [this](Term term) {
+    if (restsOnBits_.get(term)) return kNone;
+    const Node& node = store_.node(term);
+    bool rests = node.op == Op::Bitcast
+                     ? !isReadFromInput(store_, node.a)
+                     : node.op == Op::Call && Function{node.aux} == Function::Unspecified;
+    for (const Term operand : operands(node)) {
+      if (rests || operand == kNone || !store_.type(operand).isFloat()) continue;
+      if (!restsOnBits_.get(operand)) return operand;
+      rests = *restsOnBits_.get(operand);
+    }
+    restsOnBits_[term] = rests;
+    return kNone;
+  });
+  return *restsOnBits_.get(root);
 }
 
 }  // namespace clprove::term

@@ -2,10 +2,12 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <vector>
 
+#include "term/evaluate.hpp"
 #include "term/function.hpp"
 #include "term/traverse.hpp"
 #include "terms.hpp"
@@ -334,6 +336,56 @@ TEST_CASE_FIXTURE(Equations, "normalize decides conditions and keeps types") {
   CHECK(forms.normalize(make(FSub, left, make(FAdd, y, z))) == x);
   const Term risky = make(FMul, make(FDiv, x, y), real(0));
   CHECK(forms.normalize(risky) == risky);
+}
+
+TEST_CASE_FIXTURE(Equations, "a residual of two sets takes each side's own members") {
+  for (const Op op : {SMax, UMin, And, Or, Xor}) {
+    CAPTURE(info(op).name);
+    const List in = inputs(kI32, 32);
+    const Term stepped = tree(op, map(in, [&](Term v) { return make(Add, v, integer(1)); }));
+    const auto residuals = forms.residuals(stepped, tree(op, in));
+    REQUIRE(residuals);
+    // No element equals its successor, whichever of the two would win.
+    for (const std::uint64_t value : {4, 5, 7, -1}) {
+      Evaluator evaluate(store, [&](SymbolId, std::uint64_t) { return value; });
+      CHECK(std::ranges::all_of(*residuals, [&](Term one) { return evaluate(one) != 0; }));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Equations, "a test for an infinity or NaN stays where it may succeed") {
+  const auto ifFinite = [&](Term v) {
+    return store.ite(make(FLt, make(FAbs, v), real(HUGE_VAL)), v, real(0));
+  };
+  const auto ifNumber = [&](Term v) { return store.ite(make(FIsNan, v), real(0), v); };
+  const Term decoded = store.bitcast(make(Shl, scalar("h", kI32), integer(16)), kF32);
+  for (const Term risky : {make(FDiv, x, y), call(Function::Log, x), decoded}) {
+    CHECK_FALSE(forms.equal(ifFinite(risky), risky));
+    CHECK_FALSE(forms.equal(ifNumber(risky), risky));
+  }
+  const Term field = store.bitcast(scalar("bits", kI32), kF32);
+  for (const Term safe : {make(FMul, x, y), make(FDiv, x, real(3)), field}) {
+    CHECK(forms.equal(ifFinite(safe), safe));
+    CHECK(forms.equal(ifNumber(safe), safe));
+  }
+}
+
+TEST_CASE_FIXTURE(Equations, "no function vanishes where it may have no value") {
+  const Term n = scalar("n", kI32);
+  const auto vanishes = [&](Function function, Term a, Term b) {
+    const Term value = store.make(Call, kF32, a, b, kNone, static_cast<std::uint8_t>(function));
+    return forms.equal(make(FSub, value, value), real(0));
+  };
+  const Term positive = make(FAdd, make(FAbs, x), real(1));
+  for (const auto& [function, second] : {std::pair{Function::Pow, y},
+                                         {Function::Pown, n},
+                                         {Function::Rootn, integer(2)},
+                                         {Function::Tgamma, kNone},
+                                         {Function::Lgamma, kNone}}) {
+    CHECK_FALSE(vanishes(function, x, second));
+    CHECK(vanishes(function, positive, second));
+  }
+  CHECK_FALSE(vanishes(Function::Tanpi, x, kNone));
 }
 
 }  // namespace clprove::term::test

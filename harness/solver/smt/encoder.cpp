@@ -34,6 +34,27 @@ Value choose(const Expr& condition, const Value& a, const Value& b) {
           std::max(a.high, b.high)};
 }
 
+/// The Bitcasts of cells that have no other use. `terms` has operands first.
+term::TermMap<bool> findFloatInputs(const term::Store& store, const std::vector<Term>& terms) {
+  const auto movesBits = [](Op op) { return op == Op::Extract || op == Op::Concat; };
+  term::TermMap<bool> isInteger;
+  for (auto term = terms.rbegin(); term != terms.rend(); ++term) {
+    const term::Node& node = store.node(*term);
+    if (node.op == Op::Bitcast || (movesBits(node.op) && !isInteger.get(*term))) continue;
+    for (const Term operand : term::operands(node)) isInteger[operand] = true;
+  }
+  term::TermMap<bool> isFloat;
+  for (const Term term : terms) {
+    const term::Node& node = store.node(term);
+    if (isCell(node)) {
+      isFloat[term] = !node.type.isFloat() && !isInteger.get(term);
+    } else if (node.op == Op::Bitcast || movesBits(node.op)) {
+      isFloat[term] = isFloat.get(node.a) && (node.b == kNone || isFloat.get(node.b));
+    }
+  }
+  return isFloat;
+}
+
 Expr connective(Op op, const Expr& a, const Expr& b) {
   switch (op) {
     case Op::And: return a && b;
@@ -73,8 +94,10 @@ Encoder::Encoder(const term::Store& store, Formula& formula, const Question& que
           formula, encoding.detail)),
       floats_((view == term::View::Ieee ? ieeeTheory : realTheory)(formula, *integers_,
                                                                    encoding.detail)) {
-  for (const Term term : term::reachable(store, question.roots()))
+  const std::vector<Term> terms = term::reachable(store, question.roots());
+  for (const Term term : terms)
     if (store.node(term).op == Op::InputAt) indexed_.insert(store.node(term).c);
+  if (view == term::View::Real) floatInputs_ = findFloatInputs(store, terms);
   for (const Term assumption : conjuncts(store, question.given))
     formula.require(encode(assumption, viewOfAssumption(store, assumption, view) != view &&
                                            encoding.detail != Encoding::Detail::Nominal));
@@ -121,8 +144,13 @@ Expr Encoder::encode(Term root, bool rounding) {
     } else if (node.op == Op::Input || node.op == Op::InputAt) {
       value = cell(term, node.op == Op::InputAt ? valueOf(node.a) : Value{});
     } else {
-      const Operation operation{
-          store_, node, store_.type(node.a), valueOf(node.a), valueOf(node.b), valueOf(node.c)};
+      const Operation operation{store_,
+                                node,
+                                store_.type(node.a),
+                                valueOf(node.a),
+                                valueOf(node.b),
+                                valueOf(node.c),
+                                floatInputs_.get(term)};
       value = apply(operation);
       if (rounding) value = floats_->round(operation, value);
     }

@@ -45,6 +45,7 @@ class Encoder {
   std::unique_ptr<IntegerTheory> integers_;
   std::unique_ptr<FloatTheory> floats_;
   std::set<term::SymbolId> indexed_;  ///< Symbols that some InputAt reads.
+  term::TermMap<bool> floatInputs_;   ///< See Operation::isFloatInput.
   Values exact_;
   Values rounded_;
   std::vector<Leaf> leaves_;

@@ -55,20 +55,6 @@ std::uint64_t adjacent(Type type, std::uint64_t bits, bool above) {
   return above == (bits < term::signBit(type)) ? bits + 1 : bits - 1;
 }
 
-/// Whether the integer is only bits of cells, cut and joined.
-bool isReadFromInput(const term::Store& store, term::Term integer) {
-  std::vector<term::Term> parts{integer};
-  while (!parts.empty()) {
-    const term::Node& node = store.node(parts.back());
-    parts.pop_back();
-    if (node.op == Op::Input || node.op == Op::InputAt) continue;
-    if (node.op != Op::Extract && node.op != Op::Concat) return false;
-    parts.push_back(node.a);
-    if (node.op == Op::Concat) parts.push_back(node.b);
-  }
-  return true;
-}
-
 class Reals final : public FloatTheory {
  public:
   Reals(Formula& formula, IntegerTheory& integers, Detail detail)
@@ -251,7 +237,7 @@ class Reals final : public FloatTheory {
   Value fromBits(const Operation& operation) {
     Value x = decode(integers_.toBits(operation.a, operation.operandType));
     // A float in a struct lies in integer cells, and is a finite input all the same.
-    if (isReadFromInput(operation.store, operation.node.a)) {
+    if (operation.isFloatInput) {
       formula_.require(!x.special);
       return finite(x.expr);
     }

@@ -27,6 +27,9 @@ struct Operation {
   term::Node node;         ///< A constant operand of a commutative operator is `b`.
   term::Type operandType;  ///< Of `a`.
   Value a, b, c;
+  /// A Bitcast of cells that the question reads as nothing but floats, as it does those in a
+  /// struct.
+  bool isFloatInput = false;
 
   /// For an uninterpreted function that stands for this operator at these types.
   [[nodiscard]] std::string name() const;

@@ -88,15 +88,14 @@ struct NormalForms::State {
         view(reading),
         budget(limits),
         intervals(terms),
-        unfolder(terms, intervals, reading),
-        singularities(terms) {}
+        unfolder(terms, intervals, reading) {}
 
   Store& store;
   View view;
   const Budget& budget;
   Intervals intervals;
   normal::Unfolder unfolder;
-  Singularities singularities;
+  Singularities& singularities = unfolder.singularities();
   std::array<std::unique_ptr<Workspace>, 2> spaces;
   std::array<bool, 2> isExhausted{};
   /// The equations of a claim are alike, so what proved the last one is tried first.

@@ -4,7 +4,6 @@
 
 #include "term/float_bits.hpp"
 #include "term/function.hpp"
-#include "term/singularities.hpp"
 
 namespace clprove::term::normal {
 namespace {
@@ -16,6 +15,11 @@ bool looksAtOperand(Op op) {
 
 }  // namespace
 
+/// Algebra takes such a term for a number, but a test for an infinity or NaN must not.
+bool Unfolder::mayLackValue(Term real) {
+  return singularities_.restsOnBits(real) || intervals_.truth(singularities_.when(real)) != false;
+}
+
 Term Unfolder::decide(Term condition) {
   if (const auto value = intervals_.truth(condition)) return *value ? kTrue : kFalse;
   const Node& node = store_.node(condition);
@@ -24,14 +28,14 @@ Term Unfolder::decide(Term condition) {
   const std::uint8_t a = finiteness_.of(node.a);
   const std::uint8_t b = finiteness_.of(node.b);
   if (((a | b) & Finiteness::kNan) != 0) return kNone;
-  if (node.op == Op::FIsNan) return store_.has(node.a, kHasPartial) ? kNone : kFalse;
+  if (node.op == Op::FIsNan) return mayLackValue(node.a) ? kNone : kFalse;
   if (const Node& converted = store_.node(node.a);
       node.op == Op::FEq && (converted.op == Op::SToF || converted.op == Op::UToF) &&
       store_.isConstant(node.b) && magnitudeBits(converted.type, store_.immediate(node.b)) == 0) {
     return store_.eq(converted.a, store_.constant(store_.type(converted.a), 0));
   }
   if (node.op == Op::FLe) return store_.negate(store_.verbatim(Op::FLt, kBool, node.b, node.a));
-  if ((a & b) != 0) return kNone;
+  if ((a & b) != 0 || mayLackValue(node.a) || mayLackValue(node.b)) return kNone;
   if (node.op == Op::FEq || a == Finiteness::kPlus || b == Finiteness::kMinus) return kFalse;
   return a == Finiteness::kMinus || b == Finiteness::kPlus ? kTrue : kNone;
 }

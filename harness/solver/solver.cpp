@@ -1,5 +1,6 @@
 #include "solver/solver.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <unordered_map>
@@ -9,6 +10,8 @@
 #include "solver/portfolio.hpp"
 #include "solver/recent.hpp"
 #include "solver/shrink.hpp"
+#include "term/evaluate.hpp"
+#include "term/literal_reading.hpp"
 
 namespace clprove::solver {
 namespace {
@@ -25,6 +28,15 @@ Term differ(term::Store& store, const Equation& equation, View view) {
   const auto isNan = [&](Term value) { return store.make(Op::FIsNan, term::kBool, value); };
   return store.both(store.negate(store.both(isNan(equation.actual), isNan(equation.expected))),
                     unequal);
+}
+
+/// Over the reals.
+bool showsDifference(term::Store& store, std::span<const Equation> equations,
+                     const Assignment& witness) {
+  term::ExactEvaluator exact(store, witness);
+  return std::any_of(equations.begin(), equations.end(), [&](const Equation& equation) {
+    return exact.integer(differ(store, equation, View::Real)) == std::uint64_t{1};
+  });
 }
 
 }  // namespace
@@ -46,6 +58,7 @@ struct Solver::State {
   std::optional<Assumptions> indexed;
   std::array<PerView, 2> views;
   RecentWitnesses recent{store};
+  term::LiteralReading literals{store};
   Statistics statistics;
 
   PerView& in(View view) { return views[static_cast<std::size_t>(view)]; }
@@ -104,23 +117,70 @@ struct Solver::State {
     return complete(std::move(answer.witness), view);
   }
 
-  /// How many of the first equations follow from their residuals. The batches grow, so that little
-  /// is spent on equations that are false.
-  std::size_t proveInPieces(std::span<const Equation> equations, View view) {
-    std::size_t proved = 0;
-    while (proved < equations.size()) {
-      const std::size_t end = std::min(equations.size(), 8 * proved + 1);
+  /// An input on which one element differs often shows that the whole does.
+  std::optional<Assignment> extend(Assignment ofPiece, std::span<const Equation> equations,
+                                   View view) {
+    Answer whole = complete(std::move(ofPiece), view);
+    if (whole.status != Status::Possible) return std::nullopt;
+    Term condition = term::kFalse;
+    for (const Equation& equation : equations)
+      condition = store.either(condition, differ(store, equation, view));
+    const Question question = assumptions().about(condition);
+    if (!holds(store, question, view, whole.witness)) return std::nullopt;
+    // What stood for a large part is no cell of the equations.
+    return complete(cellsRead(store, question, whole.witness), view).witness;
+  }
+
+  /// Drops the first equations for as long as they follow from their residuals, and may come upon a
+  /// witness. The batches grow, so that little is spent on equations that are false.
+  std::optional<Assignment> proveInPieces(std::span<const Equation>& open, View view) {
+    for (std::size_t size = 1; !open.empty(); size *= 8) {
+      const std::span<const Equation> batch = open.first(std::min(size, open.size()));
       std::vector<Term> pieces;
-      for (std::size_t i = proved; i < end; ++i) {
-        const auto residuals =
-            portfolio(view).normalForms().residuals(equations[i].actual, equations[i].expected);
-        if (!residuals) return proved;
+      for (const auto& [actual, expected] : batch) {
+        const auto residuals = portfolio(view).normalForms().residuals(actual, expected);
+        if (!residuals) return std::nullopt;
         pieces.insert(pieces.end(), residuals->begin(), residuals->end());
       }
-      if (decide(pieces, view, Effort::Quick).status != Status::Impossible) break;
-      proved = end;
+      Answer answer = decide(pieces, view, Effort::Quick);
+      if (answer.status == Status::Possible) return extend(std::move(answer.witness), batch, view);
+      if (answer.status == Status::Unknown) break;
+      open = open.subspan(batch.size());
     }
-    return proved;
+    return std::nullopt;
+  }
+
+  Answer anyDiffer(std::span<const Equation> equations, View view) {
+    const bool isAudit = workspace.options.audit;
+    if (!isAudit) {
+      term::NormalForms& normalForms = portfolio(view).normalForms();
+      for (const Equation& equation : equations) {
+        if (equation.actual == equation.expected) continue;
+        normalForms.announce(equation.actual);
+        normalForms.announce(equation.expected);
+      }
+    }
+    std::vector<Equation> open;
+    for (const Equation& equation : equations) {
+      if (equation.actual == equation.expected) continue;
+      if (isAudit || !portfolio(view).normalForms().equal(equation.actual, equation.expected))
+        open.push_back(equation);
+    }
+    const std::uint64_t queriesBefore = workspace.session.queries();
+    std::span<const Equation> rest = open;
+    if (!isAudit) {
+      if (auto witness = proveInPieces(rest, view)) return {Status::Possible, std::move(*witness)};
+    }
+    std::vector<Term> conditions;
+    for (const Equation& equation : rest) conditions.push_back(differ(store, equation, view));
+    Answer answer = decide(conditions, view, Effort::Full, isAudit);
+    if (answer.status == Status::Impossible) {
+      const bool usedZ3 = isAudit || workspace.session.queries() != queriesBefore;
+      const std::size_t byZ3 = usedZ3 ? open.size() : 0;
+      statistics.equationsByZ3 += byZ3;
+      if (!isAudit) statistics.equationsByNormalForm += equations.size() - byZ3;
+    }
+    return answer;
   }
 
   Answer decideQuickly(Term condition, View view) {
@@ -162,37 +222,31 @@ Answer Solver::any(std::span<const Term> conditions, View view, Effort effort) {
 
 Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
   State& state = *state_;
-  const bool isAudit = state.workspace.options.audit;
-  if (!isAudit) {
-    term::NormalForms& normalForms = state.portfolio(view).normalForms();
-    for (const Equation& equation : equations) {
-      if (equation.actual == equation.expected) continue;
-      normalForms.announce(equation.actual);
-      normalForms.announce(equation.expected);
-    }
+  Answer byBits = state.anyDiffer(equations, view);
+  if (byBits.status != Status::Possible || view == View::Ieee) return byBits;
+  // The sides may differ only by what the compiler's rounding did to a constant.
+  std::vector<Equation> restated;
+  restated.reserve(equations.size());
+  bool hasLiterals = false;
+  for (const auto& [actual, expected] : equations) {
+    restated.push_back({state.literals(actual), state.literals(expected)});
+    hasLiterals |= restated.back().actual != actual || restated.back().expected != expected;
   }
-  std::vector<Equation> open;
-  for (const Equation& equation : equations) {
-    if (equation.actual == equation.expected) continue;
-    if (isAudit || !state.portfolio(view).normalForms().equal(equation.actual, equation.expected))
-      open.push_back(equation);
-  }
-  const std::uint64_t queriesBefore = state.workspace.session.queries();
-  std::vector<Term> conditions;
-  for (std::size_t i = isAudit ? 0 : state.proveInPieces(open, view); i < open.size(); ++i)
-    conditions.push_back(differ(state.store, open[i], view));
-  Answer answer = state.decide(conditions, view, Effort::Full, isAudit);
-  if (answer.status == Status::Impossible) {
-    const bool usedZ3 = isAudit || state.workspace.session.queries() != queriesBefore;
-    const std::size_t byZ3 = usedZ3 ? open.size() : 0;
-    state.statistics.equationsByZ3 += byZ3;
-    if (!isAudit) state.statistics.equationsByNormalForm += equations.size() - byZ3;
-  }
-  return answer;
+  if (!hasLiterals || showsDifference(state.store, restated, byBits.witness)) return byBits;
+  Answer byIntent = state.anyDiffer(restated, view);
+  const bool wouldNotReplay = byIntent.status == Status::Possible &&
+                              !showsDifference(state.store, equations, byIntent.witness);
+  return wouldNotReplay ? std::move(byBits) : std::move(byIntent);
 }
 
 Assignment Solver::shrink(Term condition, View view, Assignment witness) {
   State& state = *state_;
+  if (view == View::Real) {
+    // A witness of a true difference must not shrink to one of a rounded constant.
+    const Term inBothReadings = state.store.both(condition, state.literals(condition));
+    if (inBothReadings != condition && holds(state.store, {inBothReadings}, view, witness))
+      condition = inBothReadings;
+  }
   const Question question = state.assumptions().about(condition);
   const Assignment original = std::move(witness);
   Assignment small = shrinkWitness(state.store, state.workspace.budget, question, view, original);

@@ -111,4 +111,33 @@ TEST_CASE_FIXTURE(Floats, "assumptions may leave no finite input") {
   CHECK(status(term::kTrue, View::Real) == Status::Impossible);
 }
 
+TEST_CASE_FIXTURE(Floats, "a cell is a finite input only if it is read as nothing but a float") {
+  const Term bits = any(kI32);
+  const Term field = store.bitcast(bits, kF32);
+  CHECK(status(less(add(field, times(field, field)), f32(-1)), View::Real) == Status::Impossible);
+  // As a float, the one integer that passes this test would be NaN.
+  const Term isRare = store.eq(times(op(Op::Xor, bits, op(Op::Shl, bits, i32(7))), i32(77)),
+                               i32((-1000 ^ -128000) * 77));
+  const Term tagged = store.ite(any(kBool), less(field, field), isRare);
+  CHECK(status(tagged, View::Real) == Status::Possible);
+}
+
+TEST_CASE_FIXTURE(Floats, "a rounded constant alone does not make two sides differ") {
+  const Term third = times(x, f32(1.0 / 3));
+  const Term quotient = op(Op::FDiv, x, f32(3));
+  const auto claims = [&](Term a, Term b) {
+    return differ({store.compare(Op::FEq, a, b)}, {term::kTrue});
+  };
+  const Term ramp = store.ite(less(f32(0), x), quotient, f32(0));
+  CHECK(claims(op(Op::FMax, third, f32(0)), ramp) == Status::Impossible);
+  CHECK(claims(op(Op::FMax, times(x, f32(0.3333)), f32(0)), ramp) == Status::Possible);
+  CHECK(claims(op(Op::FMin, third, f32(0)), ramp) == Status::Possible);
+
+  // Here the rounding shows: 41 times the float nearest to 1/41 is less than 1.
+  const Term n = between(0, 100);
+  const Term scaled = times(store.make(Op::SToF, kF32, n), f32(1.0 / 41));
+  CHECK(differ({store.make(Op::SToF, kF32, toInt(scaled))},
+               {store.make(Op::SToF, kF32, op(Op::SDiv, n, i32(41)))}) == Status::Possible);
+}
+
 }  // namespace clprove::solver

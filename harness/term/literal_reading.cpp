@@ -1,0 +1,85 @@
+#include "term/literal_reading.hpp"
+
+#include "term/float_bits.hpp"
+#include "term/function.hpp"
+#include "term/normal/coefficients.hpp"
+
+namespace clprove::term {
+namespace {
+
+bool isArithmetic(Op op) {
+  return op == Op::FAdd || op == Op::FSub || op == Op::FMul || op == Op::FDiv || op == Op::Fma ||
+         op == Op::FMulAdd;
+}
+
+/// Whether the node is a connective, an equation or a float that follows its operands smoothly.
+bool passesOn(const Store& store, const Node& node) {
+  if (node.type == kBool) {
+    return node.op == Op::FEq || (node.op == Op::Eq && store.type(node.a).isFloat()) ||
+           (node.op > Op::InputAt && store.type(node.a) == kBool);
+  }
+  if (!node.type.isFloat()) return false;
+  if (node.op != Op::Call) return node.op > Op::InputAt && node.op != Op::FRound;
+  const auto function = static_cast<Function>(node.aux);
+  return function != Function::Fmod && function != Function::Remainder &&
+         function != Function::Unspecified;
+}
+
+}  // namespace
+
+Term LiteralReading::literal(Term constant) {
+  Term& known = literals_[constant];
+  if (known != kNone) return known;
+  const Type type = store_.type(constant);
+  const std::uint64_t bits = store_.immediate(constant);
+  if (!isFinite(type, bits)) return known = constant;
+  normal::Rationals rationals;
+  const normal::Coefficient intended = rationals.ofLiteral(type, bits);
+  if (intended == rationals.ofFloat(type, bits)) return known = constant;
+  const Term exact = rationals.toTerm(store_, intended);
+  return known = type == kF64 ? exact : store_.verbatim(Op::FToF, type, exact);
+}
+
+/// A test of the value that is chosen, as in a maximum, must see that value as it is restated.
+Term LiteralReading::restateTest(const Node& choice, Term& test) {
+  const Node& order = store_.node(test);
+  const auto isArm = [&](Term side) {
+    return !store_.isConstant(side) && (side == choice.b || side == choice.c);
+  };
+  if ((order.op != Op::FLt && order.op != Op::FLe) || (!isArm(order.a) && !isArm(order.b)))
+    return kNone;
+  for (const Term side : {order.a, order.b})
+    if (images_.get(side) == kNone) return side;
+  test = store_.verbatim(order.op, kBool, images_.get(order.a), images_.get(order.b));
+  return kNone;
+}
+
+Term LiteralReading::step(Term term) {
+  const Node& node = store_.node(term);
+  auto parts = operands(node);
+  const bool isOpen = store_.has(term, kHasFloat) && passesOn(store_, node);
+  for (unsigned i = 0; isOpen && i < parts.size() && parts[i] != kNone; ++i) {
+    Term& part = parts[i];
+    if (i == 0 && node.op == Op::Ite && node.type.isFloat()) {
+      if (const Term needed = restateTest(node, part); needed != kNone) return needed;
+    } else if (store_.isConstant(part)) {
+      if (isArithmetic(node.op)) part = literal(part);
+    } else if (images_.get(part) == kNone) {
+      return part;
+    } else {
+      part = images_.get(part);
+    }
+  }
+  // Verbatim, since folding would go by rounded bits.
+  images_[term] = parts == operands(node)
+                      ? term
+                      : store_.verbatim(node.op, node.type, parts[0], parts[1], parts[2], node.aux);
+  return kNone;
+}
+
+Term LiteralReading::operator()(Term term) {
+  if (images_.get(term) == kNone) demand(stack_, term, [this](Term next) { return step(next); });
+  return images_.get(term);
+}
+
+}  // namespace clprove::term

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "term/store.hpp"
+#include "term/term_map.hpp"
+
+namespace clprove::term {
+
+/// Restates terms for the real view, with each constant that is added, multiplied or divided by
+/// read as the short fraction or decimal that rounds to it.
+///
+/// That moves a value by less than the compiler's rounding did. Where so little can change a result
+/// by much, as under a conversion to an integer or in most comparisons, constants keep their bits.
+class LiteralReading {
+ public:
+  explicit LiteralReading(Store& store) : store_(store) {}
+
+  Term operator()(Term term);
+
+ private:
+  Term literal(Term constant);
+  /// These two give kNone when they are done, or else a term to restate first.
+  Term step(Term term);
+  Term restateTest(const Node& choice, Term& test);
+
+  Store& store_;
+  TermMap<Term> images_;
+  TermMap<Term> literals_;
+  std::vector<Term> stack_;
+};
+
+}  // namespace clprove::term

@@ -13,10 +13,8 @@ namespace {
 // Buffer i has symbol i.
 plan::Plan makePlan(const Launch& launch, const AnalysisOptions& options) {
   plan::Plan plan;
-  plan.programs.push_back({.path = kSourcePath, .text = launch.source});
-  plan::Launch run{
-      .function = launch.kernel,
-      .geometry = {.global = {launch.global, 1, 1}, .local = plan::Extent{launch.local, 1, 1}}};
+  plan.programs.push_back({.path = kSourcePath, .text = launch.source, .options = launch.options});
+  plan::Launch run{.function = launch.kernel, .geometry = launch.geometry()};
   for (std::uint32_t i = 0; i < launch.buffers.size(); ++i) {
     const Buffer& buffer = launch.buffers[i];
     auto& added = plan.buffers.emplace_back();

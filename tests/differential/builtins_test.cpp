@@ -1,21 +1,24 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <random>
+#include <regex>
+#include <set>
 
 #include "analysis.hpp"
+#include "frontend/builtins/table.hpp"
+#include "frontend/source/clang.hpp"
 #include "pocl.hpp"
-#include "probes.hpp"
+#include "suites.hpp"
 #include "term/float_bits.hpp"
 
 namespace clprove::test {
 namespace {
 
 using term::Type;
-
-constexpr unsigned kMostLanes = 16;
 
 Cells edgeValues(Type type) {
   const std::uint64_t sign = term::signBit(type);
@@ -67,47 +70,6 @@ Memory operands(Type type, std::mt19937_64& random) {
   return memory;
 }
 
-/// A kernel in which work-item i tries probes on the operands from position i on.
-struct Suite {
-  std::string source;
-  std::vector<Probe> slots;  ///< What a work-item writes, a lane each.
-};
-
-Suite makeSuite(const NumberType& type, std::initializer_list<unsigned> widths) {
-  Suite suite;
-  suite.source = fmt::format(
-      "#define TAME(x) (fabs(x) < 100 && fabs(x) > 0x1p-20f ? (x) : (T)0.75f)\n"
-      "#define SIZE(x) fabs(TAME(x))\n"
-      "kernel void probe(global const {0}* as, global const {0}* bs, global const {0}* cs,\n"
-      "                  global ulong* out) {{\n"
-      "  size_t i = get_global_id(0);\n"
-      "  out += i * SLOTS;\n"
-      "  double16 storage[2];\n"
-      "  double* scratch = (double*)storage;\n",
-      type.name);
-  for (const unsigned lanes : widths) {
-    suite.source += fmt::format("{{ typedef {} T; typedef {} U;\n", vectorName(type.name, lanes),
-                                vectorName(integerLike(type, false).name, lanes));
-    for (const char* name : {"a", "b", "c"})
-      suite.source += lanes == 1 ? fmt::format("T {0} = {0}s[i];\n", name)
-                                 : fmt::format("T {0} = vload{1}(0, {0}s + i);\n", name, lanes);
-    for (const Probe& probe : probesFor(type, lanes)) {
-      suite.source += fmt::format("{{ {} r = {};", vectorName(probe.result.name, probe.lanes),
-                                  probe.expression);
-      for (unsigned lane = 0; lane < probe.lanes; ++lane) {
-        suite.source += fmt::format(" out[{}] = as_{}(r{});", suite.slots.size(),
-                                    integerLike(probe.result, false).name,
-                                    probe.lanes == 1 ? "" : fmt::format(".s{:x}", lane));
-        suite.slots.push_back(probe);
-      }
-      suite.source += " }\n";
-    }
-    suite.source += "}\n";
-  }
-  suite.source = fmt::format("#define SLOTS {}\n{}}}\n", suite.slots.size(), suite.source);
-  return suite;
-}
-
 bool agree(const Probe& probe, std::uint64_t ours, std::uint64_t theirs) {
   const Type type = probe.result.scalar.type;
   if (ours == theirs || !type.isFloat()) return ours == theirs;
@@ -117,72 +79,149 @@ bool agree(const Probe& probe, std::uint64_t ours, std::uint64_t theirs) {
   return static_cast<double>(ours > theirs ? ours - theirs : theirs - ours) <= probe.ulps;
 }
 
-void compareWithPocl(const NumberType& type, unsigned width) {
+PoclProgram buildForPocl(const Launch& launch) {
+  return PoclProgram(launch.source, "-DON_POCL " + launch.options.at(0));
+}
+
+/// The memory of `groups` groups, with the operands from position `first` on.
+Memory memoryFor(const Suite& suite, const Memory& operands, std::size_t first,
+                 std::uint64_t groups) {
+  const std::size_t items = groups * suite.groupSize();
+  Memory memory;
+  for (const Cells& cells : operands)
+    memory.emplace_back(&cells[first], &cells[first] + items + kMostLanes);
+  memory.emplace_back(items);
+  memory.emplace_back(items * suite.slots.size());
+  return memory;
+}
+
+void compareWithPocl(const Suite& suite) {
   std::mt19937_64 random(setting("CLPROVE_TEST_SEED", 1));
-  const Suite suite = makeSuite(type, {1, width});
+  const Memory values = operands(suite.type.scalar.type, random);
   const std::size_t slots = suite.slots.size();
-  const auto launchOf = [&](std::uint64_t items) {
-    const Buffer operand{type.scalar, items + kMostLanes};
-    return Launch{suite.source,
-                  "probe",
-                  items,
-                  1,
-                  {operand, operand, operand, {{term::kI64}, items * slots}}};
-  };
-  Memory initial = operands(type.scalar.type, random);
-  const std::size_t items = initial[0].size() - kMostLanes;
-  initial.emplace_back(items * slots);
-  const Cells expected = PoclProgram(suite.source).run(launchOf(items), initial).back();
+  const std::size_t members = suite.groupSize();
+  const std::size_t groups = (values[0].size() - kMostLanes) / members;
+  const Launch all = suite.launch(groups);
+  const Memory initial = memoryFor(suite, values, 0, groups);
+  const Cells expected = buildForPocl(all).run(all, initial).back();
 
   driver::Compiler compiler;
-  const Analysis concrete(compiler, launchOf(items), {.fixed = initial});
-  const Analysis symbolic(compiler, launchOf(1));
+  const Analysis concrete(compiler, all, {.fixed = initial});
+  const Analysis symbolic(compiler, suite.launch(1));
   REQUIRE_MESSAGE(concrete.verdict() == plan::Verdict::Proved, concrete.summary());
   REQUIRE_MESSAGE(symbolic.verdict() == plan::Verdict::Proved, symbolic.summary());
 
-  const Cells concreteResults = concrete.finalMemory(initial).back();
+  const Cells ofConcrete = concrete.finalMemory(initial).back();
+  Cells ofSymbolic;
+  for (std::size_t group = 0; group < groups; ++group) {
+    const Cells own = symbolic.finalMemory(memoryFor(suite, values, group * members, 1)).back();
+    ofSymbolic.insert(ofSymbolic.end(), own.begin(), own.end());
+  }
   std::map<std::string, std::string> firstDisagreement;
-  for (std::size_t item = 0; item < items; ++item) {
-    Memory own;
-    for (unsigned i = 0; i < 3; ++i)
-      own.emplace_back(&initial[i][item], &initial[i][item] + kMostLanes + 1);
-    own.emplace_back(slots);
-    const Cells symbolicResults = symbolic.finalMemory(own).back();
-    for (std::size_t slot = 0; slot < slots; ++slot) {
-      const Probe& probe = suite.slots[slot];
-      const std::uint64_t theirs = expected[item * slots + slot];
-      const std::uint64_t ofConcrete = concreteResults[item * slots + slot];
-      if (agree(probe, symbolicResults[slot], theirs) && agree(probe, ofConcrete, theirs)) continue;
-      std::size_t lane = 0;
-      while (lane + 1 < probe.lanes && suite.slots[slot - lane - 1].expression == probe.expression)
-        ++lane;
-      const auto operand = [&](unsigned i) { return term::formatValue(type.scalar, own[i][lane]); };
-      const auto result = [&](std::uint64_t bits) {
-        return term::formatValue(probe.result.scalar, bits);
-      };
-      firstDisagreement.emplace(
-          fmt::format("{} on {}", probe.expression, vectorName(type.name, probe.lanes)),
-          fmt::format("a = {}, b = {}, c = {}: PoCL {}, symbolic {}, concrete {}", operand(0),
-                      operand(1), operand(2), result(theirs), result(symbolicResults[slot]),
-                      result(ofConcrete)));
-    }
+  for (std::size_t at = 0; at < expected.size(); ++at) {
+    const std::size_t slot = at % slots;
+    const Probe& probe = suite.slots[slot];
+    if (agree(probe, ofSymbolic[at], expected[at]) && agree(probe, ofConcrete[at], expected[at]))
+      continue;
+    std::size_t lane = 0;
+    while (lane + 1 < probe.lanes && suite.slots[slot - lane - 1].expression == probe.expression)
+      ++lane;
+    const auto operand = [&](unsigned i) {
+      return term::formatValue(suite.type.scalar, values[i][at / slots + lane]);
+    };
+    const auto result = [&](const Cells& cells) {
+      return term::formatValue(probe.result.scalar, cells[at]);
+    };
+    firstDisagreement.emplace(
+        fmt::format("{} on {}", probe.expression, vectorName(suite.type.name, probe.lanes)),
+        fmt::format("a = {}, b = {}, c = {}: PoCL {}, symbolic {}, concrete {}", operand(0),
+                    operand(1), operand(2), result(expected), result(ofSymbolic),
+                    result(ofConcrete)));
   }
   std::string report;
-  for (const auto& [probe, values] : firstDisagreement)
-    report += fmt::format("\n{}, {}", probe, values);
+  for (const auto& [probe, results] : firstDisagreement)
+    report += fmt::format("\n{}, {}", probe, results);
   CHECK_MESSAGE(firstDisagreement.empty(), report);
+}
+
+/// Half of the cells are edge values. None is NaN, whose payload a conversion may change.
+Memory randomMemory(const Launch& launch, std::mt19937_64& random) {
+  Memory memory;
+  for (const Buffer& buffer : launch.buffers) {
+    const Type type = buffer.scalar.type;
+    const Cells edges = edgeValues(type);
+    for (std::uint64_t& cell : memory.emplace_back(buffer.count)) {
+      cell = random() % 2 == 0 ? edges[random() % edges.size()] : randomValue(type, random);
+      if (type.isFloat() && term::isNan(type, cell)) cell = 0;
+    }
+  }
+  return memory;
+}
+
+void compareWithPocl(const Launch& launch) {
+  constexpr std::uint64_t kConcreteProofs = 4;
+  std::mt19937_64 random(setting("CLPROVE_TEST_SEED", 1));
+  PoclProgram program = buildForPocl(launch);
+  driver::Compiler compiler;
+  const Analysis symbolic(compiler, launch);
+  for (std::uint64_t round = 0; round < setting("CLPROVE_TEST_VALUES", 64); ++round) {
+    const Memory initial = randomMemory(launch, random);
+    const Memory expected = program.run(launch, initial);
+    const auto compare = [&](const Analysis& analysis, const char* kind) {
+      REQUIRE_MESSAGE(analysis.verdict() == plan::Verdict::Proved, analysis.summary());
+      const Memory ours = analysis.finalMemory(initial);
+      for (std::size_t buffer = 0; buffer < ours.size(); ++buffer) {
+        const auto [our, their] = std::ranges::mismatch(ours[buffer], expected[buffer]);
+        if (our == ours[buffer].end()) continue;
+        FAIL(fmt::format("input {}, cell {} of buffer {}: PoCL {:#x}, {} {:#x}", round,
+                         our - ours[buffer].begin(), buffer, *their, kind, *our));
+      }
+    };
+    compare(symbolic, "symbolic");
+    if (round < kConcreteProofs) compare({compiler, launch, {.fixed = initial}}, "concrete");
+  }
+}
+
+/// Whether compiled code names the built-in among its symbols.
+bool calls(const std::string& bitcode, const std::string& name) {
+  const std::string symbol = name.starts_with("llvm.") ? name + "."
+                             : name.starts_with("__") || name == "printf"
+                                 ? name
+                                 : fmt::format("_Z{}{}", name.size(), name);
+  return bitcode.find(symbol) != std::string::npos;
 }
 
 }  // namespace
 
 TEST_CASE("built-ins agree with PoCL") {
-  // Each type is tried as a scalar and in one vector width; another seed pairs them differently.
-  constexpr std::array kWidths{8U, 16U, 2U, 4U, 3U};
-  std::uint64_t turn = setting("CLPROVE_TEST_SEED", 1) + 3;
-  for (const NumberType& type : numberTypes()) {
-    const unsigned width = kWidths.at(++turn % kWidths.size());
-    SUBCASE(type.name.c_str()) { compareWithPocl(type, width); }
+  const std::uint64_t seed = setting("CLPROVE_TEST_SEED", 1);
+  for (const Suite& suite : suites(seed)) {
+    SUBCASE(suite.name.c_str()) { compareWithPocl(suite); }
   }
+  for (const Scenario& scenario : scenarios(seed)) {
+    SUBCASE(scenario.name.c_str()) { compareWithPocl(scenario.launch); }
+  }
+}
+
+TEST_CASE("built-ins are all in some comparison with PoCL") {
+  std::string bitcode;
+  const auto add = [&](const Launch& launch) {
+    bitcode += frontend::compile({.text = launch.source, .options = launch.options}).output;
+  };
+  // This seed gives `float` a width that `cross` takes.
+  for (const Suite& suite : suites(1)) add(suite.launch(1));
+  for (const Scenario& scenario : scenarios(1)) add(scenario.launch);
+
+  // Annotations mean nothing to a device. The widths of a name share one lowering.
+  std::set<std::string> compared{"__requires", "__assume", "__assert", "__ensure", "llvm.assume"};
+  const std::regex width("^((?:convert_|vload|vstore)[a-z_]*)[0-9]+");
+  const auto familyOf = [&](const std::string& name) {
+    return std::regex_replace(name, width, "$1");
+  };
+  const std::vector<std::string> names = frontend::builtins::builtinTable().names();
+  for (const std::string& name : names)
+    if (calls(bitcode, name)) compared.insert(familyOf(name));
+  for (const std::string& name : names) CHECK_MESSAGE(compared.contains(familyOf(name)), name);
 }
 
 TEST_CASE("sampled image reads agree with PoCL") {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <initializer_list>
+#include <map>
 
 #include "term/function.hpp"
 
@@ -23,16 +24,20 @@ class Catalog {
 
   std::vector<Probe> all() {
     if (type_.scalar.type.isFloat()) {
+      operators();
       exactMath();
       approximateMath();
       predicates();
-      halfStorage();
+      if (!isHalf()) halfStorage();
       if (lanes_ <= 4) geometry();
     } else {
       integers();
     }
+    if (type_.scalar.type == kF32) lowPrecision();
+    if (lanes_ == 1) compilerBuiltins();
     selection();
     conversions();
+    if (isHalf()) halves();
     return probes_;
   }
 
@@ -44,6 +49,7 @@ class Catalog {
       probes_.push_back({expression, result, lanes_, ulps});
   }
 
+  [[nodiscard]] bool isHalf() const { return type_.scalar.type == kF16; }
   [[nodiscard]] std::string vector(const std::string& name) const {
     return vectorName(name, lanes_);
   }
@@ -51,6 +57,7 @@ class Catalog {
     return lanes_ == 1 ? operand : operand + ".s0";
   }
   [[nodiscard]] std::string smallInteger() const {
+    if (isHalf()) return "((int)TAME(b) % 9)";
     return fmt::format("(convert_{}(as_{}(b) >> 3) % 9)", vector("int"),
                        vector(integerLike(type_, true).name));
   }
@@ -59,7 +66,7 @@ class Catalog {
     const auto [type, isSigned] = type_.scalar;
     add(type_, {"add_sat(a, b)", "sub_sat(a, b)", "mad_sat(a, b, c)", "hadd(a, b)", "rhadd(a, b)",
                 "min(a, b)", "max(a, b)", "max(a, " + first("b") + ")", "mul_hi(a, b)",
-                "clamp(a, min(b, c), max(b, c))", "rotate(a, b)", "clz(a)", "popcount(a)",
+                "clamp(a, min(b, c), max(b, c))", "rotate(a, b)", "clz(a)", "ctz(a)", "popcount(a)",
                 "mad_hi(a, b, (T)0)", "mad_hi((T)(a >> 1), (T)(b >> 1), (T)(c >> 1))"});
     add(integerLike(type_, false), {"abs(a)", "abs_diff(a, b)"});
     if (type == kI32) add(type_, {"mul24(a >> 8, b >> 8)", "mad24(a >> 8, b >> 26, c >> 2)"});
@@ -69,6 +76,8 @@ class Catalog {
     if (isSigned)
       for (const char* vote : {"any(a)", "all(a)"}) probes_.push_back({vote, typeOf({kI32, true})});
   }
+
+  void operators() { add(type_, {"a + b", "a - b", "a * b", "a / b", "-a", "a < b ? a : c"}); }
 
   void exactMath() {
     add(type_, {"fabs(a)",
@@ -113,6 +122,8 @@ class Catalog {
       const auto function = static_cast<Function>(i);
       const double ulps = allowedUlps(function);
       if (ulps == 0 || function == Lgamma) continue;
+      // The nominal value of `hypot` is its formula, whose squares underflow in a half.
+      if (function == Hypot && isHalf()) continue;
       const bool takesFloat = function == Atan2 || function == Atan2pi || function == Hypot ||
                               function == Pow || function == Powr;
       const std::string second = function == Pown || function == Rootn ? ", " + smallInteger()
@@ -126,6 +137,78 @@ class Catalog {
          "sincos(TAME(a), (T*)scratch)", "(sincos(TAME(a), (T*)scratch), *(T*)scratch)",
          "mix(SIZE(a), SIZE(b), (T)0.25f)", "smoothstep((T)-1, SIZE(a), TAME(b))"},
         20);
+    const std::string integers = fmt::format("({}*)scratch", vector("int"));
+    add(type_, {"lgamma(SIZE(a) + 3)", "lgamma_r(SIZE(a) + 3, " + integers + ")"}, 20);
+    add(type_, {"remquo(TAME(a), TAME(b), " + integers + ")"});
+    // Only three bits of the quotient are common to all versions of the language.
+    add(typeOf({kI32, true}),
+        {fmt::format("(remquo(TAME(a), TAME(b), {0}), *{0} % 8)", integers),
+         fmt::format("(lgamma_r(floor(TAME(a)) + (T)0.5f, {0}), *{0})", integers)});
+  }
+
+  void lowPrecision() {
+    constexpr double kUlps = 8192;
+    for (const std::string prefix : {"native_", "half_"}) {
+      for (const char* name : {"cos", "exp", "exp2", "exp10", "log", "log2", "log10", "recip",
+                               "rsqrt", "sin", "sqrt", "tan"})
+        add(type_, {prefix + name + "(SIZE(a) / 4)"}, kUlps);
+      add(type_, {prefix + "divide(TAME(a), TAME(b))", prefix + "powr(SIZE(a), TAME(b) / 32)"},
+          kUlps);
+    }
+    if (lanes_ > 4) return;
+    for (const char* measure : {"fast_length(TAME(a))", "fast_distance(TAME(a), TAME(b))"})
+      probes_.push_back({measure, type_, 1, kUlps});
+    add(type_, {"fast_normalize(TAME(a))"}, kUlps);
+  }
+
+  /// Clang's own, which it turns into intrinsics.
+  void compilerBuiltins() {
+    if (type_.scalar.type == kI32) {
+      add(type_, {"__builtin_clz(a | 1)", "__builtin_ctz(a | 1 << 30)", "__builtin_popcount(a)",
+                  "__builtin_bswap32(a)", "__builtin_bitreverse32(a)",
+                  "__builtin_elementwise_min(a, b)", "__builtin_elementwise_max(a, b)"});
+    }
+    if (type_.scalar.type != kF32) return;
+    for (const char* name : {"ceil", "fabs", "floor", "nearbyint", "rint", "round", "trunc"})
+      add(type_, {fmt::format("__builtin_{}f(a)", name)});
+    add(type_, {"__builtin_elementwise_roundeven(a)", "__builtin_copysignf(a, b)",
+                "__builtin_fmaf(a, b, c)"});
+    for (const char* name : {"cos", "exp", "exp2", "log", "log10", "log2", "sin", "sqrt"})
+      add(type_, {fmt::format("__builtin_{}f(SIZE(a))", name)}, 6);
+    add(type_,
+        {"__builtin_powf(SIZE(a), TAME(b))", "__builtin_powif(TAME(a), 3)", "__builtin_fminf(a, b)",
+         "__builtin_fmaxf(a, b)", "SIZE(a) * SIZE(b) + SIZE(c)"},
+        6);
+  }
+
+  /// PoCL computes these probes in double precision and rounds the result. That defines all but
+  /// the ones that depend on the format.
+  void halves() {
+    const std::map<std::string, std::string> definitions{
+        {"nextafter(a, b)",
+         "isunordered(a, b) ? NAN : a == b ? b : a == 0 ? copysign(0x1p-24, b) : "
+         "halfOf(halfBits(a) + ((a < b) == (a > 0) ? 1 : -1))"},
+        {"fract(a, (T*)scratch)", "isnan(a) ? a : fmin(fract(a, scratch), 0x1.ffcp-1)"},
+        {"nan((U)1)", "NAN"},
+        {"isnormal(a)", "isfinite(a) && fabs(a) >= 0x1p-14"},
+        {"bitselect(a, b, c)",
+         "halfOf(bitselect(((global ushort*)as)[i], ((global ushort*)bs)[i], ((global "
+         "ushort*)cs)[i]))"},
+        {"select(a, b, as_short(c))", "halfBits(c) ? b : a"},
+        {"select(a, b, as_ushort(c))", "halfBits(c) ? b : a"}};
+    for (Probe& probe : probes_)
+      if (definitions.contains(probe.expression))
+        probe.definition = definitions.at(probe.expression);
+    for (const char* operand : {"(float)a * (float)b", "(double)a * b", "convert_short_sat(a) * 3",
+                                "(ulong)convert_ushort_sat(a) + 1"}) {
+      add(type_, {fmt::format("(T)({})", operand)});
+      for (const char* rounding : {"", "_rte", "_rtz", "_rtp", "_rtn"}) {
+        add(type_, {fmt::format("convert_half{}({})", rounding, operand)});
+        probes_.back().definition = fmt::format(
+            "(vstore_half{}((double)({}), 0, (half*)scratch), vload_half(0, (half*)scratch))",
+            rounding, operand);
+      }
+    }
   }
 
   void predicates() {
@@ -142,9 +225,10 @@ class Catalog {
                          vector(fmt::format("vstore{}_half", form)), rounding,
                          vector(fmt::format("vload{}_half", form)));
     };
-    for (const char* rounding : {"", "_rte", "_rtz", "_rtp", "_rtn"})
+    for (const char* rounding : {"", "_rte", "_rtz", "_rtp", "_rtn"}) {
       add(typeOf({kF32}), {roundTrip("", rounding)});
-    if (lanes_ > 1) add(typeOf({kF32}), {roundTrip("a", "")});
+      if (lanes_ > 1) add(typeOf({kF32}), {roundTrip("a", rounding)});
+    }
   }
 
   void geometry() {
@@ -196,6 +280,11 @@ const std::vector<NumberType>& numberTypes() {
       {"int", {kI32, true}}, {"uint", {kI32}},  {"long", {kI64, true}},  {"ulong", {kI64}},
       {"float", {kF32}},     {"double", {kF64}}};
   return types;
+}
+
+const NumberType& halfType() {
+  static const NumberType type{"half", {kF16}};
+  return type;
 }
 
 const NumberType& integerLike(const NumberType& type, bool isSigned) {

@@ -62,13 +62,13 @@ void addVote(Table& table, const std::string& name, Scope scope, Op op) {
   });
 }
 
-/// Each lane of the first argument, from the work-item `source`; unspecified unless that `exists`.
-Lanes fetch(Code& code, const Use& use, Scope scope, Collective kind, Reg source, Reg exists) {
+/// Each of the values, from the work-item `source`; unspecified unless that `exists`.
+Lanes fetch(Code& code, const Lanes& values, Scope scope, Collective kind, Reg source, Reg exists) {
   const Reg safeSource = code.ite(exists, source, code.integerLike(source, 0));
   Lanes result;
-  for (const Reg value : use.arguments[0]) {
+  for (const Reg value : values) {
     const Reg fetched = code.variable(collective(code, scope, kind, {value, safeSource}));
-    code.when(code.negate(exists), [&] { code.assign(fetched, code.arbitrary(use.resultType)); });
+    code.when(code.negate(exists), [&] { code.assign(fetched, code.arbitrary(code.type(value))); });
     result.push_back(fetched);
   }
   return result;
@@ -82,7 +82,7 @@ Lanes groupBroadcast(Code& code, const Use& use) {
     source = code.apply(Op::Add, code.apply(Op::Mul, source, size), use.scalar(argument));
     exists = code.both(exists, code.test(Op::Ult, use.scalar(argument), size));
   }
-  return fetch(code, use, Scope::Group, Collective::Broadcast, source, exists);
+  return fetch(code, use.arguments[0], Scope::Group, Collective::Broadcast, source, exists);
 }
 
 /// With `relative`, the source is that operator on the caller's own id and the second argument.
@@ -91,8 +91,31 @@ void addExchange(Table& table, const char* name, Collective kind,
   table.add(name, "ni", [=](Code& code, const Use& use) {
     Reg source = code.resize(use.scalar(1), term::kI64);
     if (relative) source = code.apply(*relative, code.id(Query::SubGroupLocalId), source);
-    return fetch(code, use, Scope::SubGroup, kind, source,
+    return fetch(code, use.arguments[0], Scope::SubGroup, kind, source,
                  code.test(Op::Ult, source, code.id(Query::SubGroupSize)));
+  });
+}
+
+/// Intel's relative shuffles see their two operands as one row of twice the largest sub-group.
+/// Going up starts in its second half, and going down in its first.
+void addSlide(Table& table, const char* name, Op direction) {
+  table.add(name, "nni", [direction](Code& code, const Use& use) {
+    const Reg size = code.id(Query::MaxSubGroupSize);
+    Reg at = code.id(Query::SubGroupLocalId);
+    if (direction == Op::Sub) at = code.apply(Op::Add, at, size);
+    at = code.apply(direction, at, code.resize(use.scalar(2), term::kI64));
+    const Reg isInFirst = code.test(Op::Ult, at, size);
+    const Reg source = code.ite(isInFirst, at, code.apply(Op::Sub, at, size));
+    const Reg exists = code.test(Op::Ult, source, code.id(Query::SubGroupSize));
+    const auto from = [&](std::size_t argument) {
+      return fetch(code, use.arguments[argument], Scope::SubGroup, Collective::Shuffle, source,
+                   exists);
+    };
+    Lanes result = from(0);
+    const Lanes second = from(1);
+    for (std::size_t i = 0; i < result.size(); ++i)
+      result[i] = code.ite(isInFirst, result[i], second.at(i));
+    return result;
   });
 }
 
@@ -116,6 +139,8 @@ void addCollectives(Table& table) {
   addExchange(table, "sub_group_shuffle_down", Collective::Shuffle, Op::Add);
   table.alias("intel_sub_group_shuffle", "sub_group_shuffle");
   table.alias("intel_sub_group_shuffle_xor", "sub_group_shuffle_xor");
+  addSlide(table, "intel_sub_group_shuffle_up", Op::Sub);
+  addSlide(table, "intel_sub_group_shuffle_down", Op::Add);
 }
 
 }  // namespace clprove::frontend::builtins

@@ -50,6 +50,7 @@ void addConversions(Table& table) {
     for (const char* width : kWidthSuffixes)
       for (const bool saturates : {false, true})
         for (const RoundingSuffix& suffix : kRoundingSuffixes) {
+          if (saturates && (type == "half" || type == "float" || type == "double")) continue;
           const Conversion how{!type.starts_with('u'), saturates, suffix.rounding};
           table.addLanewise("convert_" + type + width + (saturates ? "_sat" : "") + suffix.text,
                             "n", [how](Code& code, const Lane& x) {

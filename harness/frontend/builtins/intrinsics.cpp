@@ -49,7 +49,6 @@ void addIntrinsics(Table& table) {
   addZeroCount(table, "llvm.cttz", Op::TrailingZeros);
   addReversal(table, "llvm.bswap", 8);
   addReversal(table, "llvm.bitreverse", 1);
-  table.addLanewise("llvm.expect", "ii", [](Code& /*code*/, const Lane& x) { return x.a; });
 }
 
 }  // namespace clprove::frontend::builtins

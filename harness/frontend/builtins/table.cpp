@@ -14,20 +14,6 @@ bool fits(char letter, const Parameter& parameter) {
   return letter == 'n' || letter == (parameter.scalar.type.isFloat() ? 'f' : 'i');
 }
 
-const Table& builtinTable() {
-  static const Table table = [] {
-    Table all;
-    for (const auto addFamily :
-         {addWorkItemFunctions, addSynchronization, addAtomics, addCollectives, addIntegerFunctions,
-          addCommonFunctions, addMathFunctions, addFloatPartFunctions, addGeometricFunctions,
-          addRelationalFunctions, addConversions, addMemoryFunctions, addImageFunctions,
-          addAnnotations, addIntrinsics})
-      addFamily(all);
-    return all;
-  }();
-  return table;
-}
-
 /// For a symbol that is not mangled, the registers are all there is to go by.
 std::vector<Parameter> parametersOfArguments(const Emitter& emitter, const Call& call) {
   std::vector<Parameter> parameters;
@@ -88,6 +74,27 @@ const Table::Lowering* Table::find(std::string_view name,
         std::equal(shape.begin(), shape.end(), parameters.begin(), parameters.end(), fits))
       return &lowering;
   return nullptr;
+}
+
+std::vector<std::string> Table::names() const {
+  std::vector<std::string> all;
+  all.reserve(overloads_.size());
+  for (const auto& entry : overloads_) all.push_back(entry.first);
+  return all;
+}
+
+const Table& builtinTable() {
+  static const Table table = [] {
+    Table all;
+    for (const auto addFamily :
+         {addWorkItemFunctions, addSynchronization, addAtomics, addCollectives, addIntegerFunctions,
+          addCommonFunctions, addMathFunctions, addFloatPartFunctions, addGeometricFunctions,
+          addRelationalFunctions, addConversions, addMemoryFunctions, addImageFunctions,
+          addAnnotations, addIntrinsics})
+      addFamily(all);
+    return all;
+  }();
+  return table;
 }
 
 std::optional<Lanes> lowerBuiltin(Emitter& emitter, const Call& call) {

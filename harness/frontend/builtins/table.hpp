@@ -54,6 +54,7 @@ class Table {
 
   [[nodiscard]] const Lowering* find(std::string_view name,
                                      const std::vector<Parameter>& parameters) const;
+  [[nodiscard]] std::vector<std::string> names() const;
 
  private:
   struct Overload {
@@ -62,6 +63,9 @@ class Table {
   };
   std::map<std::string, std::vector<Overload>, std::less<>> overloads_;
 };
+
+/// Every built-in that has a lowering.
+const Table& builtinTable();
 
 // One family to a file.
 void addWorkItemFunctions(Table& table);

@@ -22,7 +22,7 @@ namespace {
 
 /// The compiler proper is called directly: it starts sooner, and reads no configuration.
 constexpr std::string_view kArguments =
-    "-cc1 -triple spir64 -x cl -finclude-default-header -fdeclare-opencl-builtins "
+    "-cc1 -triple spir64 -x cl -finclude-default-header "
     "-fgnuc-version=4.2.1 -ffp-contract=on -o - -disable-free "
     "-disable-llvm-verifier -ferror-limit 20 "
     // Any pass would delete faults.
@@ -160,7 +160,14 @@ Compilation compileFor(const Program& program, const BuildOptions& options,
                     std::to_string(kMaxBracketDepth), "-nostdsysteminc", "-ivfsoverlay",
                     overlay.describe(), "-header-include-file", listing, input});
 
+  // This declares built-ins as they are used, which is much faster than reading the whole header,
+  // but leaves out those of vendors.
+  arguments.emplace_back("-fdeclare-opencl-builtins");
   Completion completion = runClang(command, path);
+  if (!completion.succeeded() && missesVendorBuiltin(completion.errors, deviceMacros)) {
+    arguments.pop_back();
+    completion = runClang(command, path);
+  }
   if (!completion.succeeded()) throwBuildError(completion.errors, path);
   return {std::move(completion.output), readIncludes(program, readFile(listing)),
           options.assumptions, deviceMacros, warnsOfZeroDivisor(completion.errors)};

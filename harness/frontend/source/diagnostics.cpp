@@ -65,4 +65,15 @@ bool warnsOfZeroDivisor(std::string_view diagnostics) {
   return diagnostics.find("[-Wdivision-by-zero]") != std::string_view::npos;
 }
 
+bool missesVendorBuiltin(std::string_view diagnostics,
+                         const std::vector<std::string>& deviceMacros) {
+  for (const std::string vendor : {"amd_", "arm_", "intel_"}) {
+    if (diagnostics.find("'" + vendor) == std::string_view::npos) continue;
+    for (const std::string& macro : deviceMacros) {
+      if (macro.starts_with("cl_" + vendor)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace clprove::frontend

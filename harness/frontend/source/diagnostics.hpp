@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Reads what Clang prints.
 namespace clprove::frontend {
@@ -10,5 +11,9 @@ namespace clprove::frontend {
 [[noreturn]] void throwBuildError(std::string_view diagnostics, const std::string& path);
 
 bool warnsOfZeroDivisor(std::string_view diagnostics);
+
+/// Whether Clang names a function of a vendor whose extensions the device has.
+bool missesVendorBuiltin(std::string_view diagnostics,
+                         const std::vector<std::string>& deviceMacros);
 
 }  // namespace clprove::frontend

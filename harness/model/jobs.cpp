@@ -39,6 +39,8 @@ void runBody(const Definition& definition, const Recording& recording) {
     misuse(definition.where, error.what());
   } catch (const std::exception& error) {
     misuse(definition.where, fmt::format("the model threw an exception: {}", error.what()));
+  } catch (...) {
+    misuse(definition.where, "the model threw an exception");
   }
   if (recording.launches.empty()) {
     misuse(definition.where, "the model launches no kernel, so it checks nothing");

@@ -12,6 +12,8 @@ namespace {
 using term::Term;
 
 constexpr std::int64_t kMostElements = std::int64_t{1} << 32;
+/// Each costs a claim, and plans are made before any budget applies.
+constexpr std::int64_t kMostWatchedElements = std::int64_t{1} << 22;
 
 term::SymbolId addSymbol(Recording& recording, term::Symbol symbol, const detail::Bounds& bounds,
                          Where where) {
@@ -89,6 +91,12 @@ Where placeOf(const Recording& recording, const detail::View& view, Where where)
 
 void claimUnchanged(Recording& recording, std::uint32_t buffer) {
   BufferRecord& record = recording.buffers[buffer];
+  if (record.contents.count > kMostWatchedElements) {
+    misuse(record.where,
+           fmt::format("a kernel may write to the input '{}', which is past the limit of {} "
+                       "elements for proving that it does not; make it an inout",
+                       recording.plan.buffers[buffer].name, kMostWatchedElements));
+  }
   const term::SymbolId after = snapshotAfter(recording, buffer, record.uses.back());
   const detail::View whole{recording.run, buffer, 0,
                            static_cast<std::uint64_t>(record.contents.count)};

@@ -73,12 +73,11 @@ plan::Plan finishPlan(Recording& recording, const KernelLoader& load, driver::Co
     const ir::Function& kernel = addLaunch(recording.plan, launch, load, compiler);
     auto& arguments = recording.plan.launches.back().arguments;
     arguments = bindArguments(recording, launch, kernel);
-    // A kernel can cast `const` away.
+    // Read off the code, since a kernel can cast `const` away.
     const std::vector<bool> written = explore::Facts(kernel).written;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       const auto* buffer = std::get_if<plan::BufferArgument>(&arguments[i]);
-      const ir::Parameter& parameter = kernel.parameters[i];
-      if (buffer != nullptr && (!parameter.isConst || written[parameter.object])) {
+      if (buffer != nullptr && written[kernel.parameters[i].object]) {
         writable.insert(buffer->buffer);
       }
     }

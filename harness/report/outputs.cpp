@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cstdio>
 #include <exception>
+#include <filesystem>
 #include <set>
 
 #include "report/formats.hpp"
@@ -31,6 +32,14 @@ std::vector<std::string> destinations(const Outputs& outputs, const Format& form
   if (!(outputs.*format.path).empty()) paths.push_back(outputs.*format.path);
   if (!outputs.directory.empty()) paths.push_back(joinPath(outputs.directory, format.fileName));
   return paths;
+}
+
+/// The same for all spellings of one destination.
+std::string identityOf(const std::string& path) {
+  std::error_code failure;
+  const std::string real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, failure), failure);
+  return path == "-" || failure ? path : real;
 }
 
 void writeTo(const std::string& path, const std::string& text) {
@@ -69,7 +78,7 @@ void prepare(const Outputs& outputs) {
   std::map<std::string, const Format*> writers;
   for (const Format& format : kFormats) {
     for (const std::string& path : destinations(outputs, format)) {
-      const Format* other = writers.emplace(path, &format).first->second;
+      const Format* other = writers.emplace(identityOf(path), &format).first->second;
       if (other != &format)
         throw Error(std::string(other->flag) + " and " + format.flag + " cannot both write to " +
                     (path == "-" ? "standard output" : path));
@@ -113,7 +122,7 @@ std::vector<std::string> write(const Outputs& outputs, std::span<const plan::Res
     const std::vector<std::string> paths = destinations(outputs, format);
     const std::string text = paths.empty() ? "" : format.render(report);
     for (const std::string& path : paths)
-      if (written.insert(path).second) attempt([&] { writeTo(path, text); });
+      if (written.insert(identityOf(path)).second) attempt([&] { writeTo(path, text); });
   }
   if (failure) std::rethrow_exception(failure);
   return saved;

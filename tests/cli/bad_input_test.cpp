@@ -80,6 +80,11 @@ TEST_CASE_FIXTURE(WithKernel, "a claim that could not mean what was meant is ref
   refuses("k.cl --global 4 --against only_reads", "nothing to compare");
   refuses("k.cl --global 4 --against-global 2", "need --against to name a kernel");
   refuses("k.cl --global 4 --ensure 'output[0] = 1'", "compare with ==");
+  refuses("k.cl --global 4 --ensure '0 <= output[n >> 30] < 9'", "do not chain");
+  refuses("k.cl --global 4 --ensure 'output[0] == n == 1'", "do not chain");
+  refuses("k.cl --global 4 --ensure 'n == 0, n == n'", "a comma drops");
+  CHECK(check("k.cl --global 4 --assume '0 < n == n < 9 && min(n < 1, n < 2) < 1 << 1'").verdict ==
+        "proved");
   refuses("k.cl --global 4 --ensure 'output[get_group_id(0)] == 1'", "needs --local");
   refuses("k.cl --global 4 --assume 'n > 1' --assume 'm > 0'", "--assume #2");
   refuses("k.cl --global 4 --arg n=0..3 --assume 'n > 3'", "assumptions");

@@ -9,6 +9,14 @@ using namespace clprove;
 using doctest::Contains;
 using test::Workspace;
 
+static Completion compileModel(const std::string& text) {
+  const std::string headers =
+      joinPath(test::setting("CLPROVE_SOURCE_DIR"), "harness/model/include");
+  return runProcess({.arguments = {CXX_COMPILER, "-std=c++20", "-Wall", "-Wextra", "-Werror",
+                                   "-fsyntax-only", "-I", headers, "-xc++", "-"},
+                     .input = text});
+}
+
 TEST_CASE_FIXTURE(Workspace, "the program says what it is and what it does") {
   CHECK(run("--version").output == std::string("clprove ") + version() + "\n");
   CHECK(run("--help").output == Contains("  check "));
@@ -59,10 +67,12 @@ TEST_CASE_FIXTURE(Workspace, "a starter model compiles, whatever the parameters 
   REQUIRE(starter.succeeded());
   CHECK(starter.output == Contains("CLPROVE_MODEL(plain)"));
   CHECK(starter.output == Contains("launch({groups * 4, 2}, {4, 2}, new_, model_,"));
-  write("starter.cpp", starter.output);
-  const Completion compiled = runProcess(
-      {.arguments = {CXX_COMPILER, "-std=c++20", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
-                     "-I", joinPath(test::setting("CLPROVE_SOURCE_DIR"), "harness/model/include"),
-                     path("starter.cpp")}});
+  const Completion compiled = compileModel(starter.output);
   CHECK_MESSAGE(compiled.succeeded(), compiled.errors);
+}
+
+TEST_CASE("a model with a chain of comparisons, which would always hold, does not compile") {
+  CHECK(compileModel(R"(#include <clprove/model.hpp>
+          CLPROVE_MODEL(chain) { model.ensure(0 <= model.scalar<int>("n") < 9); })")
+            .errors == Contains("conditions have no order"));
 }

@@ -122,6 +122,12 @@ TEST_CASE("inputs must be left alone, outputs written and slices kept to") {
                    model.kernel("k.cl", "fill").launch({3}, {1}, part, 1)) == "refuted");
 }
 
+TEST_CASE("a huge input is refused at once if a kernel may write to it") {
+  CHECK_MENTIONS(
+      errorOf([](Model& model) { stepUp(model, model.input<unsigned>("data", 1 << 30)); }),
+      "past the limit");
+}
+
 TEST_CASE("a symbolic index must be in range") {
   CHECK(VERDICT_OF({
           const auto [in, out] = copy(model);

@@ -128,6 +128,7 @@ TEST_CASE("paths that cannot work are refused up front, and cost no other report
   CHECK_THROWS_WITH(report::prepare({.json = "-", .sarif = "-"}),
                     "--json and --sarif cannot both write to standard output");
   CHECK_THROWS_AS(report::prepare({.json = file, .junit = file}), Error);
+  CHECK_THROWS_AS(report::prepare({.json = file, .junit = "/." + file}), Error);
   CHECK(!pathExists(file));
   CHECK_THROWS_AS(report::write({.json = missing, .junit = file}, oneOfEachVerdict()), Error);
   CHECK(pathExists(file));

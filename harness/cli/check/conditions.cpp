@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/check/arguments.hpp"
 #include "support/error.hpp"
@@ -13,14 +14,41 @@ namespace {
 
 using Role = plan::Launch::Role;
 
-/// `out[0] = 1` for `out[0] == 1` would compile, and always be true.
-bool assigns(std::string text) {
-  const auto has = [&](const char* token) { return text.find(token) != std::string::npos; };
-  if (has("<<=") || has(">>=") || has("++") || has("--")) return true;
-  for (const char* harmless : {"'='", "==", "!=", "<=", ">="}) {
-    while (has(harmless)) text.replace(text.find(harmless), std::string_view(harmless).size(), " ");
+/// The operator, or else the character, with which the text starts.
+std::string_view firstToken(std::string_view text) {
+  if (text.size() >= 3 && text[0] == '\'' && text[2] == '\'') return text.substr(0, 3);
+  for (const std::string_view token :
+       {"<<=", ">>=", "<<", ">>", "->", "++", "--", "==", "!=", "<=", ">="}) {
+    if (text.starts_with(token)) return token;
   }
-  return has("=");
+  return text.substr(0, 1);
+}
+
+/// What is wrong with a condition that would compile and yet claim less than it seems to, as
+/// `out[0] = 1`, `0 < n < 9` and `n > 0, m > 0` do. Null if nothing is.
+const char* findTrap(std::string_view text) {
+  struct Operand {
+    bool orders = false;
+    bool equates = false;
+  };
+  std::vector<Operand> open(1);  // One for each level of brackets.
+  for (std::string_view token; !text.empty(); text.remove_prefix(token.size())) {
+    token = firstToken(text);
+    const auto isAmong = [&](std::string_view tokens) {
+      const std::vector<std::string_view> all = split(tokens, ' ');
+      return std::find(all.begin(), all.end(), token) != all.end();
+    };
+    constexpr const char* kChained = "comparisons do not chain in C; join them with &&";
+    if (isAmong("= <<= >>= ++ --")) return "a condition must not assign; compare with ==";
+    if (token == "," && open.size() == 1) return "a comma drops what precedes it; join with &&";
+    if (isAmong("( [")) open.emplace_back();
+    if (isAmong(") ]")) open.pop_back();
+    if (open.empty()) return "it closes a bracket that it did not open";
+    if (isAmong("& | ^ ? : ,")) open.back() = {};
+    if (isAmong("< <= > >=") && std::exchange(open.back().orders, true)) return kChained;
+    if (isAmong("== !=") && std::exchange(open.back(), {.equates = true}).equates) return kChained;
+  }
+  return nullptr;
 }
 
 Condition appendCondition(Role role, std::size_t number, std::string text,
@@ -31,9 +59,8 @@ Condition appendCondition(Role role, std::size_t number, std::string text,
       [](char character) { return character == '\n' || character == '\r'; }, ' ');
   Condition condition{role, fmt::format("__clprove_{}_{}", verb, number), fmt::format("--{}", verb),
                       std::string(trim(text))};
-  if (assigns(text)) {
-    throw Error(fmt::format("{} {}: a condition must not assign; compare with ==", condition.flag,
-                            quoteWord(text)));
+  if (const char* trap = findTrap(text)) {
+    throw Error(fmt::format("{} {}: {}", condition.flag, quoteWord(text), trap));
   }
   const std::string file =
       number == 1 ? condition.flag : fmt::format("{} #{}", condition.flag, number);

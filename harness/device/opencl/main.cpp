@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -104,7 +105,7 @@ int run(const std::vector<std::string>& words) {
   const std::string first = words.empty() ? "" : words[0];
   if (first == kWorkerFlag) {
     serveRequest();
-  } else if (first == "--help" || first == "-h") {
+  } else if (first == "-h" || std::find(words.begin(), words.end(), "--help") != words.end()) {
     fmt::print("{}", kUsage);
   } else if (first == "--version") {
     fmt::print("clprove-runner {}\n", version());

@@ -86,6 +86,13 @@ Value<Result> applyAs(Binary op, const Value<T>& a, const Value<T>& b) {
   return Value<Result>(apply(op, a.expression(), b.expression()));
 }
 
+template <class A, class B>
+Condition order(Binary op, const A& a, const B& b) {
+  static_assert(!std::same_as<Element<A>, bool> && !std::same_as<Element<B>, bool>,
+                "conditions have no order: write 'a < b && b < c' for 'a < b < c'");
+  return applyAs<Promoted<A, B>, bool>(op, a, b);
+}
+
 template <class T>
 Value<T> applyAs(Unary op, const Value<T>& a) {
   return Value<T>(apply(op, a.expression()));
@@ -158,12 +165,12 @@ requires Operands<A, B> Condition operator!=(const A& a, const B& b) { return !(
 
 template <class A, class B>
 requires Operands<A, B> Condition operator<(const A& a, const B& b) {
-  return detail::applyAs<detail::Promoted<A, B>, bool>(detail::Binary::Less, a, b);
+  return detail::order(detail::Binary::Less, a, b);
 }
 
 template <class A, class B>
 requires Operands<A, B> Condition operator<=(const A& a, const B& b) {
-  return detail::applyAs<detail::Promoted<A, B>, bool>(detail::Binary::LessOrEqual, a, b);
+  return detail::order(detail::Binary::LessOrEqual, a, b);
 }
 
 template <class A, class B>

@@ -14,6 +14,7 @@
 
 #include "frontend/builtins/call.hpp"
 #include "frontend/lower/debug_info.hpp"
+#include "frontend/lower/folded_subscripts.hpp"
 #include "frontend/lower/lower.hpp"
 #include "frontend/source/clang.hpp"
 #include "frontend/source/text.hpp"
@@ -46,6 +47,7 @@ std::unique_ptr<llvm::Module> parse(const std::string& bitcode, llvm::LLVMContex
 #if LLVM_VERSION_MAJOR >= 19
   (*module)->setIsNewDbgInfoFormat(false);
 #endif
+  absorbBoundsChecks(**module);
   return std::move(*module);
 }
 

@@ -70,6 +70,14 @@ TEST_CASE("invariants leave a loop, but not what may then fault or overflow for 
   CHECK(!isHoisted("for (int i = 0; i < 8; i++) o[i] = a / b;", term::Op::SDiv));
 }
 
+TEST_CASE("a lane of an element of an array of vectors needs no test of its alignment") {
+  const ir::Function function = lowered(
+      "typedef struct { int tag; float4 v[2]; } S;"
+      "kernel void k(global S* s, global float4* p, int i) { p[i].y = s[i].v[i].z + s[i].v[1].w; "
+      "}");
+  CHECK(count(function, Opcode::Branch) == 0);
+}
+
 TEST_CASE("a choice between float vectors is a choice between floats") {
   const ir::Function function =
       lowered("kernel void k(global float2* p) { p[0] = p[1] < p[2] ? p[1] : (float2)(0); }");

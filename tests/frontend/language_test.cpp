@@ -148,6 +148,75 @@ TEST_CASE("faults that LLVM's passes would delete are kept") {
   CHECK(faultOf("int x, y = x; int4 v; v.x = 1; o[0] = v.x;").empty());
 }
 
+TEST_CASE("a pointer loses its value with the variable that it points to") {
+  const auto faultOf = [](const std::string& body, int n = 0, const std::string& before = {}) {
+    return Run(body, n, "typedef struct { int* p; } Box;" + before).state.fault;
+  };
+  for (const char* body : {
+           "int* p; { int x; p = &x; } *p = 1;",
+           "int* p; { int a[2]; p = a + n; } p[1] = 1; o[0] = p[1];",
+           "int y, *p = &y; if (!n) { int x; p = &x; } *p = 1;",
+           "int* p; for (int i = 0; i < 2; i++) { int x; if (i) *p = 1; p = &x; }",
+           "int* p; for (;;) { int x; p = &x; if (!n) break; } *p = 1;",
+           "Box b; { int x; b.p = &x; } *b.p = 1;",
+           "Box b[2]; { int x; b[n].p = &x; } *b[n].p = 1;",
+           "Box b; int* p; { int x; b.p = &x; p = b.p; } *p = 1;",
+           "size_t bits; { int x; bits = (size_t)&x; } *(int*)bits = 1;",
+           "*({ int x; &x; }) = 1;",
+       }) {
+    CHECK_MESSAGE(faultOf(body) == "uninitialized", std::string(body));
+  }
+  CHECK(faultOf("*f() = 1;", 0, "int* f() { int x; return &x; }") == "uninitialized");
+  CHECK(faultOf("*f(1) = 1;", 0, "int* f(int a) { return &a; }") == "uninitialized");
+  CHECK(faultOf("Box b; *f(b) = 0;", 0, "int** f(Box b) { return &b.p; }") == "uninitialized");
+  CHECK(faultOf("int* p; f(&p); *p = 1;", 0, "void f(int** p) { int x; *p = &x; }") ==
+        "uninitialized");
+
+  CHECK(faultOf("int y, *p = &y; if (!n) { int x; p = &x; } *p = 1;", 1).empty());
+  CHECK(faultOf("int y, *p; { int x; p = &x; } int* q = p; p = &y; *p = 1;").empty());
+  CHECK(faultOf("Box b[2]; for (int i = 0; i < 2; i++) { int x; b[n].p = &x; *b[n].p = 1; }")
+            .empty());
+  CHECK(faultOf("Box b; for (int i = 0; i < 2; i++) f(b);", 0,
+                "void f(Box b) { Box c[1] = {{(int*)&b}}; *c[0].p = 1; }")
+            .empty());
+}
+
+TEST_CASE("subscripts are checked where Clang folds them, and where a built-in accesses them") {
+  const auto faultOf = [](const std::string& statement, const std::string& before = {}) {
+    return Run("local int a[4][4], c[2][2][2]; local S s[3]; int own[2][2];" + statement, 0,
+               before +
+                   "\ntypedef struct { int a[2], b; } S; void take(S s) {}"
+                   "constant int t[2][2] = {{1, 2}, {3, 4}};")
+        .state.fault;
+  };
+  for (const char* statement :
+       {"a[0][5] = 1;", "a[0][4] += 1;", "a[1][-1] = 1;", "a[0][(uchar)4] = 1;", "o[0] = t[0][2];",
+        "s[1].a[2] = 1;", "c[0][2][0] = 1;", "c[0][2][n] = 1;", "c[0][2][n ? 1 : o[0]] = 1;",
+        "const int k = 5; a[0][k] = 1;", "atomic_inc(&a[0][5]);", "atomic_inc(&a[n][n + 4]);",
+        "frexp(1.0f, &own[0][n + 2]);", "S two[2][2]; take(two[0][n + 2]);"}) {
+    CHECK_MESSAGE(faultOf(statement) == "out-of-bounds", std::string(statement));
+  }
+  CHECK(faultOf("a[0][5] = 1;", "#pragma clang diagnostic ignored \"-Warray-bounds\"") ==
+        "out-of-bounds");
+  CHECK(faultOf("local int* p = &a[0][5]; *p = a[3][3] = 1; (&a[0][5])[n] = (a[0] + 6)[n] = 1;"
+                "int* q = &own[0][3]; a[1][1] = 1; vstore2((int2)(1), 0, &a[0][6]);"
+                "if (n) a[0][5] = 1; o[0] = n && a[0][6] ? a[0][7] : t[1][1];")
+            .empty());
+}
+
+TEST_CASE("an access to some lanes needs the alignment of the vector") {
+  for (const std::string access : {"p->y = 1;", "o[0] = p->w;", "p->zw = 1;", "o[0] = (*p)[n];",
+                                   "(*p)[n] = 1;", "p[n].y++;", "o[0] = p->yz.x;"}) {
+    const auto faultAt = [&](const char* offset) {
+      return Run(fmt::format("global int4* p = (global int4*)(o + {}); {}", offset, access), 2)
+          .state.fault;
+    };
+    CHECK_MESSAGE(faultAt("2") == "misaligned", access);
+    CHECK_MESSAGE(faultAt("n") == "misaligned", access);
+    CHECK_MESSAGE(faultAt("2 * n").empty(), access);
+  }
+}
+
 TEST_CASE("what has no lowering is unsupported where it is reached") {
   CHECK(contains(Run("missing();", 0, "void missing(void);").state.fault, "'missing'"));
   CHECK(contains(Run("o[0] = (long long)n * n >> 64;").state.fault, "128 bits"));

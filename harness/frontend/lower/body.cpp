@@ -19,18 +19,6 @@ bool isLifetimeMarker(const llvm::User* user) {
   return instruction != nullptr && instruction->isLifetimeStartOrEnd();
 }
 
-bool isKept(const llvm::Value& pointer) {
-  return llvm::any_of(pointer.users(), [&](const llvm::User* user) {
-    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user)) {
-      return store->getValueOperand() == &pointer;
-    }
-    if (const auto* call = llvm::dyn_cast<llvm::CallInst>(user)) {
-      return call->getCalledFunction() == nullptr || !call->getCalledFunction()->isDeclaration();
-    }
-    return llvm::isa<llvm::ReturnInst>(user) || (!llvm::isa<llvm::LoadInst>(user) && isKept(*user));
-  });
-}
-
 void classify(const llvm::AllocaInst& alloca, Body::Slot& slot) {
   const llvm::Type* type = alloca.getAllocatedType();
   std::vector<const llvm::Instruction*> loads;
@@ -50,11 +38,13 @@ void classify(const llvm::AllocaInst& alloca, Body::Slot& slot) {
       slot.inRegisters = false;
     }
   }
-  slot.outlivesScope = !slot.inRegisters && isKept(alloca);
   slot.isAlias = slot.inRegisters && stores.size() == 1 && stores[0]->getParent()->isEntryBlock() &&
                  llvm::none_of(loads, [&](const llvm::Instruction* load) {
                    return load->getParent()->isEntryBlock() && load->comesBefore(stores[0]);
                  });
+  // The end of a scope changes the pointers into it.
+  if (slot.isAlias && mayPointToPrivate(*type))
+    slot.isAlias = llvm::isa<llvm::Argument>(stores[0]->getOperand(0));
 }
 
 bool reaches(const llvm::BasicBlock* from, const llvm::BasicBlock* to) {

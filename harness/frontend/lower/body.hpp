@@ -21,10 +21,9 @@ class Body {
   struct Slot {
     const llvm::DILocalVariable* variable = nullptr;
     unsigned column = 0;
-    bool inRegisters = false;    ///< It is only loaded and stored whole.
-    bool isAlias = false;        ///< Also, its one store precedes every load.
-    bool hasLifetime = false;    ///< A marker says where it becomes uninitialised.
-    bool outlivesScope = false;  ///< A pointer to it is kept somewhere.
+    bool inRegisters = false;  ///< It is only loaded and stored whole.
+    bool isAlias = false;      ///< Also, its one store precedes every load.
+    bool hasLifetime = false;  ///< A marker says where it becomes uninitialised.
   };
 
   /// A loop as the source has it, with the code that leaves it. Clang emits blocks in source

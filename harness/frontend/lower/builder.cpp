@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/limits.hpp"
+#include "frontend/lower/lifetimes.hpp"
 #include "support/error.hpp"
 
 namespace clprove::frontend {
@@ -219,6 +220,11 @@ void Builder::copy(Pointer to, Pointer from, std::uint64_t bytes, std::uint32_t 
 void Builder::reset(Pointer object) {
   append({.opcode = Opcode::Reset,
           .immediate = static_cast<std::int64_t>(graph.valueOf(object.object).value())});
+}
+
+void Builder::endScope(Pointer object) {
+  reset(object);
+  graph.blocks[block].code.back().aux = kEndOfScope;
 }
 
 void Builder::within(Reg index, std::uint64_t extent) {

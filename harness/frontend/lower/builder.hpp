@@ -77,6 +77,8 @@ class Builder final : public builtins::Emitter {
   void store(Pointer to, ir::Reg value, std::uint32_t alignment);
   void copy(Pointer to, Pointer from, std::uint64_t bytes, std::uint32_t alignment);
   void reset(Pointer object);
+  /// Leaves a mark for expirePointers.
+  void endScope(Pointer object);
   void within(ir::Reg index, std::uint64_t extent);
 
   void jump(ir::BlockId target);

@@ -22,6 +22,13 @@ bool haveSameShape(const llvm::Function& a, const llvm::Function& b) {
                       std::equal(a.arg_begin(), a.arg_end(), b.arg_begin(), b.arg_end(), isSame));
 }
 
+/// For these built-ins, `&a[y][x]` is an access to that element, and not the start of a range.
+bool accessesOneElement(const std::string& builtin) {
+  static const std::set<std::string> kWithSecondResult{"fract", "frexp",  "lgamma_r",
+                                                       "modf",  "remquo", "sincos"};
+  return builtin.starts_with("atom") || kWithSecondResult.contains(builtin);
+}
+
 }  // namespace
 
 Lanes Frame::lowerCall(const llvm::CallInst& call) {
@@ -47,7 +54,7 @@ std::optional<Lanes> Frame::lowerIntrinsic(const llvm::IntrinsicInst& call) {
       break;
     case llvm::Intrinsic::lifetime_end: {
       const llvm::Value& address = *call.getArgOperand(1)->stripPointerCasts();
-      if (body_.slot(address).outlivesScope) forget(address);
+      if (!body_.slot(address).inRegisters) builder_.endScope(pointerOf(address));
       break;
     }
     case llvm::Intrinsic::dbg_declare: {
@@ -94,6 +101,8 @@ Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee
     llvm::Type& type = *parameter.getParamByValType();
     const std::uint64_t alignment = parameter.getParamAlign().valueOrOne().value();
     const Pointer copy = frame.allocate(parameter, type, alignment);
+    checkSubscripts(call, argument);
+    builder_.reset(copy);
     builder_.copy(copy, Pointer::of(arguments.back()), context_.dataLayout.getTypeAllocSize(&type),
                   alignment);
     arguments.back() = copy.lanes();
@@ -108,7 +117,11 @@ Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee
 Lanes Frame::callBuiltin(const llvm::CallInst& call, const llvm::Function& callee) {
   builtins::Call request{.symbol = callee.getName(), .resultIsUsed = !call.use_empty()};
   request.isInLoop = !builder_.loops.empty();
-  for (const llvm::Value* argument : call.args()) request.arguments.push_back(valueOf(*argument));
+  for (const llvm::Value* argument : call.args()) {
+    request.arguments.push_back(valueOf(*argument));
+    if (isPointer(*argument->getType()) && accessesOneElement(nameOf(callee)))
+      checkSubscripts(call, *argument);
+  }
   if (!call.getType()->isVoidTy()) {
     const std::vector<term::Type> shape = shapeOf(*call.getType());
     request.resultType = shape.front();

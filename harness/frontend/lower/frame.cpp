@@ -45,14 +45,8 @@ Lanes Frame::run(const std::vector<Lanes>& arguments) {
 
   for (const llvm::BasicBlock* block : body_.blocks()) lowerBlock(*block);
   builder_.block = exit_;
-  // Parameters and compound literals have no marker for the end of their lives.
-  for (const llvm::Instruction& instruction : function_.getEntryBlock()) {
-    const Body::Slot slot = body_.slot(instruction);
-    if (slot.outlivesScope && !slot.hasLifetime &&
-        !llvm::cast<llvm::AllocaInst>(instruction).isArrayAllocation()) {
-      forget(instruction);
-    }
-  }
+  // Parameters and compound literals have no marker, and a result is read after the markers.
+  for (const Pointer object : objects_) builder_.endScope(object);
   return result_;
 }
 

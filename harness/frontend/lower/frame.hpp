@@ -5,6 +5,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "frontend/lower/body.hpp"
@@ -26,7 +27,8 @@ struct Context {
   const llvm::DataLayout& dataLayout;
   bool dividesByZero = false;
   std::map<const llvm::Function*, Body> bodies;
-  std::vector<Call> calls;  ///< Innermost first.
+  std::vector<Call> calls;           ///< Innermost first.
+  std::set<ir::Reg> loadedPointers;  ///< For expirePointers.
 };
 
 /// Lowers one call of a function that the program defines, at the builder's current place.
@@ -76,6 +78,7 @@ class Frame {
   Lanes lowerShuffle(const llvm::ShuffleVectorInst& shuffle);
   Lanes loadVector(const llvm::LoadInst& load);
   void storeVector(const llvm::StoreInst& store);
+  void checkAlignment(const llvm::Instruction& access, Pointer vector, term::Type lane);
   ir::Reg checkedLane(const llvm::Value& index, std::size_t lanes);
   [[nodiscard]] bool isLaneUpdate(const llvm::Value& value) const;
 
@@ -83,10 +86,11 @@ class Frame {
   void declareSlot(const llvm::AllocaInst& alloca);
   void forget(const llvm::Value& address);
   [[nodiscard]] ir::Variable variableAt(const llvm::Value& address) const;
+  Lanes pointerAt(ir::Reg address, const llvm::Type& type);
   Lanes lowerLoad(const llvm::LoadInst& load);
   void lowerStore(const llvm::StoreInst& store);
   void lowerBlockTransfer(const llvm::IntrinsicInst& call);
-  void checkSubscripts(const llvm::Value& pointer);
+  void checkSubscripts(const llvm::Instruction& access, const llvm::Value& pointer);
   void locateAccess(const llvm::Instruction& access, const llvm::Value& pointer);
 
   Context& context_;
@@ -104,6 +108,7 @@ class Frame {
   llvm::DenseMap<const llvm::BasicBlock*, ir::BlockId> blocks_;
   llvm::DenseMap<const llvm::DILocation*, std::uint32_t> sites_;
   std::vector<Builder::OpenLoop> loops_;  ///< One for each of the body's.
+  std::vector<Pointer> objects_;          ///< Those that end with this call.
   Lanes result_;
   ir::BlockId exit_ = 0;
 };

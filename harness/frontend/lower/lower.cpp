@@ -8,6 +8,7 @@
 #include "frontend/lower/call_graph.hpp"
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/frame.hpp"
+#include "frontend/lower/lifetimes.hpp"
 #include "frontend/lower/types.hpp"
 #include "support/error.hpp"
 
@@ -190,6 +191,7 @@ ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool div
   builder.site = 0;
   builder.jump(start);
   builder.graph.removeUnreachableBlocks();
+  expirePointers(builder.graph, context.loadedPointers);
   return std::move(builder.graph);
 }
 

@@ -2,6 +2,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "frontend/lower/debug_info.hpp"
+#include "frontend/lower/folded_subscripts.hpp"
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/types.hpp"
 
@@ -21,6 +22,14 @@ bool indexesWholeVariable(const llvm::GetElementPtrInst& step) {
   const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
   return global != nullptr ? global->getValueType() == step.getSourceElementType()
                            : llvm::isa<llvm::AllocaInst>(base);
+}
+
+/// Whether the address is a constant one that the bounds of its object let pass.
+bool liesInVariable(const llvm::Value& address, const llvm::DataLayout& layout) {
+  llvm::APInt offset(64, 0);
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(
+      address.stripAndAccumulateConstantOffsets(layout, offset, true));
+  return global != nullptr && offset.ult(layout.getTypeAllocSize(global->getValueType()));
 }
 
 void requirePlainAccess(const llvm::Instruction& access, const llvm::Type& type) {
@@ -48,7 +57,7 @@ Pointer Frame::allocate(const llvm::Value& address, llvm::Type& type, std::uint6
   ir::Object object = makeObject(context_.dataLayout, type, slot.variable, slot.column);
   object.variable = variableAt(address);
   object.alignment = static_cast<std::uint32_t>(alignment);
-  return builder_.newObject(std::move(object));
+  return objects_.emplace_back(builder_.newObject(std::move(object)));
 }
 
 void Frame::declareSlot(const llvm::AllocaInst& alloca) {
@@ -93,18 +102,31 @@ void Frame::locateAccess(const llvm::Instruction& access, const llvm::Value& poi
 
 /// Checks the subscripts of an access such as `p[i].rows[y][x]`, back to where a pointer is
 /// indexed or a whole variable is: for those, the bounds of the object decide.
-void Frame::checkSubscripts(const llvm::Value& pointer) {
+void Frame::checkSubscripts(const llvm::Instruction& access, const llvm::Value& pointer) {
+  const auto checkFolded = [&](const llvm::Instruction& user, const llvm::Value& address) {
+    const std::optional<Subscript> folded = foldedSubscript(user);
+    if (folded && folded->extent > 1 && liesInVariable(address, context_.dataLayout))
+      builder_.within(builder_.constant(term::kI64, folded->index), folded->extent);
+  };
+  checkFolded(access, pointer);
   for (const auto* at = llvm::dyn_cast<llvm::Instruction>(&pointer); at != nullptr;
        at = llvm::dyn_cast_or_null<llvm::Instruction>(derivedFrom(*at))) {
     const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(at);
     if (step == nullptr) continue;
     if (step->getNumIndices() != 2 || indexesWholeVariable(*step)) return;
+    checkFolded(*step, *step->getPointerOperand());
     const auto* array = llvm::dyn_cast<llvm::ArrayType>(step->getSourceElementType());
     // A last member of one element, or none, stands for an array of any length.
     if (array != nullptr && array->getNumElements() > 1) {
       builder_.within(valueOf(*step->getOperand(2)).at(0), array->getNumElements());
     }
   }
+}
+
+Lanes Frame::pointerAt(ir::Reg address, const llvm::Type& type) {
+  const Pointer pointer = builder_.pointerAt(address);
+  if (mayPointToPrivate(type)) context_.loadedPointers.insert(pointer.object);
+  return pointer.lanes();
 }
 
 Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
@@ -119,11 +141,11 @@ Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
   }
   requirePlainAccess(load, *load.getType());
   locateAccess(load, address);
-  checkSubscripts(address);
+  checkSubscripts(load, address);
   if (load.getType()->isVectorTy()) return loadVector(load);
   const auto alignment = static_cast<std::uint32_t>(load.getAlign().value());
   const ir::Reg value = builder_.load(pointerOf(address), shape.back(), alignment);
-  return isPointer(*load.getType()) ? builder_.pointerAt(value).lanes() : Lanes{value};
+  return isPointer(*load.getType()) ? pointerAt(value, *load.getType()) : Lanes{value};
 }
 
 void Frame::lowerStore(const llvm::StoreInst& store) {
@@ -138,7 +160,7 @@ void Frame::lowerStore(const llvm::StoreInst& store) {
   }
   requirePlainAccess(store, type);
   locateAccess(store, address);
-  checkSubscripts(address);
+  checkSubscripts(store, address);
   if (type.isVectorTy()) return storeVector(store);
   const Lanes value = valueOf(*store.getValueOperand());
   const ir::Reg bits = isPointer(type) ? builder_.addressOf(Pointer::of(value)) : value[0];
@@ -152,7 +174,7 @@ void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
   const std::uint64_t bytes = length->getZExtValue();
   if (bytes == 0) return;
   locateAccess(call, *transfer.getRawDest());
-  checkSubscripts(*transfer.getRawDest());
+  checkSubscripts(call, *transfer.getRawDest());
   const Pointer to = pointerOf(*transfer.getRawDest());
   std::uint64_t alignment = transfer.getDestAlign().valueOrOne().value();
 
@@ -163,7 +185,7 @@ void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
                             .alignment = static_cast<std::uint32_t>(alignment)});
   }
   const auto& copy = llvm::cast<llvm::MemTransferInst>(call);
-  checkSubscripts(*copy.getRawSource());
+  checkSubscripts(call, *copy.getRawSource());
   Pointer from = pointerOf(*copy.getRawSource());
   alignment = std::min(alignment, copy.getSourceAlign().valueOrOne().value());
   if (llvm::isa<llvm::MemMoveInst>(call)) {

@@ -28,6 +28,10 @@ bool isPointer(const llvm::Type& type) {
   return type.isPointerTy() && handleOf(type) == Handle::None;
 }
 
+bool mayPointToPrivate(const llvm::Type& type) {
+  return isPointer(type) && spaceOf(type.getPointerAddressSpace()) == ir::Space::Private;
+}
+
 std::vector<term::Type> tryShapeOf(const llvm::Type& type) {
   switch (handleOf(type)) {
     case Handle::Image: return {term::kI32, term::kI32, term::kI32, term::kI32};

@@ -206,7 +206,7 @@ Lanes Frame::lowerCast(const llvm::CastInst& cast) {
   }
   if (fromPointer)
     return {builder_.resize(builder_.addressOf(Pointer::of(value)), shape[0], false)};
-  if (toPointer) return builder_.pointerAt(builder_.resize(value[0], term::kI64, false)).lanes();
+  if (toPointer) return pointerAt(builder_.resize(value[0], term::kI64, false), *cast.getDestTy());
   return builder_.reinterpret(value, shape[0], shape.size());
 }
 

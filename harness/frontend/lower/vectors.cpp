@@ -87,6 +87,27 @@ bool Frame::isLaneUpdate(const llvm::Value& value) const {
   return true;
 }
 
+/// For a load or store that may leave out the first lane, which alone carries the alignment of the
+/// vector: that lane is accessed too, but only where doing so is a fault.
+void Frame::checkAlignment(const llvm::Instruction& access, Pointer vector, term::Type lane) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
+  const auto alignment = static_cast<std::uint32_t>(
+      (load != nullptr ? load->getAlign() : llvm::cast<llvm::StoreInst>(access).getAlign())
+          .value());
+  const auto known = builder_.graph.valueOf(vector.offset);
+  if (alignment <= lane.bytes() || (known && *known % alignment == 0)) return;
+  const Reg excess = builder_.compute(
+      term::Op::And, term::kI64, {vector.offset, builder_.constant(term::kI64, alignment - 1)});
+  builder_.beginIf(
+      builder_.compute(term::Op::Ne, term::kBool, {excess, builder_.constant(term::kI64, 0)}));
+  if (load != nullptr) {
+    builder_.load(vector, lane, alignment);
+  } else {
+    builder_.store(vector, builder_.produce(ir::Opcode::Arbitrary, lane, {}), alignment);
+  }
+  builder_.endIf();
+}
+
 Reg Frame::checkedLane(const llvm::Value& index, std::size_t lanes) {
   const Reg lane = valueOf(index).at(0);
   builder_.within(lane, lanes);
@@ -102,7 +123,9 @@ Lanes Frame::lowerExtract(const llvm::ExtractElementInst& extract) {
   const Reg index = checkedLane(*extract.getIndexOperand(), laneCount(vector));
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(&vector);
   if (load != nullptr && !body_.slot(*load->getPointerOperand()).inRegisters && isDeferred(*load)) {
-    const Pointer lane = builder_.index(pointerOf(*load->getPointerOperand()), index, type.bytes());
+    const Pointer base = pointerOf(*load->getPointerOperand());
+    checkAlignment(*load, base, type);
+    const Pointer lane = builder_.index(base, index, type.bytes());
     return {builder_.load(lane, type, laneAlignment(load->getAlign(), type.bytes()))};
   }
   const Lanes lanes = valueOf(vector);
@@ -161,6 +184,7 @@ Lanes Frame::loadVector(const llvm::LoadInst& load) {
   }
   const Pointer base = pointerOf(*load.getPointerOperand());
   const std::vector<bool> read = lanesRead(load);
+  if (!read[0]) checkAlignment(load, base, type);
   for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
     if (!read[lane]) continue;
     const std::uint64_t offset = lane * type.bytes();
@@ -174,7 +198,8 @@ void Frame::storeVector(const llvm::StoreInst& store) {
   const llvm::Value& value = *store.getValueOperand();
   const Pointer base = pointerOf(*store.getPointerOperand());
   const unsigned count = laneCount(value);
-  const unsigned bytes = shapeOf(*value.getType()).front().bytes();
+  const term::Type type = shapeOf(*value.getType()).front();
+  const unsigned bytes = type.bytes();
   Lanes lanes(count, ir::kNoReg);
   if (!isLaneUpdate(value)) {
     lanes = valueOf(value);
@@ -194,6 +219,7 @@ void Frame::storeVector(const llvm::StoreInst& store) {
       builder_.store(to, element, laneAlignment(store.getAlign(), bytes));
     }
   }
+  if (lanes[0] == ir::kNoReg) checkAlignment(store, base, type);
   for (unsigned lane = 0; lane < count; ++lane) {
     if (lanes[lane] == ir::kNoReg) continue;
     builder_.store(builder_.advance(base, lane * bytes), lanes[lane],

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -169,8 +170,20 @@ Compilation compileFor(const Program& program, const BuildOptions& options,
     completion = runClang(command, path);
   }
   if (!completion.succeeded()) throwBuildError(completion.errors, path);
-  return {std::move(completion.output), readIncludes(program, readFile(listing)),
-          options.assumptions, deviceMacros, warnsOfZeroDivisor(completion.errors)};
+  Compilation compilation{std::move(completion.output), readIncludes(program, readFile(listing)),
+                          options.assumptions, deviceMacros, warnsOfZeroDivisor(completion.errors)};
+
+  // Only Clang's own checks keep a subscript that it folds; see lower/folded_subscripts.hpp.
+  const auto silences = [](const auto& file) { return maySilenceWarnings(file.second); };
+  if (warnsOfSubscript(completion.errors) || maySilenceWarnings(program.text) ||
+      std::any_of(compilation.includes.begin(), compilation.includes.end(), silences)) {
+    arguments.insert(arguments.end(),
+                     {"-fsanitize=array-bounds", "-fsanitize-recover=array-bounds"});
+    completion = runClang(command, path);
+    if (!completion.succeeded()) throwBuildError(completion.errors, path);
+    compilation.output = std::move(completion.output);
+  }
+  return compilation;
 }
 
 }  // namespace

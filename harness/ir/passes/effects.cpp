@@ -84,6 +84,27 @@ std::optional<std::uint64_t> fold(const Graph& graph, const Instruction& instruc
   return term::evaluateOp(instruction.op, instruction.type, operand, instruction.aux, a, b, c);
 }
 
+std::vector<std::size_t> objectOperands(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Fill:
+    case Opcode::Atomic:
+    case Opcode::AddressOf:
+    case Opcode::SpaceOf: return {0};
+    case Opcode::SameObject: return {0, 1};
+    case Opcode::Copy:
+    case Opcode::AsyncCopy: return {0, 2};
+    default: return {};
+  }
+}
+
+std::vector<Reg> copiedOperands(const Instruction& instruction) {
+  if (instruction.opcode == Opcode::Move) return instruction.operands;
+  if (instruction.opcode != Opcode::Compute || instruction.op != Op::Ite) return {};
+  return {instruction.operands[1], instruction.operands[2]};
+}
+
 bool isValidAccess(const Object& object, std::uint64_t offset, std::uint64_t bytes,
                    std::uint32_t alignment) {
   return !object.parameter && offset < object.size && bytes <= object.size - offset &&

@@ -10,22 +10,6 @@ namespace clprove::ir {
 
 namespace {
 
-/// The positions of the operands that are objects; an offset follows each, in an access.
-std::vector<std::size_t> objectOperands(const Instruction& instruction) {
-  switch (instruction.opcode) {
-    case Opcode::Load:
-    case Opcode::Store:
-    case Opcode::Fill:
-    case Opcode::Atomic:
-    case Opcode::AddressOf:
-    case Opcode::SpaceOf: return {0};
-    case Opcode::SameObject: return {0, 1};
-    case Opcode::Copy:
-    case Opcode::AsyncCopy: return {0, 2};
-    default: return {};
-  }
-}
-
 /// The bytes that a plain access touches, or 0 for any other instruction.
 std::uint64_t accessSize(const Instruction& instruction) {
   switch (instruction.opcode) {
@@ -49,10 +33,7 @@ std::vector<bool> findCandidates(const Graph& graph) {
   std::vector<Reg> escaping;
   for (const Block& block : graph.blocks) {
     for (const Instruction& in : block.code) {
-      if (in.opcode == Opcode::Move) sources.emplace(in.result, in.operands[0]);
-      if (in.opcode == Opcode::Compute && in.op == term::Op::Ite) {
-        sources.insert({{in.result, in.operands[1]}, {in.result, in.operands[2]}});
-      }
+      for (const Reg source : copiedOperands(in)) sources.emplace(in.result, source);
       for (const std::size_t position : objectOperands(in)) {
         const auto object = graph.valueOf(in.operands[position]);
         const auto offset =

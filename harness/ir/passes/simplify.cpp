@@ -1,5 +1,7 @@
 #include "ir/passes/simplify.hpp"
 
+#include <bit>
+
 #include "ir/passes/effects.hpp"
 
 namespace clprove::ir {
@@ -79,7 +81,9 @@ bool Simplifier::rewriteArithmetic(Instruction& instruction) {
     case Op::UDiv:
     case Op::SDiv: return *right == 1 && become(instruction, operands[0]);
     case Op::And:
-      return (*right == 0 || isAllOnes) && become(instruction, operands[isAllOnes ? 0 : 1]);
+      if (std::countl_zero(*right) + lowZeros(operands[0]) >= 64)
+        return becomeConstant(instruction, 0);
+      return isAllOnes && become(instruction, operands[0]);
     case Op::Or:
       return (*right == 0 || isAllOnes) && become(instruction, operands[isAllOnes ? 1 : 0]);
     case Op::Xor:
@@ -87,6 +91,18 @@ bool Simplifier::rewriteArithmetic(Instruction& instruction) {
       return *right == 0 && become(instruction, operands[0]);
     default: return false;
   }
+}
+
+int Simplifier::lowZeros(Reg offset) const {
+  constexpr int kMaxSteps = 16;
+  std::uint64_t bits = 0;
+  for (int steps = 0; steps < kMaxSteps && !graph_.valueOf(offset); ++steps) {
+    const Instruction* step = madeBy(offset, Opcode::Index);
+    if (step == nullptr) break;
+    bits |= step->immediate * graph_.valueOf(step->operands[1]).value_or(1);
+    offset = step->operands[0];
+  }
+  return std::countr_zero(bits | graph_.valueOf(offset).value_or(1));
 }
 
 std::vector<Reg> Simplifier::asChoice(Reg reg) {

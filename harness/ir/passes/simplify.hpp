@@ -41,6 +41,8 @@ class Simplifier {
   [[nodiscard]] Reg widenedBoolean(Reg reg, term::Op op) const;
   /// The operands of an Ite that equals the register, if it is one or masks by a Boolean.
   std::vector<Reg> asChoice(Reg reg);
+  /// How many low bits of an offset its strides leave 0.
+  [[nodiscard]] int lowZeros(Reg offset) const;
   [[nodiscard]] const Object* objectIn(Reg reg) const;
 
   Graph& graph_;

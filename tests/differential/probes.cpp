@@ -35,6 +35,7 @@ class Catalog {
     }
     if (type_.scalar.type == kF32) lowPrecision();
     if (lanes_ == 1) compilerBuiltins();
+    if (lanes_ == 1 && type_.scalar.type == kI64) wideIntegers();
     selection();
     conversions();
     if (isHalf()) halves();
@@ -179,6 +180,24 @@ class Catalog {
         {"__builtin_powf(SIZE(a), TAME(b))", "__builtin_powif(TAME(a), 3)", "__builtin_fminf(a, b)",
          "__builtin_fmaxf(a, b)", "SIZE(a) * SIZE(b) + SIZE(c)"},
         6);
+  }
+
+  /// `long long`, which has 128 bits and the signedness of the operands here.
+  void wideIntegers() {
+    const std::string wide = type_.scalar.isSigned ? "long long" : "unsigned long long";
+    const auto addWords = [&](const std::string& expression) {
+      for (const char* shift : {"0", "64"})
+        add(type_, {fmt::format("({{ {} x = a, y = b, z = x * y; ({}) >> {}; }})", wide, expression,
+                                shift)});
+    };
+    for (const char* expression :
+         {"x + y", "x - y", "z", "z - c", "(unsigned long long)z * (z ^ c)", "(z | c) & ~x",
+          "(unsigned long long)z << c", "z >> c", "y ? x / y : 0", "y ? x % y : 0"})
+      addWords(expression);
+    for (const char* order : {"==", "!=", "<", "<=", ">", ">="})
+      add(type_, {fmt::format("({0})a * b {1} ({0})c", wide, order)});
+    add(typeOf({kF64}), {fmt::format("(double)({})a", wide)});
+    add(type_, {fmt::format("({})((int)(a >> 34) * 1000.25) >> 3", wide)});
   }
 
   /// PoCL computes these probes in double precision and rounds the result. That defines all but

@@ -84,6 +84,22 @@ TEST_CASE("a choice between float vectors is a choice between floats") {
   for (const ir::Instruction& in : function.code) CHECK(in.op != term::Op::Bitcast);
 }
 
+TEST_CASE("the bounds on a formula's error are left out unless safety can rest on them") {
+  const auto hasBounds = [](const std::string& statement) {
+    const ir::Function function = lowered(
+        "kernel void k(global float* o, float4 v) { float x = dot(v, v);" + statement + "}");
+    const bool confines =
+        std::any_of(function.code.begin(), function.code.end(),
+                    [](const ir::Instruction& in) { return in.op == term::Op::FMin; });
+    CHECK(confines == !function.assumptions.empty());
+    return confines;
+  };
+  CHECK(!hasBounds("if (x > 4) o[0] = x;"));
+  CHECK(hasBounds("int i = x / 2; o[i] = 1;"));
+  CHECK(hasBounds("o[0] = 7 / (int)x;"));
+  CHECK(hasBounds("__assert(x < 9);"));
+}
+
 TEST_CASE("rounding and overflow are not folded away") {
   CHECK(count(Run("float a = 1, b = 3; *(global float*)o = a / b;").function, Opcode::Compute) ==
         1);

@@ -15,6 +15,19 @@ TEST_CASE("integer rules are those of OpenCL C") {
   CHECK(run.out(9) == Ints{-55, 201, 512, -28, -5, 2, 15, 76, 2});
 }
 
+TEST_CASE("long long has 128 bits, in registers, memory and tables") {
+  const Run run(R"(
+    unsigned long long a[2] = {n, -n}, big = t[n & 1];
+    o[0] = a[n & 1] >> 100; o[1] = big >> 64; o[2] = big; o[3] = sizeof big;
+    switch (big) { case 5: o[4] = 1; break; case (7ULL << 64) + 5: o[4] = 2; }
+    o[5] = twice(big) >> 65; o[6] = (unsigned long long)(o + 2) - (unsigned long long)o;)",
+                3,
+                "constant unsigned long long t[2] = {1, (7ULL << 64) + 5};"
+                "long long twice(long long x) { return x + x; }");
+  CHECK(run.out(7) == Ints{0xFFFFFFF, 7, 5, 16, 2, 7, 8});
+  CHECK(Run("o[0] = 5LL / n;").state.fault == "division-by-zero");
+}
+
 TEST_CASE("float comparisons know NaN, and casts truncate") {
   const Run run(R"(
     float x = as_float(n), y = -2.75f + (n & 1);
@@ -219,7 +232,7 @@ TEST_CASE("an access to some lanes needs the alignment of the vector") {
 
 TEST_CASE("what has no lowering is unsupported where it is reached") {
   CHECK(contains(Run("missing();", 0, "void missing(void);").state.fault, "'missing'"));
-  CHECK(contains(Run("o[0] = (long long)n * n >> 64;").state.fault, "128 bits"));
+  CHECK(contains(Run("o[0] = ((1ULL << 64) + n) / 3;").state.fault, "more than 64 bits"));
   CHECK(contains(Run("o[0] = INT_MIN / -1;").state.fault, "undefined"));
   CHECK(Run("if (n) __builtin_unreachable(); o[0] = 1;").out(1) == Ints{1});
 }

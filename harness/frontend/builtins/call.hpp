@@ -33,7 +33,7 @@ class Emitter {
 
 /// The registers of one value:
 /// - a scalar or vector: one a lane;
-/// - a pointer: its object and offset;
+/// - a pointer: its object and offset; an integer of 128 bits: its low and high word;
 /// - an image: its object, width, height and depth. A pixel is four 32-bit channels, and the
 ///   layers of an array count as the dimension after the image's last;
 /// - a sampler: its 32 bits; an event: its 64 bits.

@@ -116,6 +116,33 @@ Reg Code::imprecise(Reg formula, const Lanes& inputs) {
   return opaque(term::Function::Imprecise, formula, inputs);
 }
 
+Reg Code::within(Reg value, Reg formula, Reg error, Reg applies) {
+  if (type(value) == term::kF16) return value;
+  const Reg confined = apply(Op::FMin, apply(Op::FMax, value, apply(Op::FSub, formula, error)),
+                             apply(Op::FAdd, formula, error));
+  const Reg bounded = twoViews(formula, ite(applies, confined, value));
+  return compute(Op::Ite, type(value), {constant(term::kBool, 0), bounded, value}, kOpenBounds);
+}
+
+Reg Code::areModerate(const Lanes& floats) {
+  Reg all = constant(term::kBool, 1);
+  for (const Reg a : floats)
+    all = both(all, test(Op::FLt, apply(Op::FAbs, a), floatLike(a, 0x1p60)));
+  return all;
+}
+
+Reg Code::largestMagnitude(const Lanes& floats) {
+  Reg largest = apply(Op::FAbs, floats.at(0));
+  for (std::size_t i = 1; i < floats.size(); ++i)
+    largest = apply(Op::FMax, largest, apply(Op::FAbs, floats[i]));
+  return largest;
+}
+
+Reg Code::margin(Reg size, double relative, double absolute) {
+  return apply(Op::FAdd, apply(Op::FMul, apply(Op::FAbs, size), floatLike(size, relative)),
+               floatLike(size, absolute));
+}
+
 // A branch, so that concrete operands within the domain make no term.
 Reg Code::definedIf(Reg condition, Reg value, const Lanes& inputs) {
   if (known(condition) == 1) return value;

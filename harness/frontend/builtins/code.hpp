@@ -21,6 +21,13 @@ struct Pointer {
   Reg offset = ir::kNoReg;
 };
 
+/// The `aux` of an Ite on a constant, between a result with bounds and the same one without.
+inline constexpr std::uint8_t kOpenBounds = 1;
+
+/// Some 30 units in the last place of a float. It covers the error of a function that is allowed a
+/// few, together with the rounding of its formula.
+inline constexpr double kSlack = 0x1p-18;
+
 /// Writes the code of one call to a built-in, an expression at a time. Integer operations on
 /// constants are folded, so flags and masks that are literals cost nothing.
 class Code {
@@ -75,6 +82,14 @@ class Code {
   }
   /// Likewise, with no promise of precision.
   Reg imprecise(Reg formula, const Lanes& inputs);
+  /// `value`, which stands for `formula`; where `applies` holds, a device's result is at most
+  /// `error` from it. lower/precision.hpp decides whether a proof gets to know that.
+  Reg within(Reg value, Reg formula, Reg error, Reg applies);
+  /// Whether products of two of the floats, and sums of a few products, are sure to be finite.
+  Reg areModerate(const Lanes& floats);
+  Reg largestMagnitude(const Lanes& floats);
+  /// `relative` times the magnitude of `size`, plus `absolute`.
+  Reg margin(Reg size, double relative, double absolute = 0x1p-50);
   Reg arbitrary(Type type) { return define({.opcode = ir::Opcode::Arbitrary, .type = type}); }
 
   Reg idAlong(ir::Query query, Reg dimension);

@@ -22,13 +22,21 @@ Reg clamp(Code& code, const Lane& x) {
                         clampBetween(code, x.a, x.b, x.c), {x.a, x.b, x.c});
 }
 
+/// For the functions whose error has a bound in single precision only.
+Reg approximate(Code& code, Reg formula, const Lanes& inputs, Reg error, Reg applies) {
+  const Reg value = code.imprecise(formula, inputs);
+  return code.type(value) == term::kF32 ? code.within(value, formula, error, applies) : value;
+}
+
 Reg mix(Code& code, const Lane& x) {
   const Lanes inputs{x.a, x.b, x.c};
   const Reg blend =
       code.apply(Op::FAdd, x.a, code.apply(Op::FMul, code.apply(Op::FSub, x.b, x.a), x.c));
   const Reg isDefined = code.both(code.test(Op::FLe, code.floatLike(x.c, 0), x.c),
                                   code.test(Op::FLe, x.c, code.floatLike(x.c, 1)));
-  return code.definedIf(isDefined, code.imprecise(blend, inputs), inputs);
+  const Reg error = code.margin(code.largestMagnitude({x.a, x.b}), kSlack, 0x1p-9);
+  return code.definedIf(isDefined,
+                        approximate(code, blend, inputs, error, code.areModerate(inputs)), inputs);
 }
 
 Reg smoothStep(Code& code, const Lane& x) {
@@ -39,7 +47,10 @@ Reg smoothStep(Code& code, const Lane& x) {
   const Reg t = clampBetween(code, position, number(0), number(1));
   const Reg curve = code.apply(Op::FMul, code.apply(Op::FMul, t, t),
                                code.apply(Op::FSub, number(3), code.apply(Op::FMul, number(2), t)));
-  return code.definedIf(code.test(Op::FLt, x.a, x.b), code.imprecise(curve, inputs), inputs);
+  const Reg areApart = code.test(Op::FLt, number(0x1p-40), code.apply(Op::FSub, x.b, x.a));
+  const Reg applies = code.both(areApart, code.areModerate(inputs));
+  const Reg value = approximate(code, curve, inputs, number(0x1p-15), applies);
+  return code.definedIf(code.test(Op::FLt, x.a, x.b), value, inputs);
 }
 
 Reg sign(Code& code, const Lane& x) {
@@ -51,7 +62,9 @@ Reg sign(Code& code, const Lane& x) {
 
 void addScaling(Table& table, const char* name, double factor) {
   table.addLanewise(name, "f", [factor](Code& code, const Lane& x) {
-    return code.byFormula(code.apply(Op::FMul, x.a, code.floatLike(x.a, factor)), {x.a});
+    const Reg product = code.apply(Op::FMul, x.a, code.floatLike(x.a, factor));
+    return code.within(code.byFormula(product, {x.a}), product, code.margin(product, kSlack),
+                       code.areModerate({x.a}));
   });
 }
 

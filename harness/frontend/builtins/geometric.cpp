@@ -49,6 +49,12 @@ Lanes cross(Code& code, const std::vector<Lanes>& p) {
   return result;
 }
 
+/// What OpenCL 3.0 lets the error of a result be a small multiple of.
+Reg scaleOfError(Code& code, Formula formula, Reg result, Reg largestInput) {
+  if (formula == dot || formula == cross) return code.apply(Op::FMul, largestInput, largestInput);
+  return formula == normalize ? code.floatLike(result, 1) : result;
+}
+
 void addFormula(Table& table, const std::string& name, const char* shape, Formula formula) {
   const bool isFast = name.starts_with("fast_");
   table.add(name, shape, [formula, isFast](Code& code, const Use& use) {
@@ -58,11 +64,20 @@ void addFormula(Table& table, const std::string& name, const char* shape, Formul
     Lanes inputs;
     for (const Lanes& argument : use.arguments)
       for (std::size_t i = 0; i < lanesRead; ++i) inputs.push_back(argument.at(i));
+    const Reg largest = code.largestMagnitude(inputs);
+    Reg isBounded = code.areModerate(inputs);
+    // The squares of a tiny vector underflow.
+    if (formula == normalize)
+      isBounded =
+          code.both(isBounded, code.test(Op::FLt, code.floatLike(largest, 0x1p-40), largest));
     for (std::size_t i = 0; i < result.size(); ++i) {
       if (code.known(result[i])) continue;
       Lanes own = inputs;
       if (result.size() > 1) own.push_back(code.constant(term::kI32, i));
-      result[i] = isFast ? code.imprecise(result[i], own) : code.byFormula(result[i], own);
+      const Reg value = isFast ? code.imprecise(result[i], own) : code.byFormula(result[i], own);
+      const Reg error =
+          code.margin(scaleOfError(code, formula, result[i], largest), isFast ? 0x1p-8 : kSlack);
+      result[i] = code.within(value, result[i], error, isBounded);
     }
     return result;
   });

@@ -3,6 +3,7 @@
 
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/types.hpp"
+#include "frontend/lower/wide.hpp"
 
 namespace clprove::frontend {
 
@@ -79,6 +80,7 @@ std::optional<Lanes> Frame::lowerIntrinsic(const llvm::IntrinsicInst& call) {
       const bool isSigned = call.getIntrinsicID() == llvm::Intrinsic::fptosi_sat;
       const term::Type type = shapeOf(*call.getType()).front();
       Lanes lanes = valueOf(*call.getArgOperand(0));
+      if (isWide(*call.getType())) return floatToWide(builder_, lanes[0], isSigned);
       for (ir::Reg& lane : lanes) {
         lane = builder_.compute(isSigned ? term::Op::FToS : term::Op::FToU, type, {lane});
       }
@@ -115,6 +117,8 @@ Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee
 }
 
 Lanes Frame::callBuiltin(const llvm::CallInst& call, const llvm::Function& callee) {
+  if (involvesWide(call) && callee.getName() != "printf")
+    throw Unhandled{fmt::format("calling '{}' on 'long long'", nameOf(callee))};
   builtins::Call request{.symbol = callee.getName(), .resultIsUsed = !call.use_empty()};
   request.isInLoop = !builder_.loops.empty();
   for (const llvm::Value* argument : call.args()) {

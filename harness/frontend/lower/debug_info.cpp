@@ -112,7 +112,7 @@ class FieldCollector {
     if (size > 0 && size <= 8) {
       layout_.fields.push_back({path, static_cast<std::uint32_t>(offset), scalarOf(type)});
     }
-    // No operation on a wider scalar is supported, but its bytes are not padding.
+    // A wider scalar is held in words.
     for (std::uint64_t part = 0; size > 8 && part < size; part += 8) {
       layout_.fields.push_back({path, static_cast<std::uint32_t>(offset + part), {term::kI64}});
     }

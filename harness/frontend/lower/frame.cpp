@@ -114,7 +114,7 @@ void Frame::lowerTerminator(const llvm::Instruction& instruction) {
 
 void Frame::lowerSwitch(const llvm::SwitchInst& instruction) {
   const llvm::BasicBlock& from = *instruction.getParent();
-  const ir::Reg value = valueOf(*instruction.getCondition()).at(0);
+  const Lanes value = valueOf(*instruction.getCondition());
   // Clang's own switch after a cleanup has a case for every value, and this block as its default.
   const bool isExhaustive = instruction.getDefaultDest()->getName() == "unreachable" &&
                             instruction.getDefaultDest()->size() == 1 && !instruction.getDebugLoc();
@@ -122,8 +122,12 @@ void Frame::lowerSwitch(const llvm::SwitchInst& instruction) {
     if (isExhaustive && label.getCaseIndex() + 1 == instruction.getNumCases()) {
       return builder_.jump(edge(from, *label.getCaseSuccessor()));
     }
-    const ir::Reg matches =
-        builder_.compute(term::Op::Eq, term::kBool, {value, valueOf(*label.getCaseValue()).at(0)});
+    const Lanes wanted = valueOf(*label.getCaseValue());
+    ir::Reg matches = builder_.compute(term::Op::Eq, term::kBool, {value[0], wanted[0]});
+    if (isWide(*label.getCaseValue()->getType())) {
+      const ir::Reg high = builder_.compute(term::Op::Eq, term::kBool, {value[1], wanted[1]});
+      matches = builder_.compute(term::Op::And, term::kBool, {matches, high});
+    }
     const ir::BlockId next = builder_.graph.newBlock();
     builder_.branch(matches, edge(from, *label.getCaseSuccessor()), next);
     builder_.block = next;

@@ -57,13 +57,16 @@ void describeByType(ir::Object& object, const llvm::DataLayout& layout, llvm::Ty
 
 }  // namespace
 
-std::optional<std::uint64_t> bitsOf(const llvm::Constant& constant) {
-  if (constant.isNullValue()) return 0;
-  if (tryShapeOf(*constant.getType()).size() != 1) return std::nullopt;
-  if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(&constant))
-    return integer->getZExtValue();
+std::optional<std::vector<std::uint64_t>> bitsOf(const llvm::Constant& constant) {
+  const std::size_t count = tryShapeOf(*constant.getType()).size();
+  if (count == 0) return std::nullopt;
+  if (constant.isNullValue()) return std::vector<std::uint64_t>(count);
+  if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(&constant)) {
+    const std::uint64_t* words = integer->getValue().getRawData();
+    return std::vector(words, words + count);
+  }
   if (const auto* number = llvm::dyn_cast<llvm::ConstantFP>(&constant)) {
-    return number->getValueAPF().bitcastToAPInt().getZExtValue();
+    return std::vector{number->getValueAPF().bitcastToAPInt().getZExtValue()};
   }
   return std::nullopt;
 }
@@ -155,9 +158,11 @@ void Globals::write(const llvm::Constant& value, std::uint64_t at, std::vector<s
     }
     return;
   }
-  if (const std::optional<std::uint64_t> bits = bitsOf(value)) {
-    for (unsigned byte = 0; byte < shapeOf(*type).front().bytes(); ++byte) {
-      bytes.at(at + byte) = static_cast<std::uint8_t>(*bits >> (8 * byte));
+  if (const auto bits = bitsOf(value)) {
+    for (const std::uint64_t word : *bits) {
+      for (unsigned byte = 0; byte < shapeOf(*type).front().bytes(); ++byte) {
+        bytes.at(at++) = static_cast<std::uint8_t>(word >> (8 * byte));
+      }
     }
     return;
   }

@@ -18,8 +18,8 @@ class Type;
 
 namespace clprove::frontend {
 
-/// The bits of a number, or zero for any null value.
-std::optional<std::uint64_t> bitsOf(const llvm::Constant& constant);
+/// The bits of each register of a scalar constant: of a number, or zeros for a null value.
+std::optional<std::vector<std::uint64_t>> bitsOf(const llvm::Constant& constant);
 
 /// A private object of the type, described by its variable if it has one. Throws GaveUp if it is
 /// too large.

@@ -145,6 +145,8 @@ Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
   if (load.getType()->isVectorTy()) return loadVector(load);
   const auto alignment = static_cast<std::uint32_t>(load.getAlign().value());
   const ir::Reg value = builder_.load(pointerOf(address), shape.back(), alignment);
+  if (isWide(*load.getType()))
+    return {value, builder_.load(builder_.advance(pointerOf(address), 8), term::kI64, 1)};
   return isPointer(*load.getType()) ? pointerAt(value, *load.getType()) : Lanes{value};
 }
 
@@ -165,6 +167,7 @@ void Frame::lowerStore(const llvm::StoreInst& store) {
   const Lanes value = valueOf(*store.getValueOperand());
   const ir::Reg bits = isPointer(type) ? builder_.addressOf(Pointer::of(value)) : value[0];
   builder_.store(pointerOf(address), bits, static_cast<std::uint32_t>(store.getAlign().value()));
+  if (isWide(type)) builder_.store(builder_.advance(pointerOf(address), 8), value[1], 1);
 }
 
 void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {

@@ -32,6 +32,8 @@ bool mayPointToPrivate(const llvm::Type& type) {
   return isPointer(type) && spaceOf(type.getPointerAddressSpace()) == ir::Space::Private;
 }
 
+bool isWide(const llvm::Type& type) { return type.isIntegerTy(128); }
+
 std::vector<term::Type> tryShapeOf(const llvm::Type& type) {
   switch (handleOf(type)) {
     case Handle::Image: return {term::kI32, term::kI32, term::kI32, term::kI32};
@@ -40,6 +42,7 @@ std::vector<term::Type> tryShapeOf(const llvm::Type& type) {
     case Handle::None: break;
   }
   if (type.isPointerTy()) return {term::kI32, term::kI64};
+  if (isWide(type)) return {term::kI64, term::kI64};
 
   const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type);
   const std::size_t lanes = vector != nullptr ? vector->getNumElements() : 1;

@@ -23,6 +23,9 @@ bool isPointer(const llvm::Type& type);
 /// Whether the type is a private or a generic pointer.
 bool mayPointToPrivate(const llvm::Type& type);
 
+/// Whether the type is an integer of 128 bits; see wide.hpp.
+bool isWide(const llvm::Type& type);
+
 /// The types of the registers of a value, as builtins::Lanes lists them; empty for void and for a
 /// type that has no lowering.
 std::vector<term::Type> tryShapeOf(const llvm::Type& type);

@@ -5,6 +5,7 @@
 
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/types.hpp"
+#include "frontend/lower/wide.hpp"
 
 namespace clprove::frontend {
 
@@ -130,8 +131,9 @@ Lanes Frame::lowerConstant(const llvm::Constant& constant, bool isPartial) {
     }
     return lanes;
   }
-  if (const std::optional<std::uint64_t> bits = bitsOf(constant)) {
-    for (const term::Type type : shape) lanes.push_back(builder_.constant(type, *bits));
+  if (const auto bits = bitsOf(constant)) {
+    for (const term::Type type : shape)
+      lanes.push_back(builder_.constant(type, bits->at(lanes.size())));
     return lanes;
   }
   if (!llvm::isa<llvm::UndefValue>(constant)) throw Unhandled{"the address of a function or label"};
@@ -185,6 +187,7 @@ Lanes Frame::lowerArithmetic(const Instruction& instruction) {
       (op == Op::Add || op == Op::Sub || op == Op::Mul) && instruction.hasNoSignedWrap();
   std::vector<Lanes> operands;
   for (const llvm::Value* operand : instruction.operands()) operands.push_back(valueOf(*operand));
+  if (involvesWide(instruction)) return lowerWide(builder_, instruction, operands);
   Lanes result;
   for (const term::Type type : shapeOf(*instruction.getType())) {
     ir::Instruction lane{
@@ -204,8 +207,11 @@ Lanes Frame::lowerCast(const llvm::CastInst& cast) {
   if (handleOf(*cast.getSrcTy()) != Handle::None || handleOf(*cast.getDestTy()) != Handle::None) {
     throw Unhandled{"a cast of an image, sampler or event"};
   }
-  if (fromPointer)
-    return {builder_.resize(builder_.addressOf(Pointer::of(value)), shape[0], false)};
+  if (fromPointer) {
+    Lanes words{builder_.resize(builder_.addressOf(Pointer::of(value)), shape[0], false)};
+    words.resize(shape.size(), builder_.constant(term::kI64, 0));
+    return words;
+  }
   if (toPointer) return pointerAt(builder_.resize(value[0], term::kI64, false), *cast.getDestTy());
   return builder_.reinterpret(value, shape[0], shape.size());
 }
@@ -213,6 +219,7 @@ Lanes Frame::lowerCast(const llvm::CastInst& cast) {
 Lanes Frame::lowerComparison(const CmpInst& comparison) {
   const Lanes a = valueOf(*comparison.getOperand(0));
   const Lanes b = valueOf(*comparison.getOperand(1));
+  if (involvesWide(comparison)) return lowerWide(builder_, comparison, {a, b});
   if (isPointer(*comparison.getOperand(0)->getType())) {
     return {comparePointers(builder_, comparison.getPredicate(), Pointer::of(a), Pointer::of(b))};
   }

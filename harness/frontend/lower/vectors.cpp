@@ -109,6 +109,7 @@ void Frame::checkAlignment(const llvm::Instruction& access, Pointer vector, term
 }
 
 Reg Frame::checkedLane(const llvm::Value& index, std::size_t lanes) {
+  if (isWide(*index.getType())) throw Unhandled{"choosing a lane by a 'long long'"};
   const Reg lane = valueOf(index).at(0);
   builder_.within(lane, lanes);
   return lane;

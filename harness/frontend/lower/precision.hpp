@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ir/graph.hpp"
+
+namespace clprove::frontend {
+
+/// Decides each choice that builtins::Code::within left open. The bounds on a device's error make
+/// terms several times larger, so a result gets them only if it can flow into an address, a
+/// subscript, a divisor or an assertion.
+void chooseErrorBounds(ir::Graph& graph);
+
+}  // namespace clprove::frontend

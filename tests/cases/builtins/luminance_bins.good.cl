@@ -1,0 +1,8 @@
+// The brightness of a pixel picks one of 256 bins.
+// check: --global 4 --buffer pixels=4 --buffer bins=256
+// expect: proved
+
+kernel void k(global const uchar4 *pixels, global int *bins) {
+  float4 color = convert_float4(pixels[get_global_id(0)]);
+  atomic_inc(&bins[(int)dot(color, (float4)(0.299f, 0.587f, 0.114f, 0))]);
+}

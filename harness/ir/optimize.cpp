@@ -31,6 +31,7 @@ Function optimize(Graph graph) {
     if (!threadJumps(graph) && !promoted) break;
     simplifyValues(graph);
   }
+  settleShortCuts(graph);
   allocateRegisters(graph);
   tidyControlFlow(graph);
   return linearize(std::move(graph));

@@ -230,6 +230,20 @@ TEST_CASE("an access to some lanes needs the alignment of the vector") {
   }
 }
 
+TEST_CASE("a built-in hands an uninitialised operand on, and does not branch on it") {
+  for (const std::string call : {"mul24(x, 3)", "mad24(3, x, 1)", "clamp(n, x, 9)"}) {
+    for (const std::string declaration :
+         {"int x; if (n) x = 5;", "int a[2], x; a[n] = 5; x = a[1];"}) {
+      const std::string start = declaration + "int y = " + call + ";";
+      CHECK_MESSAGE(Run(start + "if (n) o[0] = y;").state.fault.empty(), start);
+      CHECK_MESSAGE(Run(start + "o[0] = y;").state.fault == "uninitialized", start);
+      CHECK_MESSAGE(
+          Run(start + "o[0] = y;", 1).out(1) == Run("int x = 5; o[0] = " + call + ";", 1).out(1),
+          start);
+    }
+  }
+}
+
 TEST_CASE("what has no lowering is unsupported where it is reached") {
   CHECK(contains(Run("missing();", 0, "void missing(void);").state.fault, "'missing'"));
   CHECK(contains(Run("o[0] = ((1ULL << 64) + n) / 3;").state.fault, "more than 64 bits"));

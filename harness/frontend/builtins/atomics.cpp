@@ -91,8 +91,20 @@ Lanes compareExchange(Code& code, const Use& use, bool isWeak) {
   const Reg givesUp =
       isWeak && !use.isInLoop ? code.arbitrary(term::kBool) : code.constant(term::kBool, 0);
   const Reg desired = code.ite(givesUp, expected, use.scalar(2));
-  const Reg old =
-      Access(code, use, AtomicOp::CompareExchange, {desired, expected}).emitOrdered(true, 3);
+  const auto exchange = [&](const Use& call) {
+    return Access(code, call, AtomicOp::CompareExchange, {desired, expected}).emitOrdered(true, 3);
+  };
+  Reg old = ir::kNoReg;
+  if (use.arguments.size() == 3 || use.scalar(3) == use.scalar(4)) {
+    old = exchange(use);
+  } else {
+    // One that gives up has the order for failure, although the values are equal.
+    Use failing = use;
+    failing.arguments[3] = use.arguments[4];
+    old = code.variable(expected);
+    code.when(givesUp, [&] { code.assign(old, exchange(failing)); });
+    code.when(code.negate(givesUp), [&] { code.assign(old, exchange(use)); });
+  }
   const Reg matched = code.test(Op::Eq, code.bitsOf(old), code.bitsOf(expected));
   code.when(code.negate(matched), [&] { code.store(wanted, old, type.bytes()); });
   return {code.resize(code.ite(givesUp, code.integerLike(matched, 0), matched), use.resultType)};

@@ -22,7 +22,8 @@ class Emitter {
   /// Fills in `site` and `iterations`. Never given a Jump, Branch or Return.
   virtual void append(ir::Instruction instruction) = 0;
   /// What is appended until the matching `endIf` runs only where the condition holds. Pairs nest.
-  virtual void beginIf(ir::Reg condition) = 0;
+  /// `aux` is that of the Branch.
+  virtual void beginIf(ir::Reg condition, std::uint8_t aux) = 0;
   virtual void endIf() = 0;
 
   /// Appends an Unsupported instruction with this message.

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "ir/short_cut.hpp"
 #include "support/error.hpp"
 #include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
@@ -143,11 +144,14 @@ Reg Code::margin(Reg size, double relative, double absolute) {
                floatLike(size, absolute));
 }
 
-// A branch, so that concrete operands within the domain make no term.
+// A short cut, so that concrete operands within the domain make no term.
 Reg Code::definedIf(Reg condition, Reg value, const Lanes& inputs) {
   if (known(condition) == 1) return value;
   const Reg result = variable(value);
-  when(negate(condition), [&] { assign(result, unspecified(value, inputs)); });
+  emitter_.beginIf(negate(condition), ir::kTargetIsLongWay);
+  assign(result, compute(Op::Ite, type(value), {condition, value, unspecified(value, inputs)},
+                         ir::kChoiceOfLongWay));
+  emitter_.endIf();
   return result;
 }
 
@@ -206,7 +210,7 @@ void Code::when(Reg condition, const std::function<void()>& body) {
     if (*holds != 0) body();
     return;
   }
-  emitter_.beginIf(condition);
+  emitter_.beginIf(condition, 0);
   body();
   emitter_.endIf();
 }

@@ -54,10 +54,11 @@ void Builder::append(ir::Instruction instruction) {
   graph.blocks[block].code.push_back(std::move(instruction));
 }
 
-void Builder::beginIf(Reg condition) {
+void Builder::beginIf(Reg condition, std::uint8_t aux) {
   const ir::BlockId body = graph.newBlock();
   openIfs_.push_back(graph.newBlock());
   branch(condition, body, openIfs_.back());
+  graph.blocks[block].terminator().aux = aux;
   block = body;
 }
 

@@ -49,7 +49,7 @@ class Builder final : public builtins::Emitter {
   }
   /// Throws GaveUp when the function grows past the limit.
   void append(ir::Instruction instruction) override;
-  void beginIf(ir::Reg condition) override;
+  void beginIf(ir::Reg condition, std::uint8_t aux) override;
   void endIf() override;
   void unsupported(const std::string& message) override;
   void assumption(const std::string& text) override;

@@ -99,7 +99,7 @@ void Frame::checkAlignment(const llvm::Instruction& access, Pointer vector, term
   const Reg excess = builder_.compute(
       term::Op::And, term::kI64, {vector.offset, builder_.constant(term::kI64, alignment - 1)});
   builder_.beginIf(
-      builder_.compute(term::Op::Ne, term::kBool, {excess, builder_.constant(term::kI64, 0)}));
+      builder_.compute(term::Op::Ne, term::kBool, {excess, builder_.constant(term::kI64, 0)}), 0);
   if (load != nullptr) {
     builder_.load(vector, lane, alignment);
   } else {

@@ -21,8 +21,8 @@ constexpr std::array<std::string_view, 5> kRelaxations{
 constexpr std::array<std::string_view, 2> kForwarded{"-cl-single-precision-constant", "-fwrapv"};
 
 /// These ask for no behaviour that a proof does not cover anyway.
-constexpr std::array<std::string_view, 12> kIgnored{"-cl-opt-disable",
-                                                    "-cl-denorms-are-zero",
+constexpr std::array<std::string_view, 11> kIgnored{"-cl-opt-disable",
+
                                                     "-cl-strict-aliasing",
                                                     "-cl-kernel-arg-info",
                                                     "-cl-fp32-correctly-rounded-divide-sqrt",
@@ -69,6 +69,9 @@ BuildOptions parseOptions(const std::vector<std::string>& words) {
       options.assumptions.push_back(fmt::format(
           "floats follow the IEEE rules as written, although {} lets the compiler depart from them",
           *word));
+    } else if (*word == "-cl-denorms-are-zero") {
+      options.assumptions.push_back(
+          fmt::format("denormal doubles are kept, although {} lets the device flush them", *word));
     } else if (isAmong(kForwarded, *word)) {
       options.arguments.push_back(*word);
     } else if (!isAmong(kIgnored, *word) &&

@@ -16,6 +16,8 @@ bool threadJumps(Graph& graph);
 void addPreheaders(Graph& graph);
 /// Turns private objects that are only accessed at constant, valid offsets into registers.
 bool promoteObjects(Graph& graph);
+/// Decides, for each short cut (ir/short_cut.hpp), whether its branch or its choice stays.
+void settleShortCuts(Graph& graph);
 /// Removes the moves that it can, and lets registers with separate lives share a number.
 void allocateRegisters(Graph& graph);
 

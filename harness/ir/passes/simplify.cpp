@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "ir/passes/effects.hpp"
+#include "ir/short_cut.hpp"
 
 namespace clprove::ir {
 
@@ -35,6 +36,7 @@ bool Simplifier::rewrite(Instruction& instruction) {
       if (const Instruction* negation = madeBy(instruction.operands[0], Op::Not)) {
         instruction.operands = negation->operands;
         std::swap(instruction.target, instruction.otherwise);
+        if (instruction.aux != 0) instruction.aux ^= kTargetIsLongWay ^ kOtherwiseIsLongWay;
         return true;
       }
       return false;

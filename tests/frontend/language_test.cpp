@@ -195,22 +195,40 @@ TEST_CASE("a pointer loses its value with the variable that it points to") {
 }
 
 TEST_CASE("subscripts are checked where Clang folds them, and where a built-in accesses them") {
-  const auto faultOf = [](const std::string& statement, const std::string& before = {}) {
+  const auto faultOf = [](const std::string& statement) {
     return Run("local int a[4][4], c[2][2][2]; local S s[3]; int own[2][2];" + statement, 0,
-               before +
-                   "\ntypedef struct { int a[2], b; } S; void take(S s) {}"
-                   "constant int t[2][2] = {{1, 2}, {3, 4}};")
+               "typedef struct { int a[2], b; } S; void take(S s) {}"
+               "constant int t[2][2] = {{1, 2}, {3, 4}}, sparse[2][16] = {{1}, {2}};")
         .state.fault;
   };
-  for (const char* statement :
-       {"a[0][5] = 1;", "a[0][4] += 1;", "a[1][-1] = 1;", "a[0][(uchar)4] = 1;", "o[0] = t[0][2];",
-        "s[1].a[2] = 1;", "c[0][2][0] = 1;", "c[0][2][n] = 1;", "c[0][2][n ? 1 : o[0]] = 1;",
-        "const int k = 5; a[0][k] = 1;", "atomic_inc(&a[0][5]);", "atomic_inc(&a[n][n + 4]);",
-        "frexp(1.0f, &own[0][n + 2]);", "S two[2][2]; take(two[0][n + 2]);"}) {
+  for (const char* statement : {"a[0][5] = 1;",
+                                "a[0][4] += 1;",
+                                "a[1][-1] = 1;",
+                                "a[0][(uchar)4] = 1;",
+                                "o[0] = t[0][2];",
+                                "s[1].a[2] = 1;",
+                                "c[0][2][0] = 1;",
+                                "c[0][2][n] = 1;",
+                                "c[0][2][n ? 1 : o[0]] = 1;",
+                                "const int k = 5; a[0][k] = 1;",
+                                "atomic_inc(&a[0][5]);",
+                                "atomic_inc(&a[n][n + 4]);",
+                                "frexp(1.0f, &own[0][n + 2]);",
+                                "S two[2][2]; take(two[0][n + 2]);",
+                                "local int4 v[2][2]; v[0][2UL].y = 1;",
+                                "local S two[2][2]; two[0][2] = s[0];",
+                                "local S two[2][2]; take(two[0][2]);",
+                                "o[(int)t[0][2]] = 1;",
+                                "a[0][5LL] = 1;",
+                                "o[0] = sparse[0][16];",
+                                "local union { int m[2][2]; long l[4]; } u; u.m[0][2] = 1;"}) {
     CHECK_MESSAGE(faultOf(statement) == "out-of-bounds", std::string(statement));
   }
-  CHECK(faultOf("a[0][5] = 1;", "#pragma clang diagnostic ignored \"-Warray-bounds\"") ==
-        "out-of-bounds");
+  CHECK(
+      faultOf("local int b[4]; *(b + 4 - 1) = (b - 1)[2] = *(&a[1][4] - 1) = *(s[1].a + 2 - 1) = 1;"
+              "o[0] = *(sparse[0] + 16 - 1);")
+          .empty());
+  CHECK(faultOf("local int* end = &a[0][4]; o[0] = &a[0][4] - &a[0][0];\n a[0][0] = 1;").empty());
   CHECK(faultOf("local int* p = &a[0][5]; *p = a[3][3] = 1; (&a[0][5])[n] = (a[0] + 6)[n] = 1;"
                 "int* q = &own[0][3]; a[1][1] = 1; vstore2((int2)(1), 0, &a[0][6]);"
                 "if (n) a[0][5] = 1; o[0] = n && a[0][6] ? a[0][7] : t[1][1];")

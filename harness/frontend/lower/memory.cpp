@@ -24,14 +24,6 @@ bool indexesWholeVariable(const llvm::GetElementPtrInst& step) {
                            : llvm::isa<llvm::AllocaInst>(base);
 }
 
-/// Whether the address is a constant one that the bounds of its object let pass.
-bool liesInVariable(const llvm::Value& address, const llvm::DataLayout& layout) {
-  llvm::APInt offset(64, 0);
-  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(
-      address.stripAndAccumulateConstantOffsets(layout, offset, true));
-  return global != nullptr && offset.ult(layout.getTypeAllocSize(global->getValueType()));
-}
-
 void requirePlainAccess(const llvm::Instruction& access, const llvm::Type& type) {
   if (access.isAtomic()) throw Unhandled{"an atomic built-in of the compiler, not of OpenCL"};
   if (handleOf(type) == Handle::Image) throw Unhandled{"an image that is kept in memory"};
@@ -104,8 +96,8 @@ void Frame::locateAccess(const llvm::Instruction& access, const llvm::Value& poi
 /// indexed or a whole variable is: for those, the bounds of the object decide.
 void Frame::checkSubscripts(const llvm::Instruction& access, const llvm::Value& pointer) {
   const auto checkFolded = [&](const llvm::Instruction& user, const llvm::Value& address) {
-    const std::optional<Subscript> folded = foldedSubscript(user);
-    if (folded && folded->extent > 1 && liesInVariable(address, context_.dataLayout))
+    const std::optional<Subscript> folded = foldedSubscript(user, address);
+    if (folded && folded->extent > 1)
       builder_.within(builder_.constant(term::kI64, folded->index), folded->extent);
   };
   checkFolded(access, pointer);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -32,6 +31,8 @@ constexpr std::string_view kArguments =
     "-fgnu89-inline -femit-all-decls "
     // Gives lifetime markers at -O0.
     "-fsanitize-address-use-after-scope "
+    // Keeps the subscripts that Clang folds; see lower/folded_subscripts.hpp.
+    "-fsanitize=array-bounds -fsanitize-recover=array-bounds "
     // Keeps three lanes from becoming four, and casts of floats from folding to poison.
     "-fpreserve-vec3-type -fno-strict-float-cast-overflow "
     // Version 4 has no checksums, so comments do not change the bitcode.
@@ -170,20 +171,8 @@ Compilation compileFor(const Program& program, const BuildOptions& options,
     completion = runClang(command, path);
   }
   if (!completion.succeeded()) throwBuildError(completion.errors, path);
-  Compilation compilation{std::move(completion.output), readIncludes(program, readFile(listing)),
-                          options.assumptions, deviceMacros, warnsOfZeroDivisor(completion.errors)};
-
-  // Only Clang's own checks keep a subscript that it folds; see lower/folded_subscripts.hpp.
-  const auto silences = [](const auto& file) { return maySilenceWarnings(file.second); };
-  if (warnsOfSubscript(completion.errors) || maySilenceWarnings(program.text) ||
-      std::any_of(compilation.includes.begin(), compilation.includes.end(), silences)) {
-    arguments.insert(arguments.end(),
-                     {"-fsanitize=array-bounds", "-fsanitize-recover=array-bounds"});
-    completion = runClang(command, path);
-    if (!completion.succeeded()) throwBuildError(completion.errors, path);
-    compilation.output = std::move(completion.output);
-  }
-  return compilation;
+  return {std::move(completion.output), readIncludes(program, readFile(listing)),
+          options.assumptions, deviceMacros, warnsOfZeroDivisor(completion.errors)};
 }
 
 }  // namespace

@@ -65,17 +65,6 @@ bool warnsOfZeroDivisor(std::string_view diagnostics) {
   return diagnostics.find("[-Wdivision-by-zero]") != std::string_view::npos;
 }
 
-bool warnsOfSubscript(std::string_view diagnostics) {
-  return diagnostics.find("[-Warray-bounds]") != std::string_view::npos;
-}
-
-bool maySilenceWarnings(std::string_view source) {
-  const auto has = [&](std::string_view word) {
-    return source.find(word) != std::string_view::npos;
-  };
-  return (has("diagnostic") && has("\"-W")) || has("system_header");
-}
-
 bool missesVendorBuiltin(std::string_view diagnostics,
                          const std::vector<std::string>& deviceMacros) {
   for (const std::string vendor : {"amd_", "arm_", "intel_"}) {

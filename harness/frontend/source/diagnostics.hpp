@@ -11,10 +11,6 @@ namespace clprove::frontend {
 [[noreturn]] void throwBuildError(std::string_view diagnostics, const std::string& path);
 
 bool warnsOfZeroDivisor(std::string_view diagnostics);
-/// Whether Clang saw a constant subscript outside its array.
-bool warnsOfSubscript(std::string_view diagnostics);
-/// Whether a source file may have a pragma that turns warnings off.
-bool maySilenceWarnings(std::string_view source);
 
 /// Whether Clang names a function of a vendor whose extensions the device has.
 bool missesVendorBuiltin(std::string_view diagnostics,

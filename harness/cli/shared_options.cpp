@@ -41,7 +41,7 @@ Option reportFile(const char* flag, const char* help, std::string& path) {
 }  // namespace
 
 OptionGroup proofOptions(plan::Settings& settings) {
-  const plan::Settings defaults;
+  const plan::Settings defaults = settings;
   return {"Proof",
           {{"--float", "real|exact",
             "prove float results over the reals (the default), or demand the same bits",

@@ -15,6 +15,7 @@
 #include "driver/failure.hpp"
 #include "plan/json/forms.hpp"
 #include "support/files.hpp"
+#include "support/heap.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -59,6 +60,7 @@ Worker::Worker(std::string name, const std::string& folder, const plan::Settings
   process_ = forkBoundChild();
   if (process_ == 0) {
     ::setenv("TMPDIR", folder.c_str(), 1);
+    useHugePagesForHeap();
     budget_.onProgress = [this](const std::string& text) {
       static_cast<void>(news_.writer.writeAll("\n" + text));
     };

@@ -37,26 +37,4 @@ Function optimize(Graph graph) {
   return linearize(std::move(graph));
 }
 
-Function specialize(const Function& function, const Knowledge& knowledge) {
-  Graph graph(function);
-  for (Block& block : graph.blocks) {
-    for (Instruction& instruction : block.code) {
-      for (Reg& operand : instruction.operands) {
-        const auto known = knowledge.parameters.find(operand);
-        if (known != knowledge.parameters.end())
-          operand = graph.constant(graph.typeOf(operand), known->second);
-      }
-      if (instruction.opcode != Opcode::Id || !knowledge.answer) continue;
-      const auto dimension = graph.valueOf(instruction.operands.at(0));
-      const auto answer =
-          dimension ? knowledge.answer(instruction.query, *dimension) : std::nullopt;
-      if (answer) {
-        instruction = graph.move(instruction.result, graph.constant(instruction.type, *answer),
-                                 instruction.site);
-      }
-    }
-  }
-  return optimize(std::move(graph));
-}
-
 }  // namespace clprove::ir

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "prove/entry_assumptions.hpp"
@@ -77,12 +78,11 @@ void Cases::findDispatches() {
             session_.codeOf(*task_.code[kernel - launches.begin()]).facts.dependsOnGroups);
   };
   dispatches_.emplace_back();
-  bool usesSubGroups = false;
-  std::optional<std::uint32_t> subGroupSize = task_.settings.subGroupSize;
+  std::set<std::optional<std::uint32_t>> required;  // Of the launches that use sub-groups.
   for (std::uint32_t launch = 0; launch < launches.size(); ++launch) {
-    usesSubGroups |= session_.codeOf(*task_.code[launch]).facts.usesSubGroups;
-    if (!subGroupSize && launches.size() == 1)
-      subGroupSize = task_.code[launch]->requiredSubGroupSize;
+    if (session_.codeOf(*task_.code[launch]).facts.usesSubGroups) {
+      required.insert(task_.code[launch]->requiredSubGroupSize);
+    }
     const std::vector<plan::Extent> sizes =
         followsKernel(launches[launch]) ? std::vector<plan::Extent>(1) : localSizesOf(launch);
     if (dispatches_.size() * sizes.size() > kMostDispatches) {
@@ -102,7 +102,9 @@ void Cases::findDispatches() {
         dispatch.localSizes[launch] = dispatch.localSizes[kernel - launches.begin()];
     }
   }
-  if (!usesSubGroups) return;
+  if (required.empty()) return;
+  std::optional<std::uint32_t> subGroupSize = task_.settings.subGroupSize;
+  if (!subGroupSize && required.size() == 1) subGroupSize = *required.begin();
   assumptions.push_back(
       fmt::format("sub-groups are runs of {} consecutive work-items",
                   subGroupSize ? std::to_string(*subGroupSize) : "1, 2, 4, 8, 16, 32 or 64"));

@@ -129,11 +129,18 @@ void Goals::compareElement(std::uint32_t buffer, Value start, Term guard) {
             : context_.value(terms.binary(Op::Add, start.term, context_.number(field.offset)));
     const auto read = [&](explore::Storage& storage) {
       const bool isPlain = offset.isConcrete() && storage.isOneCell(offset.bits, type.bytes());
-      return context_.term(isPlain ? storage.at(offset.bits) : storage.read(offset, type, guard),
-                           type);
+      return isPlain ? storage.at(offset.bits) : storage.read(offset, type, guard);
     };
-    const Term expected = read(world_.reference[buffer]);
-    const Term actual = read(world_.buffers[buffer]);
+    const Value theirs = read(world_.reference[buffer]);
+    const Value mine = read(world_.buffers[buffer]);
+    if (mine == theirs) {
+      // Looking at the term would miss the cache for each element of a large permutation.
+      ++total_;
+      involvesFloats_ |= type.isFloat();
+      continue;
+    }
+    const Term expected = context_.term(theirs, type);
+    const Term actual = context_.term(mine, type);
     add(guard == kTrue ? actual : terms.ite(guard, actual, expected), expected,
         {Source::Reference, field.scalar, buffer, offset.bits});
   }
@@ -159,19 +166,20 @@ void Goals::compareBuffer(std::uint32_t buffer) {
     const Term start = terms.binary(Op::Mul, terms.input(any, buffer), context_.number(width));
     return compareElement(buffer, context_.value(start), isInside(start));
   }
-  std::vector<std::uint64_t> offsets;
-  std::set_union(mine->begin(), mine->end(), theirs->begin(), theirs->end(),
-                 std::back_inserter(offsets));
+  constexpr std::uint64_t kEnd = ~std::uint64_t{0};
   auto written = mine->begin();
-  std::uint64_t next = 0;
-  for (const std::uint64_t offset : offsets) {
-    if (offset < next) continue;
+  auto expected = theirs->begin();
+  for (std::uint64_t next = 0;;) {
+    while (written != mine->end() && *written < next) ++written;
+    while (expected != theirs->end() && *expected < next) ++expected;
+    const std::uint64_t myOffset = written != mine->end() ? *written : kEnd;
+    const std::uint64_t offset = std::min(myOffset, expected != theirs->end() ? *expected : kEnd);
+    if (offset == kEnd) break;
     const std::uint64_t start = offset == next ? offset : offset - offset % width;
     next = start + width;
     if (size.isConcrete() && start >= size.bits) break;
     if (share_ != nullptr) {
-      while (written != mine->end() && *written < start) ++written;
-      const bool isMine = written != mine->end() && *written < next;
+      const bool isMine = myOffset < next;
       std::string& states = (*share_)[buffer];
       states.resize(start / width + 1);
       states.back() = isMine ? kCompared : kLeftToOthers;

@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include "frontend/fixture.hpp"
-#include "ir/optimize.hpp"
 #include "ir/print.hpp"
 
 namespace clprove::test {
@@ -105,17 +104,6 @@ TEST_CASE("rounding and overflow are not folded away") {
         1);
   CHECK(count(Run("int a = INT_MAX; o[0] = a + 1;").function, Opcode::Compute) == 1);
   CHECK(count(Run("int a = INT_MAX; o[0] = a - 1;").function, Opcode::Compute) == 0);
-}
-
-TEST_CASE("specialising folds known arguments and sizes") {
-  const Run run("if (n > 0) o[get_local_id(0)] = n * get_local_size(0); else barrier(1);");
-  const ir::Function special = ir::specialize(
-      run.function,
-      {{{run.function.parameters[1].registers[0], 3}}, [](ir::Query query, std::uint32_t) {
-         return query == ir::Query::LocalSize ? std::optional<std::uint64_t>(8) : std::nullopt;
-       }});
-  REQUIRE(special.code.size() == 4);
-  CHECK(special.registers[special.code[2].operands[2]].constant == 24);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ std::uint32_t graphCount() {
   return count != nullptr ? std::stoul(count) : 1000;
 }
 
-TEST_CASE("optimising and specialising keep the accesses, barriers, results and faults") {
+TEST_CASE("optimising keeps the accesses, barriers, results and faults") {
   std::set<std::string> endings;
   std::size_t before = 0;
   std::size_t after = 0;
@@ -46,12 +46,8 @@ TEST_CASE("optimising and specialising keep the accesses, barriers, results and 
 
     for (const std::uint64_t first : {0U, 1U, ~0U}) {
       const std::vector<std::uint64_t> inputs{first, seed % 5};
-      const ir::Function special =
-          ir::specialize(optimised, {{{optimised.parameters[1].registers[0], first}}});
-      REQUIRE_NOTHROW(ir::verify(special));
       const std::string expected = observe(plain, inputs);
       REQUIRE(observe(optimised, inputs) == expected);
-      REQUIRE(observe(special, inputs) == expected);
       endings.insert(expected.substr(0, expected.find(';')));
     }
   }

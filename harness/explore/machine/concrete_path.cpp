@@ -1,5 +1,7 @@
 // The interpreter's inner loop. It runs steps for as long as they need no check beyond a few
 // comparisons, allocating nothing, and leaves each other step to Interpreter::execute.
+#include <algorithm>
+
 #include "explore/machine/arithmetic.hpp"
 #include "explore/machine/interpreter.hpp"
 
@@ -10,15 +12,20 @@ using term::signExtend;
 
 namespace {
 
-/// One step on concrete operands.
+/// One step on concrete operands. It holds references, so that a step loads only what it uses.
 struct Operands {
-  std::uint64_t a;
-  std::uint64_t b;
-  unsigned bits;
+  const std::uint64_t& a;
+  const std::uint64_t& b;
+  const std::uint8_t& bits;
 
-  [[nodiscard]] std::int64_t signedA() const { return signExtend(a, bits); }
-  [[nodiscard]] std::int64_t signedB() const { return signExtend(b, bits); }
-  [[nodiscard]] bool fits(std::int64_t result) const { return signExtend(result, bits) == result; }
+  [[nodiscard]] std::int64_t asSigned(std::uint64_t value) const {
+    if (bits == 32) [[likely]]
+      return static_cast<std::int32_t>(value);
+    return signExtend(value, bits);
+  }
+  [[nodiscard]] std::int64_t signedA() const { return asSigned(a); }
+  [[nodiscard]] std::int64_t signedB() const { return asSigned(b); }
+  [[nodiscard]] bool fits(std::int64_t result) const { return asSigned(result) == result; }
   /// Narrow division is much faster than wide.
   [[nodiscard]] bool isNarrow() const { return ((a | b) >> 31) == 0 && bits >= 32; }
   [[nodiscard]] std::uint32_t narrowA() const { return static_cast<std::uint32_t>(a); }
@@ -82,24 +89,30 @@ struct Operands {
 void Interpreter::runConcrete(WorkItem& item) {
   Value* const registers = item.registers.data();
   const Step* const steps = steps_;
-  const std::uint32_t horizon = item.horizon();
-  std::uint32_t pc = item.pc;
-  while (pc < horizon) {
-    const Step& step = steps[pc];
+  const Step* const horizon =
+      steps + std::min<std::size_t>(item.horizon(), launch_.code.steps.size());
+  const Step* next = steps + item.pc;
+  while (next < horizon) {
+    const Step& step = *next;
     const Value& a = registers[step.a];
     const Value& b = registers[step.b];
-    if ((a.term | b.term) != 0) {
+    if ((a.term | b.term) != 0) [[unlikely]] {
       if (step.kind != Kind::Move) break;
       registers[step.result] = a;
-      ++pc;
+      ++next;
       continue;
     }
     const Operands x{a.bits, b.bits, step.bits};
     std::uint64_t result = 0;
     std::int64_t exact = 0;
     const auto branch = [&](bool taken) {
-      registers[step.result] = {taken ? 1U : 0U};
-      pc = taken ? step.c : step.otherwise;
+      if (taken) [[likely]] {
+        registers[step.result] = {1};
+        next = steps + step.c;
+      } else {
+        registers[step.result] = {0};
+        next = steps + step.otherwise;
+      }
     };
     switch (step.kind) {
       case Kind::Move: result = x.a; break;
@@ -150,34 +163,34 @@ void Interpreter::runConcrete(WorkItem& item) {
       case Kind::Extract: result = x.a >> step.aux; break;
       case Kind::Select:
         registers[step.result] = x.a != 0 ? b : registers[step.c];
-        ++pc;
+        ++next;
         continue;
       case Kind::Index:
         registers[step.result] = {x.a + x.signedB() * step.mask};
-        ++pc;
+        ++next;
         continue;
       case Kind::Within:
         if (static_cast<std::uint64_t>(x.signedA()) >= step.mask) goto leave;
-        ++pc;
+        ++next;
         continue;
       case Kind::Id:
         registers[step.result] = identify(launch_, item, static_cast<ir::Query>(step.aux), x.a);
-        ++pc;
+        ++next;
         continue;
       case Kind::Load:
         if (!loadFast(item, step)) goto leave;
-        ++pc;
+        ++next;
         continue;
       case Kind::Store:
         if (!storeFast(item, step)) goto leave;
-        ++pc;
+        ++next;
         continue;
       case Kind::Loop:
         if (item.guard != term::kTrue || fuel_ <= 1) goto leave;
         --fuel_;
         [[fallthrough]];
-      case Kind::Jump: pc = step.c; continue;
-      case Kind::Branch: pc = x.a != 0 ? step.c : step.otherwise; continue;
+      case Kind::Jump: next = steps + step.c; continue;
+      case Kind::Branch: next = steps + (x.a != 0 ? step.c : step.otherwise); continue;
       case Kind::BranchEq: branch(x.a == x.b); continue;
       case Kind::BranchNe: branch(x.a != x.b); continue;
       case Kind::BranchUlt: branch(x.a < x.b); continue;
@@ -189,10 +202,10 @@ void Interpreter::runConcrete(WorkItem& item) {
       default: __builtin_unreachable();
     }
     registers[step.result] = {result & step.mask};
-    ++pc;
+    ++next;
   }
 leave:
-  item.pc = pc;
+  item.pc = next - steps;
 }
 
 void Interpreter::run(WorkItem& item) {
@@ -201,6 +214,8 @@ void Interpreter::run(WorkItem& item) {
     if (item.stop != Stop::None) return;
     if (item.pc >= item.horizon()) {
       paths.join(item);
+    } else if (launch_.code.at(item.pc).opcode == ir::Opcode::Compute) {
+      pass(item, compute(launch_, item));
     } else {
       execute(item);
     }

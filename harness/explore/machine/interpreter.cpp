@@ -22,6 +22,14 @@ constexpr unsigned kProbesAfterFault = 16;
 /// A probe waits this many backward jumps for its own to come round again.
 constexpr unsigned kProbeTrips = 16;
 
+/// Whether some input is known to meet a fault that is not tolerated.
+bool hasPossibleFault(Context& context) {
+  return std::any_of(context.suspects.begin(), context.suspects.end(), [&](const auto& entry) {
+    return !context.tolerates(entry.first) && context.isSettled(entry.first) &&
+           entry.second.status == Suspect::Status::Possible;
+  });
+}
+
 }  // namespace
 
 Interpreter::Interpreter(Launch& launch, Grain grain)
@@ -186,6 +194,8 @@ bool Interpreter::isStuck(const WorkItem& item) {
   if (isNew) {
     context_.session.budget.check();
     probesAfterFault_ += context_.isDoomed() ? 1 : 0;
+    // Trips under a guard make terms, and cost far more.
+    if (item.guard != kTrue && hasPossibleFault(context_)) probesAfterFault_ += kProbesAfterFault;
     probe_ = std::move(now);
     return false;
   }

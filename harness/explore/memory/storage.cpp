@@ -266,7 +266,10 @@ bool Storage::modify(Value offset, Update update, Term guard) {
 
 std::optional<std::vector<std::uint64_t>> Storage::writtenOffsets() {
   if (!spreadLog(kWidestSpread)) return std::nullopt;
+  std::size_t cells = 0;
+  for (const std::vector<Value>& page : pages_) cells += page.size();
   std::vector<std::uint64_t> offsets;
+  offsets.reserve(cells);
   forEachWritten([&](std::uint64_t index, Value) { offsets.push_back(index << shift_); });
   return offsets;
 }

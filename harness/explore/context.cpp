@@ -1,8 +1,10 @@
 #include "explore/context.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "explore/guards.hpp"
+#include "explore/order/laws.hpp"
 
 namespace clprove::explore {
 
@@ -21,7 +23,11 @@ bool isWarning(Kind kind) { return kind == Kind::BenignRace || kind == Kind::Sig
 }  // namespace
 
 Context::Context(Session& shared, const plan::Witness* replayed, Observer* watcher)
-    : session(shared), terms(shared.terms), witness(replayed), observer(watcher) {
+    : session(shared),
+      terms(shared.terms),
+      witness(replayed),
+      observer(watcher),
+      laws_(std::make_unique<Laws>(*this)) {
   if (witness == nullptr) return;
   evaluator_ = std::make_unique<term::Evaluator>(terms, witness->inputs);
 }
@@ -85,7 +91,7 @@ void Context::addAxiom(Term condition) {
 solver::Solver& Context::solver() {
   if (solverIsStale_) {
     std::vector<Term> all = assumptions;
-    all.insert(all.end(), axioms_.begin(), axioms_.end());
+    if (!wasHasty) all.insert(all.end(), axioms_.begin(), axioms_.end());
     session.solver.setAssumptions(std::move(all));
     solverIsStale_ = false;
   }
@@ -152,13 +158,25 @@ bool Context::isSettled(const FaultKey& key) {
   return suspect.isCertain || suspect.status != Suspect::Status::Open;
 }
 
+Answer Context::hastyLead(Term condition) {
+  const bool before = std::exchange(wasHasty, true);
+  solverIsStale_ |= !before;
+  Answer answer = solver().check(condition, term::View::Ieee, solver::Effort::Quick);
+  wasHasty = before || answer.status == Answer::Status::Possible;
+  solverIsStale_ |= !wasHasty;
+  return answer;
+}
+
 void Context::review(const FaultKey& key, Suspect& suspect) {
   if (suspect.status == Suspect::Status::Possible || suspect.conditions.empty()) return;
+  const bool hasLaws = !laws_->empty() && !isSearching;
+  if (hasLaws) laws_->dropImpossible(suspect.conditions);
+  if (suspect.conditions.empty()) return;
   // Once the plan is refuted, further faults are worth only a short search.
   const bool isOptional = (isWarning(key.kind) && !session.settings.strict) || session.isRefuted ||
                           (hasLead_ && !isSearching);
   // Questions about an open order are slow even when brief, and these need no answer.
-  if (isOptional && !axioms_.empty() && !isSearching && !suspect.isCertain) {
+  if (isOptional && (hasLaws || !axioms_.empty()) && !isSearching && !suspect.isCertain) {
     if (!isWarning(key.kind) || hasLead_ || suspect.conditions.size() > kFewConditions) {
       suspect.status = Suspect::Status::Undecided;
       suspect.reason = "it was not looked into";
@@ -166,8 +184,17 @@ void Context::review(const FaultKey& key, Suspect& suspect) {
     }
     if (suspect.conditions.empty()) return;
   }
-  Answer answer = solver().any(suspect.conditions, term::View::Ieee,
-                               isOptional ? solver::Effort::Quick : solver::Effort::Full);
+  Answer answer;
+  if (hasLaws && mayBeHasty && !tolerates(key)) {
+    const Term first = suspect.conditions[0];
+    const Term informed = terms.both(first, laws_->factsOf(laws_->lawsOf({&first, 1})));
+    answer = hastyLead(informed);
+    if (answer.status == Answer::Status::Possible) suspect.conditions = {informed};
+  }
+  if (answer.status != Answer::Status::Possible) {
+    answer = solver().any(suspect.conditions, term::View::Ieee,
+                          isOptional ? solver::Effort::Quick : solver::Effort::Full);
+  }
   std::vector<Term> conditions = std::move(suspect.conditions);
   suspect.conditions.clear();
   if (answer.status == Answer::Status::Unknown) {

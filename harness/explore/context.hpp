@@ -15,6 +15,8 @@
 
 namespace clprove::explore {
 
+class Laws;
+
 /// The logical state of one run: what is assumed, what is suspected and what must hold at the end.
 ///
 /// A run is symbolic, or it is the replay of a witness. A replay has concrete inputs, but it still
@@ -48,6 +50,8 @@ class Context {
   void assume(term::Term condition);
   /// A fact about unknowns that the run itself introduced.
   void addAxiom(term::Term condition);
+  /// What is known of the results of atomics whose order is left open.
+  Laws& laws() { return *laws_; }
   /// The solver, with all that is assumed so far.
   solver::Solver& solver();
 
@@ -88,6 +92,10 @@ class Context {
   bool assumesLater = false;
   /// A replay has gone on with a made-up value, after which faults on unknowns prove nothing.
   bool hasGuessed = false;
+  /// A fault that the laws of atomics allow is taken as a lead, whatever the axioms say. That is
+  /// quick, but the lead may not replay where the axioms would have given a proof.
+  bool mayBeHasty = false;
+  bool wasHasty = false;
   bool assumptionFailed = false;  ///< In a replay.
 
   std::vector<term::Term> assumptions;
@@ -101,7 +109,9 @@ class Context {
   void suspect(const FaultKey& key, term::Term condition);
   bool shows(const FaultKey& key, term::Term condition);
   void sight(const FaultKey& key, Sighting sighting);
+  solver::Answer hastyLead(term::Term condition);
 
+  std::unique_ptr<Laws> laws_;
   std::vector<term::Term> axioms_;
   bool solverIsStale_ = true;
   bool doomed_ = false;

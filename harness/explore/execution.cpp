@@ -18,6 +18,7 @@ Execution::Execution(Context& context, const plan::Plan& plan,
                      const std::vector<const ir::Function*>& code, const Case& chosen,
                      Strategies& strategies, plan::Coverage& coverage)
     : context_(context), plan_(plan), case_(chosen), strategies_(strategies), coverage_(coverage) {
+  context.mayBeHasty = chosen.mayBeHasty;
   for (const ir::Function* function : code)
     context.code.push_back(&context.session.codeOf(*function));
   // References run first, so that each outcome of the kernels can be judged as it comes.

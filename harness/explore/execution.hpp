@@ -24,6 +24,7 @@ struct Case {
   bool isSample = false;
   /// The last kernel runs as one group with an unknown id, which shows safety but gives no result.
   bool anyGroup = false;
+  bool mayBeHasty = true;  ///< As in Context.
   Slice* slice = nullptr;  ///< If set, the last kernel runs only this share of its groups.
 };
 

@@ -29,11 +29,12 @@ struct Binding {
 
   const ir::Object* object = nullptr;
   bool isNull = false;
-  Value size;                ///< In bytes, unless `demand` is set.
-  Demand* demand = nullptr;  ///< For an object whose size is to be inferred.
-  bool isLogged = false;     ///< Its accesses go to the race detector.
-  bool isNeverFast = false;  ///< `fastLimit` stays 0 however much is known to be in bounds.
-  std::uint32_t region = 0;  ///< The lowest object that shares its memory.
+  Value size;                     ///< In bytes, unless `demand` is set.
+  Demand* demand = nullptr;       ///< For an object whose size is to be inferred.
+  bool isLogged = false;          ///< Its accesses go to the race detector.
+  bool isNeverFast = false;       ///< `fastLimit` stays 0 however much is known to be in bounds.
+  std::uint64_t plainWrites = 0;  ///< Counts those that are not atomic.
+  std::uint32_t region = 0;       ///< The lowest object that shares its memory.
 
   [[nodiscard]] bool isShared() const { return space != ir::Space::Private; }
   /// "tmp[8]", "tile[2][3]", "out[1].x".

@@ -14,6 +14,8 @@ struct OrderModel {
   /// Each global cell is used by one group alone, so that its barriers order the operations.
   bool ownedByGroups = true;
   bool scattered = false;      ///< All operations on the object count as unordered.
+  bool lawful = true;          ///< The updates of each batch are alike enough to follow one Law.
+  bool undisturbed = true;     ///< No plain write comes in the middle of a scattered batch.
   std::uint64_t capacity = 0;  ///< The most tickets drawn from one cell; 0 until it is known.
   unsigned growths = 0;
   bool wasTightened = false;
@@ -24,7 +26,8 @@ struct OrderModel {
 struct Strategy {
   std::set<std::uint32_t> logged;  ///< Objects whose accesses are compared one by one.
   std::map<std::uint32_t, OrderModel> unordered;  ///< Objects where the order of atomics matters.
-  bool search = false;                            ///< Enumerate schedules.
+  std::set<std::uint32_t> plainSwaps;  ///< Compare-and-swaps in loops that are no mere retries.
+  bool search = false;                 ///< Enumerate schedules.
   /// Objects with a cell that several steps of a schedule use, so that it matters who they are.
   std::set<std::uint32_t> revisited;
   std::set<std::uint32_t> arbitrary;  ///< Accesses in a waived race, whose values mean nothing.

@@ -47,6 +47,7 @@ class Attempter {
     }
     result_.gaps.insert(result_.gaps.begin(), context_.gaps.begin(), context_.gaps.end());
     result_.assumptions = context_.notes;
+    result_.wasHasty = context_.wasHasty;
     result_.coverage.schedules = std::max<std::uint64_t>(result_.coverage.schedules, 1);
     return std::move(result_);
   }

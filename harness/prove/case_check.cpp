@@ -52,6 +52,10 @@ class CaseCheck {
       }
     }
     Attempt attempt = tryOnce();
+    if (attempt.wasHasty && !findings_.hasError()) {
+      case_.mayBeHasty = false;
+      attempt = tryOnce();
+    }
     while (!attempt.isProof() && !findings_.hasError() && escalate()) attempt = tryOnce();
     if (!findings_.hasError()) explainLeads(attempt);
     return attempt;

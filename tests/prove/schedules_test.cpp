@@ -111,6 +111,31 @@ TEST_CASE("reduced and exhaustive exploration agree on verdicts and outcomes") {
   CHECK(severalOutcomes > 0);
 }
 
+TEST_CASE("the laws of atomics rule out no fault that an interleaving has") {
+  const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 1);
+  const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 100);
+  driver::Compiler compiler;
+  unsigned provedInOpenOrder = 0;
+  unsigned refuted = 0;
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    const TinyKernel kernel = tinyClaimingKernel(seed, "tiny");
+    INFO("seed ", seed, "\n// check: ", kernel.flags, "\n", kernel.source);
+    Check check(compiler, kernel.source, kernel.flags);
+    const plan::Result reduced = check.prove();
+    check.settings.allSchedules = true;
+    const plan::Result exhaustive = check.prove();
+    INFO(summaryOf(reduced), " against ", summaryOf(exhaustive));
+    CHECK(exhaustive.verdict != plan::Verdict::Unknown);
+    CHECK(reduced.verdict == exhaustive.verdict);
+    refuted += reduced.verdict == plan::Verdict::Refuted ? 1 : 0;
+    for (const std::string& argument : reduced.coverage.arguments)
+      provedInOpenOrder += argument.starts_with("symbolic order") ? 1 : 0;
+  }
+  MESSAGE(provedInOpenOrder, " of ", count, " proved with the order open, ", refuted, " refuted");
+  CHECK(provedInOpenOrder > count / 10);
+  CHECK(refuted > count / 10);
+}
+
 TEST_CASE("the exhaustive search leaves out no interleaving of independent accesses") {
   driver::Compiler compiler;
   const Check check(compiler, "kernel void k(global int* a) { a[get_global_id(0)] += 1; }",

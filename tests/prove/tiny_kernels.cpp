@@ -82,7 +82,75 @@ std::string statement(Dice& dice) {
   return fmt::format("if ({}) {{ {} }}", test, statement(dice));
 }
 
+/// An atomic, and then a write or an assertion that is safe only by what the atomic returns.
+std::string claim(Dice& dice) {
+  const std::string key = dice.among({"0", "0", "1", "k", "k", "(g & 1)"});
+  const std::string cell = fmt::format("&{}[{}]", dice.among({"cell", "cell", "shared"}), key);
+  const std::string row = dice.below(6) == 0 ? "0" : key;
+  const auto onResult = [&](const std::string& call, const std::vector<std::string>& uses) {
+    const std::string use = dice.among(uses);
+    return fmt::format("{{ int r = atomic_{}, row = 12 * {}; {} }}",
+                       fmt::format(fmt::runtime(call), cell), row, use);
+  };
+  const std::string own = "out[row] = g + 1;";
+  switch (dice.below(8)) {
+    case 0:
+    case 1:
+      return onResult(dice.among({"inc({})", "inc({})", "add({}, 2)", "dec({})", "add({}, g & 1)"}),
+                      {"out[row + r] = g;", "out[row + 3 + r] = g;", "out[row + r / 2] = g;",
+                       "out[2 - r] = g;", "if (r == 0) " + own, "if (r < 2) " + own, "v = r;",
+                       "__assert(r < 2);", "__assert(r < 3);"});
+    case 2:
+      return onResult(
+          dice.among({"add({}, in[g])", "add({}, in[g])", "add({}, in[g] - 1)"}),
+          {"if (in[g] > 0) out[row + r] = g;", "if (in[g] > 0) out[row + r + in[g] - 1] = g;",
+           "out[row + r] = g;", "if (in[g] > 0) out[row + r + v] = g;", "__assert(r <= 3);"});
+    case 3:
+      return onResult(dice.among({"cmpxchg({}, 0, 1)", "cmpxchg({}, 0, g)", "cmpxchg({}, 0, in[g])",
+                                  "cmpxchg({}, g & 1, 2)", "xchg({}, 1)", "xchg({}, g)"}),
+                      {"if (r == 0) " + own, "if (r == 0) " + own, "if (r != 1) " + own,
+                       "if (r == 0 && in[g]) " + own});
+    case 4:
+      return onResult(dice.among({"or({}, 1)", "or({}, 1 << k)", "xor({}, 1)", "max({}, 1)",
+                                  "max({}, g)", "and({}, 2)"}),
+                      {"if (r == 0) " + own, "if ((r & 1) == 0) " + own, "if (r < g) " + own});
+    case 5:
+      return dice.among({"if (l == 0) cell[0] = 0;", "if (g == 0) cell[k] = 0;",
+                         "if (l == 0) shared[0] = 0;", "atomic_xchg(cell, 0);"});
+    case 6: return "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
+    default:
+      return dice.among(
+          {"if (in[g] > 0) out[atomic_inc(cell)] = g; else out[2 - atomic_inc(cell + 1)] = g;",
+           "{ if (in[g] > 0) out[atomic_inc(cell)] = g; out[3 - atomic_inc(cell + 1)] = g; }",
+           "{ barrier(CLK_LOCAL_MEM_FENCE); __assert(v < shared[0]); }"});
+  }
+}
+
 }  // namespace
+
+TinyKernel tinyClaimingKernel(std::uint64_t seed, const std::string& name) {
+  Dice dice(seed);
+  constexpr std::array<std::array<unsigned, 2>, 4> kShapes{{{2, 2}, {2, 1}, {3, 3}, {3, 1}}};
+  const auto [global, local] = kShapes[dice.below(kShapes.size())];
+  std::string body;
+  for (unsigned count = 1 + dice.below(global == 2 ? 3 : 2); count > 0; --count) {
+    const std::string step = claim(dice);
+    const bool isGuarded = step.find("barrier") == std::string::npos && dice.below(3) == 0;
+    body += fmt::format("  {}{}\n", isGuarded ? "if (in[g] != 1) " : "", step);
+  }
+  return {
+      fmt::format("kernel void {}(global const int* in, global const int* key, global int* cell, "
+                  "global int* out) {{\n"
+                  "  local int shared[2];\n"
+                  "  int g = get_global_id(0), l = get_local_id(0), k = key[g], v = 0;\n"
+                  "  if (l == 0) shared[0] = shared[1] = 0;\n"
+                  "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+                  "{}}}\n",
+                  name, body),
+      fmt::format("--kernel {} --global {} --local {} --buffer in=3 --buffer key=3 --buffer cell=2 "
+                  "--buffer out=24 --arg in=0..2 --arg key=0..1 --arg cell={}",
+                  name, global, local, dice.below(4) == 0 ? "0..1" : "0")};
+}
 
 TinyKernel tinyConcurrentKernel(std::uint64_t seed, const std::string& name) {
   Dice dice(seed);

@@ -13,6 +13,8 @@ struct TinyKernel {
 /// A kernel called `name`, of two to four work-items, with barriers, atomics, locks and, often, a
 /// race or a wait that never ends.
 TinyKernel tinyConcurrentKernel(std::uint64_t seed, const std::string& name);
+/// Two or three work-items whose writes are safe, or not, by what their atomics return.
+TinyKernel tinyClaimingKernel(std::uint64_t seed, const std::string& name);
 
 /// A kernel of several groups whose indices are sometimes out of bounds or shared between groups,
 /// with a reference that it sometimes equals.

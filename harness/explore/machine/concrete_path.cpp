@@ -79,6 +79,7 @@ struct Operands {
     launch_.restartLogging(binding);
   }
   storage.set(at, value);
+  ++binding.plainWrites;
   ++launch_.changes;
   launch_.sharedChanges += binding.isShared() ? 1 : 0;
   return true;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "explore/guards.hpp"
 #include "term/traverse.hpp"
@@ -210,6 +211,18 @@ void Paths::cut(WorkItem& item, std::uint32_t trips) {
   drop(item);
 }
 
+/// A loop that also counts its trips, as one that probes a table does, may well end by itself.
+bool Paths::waitsForAtomic(const WorkItem& item, LoopCount& count) const {
+  if (launch_.strategy.unordered.empty() || context_.isSearching) return false;
+  std::uint64_t counters = 0;
+  for (const ir::Reg reg : launch_.code.liveBefore(item.pc)) counters += item.registers[reg].bits;
+  const bool counts = std::exchange(count.counters, counters) != counters &&
+                      launch_.code.facts.loopTo(item.pc)->exits > 1;
+  const bool isSmall = launch_.grid.itemCount() <= kEasilySearched;
+  return !counts && isCheckpoint(count.trips) && count.trips >= (isSmall ? 2 : kWaitingDepth) &&
+         context_.terms.has(lastConjunct(context_.terms, item.guard), term::kHasChoice);
+}
+
 void Paths::repeat(WorkItem& item) {
   const std::uint32_t target = launch_.code.at(item.pc).target;
   auto count = std::find_if(item.loops.begin(), item.loops.end(),
@@ -223,14 +236,9 @@ void Paths::repeat(WorkItem& item) {
     // The first trip may be that of a concrete loop under a guard, which ends by itself.
     if (trips > 1 && isCheckpoint(trips)) {
       if (!canHappen(item.pc, item.guard, trips)) return drop(item);
-      const bool isSmall = launch_.grid.itemCount() <= kEasilySearched;
-      if ((isSmall || trips >= kWaitingDepth) && !launch_.strategy.unordered.empty() &&
-          !context_.isSearching &&
-          context_.terms.has(lastConjunct(context_.terms, item.guard), term::kHasChoice)) {
-        launch_.restartSearching();
-      }
       if (isUnbounded(item, trips)) return cut(item, trips);
     }
+    if (waitsForAtomic(item, *count)) launch_.restartSearching();
   }
   item.pc = target;
 }

@@ -28,6 +28,7 @@ class Paths {
   void park(WorkItem& item, std::uint32_t pc, term::Term guard) const;
   void resume(WorkItem& item) const;
   bool canHappen(std::uint32_t pc, term::Term guard, std::uint32_t trips);
+  bool waitsForAtomic(const WorkItem& item, LoopCount& count) const;
   bool isUnbounded(const WorkItem& item, std::uint32_t trips);
   [[nodiscard]] bool staysNarrow(const WorkItem& item) const;
   [[nodiscard]] std::optional<term::Term> distantBound(term::Term guard) const;

@@ -23,6 +23,7 @@ struct LoopCount {
   std::uint32_t pc = 0;
   term::Term guard = term::kTrue;
   std::uint32_t trips = 0;
+  std::uint64_t counters = 0;  ///< The sum of its concrete registers at the last look.
 };
 
 /// Why a work-item is not running. Unless it has ended, its `pc` is at the instruction.

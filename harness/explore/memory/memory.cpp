@@ -155,6 +155,7 @@ void Memory::write(WorkItem& item, const Places& places, std::uint64_t skip, Typ
     const Place place = advanced(start, skip);
     announce(item, place, type, kWrite, value, transfer);
     put(item, place, type, value);
+    ++place.binding->plainWrites;
     if (launch_.strategy.arbitrary.contains(item.pc) && place.binding->isShared()) {
       place.storage->write(place.offset, type, {0, launch_.arbitrary(item, type)}, place.guard);
     }

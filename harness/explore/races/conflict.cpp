@@ -43,6 +43,14 @@ const char* verbOf(const Access& access) {
 
 }  // namespace
 
+Term bytesOverlap(Context& context, Term first, unsigned firstSize, Term second,
+                  unsigned secondSize) {
+  term::Store& terms = context.terms;
+  const Term gap = terms.binary(Op::Sub, second, first);
+  return terms.compare(Op::Ult, terms.binary(Op::Add, gap, context.number(secondSize - 1)),
+                       context.number(firstSize + secondSize - 1));
+}
+
 FaultKey Conflicts::keyOf(const Access& a, const Access& b, Kind kind) const {
   return {kind, launch_.index, std::min(a.pc, b.pc), std::max(a.pc, b.pc)};
 }
@@ -74,7 +82,8 @@ bool Conflicts::isSettled(const Access& a, const Access& b, Kind kind) {
 Term Conflicts::overlap(const Access& a, const Access& b) {
   term::Store& terms = context_.terms;
   if (const auto gap = distance(context_, a, b)) {
-    return *gap<a.size&& * gap> - std::int64_t{b.size} ? kTrue : kFalse;
+    const bool isApart = *gap >= a.size || *gap <= -std::int64_t{b.size};
+    return isApart ? kFalse : kTrue;
   }
   const Term first = context_.term(a.offset, term::kI64);
   const Term second = context_.term(b.offset, term::kI64);
@@ -83,9 +92,7 @@ Term Conflicts::overlap(const Access& a, const Access& b) {
     return terms.eq(cellIndex(context_.session, first, shift),
                     cellIndex(context_.session, second, shift));
   }
-  const Term gap = terms.binary(Op::Sub, second, first);
-  return terms.compare(Op::Ult, terms.binary(Op::Add, gap, context_.number(b.size - 1)),
-                       context_.number(a.size + b.size - 1));
+  return bytesOverlap(context_, first, a.size, second, b.size);
 }
 
 /// Given that two writes overlap: that they agree on the bytes that they share.

@@ -5,6 +5,10 @@
 
 namespace clprove::explore {
 
+/// That two ranges of bytes, at 64-bit offsets, have one in common.
+term::Term bytesOverlap(Context& context, term::Term first, unsigned firstSize, term::Term second,
+                        unsigned secondSize);
+
 /// Judges pairs of accesses to one region that a race detector could not order.
 class Conflicts {
  public:

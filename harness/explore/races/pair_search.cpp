@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "explore/memory/address_form.hpp"
+#include "explore/races/separation.hpp"
 #include "explore/races/tickets.hpp"
 
 namespace clprove::explore {
@@ -99,6 +100,7 @@ class PairSearch {
     const Access& a = *first.accesses.front();
     const Access& b = *second.accesses.front();
     if (!conflicts_.canMatter(a, b) || (!a.use.isAtomic && conflicts_.isSettled(a, b))) return;
+    if (areKeptApartByLaws(context_, first.accesses, second.accesses, rule_)) return;
     arrange(first);
     arrange(second);
     forOverlaps(

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "explore/races/conflict.hpp"
 #include "explore/substitute.hpp"
 #include "term/term_map.hpp"
 
@@ -65,11 +66,8 @@ bool TicketAddresses::keepApart(const TicketShape& a, unsigned sizeOfA, const Ti
   Context& context = launch_.context;
   term::Store& terms = context.terms;
   const Term other = terms.input(terms.node(b.placeholder).c, kSecondPlaceholder);
-  const Term gap =
-      terms.binary(Op::Sub, replaceLeaf(terms, b.address, b.placeholder, other), a.address);
-  const Term overlap =
-      terms.compare(Op::Ult, terms.binary(Op::Add, gap, context.number(sizeOfB - 1)),
-                    context.number(sizeOfA + sizeOfB - 1));
+  const Term overlap = bytesOverlap(context, a.address, sizeOfA,
+                                    replaceLeaf(terms, b.address, b.placeholder, other), sizeOfB);
   entry->second =
       !context.mayHold(terms.both(terms.compare(Op::Ne, a.placeholder, other), overlap));
   return entry->second;

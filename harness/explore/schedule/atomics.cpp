@@ -42,17 +42,13 @@ bool updateBlindly(Launch& launch, Memory& memory, WorkItem& item, const AtomicC
     const Term old = context.term(place.storage->read(place.offset, call.type, kTrue), call.type);
     if (terms.has(old, term::kHasUninitialized)) return false;
     memory.announce(item, place, call.type, call.use, {});
-    const Term added = terms.ite(place.guard, amount, terms.constant(call.type, 0));
+    const Term added = call.addedUnder(context, place.guard);
     place.guard = kTrue;
     memory.put(item, place, call.type, context.value(terms.binary(Op::Add, old, added)));
     return true;
   }
-  const Term hole = context.arbitrary(call.type, ~std::uint64_t{0});
-  if (!place.storage->modify(place.offset, {terms.binary(*op, hole, amount), hole}, place.guard))
-    return false;
+  if (!logUpdate(launch, call, place)) return false;
   memory.announce(item, place, call.type, call.use, {});
-  ++launch.changes;
-  ++launch.sharedChanges;
   return true;
 }
 
@@ -96,6 +92,19 @@ Term AtomicCall::amount(Context& context) const {
   return context.terms.binary(Op::Sub, context.terms.constant(type, 0), value);
 }
 
+Term AtomicCall::addedUnder(Context& context, Term guard) const {
+  term::Store& terms = context.terms;
+  const Term value = context.term(operand, type);
+  // A test that only skips adding 0, as a flush of partial counts has, would hide the plain sum.
+  const term::Node& node = terms.node(guard);
+  const Term last = node.op == Op::And ? node.b : guard;
+  if (!terms.isConstant(value) && !terms.has(value, term::kHasUninitialized) && guard != kTrue &&
+      context.session.intervals.under(terms.negate(last), value).unsignedHigh == 0) {
+    guard = node.op == Op::And ? node.a : kTrue;
+  }
+  return terms.ite(guard, amount(context), terms.constant(type, 0));
+}
+
 Term AtomicCall::updated(Context& context, Term old) const {
   term::Store& terms = context.terms;
   if (const auto op = commutingOp()) return terms.binary(*op, old, amount(context));
@@ -118,6 +127,15 @@ Term AtomicCall::spuriousFailure(const term::Store& terms) const {
 Places locateAtomic(Memory& memory, WorkItem& item, const AtomicCall& call) {
   return memory.locate(item, call.pointer, call.type.bytes(), call.type.bytes(), item.guard,
                        call.use.writes ? "update" : "read");
+}
+
+bool logUpdate(Launch& launch, const AtomicCall& call, const Place& place) {
+  const Term hole = launch.context.arbitrary(call.type, ~std::uint64_t{0});
+  if (!place.storage->modify(place.offset, {call.updated(launch.context, hole), hole}, place.guard))
+    return false;
+  ++launch.changes;
+  ++launch.sharedChanges;
+  return true;
 }
 
 Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const AtomicCall& call,

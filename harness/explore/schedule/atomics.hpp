@@ -14,6 +14,8 @@ struct AtomicCall {
   [[nodiscard]] std::optional<term::Op> commutingOp() const;
   /// The second operand of `commutingOp`.
   [[nodiscard]] term::Term amount(Context& context) const;
+  /// What an addition adds under a guard, which is 0 where that fails.
+  [[nodiscard]] term::Term addedUnder(Context& context, term::Term guard) const;
   /// The cell's value afterwards.
   [[nodiscard]] term::Term updated(Context& context, term::Term old) const;
   /// The unknown that decides whether a weak compare-and-swap fails for no reason, or kNone.
@@ -33,6 +35,9 @@ struct AtomicCall {
 };
 
 Places locateAtomic(Memory& memory, WorkItem& item, const AtomicCall& call);
+/// Notes a commuting update at a symbolic address without reading the cell. False if it is not of
+/// exactly one cell.
+bool logUpdate(Launch& launch, const AtomicCall& call, const Place& place);
 /// Carries out the call at these places as one indivisible step, and gives its result.
 Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const AtomicCall& call,
                     const Places& places);

@@ -54,6 +54,13 @@ void constrainTickets(Context& context, const Batch& batch) {
   }
 }
 
+/// What one ticket reserves: its step, or 1 where that is negative or very large.
+Term unitOfTickets(Context& context, const Batch& batch, Term step) {
+  const bool isSmall =
+      context.terms.immediate(step) <= Laws::mostReserved(batch.type) / batch.model->capacity;
+  return isSmall ? step : context.terms.constant(batch.type, 1);
+}
+
 /// Of attempts to claim a cell, at most one succeeds.
 void constrainContest(Context& context, const Batch& batch) {
   const std::vector<Draw>& draws = batch.draws;
@@ -103,6 +110,55 @@ void constrainRanges(Context& context, const Batch& batch) {
 
 }  // namespace
 
+Law lawOf(Context& context, const Batch& batch, const Draw& draw, const AtomicCall& call,
+          Term base) {
+  term::Store& terms = context.terms;
+  Law law{.batch = batch.number,
+          .unknown = draw.rank != kNone ? draw.rank : draw.result,
+          .guard = draw.guard};
+  if (draw.amount != kNone) {
+    law.kind = Law::Kind::Reserves;
+    law.amount = draw.rank != kNone ? unitOfTickets(context, batch, draw.amount) : draw.amount;
+    law.value = draw.rank != kNone ? terms.binary(Op::Mul, draw.rank, law.amount)
+                                   : terms.binary(Op::Sub, draw.result, base);
+  } else if (draw.isFirst != kNone) {
+    law.kind = Law::Kind::Claims;
+    law.value = draw.isFirst;
+  } else if (const auto op = call.commutingOp(); op && op != Op::Add && op != Op::Xor) {
+    law.kind = Law::Kind::Absorbs;
+    law.op = *op;
+    law.value = draw.result;
+    law.amount = call.amount(context);
+  }
+  return law;
+}
+
+bool closeLaw(Context& context, const Batch& batch) {
+  const Draw* first = nullptr;
+  std::vector<Laws::Reservation> reservations;
+  std::uint64_t room = Laws::mostReserved(batch.type);
+  bool countsAmounts = !batch.model->scattered;
+  for (const Draw& draw : batch.draws) {
+    if (!draw.modifies) continue;
+    if (first == nullptr) first = &draw;
+    if (draw.law.kind != first->law.kind || draw.law.op != first->law.op ||
+        draw.contest != first->contest)
+      return false;
+    if (draw.law.kind != Law::Kind::Reserves) continue;
+    const Term amount = batch.hasTickets ? unitOfTickets(context, batch, draw.amount) : draw.amount;
+    const std::uint64_t most = context.session.intervals.under(draw.guard, amount).unsignedHigh;
+    if (most > room) return false;
+    room -= most;
+    countsAmounts &= amount == draw.amount;
+    reservations.push_back({draw.item, draw.guard, most});
+  }
+  if (!reservations.empty()) {
+    context.laws().close(batch.number, std::move(reservations), batch.base,
+                         countsAmounts ? batch.current : kNone);
+  }
+  return true;
+}
+
 void constrainNextTicket(Context& context, const Batch& batch, const Draw& next) {
   if (batch.draws.empty() || batch.draws.size() >= kMostStatedPairs) return;
   const Draw& last = batch.draws.back();
@@ -122,7 +178,7 @@ void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& st
   std::vector<std::pair<Term, Write>> tail;
   for (const Storage::LoggedWrite& logged : storage.log()) {
     const Write write{logged.guard, logged.index, logged.update.value};
-    const Term ticket = soleTicket(launch, {write.begin(), write.end()}, batch.permutation);
+    const Term ticket = soleTicket(launch, {write.begin(), write.end()}, batch.number);
     if (ticket == kNone && tail.empty()) continue;
     if (ticket == kNone || logged.update.hole != kNone) return;
     shapes[ticket].push_back(with(write, ticket, placeholderFor(terms, ticket)));

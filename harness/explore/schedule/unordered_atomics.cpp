@@ -32,14 +32,24 @@ void noteContest(Context& context, const AtomicCall& call, Batch::Draw& draw) {
   if (kind == AtomicOp::Exchange) {
     draw.isFirst = terms.compare(Op::Ne, draw.result, stored);
     draw.contest = {kind, call.operand};
-  } else if (const Term vacant = context.term(call.expected, call.type);
-             context.decide(draw.guard, terms.eq(stored, vacant)) == false) {
+  } else {
+    const Term vacant = context.term(call.expected, call.type);
+    const Term isIdle = terms.eq(stored, vacant);
     draw.isFirst = terms.eq(draw.result, vacant);
+    if (context.decide(draw.guard, isIdle) != false)
+      draw.isFirst = terms.both(draw.isFirst, terms.negate(isIdle));
     draw.contest = {kind, call.expected};
   }
 }
 
 }  // namespace
+
+std::uint64_t UnorderedAtomics::plainWritesTo(std::uint32_t region) const {
+  std::uint64_t count = 0;
+  for (const Binding& binding : launch_.bindings)
+    count += binding.region == region ? binding.plainWrites : 0;
+  return count;
+}
 
 Batch& UnorderedAtomics::batchFor(const WorkItem& item, const Place& place, term::Type type,
                                   OrderModel& model) {
@@ -57,10 +67,9 @@ Batch& UnorderedAtomics::batchFor(const WorkItem& item, const Place& place, term
   const Term cell =
       isOneCell ? context_.term(place.storage->read(place.offset, type, kTrue), type) : kNone;
   Batch& batch = open_[key];
-  // Tickets need a known cell, which no plain store changes in the middle of the batch.
+  // A batch on one cell needs to know it, and that no plain store changes it in the middle.
   if (!model.scattered && (!isOneCell || (batch.model != nullptr && batch.current != cell))) {
     model.scattered = true;
-    model.tickets = false;
     throw Restart{};
   }
   if (batch.model == nullptr) {
@@ -70,19 +79,35 @@ Batch& UnorderedAtomics::batchFor(const WorkItem& item, const Place& place, term
              .type = type,
              .base = cell,
              .current = cell,
-             .permutation = ++permutations_};
+             .plainWrites = plainWritesTo(region),
+             .number = context_.laws().open()};
+    if (model.scattered && model.undisturbed) batch.before = *place.storage;
+  }
+  if (batch.before && batch.plainWrites != plainWritesTo(region)) {
+    model.undisturbed = model.lawful = model.tickets = false;
+    throw Restart{};
   }
   batch.spansGroups |= batch.group != group;
   return batch;
 }
 
+Term UnorderedAtomics::read(const Place& place, const Batch& batch) {
+  return context_.term(place.storage->read(place.offset, batch.type, place.guard), batch.type);
+}
+
+/// What the cell held before the batch; kNone if plain writes have made that unknown.
+Term UnorderedAtomics::baseOf(const Place& place, Batch& batch) {
+  if (!batch.before) return batch.base;
+  return context_.term(batch.before->read(place.offset, batch.type, place.guard), batch.type);
+}
+
 /// Unknown results would hide an uninitialised value that goes into the cell or comes out of it.
 void UnorderedAtomics::requireDefined(const WorkItem& item, const AtomicCall& call,
-                                      const Batch& batch, Term old) {
+                                      const Place& place, const Batch& batch, Term base) {
   const bool reads = call.isUsed || !overwrites(call.instruction.atomic);
   // In another order this read comes before the stores, and what they replaced is not known.
-  if (reads && batch.model->scattered && batch.op == Op::Const) launch_.restartSearching();
-  const Value before = reads ? context_.value(batch.model->scattered ? old : batch.base) : Value{};
+  if (reads && base == kNone && batch.op == Op::Const) launch_.restartSearching();
+  const Value before = reads ? context_.value(base != kNone ? base : read(place, batch)) : Value{};
   for (const Value value : {call.operand, call.expected, before}) {
     launch_.requireDefined(item, value, item.guard, [] { return "is used atomically"; });
   }
@@ -94,7 +119,7 @@ void UnorderedAtomics::restartLarger(OrderModel& model) const {
   throw Restart{};
 }
 
-Term UnorderedAtomics::drawTicket(WorkItem& item, Batch& batch, Batch::Draw& draw) {
+Term UnorderedAtomics::drawTicket(WorkItem& item, Batch& batch, Batch::Draw& draw, Term base) {
   term::Store& terms = context_.terms;
   OrderModel& model = *batch.model;
   if (model.capacity == 0)
@@ -108,10 +133,12 @@ Term UnorderedAtomics::drawTicket(WorkItem& item, Batch& batch, Batch::Draw& dra
        true,
        term::Symbol::Range{0, std::max<std::uint64_t>(model.capacity - 1, 1)}});
   draw.rank = terms.input(symbol, launch_.freshIndex(item));
-  launch_.tickets[draw.rank] = batch.permutation;
   batch.hasTickets = true;
-  constrainNextTicket(context_, batch, draw);
-  return terms.binary(Op::Add, batch.base, terms.binary(Op::Mul, draw.rank, draw.amount));
+  if (!model.scattered) {
+    launch_.tickets[draw.rank] = batch.number;
+    constrainNextTicket(context_, batch, draw);
+  }
+  return terms.binary(Op::Add, base, terms.binary(Op::Mul, draw.rank, draw.amount));
 }
 
 /// `op` is how the update commutes, with Const for a store; `updated` is the cell afterwards.
@@ -123,8 +150,11 @@ void UnorderedAtomics::update(WorkItem& item, const Place& place, Batch& batch,
   batch.isMixed |=
       !op || (!isFirst && op != batch.op) || (op == Op::Const && updated != batch.stored);
   batch.op = op;
+  if (batch.isMixed && batch.model->scattered) {
+    return interpreter_.memory.put(item, place, batch.type,
+                                   {0, launch_.arbitrary(item, batch.type)});
+  }
   if (batch.isMixed) {
-    if (batch.model->scattered) launch_.restartSearching();
     // If no update happens, the cell keeps what it had, which may be nothing yet.
     launch_.requireDefined(item, context_.value(batch.base), terms.negate(place.guard),
                            [] { return "stays in a cell"; });
@@ -141,44 +171,70 @@ void UnorderedAtomics::update(WorkItem& item, const Place& place, Batch& batch,
   interpreter_.memory.put(item, place, batch.type, context_.value(updated));
 }
 
-Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& model) {
+/// A whole retry loop as one update.
+Term UnorderedAtomics::retry(WorkItem& item, const Place& place, Batch& batch) {
   term::Store& terms = context_.terms;
+  const std::uint32_t pc = item.pc;
+  const Term old = read(place, batch);
+  const auto retried = summariseRetryLoop(launch_, interpreter_, item, place);
+  if (!retried) {
+    launch_.strategy.plainSwaps.insert(pc);
+    throw Restart{};
+  }
+  update(item, place, batch, commutingOpOf(terms, *retried),
+         replaceLeaf(terms, retried->updated, retried->old, old));
+  return retried->old;
+}
+
+/// It reads the cell only if it must, which at a symbolic address is costly.
+void UnorderedAtomics::modify(WorkItem& item, const AtomicCall& call, const Place& place,
+                              Batch& batch) {
+  term::Store& terms = context_.terms;
+  const std::optional<Op> op = call.commutingOp();
+  if (overwrites(call.instruction.atomic))
+    return update(item, place, batch, Op::Const, context_.term(call.operand, call.type));
+  if (!op || batch.isMixed) return update(item, place, batch, std::nullopt, kNone);
+  if (op == Op::Add && !batch.model->scattered &&
+      !terms.has(batch.current, term::kHasUninitialized)) {
+    Place always = place;
+    always.guard = kTrue;
+    const Term added = call.addedUnder(context_, place.guard);
+    return update(item, always, batch, op, terms.binary(Op::Add, batch.current, added));
+  }
+  if (!place.offset.isConcrete() && batch.op == op && logUpdate(launch_, call, place)) return;
+  update(item, place, batch, op, call.updated(context_, read(place, batch)));
+}
+
+Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& model) {
   const AtomicCall call(launch_, item);
-  const AtomicOp kind = call.instruction.atomic;
   if (place.valid != kTrue || launch_.strategy.arbitrary.contains(item.pc))
     launch_.restartSearching();
   Batch& batch = batchFor(item, place, call.type, model);
   interpreter_.memory.announce(item, place, call.type, call.useInAnyOrder(), {});
-  const Term old =
-      context_.term(place.storage->read(place.offset, call.type, place.guard), call.type);
-  requireDefined(item, call, batch, old);
+  const Term base = baseOf(place, batch);
+  requireDefined(item, call, place, batch, base);
 
-  Batch::Draw draw{item.id, place.guard};
+  Batch::Draw draw{.item = item.id, .guard = place.guard, .modifies = call.use.modifies};
   if (call.commutingOp() == Op::Add && call.use.modifies) draw.amount = call.amount(context_);
   Term result = kNone;
-  if (kind == AtomicOp::CompareExchange && call.use.modifies &&
-      launch_.code.facts.isInLoop(item.pc)) {
-    const auto retried = summariseRetryLoop(launch_, interpreter_, item, place);
-    if (!retried) launch_.restartSearching();
-    result = retried->old;
-    update(item, place, batch, commutingOpOf(terms, *retried),
-           replaceLeaf(terms, retried->updated, retried->old, old));
+  if (call.instruction.atomic == AtomicOp::CompareExchange && call.use.modifies &&
+      launch_.code.facts.isInLoop(item.pc) && !launch_.strategy.plainSwaps.contains(item.pc)) {
+    result = retry(item, place, batch);
   } else {
-    const bool isTicket =
-        model.tickets && call.isUsed && draw.amount != kNone && terms.isConstant(draw.amount);
-    result = isTicket ? drawTicket(item, batch, draw) : launch_.arbitrary(item, call.type);
+    const bool isTicket = model.tickets && call.isUsed && draw.amount != kNone &&
+                          context_.terms.isConstant(draw.amount);
+    result = isTicket ? drawTicket(item, batch, draw, base) : launch_.arbitrary(item, call.type);
     if (!isTicket) draw.result = result;
     noteContest(context_, call, draw);
-    if (draw.amount != kNone && !model.scattered &&
-        !terms.has(batch.current, term::kHasUninitialized)) {
-      Place always = place;
-      always.guard = kTrue;
-      const Term added = terms.ite(place.guard, draw.amount, terms.constant(call.type, 0));
-      update(item, always, batch, Op::Add, terms.binary(Op::Add, batch.current, added));
-    } else if (call.use.modifies) {
-      update(item, place, batch, overwrites(kind) ? Op::Const : call.commutingOp(),
-             call.updated(context_, old));
+    if (call.use.modifies && model.lawful) {
+      draw.law = lawOf(context_, batch, draw, call, base);
+      draw.law.cell = context_.term(place.offset, term::kI64);
     }
+    if (call.isUsed && draw.law.kind != Law::Kind::None) {
+      context_.laws().add(draw.law);
+      batch.usesLaw = true;
+    }
+    if (call.use.modifies) modify(item, call, place, batch);
   }
   if (!model.scattered)
     batch.current = context_.term(place.storage->read(place.offset, call.type, kTrue), call.type);
@@ -188,7 +244,6 @@ Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& 
 
 void UnorderedAtomics::close(Batch& batch) {
   OrderModel& model = *batch.model;
-  if (model.scattered) return;
   if (batch.hasTickets) {
     const Term step = batch.draws[0].amount;
     if (std::any_of(batch.draws.begin(), batch.draws.end(),
@@ -199,9 +254,15 @@ void UnorderedAtomics::close(Batch& batch) {
     std::uint64_t& most = mostTickets_[&model];
     most = std::max<std::uint64_t>(most, batch.draws.size());
     if (most > model.capacity) restartLarger(model);
-    for (const Binding& binding : launch_.bindings) {
-      if (binding.storage != nullptr) numberSymmetricWrites(launch_, batch, *binding.storage);
-    }
+  }
+  if (batch.usesLaw && !closeLaw(context_, batch)) {
+    model.lawful = false;
+    throw Restart{};
+  }
+  if (model.scattered) return;
+  for (const Binding& binding : launch_.bindings) {
+    if (batch.hasTickets && binding.storage != nullptr)
+      numberSymmetricWrites(launch_, batch, *binding.storage);
   }
   constrainResults(context_, batch);
 }

@@ -28,10 +28,15 @@ class UnorderedAtomics {
   using CellKey = std::pair<std::uint32_t, std::uint64_t>;
 
   Batch& batchFor(const WorkItem& item, const Place& place, term::Type type, OrderModel& model);
-  void requireDefined(const WorkItem& item, const AtomicCall& call, const Batch& batch,
-                      term::Term old);
+  [[nodiscard]] std::uint64_t plainWritesTo(std::uint32_t region) const;
+  term::Term read(const Place& place, const Batch& batch);
+  term::Term baseOf(const Place& place, Batch& batch);
+  void requireDefined(const WorkItem& item, const AtomicCall& call, const Place& place,
+                      const Batch& batch, term::Term base);
+  term::Term retry(WorkItem& item, const Place& place, Batch& batch);
+  void modify(WorkItem& item, const AtomicCall& call, const Place& place, Batch& batch);
   [[noreturn]] void restartLarger(OrderModel& model) const;
-  term::Term drawTicket(WorkItem& item, Batch& batch, Batch::Draw& draw);
+  term::Term drawTicket(WorkItem& item, Batch& batch, Batch::Draw& draw, term::Term base);
   void update(WorkItem& item, const Place& place, Batch& batch, std::optional<term::Op> op,
               term::Term updated);
   void close(Batch& batch);
@@ -45,7 +50,6 @@ class UnorderedAtomics {
   std::map<CellKey, std::uint64_t> closedBy_;  ///< The group, for global cells.
   std::map<std::uint32_t, term::Type> types_;  ///< By region.
   std::map<OrderModel*, std::uint64_t> mostTickets_;
-  std::uint32_t permutations_ = 0;
 };
 
 }  // namespace clprove::explore

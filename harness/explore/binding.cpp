@@ -16,11 +16,14 @@ namespace {
 /// Every device aligns a buffer to at least its widest type.
 constexpr std::uint64_t kBufferAlignment = 128;
 
+[[noreturn]] void refuse(const ir::Parameter& parameter) {
+  throw Error(fmt::format("the argument does not suit parameter {}", parameter.declaration));
+}
+
 template <typename Kind>
 const Kind& argumentAs(const plan::Argument& argument, const ir::Parameter& parameter) {
   const Kind* found = std::get_if<Kind>(&argument);
-  if (found == nullptr)
-    throw Error(fmt::format("the argument does not suit parameter {}", parameter.declaration));
+  if (found == nullptr) refuse(parameter);
   return *found;
 }
 
@@ -106,6 +109,7 @@ void Execution::bindObject(Launch& launch, std::uint32_t number) {
   Extent extent{{object.size}};
   if (const auto* buffer =
           argument == nullptr ? nullptr : std::get_if<plan::BufferArgument>(argument)) {
+    if (object.space == ir::Space::Local) refuse(function.parameters[*object.parameter]);
     if (object.space != ir::Space::Constant) binding.space = ir::Space::Global;
     binding.slot = buffer->buffer;
     binding.start = buffer->offset;
@@ -169,7 +173,7 @@ void Execution::bindArguments(Launch& launch, World& world) {
       const term::Type type = launch.code.typeOf(reg);
       if (fields.size() != parameter.registers.size() ||
           context_.terms.type(fields[field]).bits() != type.bits()) {
-        throw Error(fmt::format("the argument does not suit parameter {}", parameter.declaration));
+        refuse(parameter);
       }
       launch.arguments.emplace_back(
           reg, context_.value(context_.terms.bitcast(resolve(fields[field]), type)));

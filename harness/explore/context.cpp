@@ -18,6 +18,22 @@ namespace {
 
 constexpr std::size_t kFewConditions = 4;
 
+constexpr const char* kNotLookedInto = "it was not looked into";
+
+/// Asks in growing batches, and only while that needs next to nothing of Z3.
+Answer anyAtLittleCost(solver::Solver& solver, std::span<const Term> conditions) {
+  constexpr std::uint64_t kMostQueries = 4;
+  const std::uint64_t before = solver.statistics().z3Queries;
+  for (std::size_t size = 16; !conditions.empty(); size *= 4) {
+    if (solver.statistics().z3Queries - before > kMostQueries) return {.reason = kNotLookedInto};
+    const std::span<const Term> batch = conditions.first(std::min(size, conditions.size()));
+    Answer answer = solver.any(batch, term::View::Ieee, solver::Effort::Quick);
+    if (answer.status != Answer::Status::Impossible) return answer;
+    conditions = conditions.subspan(batch.size());
+  }
+  return {Answer::Status::Impossible};
+}
+
 bool isWarning(Kind kind) { return kind == Kind::BenignRace || kind == Kind::SignedOverflow; }
 
 }  // namespace
@@ -158,12 +174,11 @@ bool Context::isSettled(const FaultKey& key) {
   return suspect.isCertain || suspect.status != Suspect::Status::Open;
 }
 
+/// Asks about one condition, without the axioms.
 Answer Context::hastyLead(Term condition) {
-  const bool before = std::exchange(wasHasty, true);
-  solverIsStale_ |= !before;
+  solverIsStale_ |= !std::exchange(wasHasty, true);
   Answer answer = solver().check(condition, term::View::Ieee, solver::Effort::Quick);
-  wasHasty = before || answer.status == Answer::Status::Possible;
-  solverIsStale_ |= !wasHasty;
+  if (answer.status != Answer::Status::Possible) return {.reason = kNotLookedInto};
   return answer;
 }
 
@@ -179,19 +194,19 @@ void Context::review(const FaultKey& key, Suspect& suspect) {
   if (isOptional && (hasLaws || !axioms_.empty()) && !isSearching && !suspect.isCertain) {
     if (!isWarning(key.kind) || hasLead_ || suspect.conditions.size() > kFewConditions) {
       suspect.status = Suspect::Status::Undecided;
-      suspect.reason = "it was not looked into";
+      suspect.reason = kNotLookedInto;
       suspect.conditions.resize(isWarning(key.kind) && !hasLead_ ? kFewConditions : 0);
     }
     if (suspect.conditions.empty()) return;
   }
   Answer answer;
-  if (hasLaws && mayBeHasty && !tolerates(key)) {
-    const Term first = suspect.conditions[0];
-    const Term informed = terms.both(first, laws_->factsOf(laws_->lawsOf({&first, 1})));
-    answer = hastyLead(informed);
-    if (answer.status == Answer::Status::Possible) suspect.conditions = {informed};
-  }
-  if (answer.status != Answer::Status::Possible) {
+  const Term first = suspect.conditions[0];
+  if (hasLaws && mayBeHasty && !tolerates(key) && terms.has(first, term::kHasChoice)) {
+    suspect.conditions = {terms.both(first, laws_->factsOf(laws_->lawsOf({&first, 1})))};
+    answer = hastyLead(suspect.conditions[0]);
+  } else if (session.isRefuted || (hasLead_ && !isSearching)) {
+    answer = anyAtLittleCost(solver(), suspect.conditions);
+  } else {
     answer = solver().any(suspect.conditions, term::View::Ieee,
                           isOptional ? solver::Effort::Quick : solver::Effort::Full);
   }

@@ -41,7 +41,7 @@ class Attempter {
     try {
       reviewSuspects();
       for (auto& [key, suspect] : context_.suspects) followUp(key, suspect);
-      if (result_.isProof()) inferSizes();
+      if (result_.isProof() && !context_.wasHasty) inferSizes();
     } catch (const GaveUp& reason) {
       if (result_.gaps.empty()) result_.gaps.push_back(gapFrom(reason));
     }
@@ -106,7 +106,8 @@ class Attempter {
     }
     sawPossibleEnd_ = true;
     reviewSuspects();
-    if (hasFault() || case_.anyGroup || context_.session.isRefuted) return true;
+    if (hasFault() || context_.wasHasty || case_.anyGroup || context_.session.isRefuted)
+      return true;
     if (!world.isComplete) {
       // The run stopped for a fault, which the assumptions then ruled out.
       result_.gaps.push_back(
@@ -248,7 +249,7 @@ class Attempter {
 }  // namespace
 
 bool Attempt::isProof() const {
-  return gaps.empty() &&
+  return gaps.empty() && !wasHasty &&
          std::all_of(leads.begin(), leads.end(), [](const Lead& lead) { return lead.isTolerated; });
 }
 

@@ -6,6 +6,7 @@
 
 #include "prove/goals.hpp"
 #include "prove/slices.hpp"
+#include "prove/trials.hpp"
 
 namespace clprove::prove {
 
@@ -52,6 +53,7 @@ class CaseCheck {
       }
     }
     Attempt attempt = tryOnce();
+    if (attempt.wasHasty && !findings_.hasError()) runTrials(task_, session_, case_, findings_);
     if (attempt.wasHasty && !findings_.hasError()) {
       case_.mayBeHasty = false;
       attempt = tryOnce();

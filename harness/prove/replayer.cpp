@@ -6,6 +6,7 @@
 
 #include "explore/execution.hpp"
 #include "prove/evidence.hpp"
+#include "prove/explain/cells.hpp"
 #include "prove/goals.hpp"
 #include "support/error.hpp"
 #include "term/float_bits.hpp"
@@ -97,22 +98,13 @@ void judgeGoals(const Task& task, explore::Context& context, const Goals& goals)
 
 std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
                                              const term::Assignment& inputs) {
-  const auto nameOf = [&](term::SymbolId symbol, std::uint64_t index) {
-    for (const plan::Buffer& buffer : plan.buffers) {
-      if (buffer.fixed.empty() && buffer.contents == symbol) {
-        return buffer.name + buffer.element.describe(static_cast<std::int64_t>(
-                                 index * buffer.element.cell().type.bytes()));
-      }
-    }
-    const term::Symbol& description = plan.terms->symbol(symbol);
-    return description.isArray ? fmt::format("{}[{}]", description.name, index) : description.name;
-  };
   std::vector<plan::NamedValue> values;
   for (const bool arrays : {false, true}) {
     for (const auto& [cell, bits] : inputs.cells) {
       const term::Symbol& symbol = plan.terms->symbol(cell.first);
       if (symbol.isArray == arrays)
-        values.push_back({nameOf(cell.first, cell.second), term::formatValue(symbol.scalar, bits)});
+        values.push_back(
+            {cellName(plan, cell.first, cell.second), term::formatValue(symbol.scalar, bits)});
     }
   }
   for (const auto& [id, bits] : inputs.rest) {

@@ -2,6 +2,9 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <array>
+
+#include "explore/order/laws.hpp"
 #include "explore/races/conflict.hpp"
 #include "explore/substitute.hpp"
 #include "term/term_map.hpp"
@@ -60,7 +63,10 @@ std::pair<Term, TicketShape> TicketAddresses::shapeOf(Value offset) const {
 
 bool TicketAddresses::keepApart(const TicketShape& a, unsigned sizeOfA, const TicketShape& b,
                                 unsigned sizeOfB) {
-  if (a.permutation != b.permutation) return false;
+  // An address that also rests on another atomic is left to the laws, or else to each pair.
+  if (a.permutation != b.permutation ||
+      !launch_.context.laws().lawsOf(std::array{a.address, b.address}).empty())
+    return false;
   const auto [entry, isNew] = apart_.try_emplace({a.address, sizeOfA, b.address, sizeOfB});
   if (!isNew) return entry->second;
   Context& context = launch_.context;

@@ -24,8 +24,10 @@ constexpr const char* kNotLookedInto = "it was not looked into";
 Answer anyAtLittleCost(solver::Solver& solver, std::span<const Term> conditions) {
   constexpr std::uint64_t kMostQueries = 4;
   const std::uint64_t before = solver.statistics().z3Queries;
-  for (std::size_t size = 16; !conditions.empty(); size *= 4) {
-    if (solver.statistics().z3Queries - before > kMostQueries) return {.reason = kNotLookedInto};
+  for (std::size_t size = 2; !conditions.empty();) {
+    const std::uint64_t queries = solver.statistics().z3Queries - before;
+    if (queries > kMostQueries) return {.reason = kNotLookedInto};
+    if (queries == 0) size *= 2;
     const std::span<const Term> batch = conditions.first(std::min(size, conditions.size()));
     Answer answer = solver.any(batch, term::View::Ieee, solver::Effort::Quick);
     if (answer.status != Answer::Status::Impossible) return answer;

@@ -48,6 +48,8 @@ class Samples {
   Samples(const term::Store& store, const Tape& tape, const Sampling& sampling)
       : store_(store), sampling_(sampling) {
     for (const Term term : tape.terms()) {
+      if (store.node(term).op == term::Op::Input && cells_.size() < kMostConstants)
+        cells_.push_back(term);
       if (!store.isConstant(term) || store.type(term) == term::kBool) continue;
       auto& pool = store.type(term).isFloat() ? floats_ : integers_;
       if (pool.size() < kMostConstants) pool.push_back(term);
@@ -73,7 +75,58 @@ class Samples {
                                         : integer(symbol, pattern, index, random);
   }
 
+  /// For about half of the cells, another value than `value` gives.
+  [[nodiscard]] std::uint64_t rareValue(unsigned sample, term::SymbolId id,
+                                        std::uint64_t index) const {
+    const term::Symbol& symbol = store_.symbol(id);
+    const Type type = symbol.scalar.type;
+    const std::uint64_t random = mix(mix(mix(~sampling_.seed, sample), id), index);
+    const std::uint64_t usual = value(sample, id, index);
+    const std::uint64_t step = random >> 8 & 1 ? 1 : ~std::uint64_t{0};
+    std::uint64_t bits = usual;
+    switch (random % 8) {
+      case 0: bits = usual + step; break;
+      case 1:
+        if (!cells_.empty()) {
+          const Term other = cells_[(random >> 16) % cells_.size()];
+          if (store_.type(other) == type)
+            bits = value(sample, store_.node(other).c, store_.immediate(other)) + step;
+        }
+        break;
+      case 2: bits = ofAnyMagnitude(type, mix(random, 1)); break;
+      case 3: bits = evenlySpread(symbol, mix(random, 1)); break;
+      default: break;
+    }
+    bits &= type.mask();
+    const bool isNumber = !type.isFloat() || term::isFinite(type, bits);
+    return isNumber && isInRange(symbol, bits) ? bits : usual;
+  }
+
  private:
+  static std::uint64_t ofAnyMagnitude(Type type, std::uint64_t random) {
+    const double sign = (random & 1) != 0 ? -1 : 1;
+    const auto size = static_cast<unsigned>(random >> 1 & 63);
+    if (type.isFloat())
+      return term::fromDouble(type, std::ldexp(sign + sign * fractionOf(random), int(size) - 40));
+    const std::uint64_t magnitude = (mix(random, 1) & type.mask()) >> size % type.bits();
+    return sign < 0 ? -magnitude : magnitude;
+  }
+
+  /// Over the symbol's range; for a float without one, from 0 to 1.
+  static std::uint64_t evenlySpread(const term::Symbol& symbol, std::uint64_t random) {
+    const Type type = symbol.scalar.type;
+    if (!symbol.range) return type.isFloat() ? term::fromDouble(type, fractionOf(random)) : random;
+    const auto [low, high] = *symbol.range;
+    if (!type.isFloat())
+      return low + random % std::max<std::uint64_t>((high - low) & type.mask(), 1);
+    return term::fromDouble(
+        type, std::lerp(term::toDouble(type, low), term::toDouble(type, high), fractionOf(random)));
+  }
+
+  static double fractionOf(std::uint64_t random) {
+    return std::ldexp(static_cast<double>(random >> 11), -53);
+  }
+
   static std::int64_t plain(Pattern pattern, std::uint64_t index, std::uint64_t random) {
     switch (pattern) {
       case Pattern::Zero: return 0;
@@ -162,8 +215,60 @@ class Samples {
 
   const term::Store& store_;
   const Sampling& sampling_;
+  std::vector<Term> cells_;
   std::vector<Term> integers_;
   std::vector<Term> floats_;
+};
+
+/// Evaluates questions on one sample after another.
+class Trials {
+ public:
+  Trials(const term::Store& store, const Budget& budget, std::span<const Question> questions,
+         const Sampling& sampling)
+      : store_(store),
+        budget_(budget),
+        questions_(questions),
+        view_(sampling.view),
+        tape_(store, rootsOf(questions)),
+        samples_(store, tape_, sampling) {}
+
+  [[nodiscard]] std::size_t stepsOfOne() const { return tape_.terms().size() + 1; }
+
+  std::optional<term::Assignment> run(std::size_t count, bool areRare) {
+    unsigned falseLeads = 0;
+    for (unsigned sample = 0; sample < count && falseLeads < kMostFalseLeads; ++sample) {
+      budget_.check();
+      const auto read = [&](term::SymbolId symbol, std::uint64_t index) {
+        return areRare ? samples_.rareValue(sample, symbol, index)
+                       : samples_.value(sample, symbol, index);
+      };
+      tape_.run(read);
+      std::size_t lead = 0;
+      while (lead < questions_.size() && (tape_.root(2 * lead) & tape_.root(2 * lead + 1)) == 0)
+        ++lead;
+      if (lead == questions_.size()) continue;
+      term::Assignment witness = cellsRead(store_, questions_[lead], read);
+      if (view_ == term::View::Ieee || holds(store_, questions_[lead], view_, witness))
+        return witness;
+      ++falseLeads;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static std::vector<Term> rootsOf(std::span<const Question> questions) {
+    std::vector<Term> roots;
+    for (const Question& question : questions)
+      roots.insert(roots.end(), {question.condition, question.given});
+    return roots;
+  }
+
+  const term::Store& store_;
+  const Budget& budget_;
+  std::span<const Question> questions_;
+  term::View view_;
+  Tape tape_;
+  Samples samples_;
 };
 
 }  // namespace
@@ -171,29 +276,18 @@ class Samples {
 std::optional<term::Assignment> findBySampling(const term::Store& store, const Budget& budget,
                                                std::span<const Question> questions,
                                                const Sampling& sampling) {
-  std::vector<Term> roots;
-  for (const Question& question : questions)
-    roots.insert(roots.end(), {question.condition, question.given});
-  Tape tape(store, roots);
-  const Samples samples(store, tape, sampling);
-  const std::size_t affordable = kMostSteps / (tape.terms().size() + 1) + kFewestSamples;
-  unsigned falseLeads = 0;
-  for (unsigned sample = 0; sample < std::min<std::size_t>(sampling.count, affordable); ++sample) {
-    budget.check();
-    const auto read = [&](term::SymbolId symbol, std::uint64_t index) {
-      return samples.value(sample, symbol, index);
-    };
-    tape.run(read);
-    std::size_t lead = 0;
-    while (lead < questions.size() && (tape.root(2 * lead) & tape.root(2 * lead + 1)) == 0) ++lead;
-    if (lead == questions.size()) continue;
+  Trials trials(store, budget, questions, sampling);
+  const std::size_t affordable = kMostSteps / trials.stepsOfOne() + kFewestSamples;
+  return trials.run(std::min<std::size_t>(sampling.count, affordable), false);
+}
 
-    term::Assignment witness = cellsRead(store, questions[lead], read);
-    if (sampling.view == term::View::Ieee || holds(store, questions[lead], sampling.view, witness))
-      return witness;
-    if (++falseLeads == kMostFalseLeads) break;
-  }
-  return std::nullopt;
+std::optional<term::Assignment> findByLongSampling(const term::Store& store, const Budget& budget,
+                                                   std::span<const Question> questions,
+                                                   const Sampling& sampling, std::uint64_t steps) {
+  // Drawing the values of a small question takes longer than evaluating it.
+  constexpr std::size_t kStepsToDraw = 50;
+  Trials trials(store, budget, questions, sampling);
+  return trials.run(steps / (trials.stepsOfOne() + kStepsToDraw), true);
 }
 
 std::vector<std::pair<Term, std::uint64_t>> signaturesOf(const term::Store& store,

@@ -25,6 +25,12 @@ std::optional<term::Assignment> findBySampling(const term::Store& store, const B
                                                std::span<const Question> questions,
                                                const Sampling& sampling);
 
+/// Goes on from there for about `steps` operations, with values that are seldom needed but often to
+/// blame: of any magnitude, next to a whole number, or next to another cell. `count` is not used.
+std::optional<term::Assignment> findByLongSampling(const term::Store& store, const Budget& budget,
+                                                   std::span<const Question> questions,
+                                                   const Sampling& sampling, std::uint64_t steps);
+
 /// Every term below the roots, operands first, with a hash of its values on the samples: 0 if they
 /// are all the same. Over the reals, values that differ by rounding mostly hash alike.
 std::vector<std::pair<term::Term, std::uint64_t>> signaturesOf(const term::Store& store,

@@ -140,4 +140,15 @@ TEST_CASE_FIXTURE(Floats, "a rounded constant alone does not make two sides diff
                {store.make(Op::SToF, kF32, op(Op::SDiv, n, i32(41)))}) == Status::Possible);
 }
 
+TEST_CASE_FIXTURE(Floats, "a fractional part is at most 1, which rounding can make it") {
+  const Term v =
+      store.input(array(kF32, {{store.immediate(f32(-100)), store.immediate(f32(100))}}));
+  const Term floor = store.make(Op::FRound, kF32, v, term::kNone, term::kNone,
+                                static_cast<std::uint8_t>(term::Rounding::Down));
+  const Term index = toInt(times(op(Op::FSub, v, floor), f32(63)));
+  CHECK(status(outside(index, 64)) == Status::Impossible);
+  CHECK(queries() == 0);
+  CHECK(status(outside(index, 63)) == Status::Possible);
+}
+
 }  // namespace clprove::solver

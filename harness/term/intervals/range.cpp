@@ -12,6 +12,16 @@ Range hull(const Range& x, const Range& y) {
   return {intervals::hull(x.integer, y.integer), intervals::hull(x.real, y.real)};
 }
 
+/// What rounding takes from a number. For a tiny negative x, x - floor(x) rounds to 1.
+FloatRange fractionAfter(Rounding rounding) {
+  switch (rounding) {
+    case Rounding::Down: return {0, 1};
+    case Rounding::Up: return {-1, 0};
+    case Rounding::TowardZero: return {-1, 1};
+    default: return {-0.5, 0.5};
+  }
+}
+
 Range ofSymbol(const Symbol& symbol) {
   const Type type = symbol.scalar.type;
   if (!symbol.range) return anyValue(type);
@@ -71,7 +81,12 @@ Range rangeOf(const Store& store, Term term, const std::array<Range, 3>& operand
     case Op::UToF: return ofFloat(type, convertedResult(node, a.integer));
     default: break;
   }
-  if (type.isFloat()) return ofFloat(type, floatResult(node, a.real, b.real, c.real));
+  if (type.isFloat()) {
+    const FloatRange result = floatResult(node, a.real, b.real, c.real);
+    const Node& second = store.node(node.b);
+    const bool isFraction = node.op == Op::FSub && second.op == Op::FRound && second.a == node.a;
+    return ofFloat(type, isFraction ? meet(result, fractionAfter(Rounding{second.aux})) : result);
+  }
   const Type operand = store.type(node.a);
   if (operand.isFloat()) return {integerResult(node, a.real, b.real)};
   if (node.op == Op::Call) return anyValue(type);

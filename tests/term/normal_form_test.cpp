@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <random>
 #include <vector>
 
 #include "term/evaluate.hpp"
@@ -386,6 +387,105 @@ TEST_CASE_FIXTURE(Equations, "no function vanishes where it may have no value") 
     CHECK(vanishes(function, positive, second));
   }
   CHECK_FALSE(vanishes(Function::Tanpi, x, kNone));
+}
+
+TEST_CASE_FIXTURE(Equations, "a sum that is rescaled only at a new maximum is a softmax's") {
+  const List in = inputs(kF32, 16);
+  const auto power = [&](Term v, Term shift) { return call(Function::Exp, make(FSub, v, shift)); };
+  const auto online = [&](Term fresh) {
+    Term top = real(-HUGE_VAL);
+    Term total = real(0);
+    for (const Term v : in) {
+      const Term rises = make(FLt, top, v);
+      total = store.ite(rises, make(FMulAdd, total, power(top, v), fresh),
+                        make(FAdd, total, power(v, top)));
+      top = store.ite(rises, v, top);
+    }
+    return total;
+  };
+  const auto around = [&](Term shift) {
+    return tree(FAdd, map(in, [&](Term v) { return power(v, shift); }));
+  };
+  CHECK(forms.equal(online(real(1)), around(tree(FMax, in))));
+  CHECK_FALSE(forms.equal(online(real(1)), around(tree(FMin, in))));
+  CHECK_FALSE(forms.equal(online(real(0)), around(tree(FMax, in))));
+
+  const auto log = [&](Term v) { return call(Function::Log, v); };
+  const Term plain = log(around(real(0)));
+  CHECK(forms.equal(make(FAdd, log(around(y)), y), plain));
+  CHECK_FALSE(forms.equal(make(FSub, log(around(y)), y), plain));
+  CHECK(forms.equal(log(make(FDiv, power(x, y), around(y))), make(FSub, x, plain)));
+  CHECK_FALSE(forms.equal(log(make(FDiv, power(x, y), around(y))), make(FAdd, x, plain)));
+}
+
+TEST_CASE_FIXTURE(Equations, "a factor moves into a maximum, and a negative one turns it round") {
+  const List in = inputs(kF32, 32);
+  const auto scaled = [&](double by) {
+    return map(in, [&](Term v) { return make(FMul, v, real(by)); });
+  };
+  const auto areEqual = [&](Term a, Term b) {
+    const auto residuals = forms.residuals(a, b);
+    return residuals && residuals->empty();
+  };
+  CHECK(areEqual(make(FMul, tree(FMax, in), real(3)), tree(FMax, scaled(3))));
+  CHECK(areEqual(make(FNeg, tree(FMax, scaled(-1))), tree(FMin, in)));
+  CHECK_FALSE(areEqual(make(FNeg, tree(FMax, scaled(-1))), tree(FMax, in)));
+  CHECK_FALSE(areEqual(make(FMul, tree(FMax, in), real(3)), tree(FMax, scaled(2))));
+}
+
+TEST_CASE_FIXTURE(Equations, "a sum may be reduced or saturated at every step, unless it wraps") {
+  const List in = inputs(kI32, 64);
+  const Term total = tree(Add, map(in, [&](Term v) { return store.resize(v, kI64, false); }));
+  const auto atEnd = [&](Op op, std::int64_t by) {
+    return store.resize(make(op, total, integer(by, kI64)), kI32, false);
+  };
+  const auto stepwise = [&](std::int64_t modulus) {
+    const auto reduce = [&](Term v) { return make(URem, v, integer(modulus)); };
+    return tree(map(in, reduce), [&](Term a, Term b) { return reduce(make(Add, a, b)); });
+  };
+  CHECK(forms.equal(stepwise(65521), atEnd(URem, 65521)));
+  CHECK_FALSE(forms.equal(stepwise(65521), atEnd(URem, 65519)));
+  CHECK_FALSE(forms.equal(stepwise(4000000007), atEnd(URem, 4000000007)));
+  CHECK_FALSE(forms.equal(make(URem, tree(Add, in), integer(65521)), atEnd(URem, 65521)));
+
+  const auto saturating = [&](std::int64_t limit) {
+    return tree(in, [&](Term a, Term b) {
+      return store.ite(make(Ult, make(Add, a, b), a), integer(limit), make(Add, a, b));
+    });
+  };
+  CHECK(forms.equal(saturating(UINT32_MAX), atEnd(UMin, UINT32_MAX)));
+  CHECK_FALSE(forms.equal(saturating(INT32_MAX), atEnd(UMin, INT32_MAX)));
+}
+
+TEST_CASE_FIXTURE(Equations, "conditions on counts of flags keep their value") {
+  constexpr unsigned kFlags = 5;
+  const List flags = inputs(kBool, kFlags);
+  std::mt19937 random(1);
+  const auto literal = [&] {
+    const Term flag = flags[random() % kFlags];
+    return random() % 2 == 0 ? flag : store.negate(flag);
+  };
+  unsigned decided = 0;
+  for (unsigned round = 0; round < 1000; ++round) {
+    Term condition = store.both(literal(), literal());
+    for (unsigned tests = 1 + random() % 2; tests-- > 0;) {
+      Term count = integer(0);
+      for (unsigned i = 1 + random() % 4; i-- > 0;) {
+        count = random() % 2 == 0 ? store.ite(literal(), make(Add, count, integer(1)), count)
+                                  : make(random() % 3 == 0 ? Sub : Add, count,
+                                         store.resize(literal(), kI32, false));
+      }
+      const Op op = std::array{Eq, Ne, Slt, Ule}[random() % 4];
+      condition = store.both(condition, make(op, count, integer(random() % 3)));
+    }
+    const Term form = forms.normalize(condition);
+    decided += form == kFalse && condition != kFalse ? 1 : 0;
+    for (unsigned bits = 0; bits < 1U << kFlags; ++bits) {
+      Evaluator value(store, [&](SymbolId, std::uint64_t index) { return bits >> index & 1; });
+      if (value(form) != value(condition)) FAIL(toString(store, condition));
+    }
+  }
+  CHECK(decided > 50);
 }
 
 }  // namespace clprove::term::test

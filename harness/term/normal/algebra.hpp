@@ -78,6 +78,10 @@ class Algebra {
 
   // exponentials.cpp
   Expr exponential(Expr exponent);
+  /// The natural one. Its laws hold where x is positive.
+  Expr logarithm(Expr x);
+  /// p < q ? below : otherwise, if the arms differ by the factor exp(p - q); else kNoExpr.
+  Expr rescale(Expr p, Expr q, Expr below, Expr otherwise);
 
   // conditions.cpp
   [[nodiscard]] Expr truth(bool value) const { return value ? true_ : false_; }
@@ -90,6 +94,9 @@ class Algebra {
   // sets.cpp
   /// A minimum, maximum or bitwise operation. Reals must not be NaN.
   Expr gather(Op op, Type type, std::span<const Expr> operands);
+  /// A multiple of a real minimum or maximum, as one of the multiples of its members; kNoExpr
+  /// if one may be infinite.
+  Expr scaleSet(Expr set, Coefficient factor);
 
   // choices.cpp
   /// `isNumeric` says that the arms are integers or finite reals.
@@ -128,9 +135,12 @@ class Algebra {
   Scaled splitExponential(Expr product);
   Expr multiplyFactors(Expr x, Expr y);
   bool isSumOfExponentials(Expr x);
+  bool isPlainlyPositive(Expr x);
   Expr cancelFactors(Expr x, Expr y);
   Scaled factorOutExponential(Expr sum);
 
+  SignedBounds boundsOfAtom(Expr integer);
+  SignedBounds boundsOfSum(Expr sum);
   SignedBounds boundsOf(Expr integer);
   /// Whether x lies on the arc that goes up from `first` to `last`, wrapping round.
   Expr within(Expr x, std::uint64_t first, std::uint64_t last);
@@ -140,6 +150,13 @@ class Algebra {
   Expr hasSign(Expr real, unsigned signs);
   Expr intersectSigns(std::span<const Expr> literals);
   Expr simplifyConjunction(Expr conjunction);
+
+  [[nodiscard]] bool isFlag(Expr x) const;
+  Expr flag(Expr condition, Type type);
+  Expr withBitsAsFlags(Expr sum);
+  Expr withPositiveFlags(Expr sum);
+  Expr withoutKnownFlags(Expr literal, std::span<const Member> conjuncts);
+  std::vector<Expr> countKnownFlags(Expr conjunction);
 
   Expr identity(Op op, Type type);
   [[nodiscard]] bool isSetConstant(Expr x) const;
@@ -163,6 +180,9 @@ class Algebra {
   Expr true_;
   std::size_t expanded_ = 0;
   TermMap<Expr> literals_;
+  TermMap<std::optional<SignedBounds>> sumBounds_;
+  TermMap<Expr> flaggedSums_;
+  TermMap<Expr> positiveSums_;
   unsigned nesting_ = 0;         ///< Of cancelFactors.
   TermMap<Member> reciprocals_;  ///< By divisor.
 };

@@ -113,7 +113,7 @@ Expr Algebra::choose(Expr condition, Expr yes, Expr no, bool isNumeric) {
   const bool isWanted = hasZero || (strength_ == Strength::Expanded &&
                                     !table_.is(yes, Kind::Number) && !table_.is(no, Kind::Number));
   if (!isWanted && isAtom(yes) && isAtom(no)) return table_.intern(kept);
-  const Expr increment = table_.isNumber(no, 0) ? yes : subtract(yes, no);
+  const Expr increment = hasZero ? yes : withPositiveFlags(subtract(yes, no));
   if (isWanted || summandCount(increment) < summandCount(yes) + summandCount(no)) {
     if (const Expr sum = addGuarded(no, condition, increment); sum != kNoExpr) return sum;
   }

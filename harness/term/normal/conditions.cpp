@@ -24,17 +24,47 @@ Expr Algebra::negate(Expr condition) {
   return table_.intern({Kind::Apply, Op::Not, kBool, 0, condition});
 }
 
-Algebra::SignedBounds Algebra::boundsOf(Expr integer) {
+Algebra::SignedBounds Algebra::boundsOfAtom(Expr integer) {
   const Expression x = table_[integer];
   SignedBounds bounds{-greatest(x.type) - 1, greatest(x.type)};
   if (table_.is(integer, Kind::Apply, Op::ZExt)) {
     bounds = {0, static_cast<std::int64_t>(table_.type(x.a).mask())};
   } else if (table_.is(integer, Kind::Apply, Op::SExt)) {
     bounds = {-greatest(table_.type(x.a)) - 1, greatest(table_.type(x.a))};
+  } else if (isFlag(integer)) {
+    bounds = {0, 1};
   }
   if (table_.origin(integer) == kNone) return bounds;
   const Interval known = intervals_.of(table_.origin(integer));
   return {std::max(bounds.low, known.signedLow), std::min(bounds.high, known.signedHigh)};
+}
+
+/// From its members, since a difference of two sums has no term of its own.
+Algebra::SignedBounds Algebra::boundsOfSum(Expr sum) {
+  constexpr std::size_t kMaxMembers = 1 << 11;
+  const Type type = table_.type(sum);
+  const SignedBounds any{-greatest(type) - 1, greatest(type)};
+  if (table_.memberCount(sum) > kMaxMembers) return any;
+  Wide low = signExtend(table_.value(table_[sum].c), type.bits());
+  Wide high = low;
+  for (const Run& run : table_.runs(sum)) {
+    const Wide factor = signExtend(run.coefficient, type.bits());
+    for (std::uint32_t rank = run.first; rank < run.first + run.count; ++rank) {
+      const SignedBounds member = boundsOfAtom(table_.ranked(rank));
+      low += factor * (factor < 0 ? member.high : member.low);
+      high += factor * (factor < 0 ? member.low : member.high);
+      if (low < any.low || high > any.high) return any;
+    }
+  }
+  return {static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)};
+}
+
+Algebra::SignedBounds Algebra::boundsOf(Expr integer) {
+  const SignedBounds own = boundsOfAtom(integer);
+  if (!table_.is(integer, Kind::Collection, Op::Add)) return own;
+  std::optional<SignedBounds>& ofMembers = sumBounds_[integer];
+  if (!ofMembers) ofMembers = boundsOfSum(integer);
+  return {std::max(own.low, ofMembers->low), std::min(own.high, ofMembers->high)};
 }
 
 /// Offsets, scales and extensions move from the subject into the range. Of a range and its
@@ -42,6 +72,7 @@ Algebra::SignedBounds Algebra::boundsOf(Expr integer) {
 Expr Algebra::within(Expr x, std::uint64_t first, std::uint64_t last) {
   for (bool outside = false;;) {
     const Type type = table_.type(x);
+    x = withPositiveFlags(withBitsAsFlags(x));
     if (table_.is(x, Kind::Collection, Op::Add)) {
       const Expr offset = table_[x].c;
       if (offset != kNoExpr) x = subtract(x, offset);
@@ -83,6 +114,7 @@ Expr Algebra::within(Expr x, std::uint64_t first, std::uint64_t last) {
     }
     high = std::min<Wide>(high, bounds.high);
     if (low > high || high < bounds.low) return truth(outside);
+    if (isFlag(x)) return outside ? negate(table_[x].a) : table_[x].a;
     first = static_cast<std::uint64_t>(low);
     last = static_cast<std::uint64_t>(high);
     if (table_.is(x, Kind::Apply, Op::ZExt) || table_.is(x, Kind::Apply, Op::SExt)) {
@@ -102,7 +134,7 @@ unsigned Algebra::possibleSigns(Expr real) {
                ? kZero
                : (ring(kReal).isNegative(table_.value(real)) ? kNegative : kPositive);
   }
-  if (strength_ == Strength::Expanded && isSumOfExponentials(real)) return kPositive;
+  if (strength_ == Strength::Expanded && isPlainlyPositive(real)) return kPositive;
   const Term origin = table_.origin(real);
   if (origin == kNone || store_.has(origin, kHasPartial)) return kNegative | kZero | kPositive;
   const FloatRange range = intervals_.ofFloat(origin);
@@ -254,7 +286,9 @@ Expr Algebra::all(std::span<const Expr> conditions) {
       table_.memberCount(conjunction) > kAlwaysSimplified + 2 * conditions.size()) {
     return conjunction;
   }
-  return simplifyConjunction(conjunction);
+  const Expr simplified = simplifyConjunction(conjunction);
+  const std::vector<Expr> restated = countKnownFlags(simplified);
+  return restated.empty() ? simplified : all(restated);
 }
 
 Expr Algebra::both(Expr x, Expr y) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "term/function.hpp"
 #include "term/normal/algebra.hpp"
 
 namespace clprove::term::normal {
@@ -46,6 +47,12 @@ bool Algebra::isSumOfExponentials(Expr x) {
   });
 }
 
+/// A sum of exponentials, or one of them over such a sum.
+bool Algebra::isPlainlyPositive(Expr x) {
+  const Expr rest = splitExponential(x).rest;
+  return isSumOfExponentials(table_.is(rest, Kind::Reciprocal) ? table_[rest].a : x);
+}
+
 /// The least exponent in an order that adding the same amount to all of them leaves as it is; so
 /// sums that differ by an exponential factor come out with the same rest.
 Algebra::Scaled Algebra::factorOutExponential(Expr sum) {
@@ -62,6 +69,39 @@ Algebra::Scaled Algebra::factorOutExponential(Expr sum) {
   }
   if (least == zero) return {sum, kNoExpr};
   return {multiply(sum, exponential(subtract(zero, least))), least};
+}
+
+/// A running sum that is scaled down only when its maximum rises is one that always is.
+Expr Algebra::rescale(Expr p, Expr q, Expr below, Expr otherwise) {
+  const auto hasExponential = [&](Expr sum) {
+    return std::ranges::any_of(summands(sum), [&](const Member& member) {
+      return splitExponential(member.expr).exponent != kNoExpr;
+    });
+  };
+  if (strength_ == Strength::Factored || (!hasExponential(below) && !hasExponential(otherwise)) ||
+      multiply(otherwise, exponential(subtract(p, q))) != below) {
+    return kNoExpr;
+  }
+  return multiply(otherwise, exponential(subtract(p, gather(Op::FMax, kReal, std::array{p, q}))));
+}
+
+/// log(x * exp(a)) = log(x) + a and log(1 / x) = -log(x)
+Expr Algebra::logarithm(Expr x) {
+  const auto plain = [&](Expr operand) {
+    if (table_.isNumber(operand, 1)) return table_.number(kReal, 0);
+    return apply({Op::Call, kReal, 0, static_cast<std::uint8_t>(Function::Log)}, kReal, {operand});
+  };
+  if (strength_ == Strength::Factored) return plain(x);
+  Collector sum = collector(Op::Add, kReal);
+  const Scaled whole =
+      table_.is(x, Kind::Collection, Op::Add) ? factorOutExponential(x) : splitExponential(x);
+  if (whole.exponent != kNoExpr) sum.add(whole.exponent);
+  if (table_.is(whole.rest, Kind::Reciprocal)) {
+    sum.add(plain(table_[whole.rest].a), sum.ring().negate(1));
+  } else {
+    sum.add(plain(whole.rest));
+  }
+  return sum.finish();
 }
 
 }  // namespace clprove::term::normal

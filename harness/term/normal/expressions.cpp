@@ -78,6 +78,14 @@ std::size_t Expressions::memberCount(Expr collection) const {
   return count;
 }
 
+Coefficient Expressions::coefficientIn(Expr collection, Expr member) const {
+  const std::uint32_t rank = entries_[member].rank;
+  const std::span<const Run> all = runs(collection);
+  const auto run = std::ranges::partition_point(
+      all, [&](const Run& one) { return one.first + one.count <= rank; });
+  return run != all.end() && run->first <= rank ? run->coefficient : 0;
+}
+
 std::vector<Expr> Expressions::parts(Expr expr) const {
   const Expression e = (*this)[expr];
   if (e.kind <= Kind::Leaf) return {};

@@ -118,6 +118,8 @@ class Expressions {
     }
     return entries_[expr].rank;
   }
+  /// What a collection counts the member by, which is 0 if it has no such member.
+  [[nodiscard]] Coefficient coefficientIn(Expr collection, Expr member) const;
   [[nodiscard]] Expr ranked(std::uint32_t rank) const { return ranked_[rank]; }
 
   /// The first term found to have this value, or kNone. Its interval bounds the expression.

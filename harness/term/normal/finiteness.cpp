@@ -14,6 +14,11 @@ constexpr std::uint8_t kMinus = Finiteness::kMinus;
 constexpr std::uint8_t kNan = Finiteness::kNan;
 constexpr std::uint8_t kAny = Finiteness::kAny;
 
+std::uint8_t ofNonFinite(const Store& store, Term constant) {
+  const double value = toDouble(store.type(constant), store.immediate(constant));
+  return std::isnan(value) ? kNan : (value < 0 ? kMinus : kPlus);
+}
+
 std::uint8_t negated(std::uint8_t x) {
   return (x & (kNumber | kNan)) | ((x & kPlus) != 0 ? kMinus : 0) | ((x & kMinus) != 0 ? kPlus : 0);
 }
@@ -42,12 +47,25 @@ std::optional<Op> selectedExtremum(const Store& store, Term condition, Term yes,
   return std::nullopt;
 }
 
+/// Whether the choice compares a number with the infinity at which a search starts, and so takes an
+/// arm that is a number.
+bool Finiteness::passesStart(const Node& choice) const {
+  const Node& test = store_.node(choice.a);
+  if (test.op != Op::FLt && test.op != Op::FLe) return false;
+  const auto kindsOf = [&](Term side) {
+    return store_.isConstant(side) && !isPlain(side) ? ofNonFinite(store_, side) : known(side);
+  };
+  const std::uint8_t a = kindsOf(test.a);
+  const std::uint8_t b = kindsOf(test.b);
+  if ((a == kMinus && b == kNumber) || (a == kNumber && b == kPlus))
+    return known(choice.b) == kNumber;
+  return ((a == kPlus && b == kNumber) || (a == kNumber && b == kMinus)) &&
+         known(choice.c) == kNumber;
+}
+
 std::uint8_t Finiteness::compute(Term term) const {
   const Node& node = store_.node(term);
-  if (node.op == Op::Const) {
-    const double value = toDouble(node.type, store_.immediate(term));
-    return std::isnan(value) ? kNan : (value < 0 ? kMinus : kPlus);
-  }
+  if (node.op == Op::Const) return ofNonFinite(store_, term);
   if (node.op == Op::InputAt) return kNumber;
   const std::uint8_t a = known(node.a);
   const std::uint8_t b = known(node.b);
@@ -56,7 +74,7 @@ std::uint8_t Finiteness::compute(Term term) const {
     case Op::Ite:
       if (const auto op = selectedExtremum(store_, node.a, node.b, node.c))
         return extremum(*op, b, c);
-      return b | c;
+      return passesStart(node) ? kNumber : b | c;
     case Op::FMin:
     case Op::FMax: return extremum(node.op, a, b);
     case Op::FAdd: return sum(a, b);

@@ -32,6 +32,7 @@ class Finiteness {
   [[nodiscard]] std::uint8_t known(Term term) const {
     return isPlain(term) ? std::uint8_t{kNumber} : kinds_.get(term);
   }
+  [[nodiscard]] bool passesStart(const Node& choice) const;
   [[nodiscard]] std::uint8_t compute(Term term) const;
   std::uint8_t analyse(Term term);
 

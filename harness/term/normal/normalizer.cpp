@@ -224,6 +224,23 @@ Expr Normalizer::collectConjunction(Term root) {
   return polarity != 0 ? conjunction : algebra_.negate(conjunction);
 }
 
+Expr Normalizer::choose(const Node& node, Expr condition, Expr yes, Expr no) {
+  const bool hasNumbers = isNumeric(node.b) && isNumeric(node.c);
+  const Node& top = store_.node(unfolder_(node.a));
+  const bool isNegated = top.op == Op::Not;
+  const Node& test = isNegated ? store_.node(unfolder_(top.a)) : top;
+  if (hasNumbers && node.type.isFloat() && test.op == Op::FLt && isNumeric(test.a) &&
+      isNumeric(test.b)) {
+    const Expr p = forms_.get(unfolder_(test.a));
+    const Expr q = forms_.get(unfolder_(test.b));
+    const Expr rescaled = p == kNoExpr || q == kNoExpr
+                              ? kNoExpr
+                              : algebra_.rescale(p, q, isNegated ? no : yes, isNegated ? yes : no);
+    if (rescaled != kNoExpr) return rescaled;
+  }
+  return algebra_.choose(condition, yes, no, hasNumbers);
+}
+
 Expr Normalizer::attemptOperation(Term term) {
   const Node& node = store_.node(term);
   const auto terms = operands(node);
@@ -237,7 +254,7 @@ Expr Normalizer::attemptOperation(Term term) {
     case Op::InputAt:
       return algebra_.table().intern(
           {Kind::Cell, node.op, algebra_.typeFor(node.type), 0, a, 0, node.c});
-    case Op::Ite: return algebra_.choose(a, b, c, isNumeric(node.b) && isNumeric(node.c));
+    case Op::Ite: return choose(node, a, b, c);
     case Op::Not: return algebra_.negate(a);
     case Op::Eq:
       if (a == b) return algebra_.truth(true);
@@ -254,6 +271,8 @@ Expr Normalizer::attemptOperation(Term term) {
     case Op::Call:
       if (static_cast<Function>(node.aux) == Function::Exp && isNumeric(node.a))
         return algebra_.exponential(a);
+      if (static_cast<Function>(node.aux) == Function::Log && isNumeric(node.a))
+        return algebra_.logarithm(a);
       break;
     case Op::FAbs:
       if (isNumeric(term)) return algebra_.magnitude(a);

@@ -48,6 +48,7 @@ class Normalizer {
   /// kNoExpr if operands are missing.
   Expr attempt(Term term);
   Expr attemptOperation(Term term);
+  Expr choose(const Node& node, Expr condition, Expr yes, Expr no);
 
   bool isNumeric(Term term);
   bool isSum(Term term);

@@ -92,6 +92,21 @@ bool Residuals::descend(Expr x, Expr y) {
   return true;
 }
 
+/// a * max(s) + b * max(t) = 0 says that max(s) is a maximum, or a minimum, of multiples of t.
+bool Residuals::equateSets(Member x, Member y) {
+  const auto isExtremum = [&](Expr set) {
+    return table_.is(set, Kind::Collection, Op::FMax) || table_.is(set, Kind::Collection, Op::FMin);
+  };
+  if (!isExtremum(x.expr) || !isExtremum(y.expr)) return false;
+  const Ring ring = algebra_.ring(kReal);
+  const Coefficient ratio =
+      ring.multiply(y.coefficient, algebra_.rationals().inverse(x.coefficient));
+  const Expr scaled = algebra_.scaleSet(y.expr, ring.negate(ratio));
+  if (scaled == kNoExpr || !table_.is(scaled, Kind::Collection, table_[x.expr].op)) return false;
+  pending_.emplace_back(x.expr, scaled);
+  return true;
+}
+
 /// A group need not be 0, only constant; its value on one input tells which constant to ask for.
 bool Residuals::splitSum(Expr difference) {
   const Type type = table_.type(difference);
@@ -108,6 +123,7 @@ bool Residuals::splitSum(Expr difference) {
     return true;
   }
 
+  if (total == 0 && members.size() == 2 && equateSets(members[0], members[1])) return true;
   const std::vector<Group> groups = groupBySupport(members);
   const Assignment sample;
   ExactEvaluator exact(store_, sample);

@@ -31,6 +31,7 @@ class Residuals {
   [[nodiscard]] std::vector<Group> groupBySupport(const std::vector<Member>& members) const;
 
   bool descend(Expr x, Expr y);
+  bool equateSets(Member x, Member y);
   bool splitSum(Expr difference);
   bool splitSets(Expr x, Expr y);
   void demandEqual(Expr x, Expr y);

@@ -139,7 +139,10 @@ Term Unfolder::rewrite(Term term) {
     case Op::SExt: return pushWidening(node, known(node.a));
     case Op::SToF:
     case Op::UToF: return isReal ? pushWidening(node, known(node.a)) : kNone;
-    case Op::Ite: return rewriteChoice(node);
+    case Op::URem: return deferRemainder(node);
+    case Op::Ite:
+      if (const Term deferred = deferSaturation(term); deferred != kNone) return deferred;
+      return rewriteChoice(node);
     default: return kNone;
   }
 }

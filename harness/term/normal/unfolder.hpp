@@ -64,6 +64,12 @@ class Unfolder {
   Term pushWidening(const Node& node, Term operand);
   bool cannotWrap(const Node& node, bool isSigned);
 
+  // reductions.cpp
+  Term unreduced(Term root, Term modulus);
+  Term reduceOnce(Op op, Term sum, Term constant);
+  Term deferRemainder(const Node& node);
+  Term deferSaturation(Term choice);
+
   // updates.cpp
   Term rewriteChoice(const Node& node);
   Term selectExtremum(const Node& node);
@@ -84,6 +90,7 @@ class Unfolder {
   /// The arm that a chain of choices takes, by the chain and a constant index; under kNone, the
   /// arm for any other index.
   absl::flat_hash_map<std::pair<Term, Term>, Term> cells_;
+  absl::flat_hash_map<std::pair<Term, Term>, Term> unreduced_;
 };
 
 }  // namespace clprove::term::normal

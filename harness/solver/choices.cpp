@@ -1,6 +1,6 @@
 #include "solver/choices.hpp"
 
-#include <optional>
+#include <set>
 
 #include "solver/logic.hpp"
 #include "term/term_map.hpp"
@@ -42,17 +42,6 @@ class Lifter {
     Term pick = kNone;
   };
 
-  /// The condition and the arms, also of an extended condition.
-  std::optional<std::array<Term, 3>> asChoice(Term term) {
-    const term::Node& node = store_.node(term);
-    if (node.op == Op::Ite) return term::operands(node);
-    if ((node.op != Op::ZExt && node.op != Op::SExt) || store_.type(node.a) != term::kBool)
-      return std::nullopt;
-    return std::array{node.a,
-                      store_.constant(node.type, node.op == Op::ZExt ? 1 : node.type.mask()),
-                      store_.constant(node.type, 0)};
-  }
-
   const Facts& factsOf(Term root) {
     term::demand(stack_, root, [&](Term term) {
       if (facts_.get(term).isKnown) return kNone;
@@ -70,7 +59,7 @@ class Lifter {
       const auto isPicked = [&](Term arm) {
         return store_.isConstant(arm) || facts_.get(arm).pick == arm;
       };
-      const auto choice = store_.type(term).isFloat() ? std::nullopt : asChoice(term);
+      const auto choice = store_.type(term).isFloat() ? std::nullopt : asChoice(store_, term);
       if (choice && isPicked((*choice)[1]) && isPicked((*choice)[2]))
         facts = {true, false, false, term};
       facts_[term] = facts;
@@ -107,7 +96,7 @@ class Lifter {
         lifted[term] = specialise(value, facts.pick, term);
         return kNone;
       }
-      const auto [condition, yes, no] = *asChoice(term);
+      const auto [condition, yes, no] = *asChoice(store_, term);
       for (const Term arm : {yes, no})
         if (lifted.get(arm) == kNone) return arm;
       lifted[term] = store_.ite(condition, lifted.get(yes), lifted.get(no));
@@ -123,7 +112,45 @@ class Lifter {
   std::size_t steps_ = 0;
 };
 
+/// Gives each integer Ite near the top of the term to `replace`, and rebuilds what is above them.
+template <typename Replace>
+Term mapTopChoices(term::Store& store, Term term, unsigned depth, const Replace& replace) {
+  const term::Node& node = store.node(term);
+  if (node.type.isFloat() || node.op <= Op::InputAt) return term;
+  if (node.op == Op::Ite && node.type != term::kBool) return replace(term);
+  if (depth == 0 || (node.type != term::kBool && store.type(node.a) == term::kBool)) return term;
+  std::array<Term, 3> operands = term::operands(node);
+  for (Term& operand : operands)
+    if (operand != kNone) operand = mapTopChoices(store, operand, depth - 1, replace);
+  return withOperands(store, term, operands);
+}
+
 }  // namespace
+
+std::vector<Term> splitByChoices(term::Store& store, Term condition) {
+  constexpr unsigned kDepth = 7;
+  std::set<Term> tests;
+  mapTopChoices(store, condition, kDepth, [&](Term choice) {
+    tests.insert(store.node(choice).a);
+    return choice;
+  });
+  if (tests.empty() || tests.size() > 2) return {};
+  std::vector<Term> cases{condition};
+  for (const Term test : tests) {
+    std::vector<Term> finer;
+    for (const Term coarse : cases) {
+      for (const bool holds : {true, false}) {
+        const Term chosen = mapTopChoices(store, coarse, kDepth + 1, [&](Term choice) {
+          const term::Node& node = store.node(choice);
+          return node.a != test ? choice : (holds ? node.b : node.c);
+        });
+        finer.push_back(store.both(chosen, holds ? test : store.negate(test)));
+      }
+    }
+    cases = std::move(finer);
+  }
+  return cases;
+}
 
 std::vector<Term> liftChosenReads(term::Store& store, std::span<const Term> conditions) {
   Lifter lifter(store);

@@ -12,4 +12,8 @@ namespace clprove::solver {
 /// remembers the best position then looks like one that remembers the best value.
 std::vector<term::Term> liftChosenReads(term::Store& store, std::span<const term::Term> conditions);
 
+/// A condition on one or two chosen integers, such as places in a partition, as one condition for
+/// each way in which they can be chosen. Empty for conditions of another kind.
+std::vector<term::Term> splitByChoices(term::Store& store, term::Term condition);
+
 }  // namespace clprove::solver

@@ -89,6 +89,15 @@ bool isSignedOrder(Op op) { return op == Op::Slt || op == Op::SMin || op == Op::
 
 bool isUnsignedOrder(Op op) { return op == Op::Ult || op == Op::UMin || op == Op::UMax; }
 
+std::optional<std::array<Term, 3>> asChoice(term::Store& store, Term term) {
+  const term::Node& node = store.node(term);
+  if (node.op == Op::Ite) return term::operands(node);
+  if ((node.op != Op::ZExt && node.op != Op::SExt) || store.type(node.a) != term::kBool)
+    return std::nullopt;
+  return std::array{node.a, store.constant(node.type, node.op == Op::ZExt ? 1 : node.type.mask()),
+                    store.constant(node.type, 0)};
+}
+
 bool isSelection(const term::Node& node) {
   return node.type != term::kBool && (node.op == Op::Ite || isExtremum(node.op));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,8 @@ bool isComparison(term::Op op);
 bool isExtremum(term::Op op);
 bool isSignedOrder(term::Op op);
 bool isUnsignedOrder(term::Op op);
+/// The condition and the arms of an Ite, and also of an extended condition.
+std::optional<std::array<term::Term, 3>> asChoice(term::Store& store, term::Term term);
 /// Whether the node gives one of two operands, which are not conditions.
 bool isSelection(const term::Node& node);
 /// The two values of a selection or a comparison.

@@ -12,6 +12,7 @@
 #include "solver/samples.hpp"
 #include "solver/shapes.hpp"
 #include "solver/sweep.hpp"
+#include "solver/tournaments.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::solver {
@@ -105,6 +106,7 @@ class Portfolio::State {
         if (!group.conditions.empty() && !isThorough_ && round != 0) break;
       }
       std::erase_if(groups, [](const Group& group) { return group.conditions.empty(); });
+      if (!isQuick && sampleLonger(groups, round, anchor)) return found();
       if (budget.secondsSpent() >= endsAt_ || (!reason_.empty() && round >= kLastHopefulRound))
         break;
     }
@@ -170,6 +172,22 @@ class Portfolio::State {
     return witness.has_value();
   }
 
+  /// Z3 is slow to find what one input in ten thousand shows, above all among IEEE floats.
+  bool sampleLonger(const std::vector<Group>& groups, std::size_t round,
+                    const term::Assignment& anchor) {
+    constexpr std::uint64_t kStepsPerWork = 4;
+    constexpr std::uint64_t kMostSteps = 100'000'000;
+    const std::uint64_t steps = std::min(kStepsPerWork * kRounds[round].work, kMostSteps);
+    if (groups.empty() || steps == 0 || workspace_.budget.secondsSpent() >= endsAt_) return false;
+    std::vector<Question> questions;
+    for (const Group& group : groups)
+      for (const Term condition : group.conditions) questions.push_back({condition, group.given});
+    auto witness = findByLongSampling(store_, workspace_.budget, questions,
+                                      {view_, workspace_.options.seed + round, 0, &anchor}, steps);
+    if (witness) witness_ = std::move(*witness);
+    return witness.has_value();
+  }
+
   void dropByNormalForm(Group& group) {
     if (isAudit_) return;
 
@@ -179,11 +197,30 @@ class Portfolio::State {
         normalForms_.announce(equation->b);
       }
     }
-    std::erase_if(group.conditions, [&](Term condition) {
-      if (const term::Node* equation = deniedEquation(store_, condition))
-        return normalForms_.equal(equation->a, equation->b);
-      return normalForms_.normalize(condition) == kFalse;
-    });
+    std::erase_if(group.conditions, [&](Term condition) { return failsByNormalForm(condition); });
+  }
+
+  bool failsByNormalForm(Term condition) {
+    if (const term::Node* equation = deniedEquation(store_, condition))
+      return normalForms_.equal(equation->a, equation->b);
+    return normalForms_.normalize(condition) == kFalse;
+  }
+
+  /// Tries forms of the conditions that suit the normal forms, but would not help Z3.
+  void dropByOtherForms(Group& group) {
+    if (isAudit_) return;
+    const std::vector<Term> ordered =
+        orderTournaments(store_, workspace_.intervals, group.conditions, view_);
+    std::vector<Term> open;
+    for (std::size_t i = 0; i < ordered.size(); ++i) {
+      const Term condition = group.conditions[i];
+      if (ordered[i] != condition && failsByNormalForm(ordered[i])) continue;
+      const std::vector<Term> cases = splitByChoices(store_, condition);
+      if (cases.empty() ||
+          !std::ranges::all_of(cases, [&](Term one) { return failsByNormalForm(one); }))
+        open.push_back(condition);
+    }
+    group.conditions = std::move(open);
   }
 
   /// Replaces the conditions by equivalent ones that are easier.
@@ -191,9 +228,11 @@ class Portfolio::State {
     dropByNormalForm(group);
     std::vector<Term> easier = liftChosenReads(store_, group.conditions);
     for (Term& condition : easier) condition = undoExchanges(store_, condition, view_);
-    if (easier == group.conditions) return;
-    group.conditions = disjuncts(store_, easier);
-    dropByNormalForm(group);
+    if (easier != group.conditions) {
+      group.conditions = disjuncts(store_, easier);
+      dropByNormalForm(group);
+    }
+    dropByOtherForms(group);
   }
 
   void sweep(Group& group) {

@@ -9,6 +9,7 @@
 #include "solver/logic.hpp"
 #include "solver/portfolio.hpp"
 #include "solver/recent.hpp"
+#include "solver/samples.hpp"
 #include "solver/shrink.hpp"
 #include "term/evaluate.hpp"
 #include "term/literal_reading.hpp"
@@ -150,6 +151,18 @@ struct Solver::State {
     return std::nullopt;
   }
 
+  /// Algebra takes longest where it fails, so it should not fail on each of many false equations.
+  std::optional<Assignment> sampleFirst(std::span<const Equation> equations, View view) {
+    constexpr std::size_t kMany = 16;
+    constexpr unsigned kSamples = 24;
+    if (equations.size() < kMany) return std::nullopt;
+    std::vector<Question> questions;
+    for (const Equation& equation : equations.first(kMany))
+      questions.push_back(assumptions().about(differ(store, equation, view)));
+    return findBySampling(store, workspace.budget, questions,
+                          {view, workspace.options.seed, kSamples});
+  }
+
   Answer anyDiffer(std::span<const Equation> equations, View view) {
     const bool isAudit = workspace.options.audit;
     if (!isAudit) {
@@ -161,10 +174,14 @@ struct Solver::State {
       }
     }
     std::vector<Equation> open;
-    for (const Equation& equation : equations) {
-      if (equation.actual == equation.expected) continue;
-      if (isAudit || !portfolio(view).normalForms().equal(equation.actual, equation.expected))
-        open.push_back(equation);
+    for (std::size_t i = 0; i < equations.size(); ++i) {
+      const auto& [actual, expected] = equations[i];
+      if (actual == expected || (!isAudit && portfolio(view).normalForms().equal(actual, expected)))
+        continue;
+      open.push_back(equations[i]);
+      if (open.size() > 1) continue;
+      if (auto witness = sampleFirst(equations.subspan(i), view))
+        return complete(std::move(*witness), view);
     }
     const std::uint64_t queriesBefore = workspace.session.queries();
     std::span<const Equation> rest = open;

@@ -115,6 +115,8 @@ TEST_CASE_FIXTURE(Floats, "a cell is a finite input only if it is read as nothin
   const Term bits = any(kI32);
   const Term field = store.bitcast(bits, kF32);
   CHECK(status(less(add(field, times(field, field)), f32(-1)), View::Real) == Status::Impossible);
+  const Term copy = store.bitcast(store.ite(less(f32(0), field), bits, i32(0)), kF32);
+  CHECK(differ({copy}, {store.ite(atMost(field, f32(0)), f32(0), field)}) == Status::Impossible);
   // As a float, the one integer that passes this test would be NaN.
   const Term isRare = store.eq(times(op(Op::Xor, bits, op(Op::Shl, bits, i32(7))), i32(77)),
                                i32((-1000 ^ -128000) * 77));

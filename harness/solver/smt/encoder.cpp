@@ -34,13 +34,15 @@ Value choose(const Expr& condition, const Value& a, const Value& b) {
           std::max(a.high, b.high)};
 }
 
-/// The Bitcasts of cells that have no other use. `terms` has operands first.
+/// The Bitcasts of cells whose bits are only copied on their way to floats. `terms` has operands
+/// first.
 term::TermMap<bool> findFloatInputs(const term::Store& store, const std::vector<Term>& terms) {
   const auto movesBits = [](Op op) { return op == Op::Extract || op == Op::Concat; };
   term::TermMap<bool> isInteger;
   for (auto term = terms.rbegin(); term != terms.rend(); ++term) {
     const term::Node& node = store.node(*term);
-    if (node.op == Op::Bitcast || (movesBits(node.op) && !isInteger.get(*term))) continue;
+    const bool isCopy = movesBits(node.op) || (node.op == Op::Ite && node.type != term::kBool);
+    if (node.op == Op::Bitcast || (isCopy && !isInteger.get(*term))) continue;
     for (const Term operand : term::operands(node)) isInteger[operand] = true;
   }
   term::TermMap<bool> isFloat;

@@ -96,6 +96,11 @@ class Context {
   /// quick, but the lead may not replay where the axioms would have given a proof.
   bool mayBeHasty = false;
   bool wasHasty = false;
+  /// Once reads at symbolic addresses have been spelled out over very many cells, further ones may
+  /// give any value in the range of those cells. Safety seldom needs more, as in a cipher's tables.
+  bool mayForget = false;
+  bool hasForgotten = false;
+  std::uint64_t cellsSpelledOut = 0;
   bool assumptionFailed = false;  ///< In a replay.
 
   std::vector<term::Term> assumptions;

@@ -25,7 +25,9 @@ class Attempter {
         case_(chosen),
         wantsEvidence_(wantsEvidence),
         context_(session, nullptr, nullptr),
-        execution_(context_, task.plan, task.code, chosen, strategies, result_.coverage) {}
+        execution_(context_, task.plan, task.code, chosen, strategies, result_.coverage) {
+    context_.mayForget = chosen.mayBeHasty && !hasGoals(task) && !wantsEvidence;
+  }
 
   Attempt run() {
     try {
@@ -47,7 +49,7 @@ class Attempter {
     }
     result_.gaps.insert(result_.gaps.begin(), context_.gaps.begin(), context_.gaps.end());
     result_.assumptions = context_.notes;
-    result_.wasHasty = context_.wasHasty;
+    result_.wasHasty = context_.wasHasty || (context_.hasForgotten && !result_.isProof());
     result_.coverage.schedules = std::max<std::uint64_t>(result_.coverage.schedules, 1);
     return std::move(result_);
   }
@@ -74,8 +76,9 @@ class Attempter {
            .message = "could not show that any input meets the assumptions: " + answer.reason,
            .help = "state them more simply, with ranges where you can"});
     }
-    result_.isVacuous = answer.status == Answer::Status::Impossible;
-    return !result_.isVacuous;
+    // The inputs that meet them may be those that a loop was not followed for.
+    result_.isVacuous = answer.status == Answer::Status::Impossible && context_.gaps.empty();
+    return answer.status != Answer::Status::Impossible;
   }
 
   /// Errors come first, so that warnings do not use up the time.

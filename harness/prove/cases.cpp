@@ -149,6 +149,7 @@ void Cases::findScalars() {
     return node.op != term::Op::Input || node.type.isFloat() || terms.symbol(node.c).isArray ||
            terms.symbol(node.c).role != term::Symbol::Role::Input;
   });
+  steering_ = leaves.size();
   if (leaves.empty()) return;
 
   // Assumptions often bound a scalar more tightly than its range does.
@@ -192,6 +193,11 @@ std::uint64_t Cases::count() const {
   std::uint64_t total = dispatches_.size();
   for (std::size_t at = 0; at < split_; ++at) total *= scalars_[at].count;
   return total;
+}
+
+std::optional<explore::Case> Cases::unsplit() const {
+  if (dispatches_.size() != 1) return std::nullopt;
+  return explore::Case{.dispatch = dispatches_[0], .clamped = clamped_};
 }
 
 explore::Case Cases::at(std::uint64_t number) const {

@@ -21,6 +21,10 @@ class Cases {
   [[nodiscard]] std::uint64_t work() const { return work_; }
   /// Splits on more scalars, which is slower but asks less of the solver. False if there are none.
   bool refine();
+  /// Whether a scalar that steers control or addresses has several values within one case.
+  [[nodiscard]] bool leavesScalarsOpen() const { return split_ < steering_; }
+  /// All cases as one, unless they differ in more than their scalars.
+  [[nodiscard]] std::optional<explore::Case> unsplit() const;
 
   /// What the cases take for granted about the runtime.
   std::vector<std::string> assumptions;
@@ -44,6 +48,7 @@ class Cases {
   std::uint64_t work_ = 0;
   std::vector<plan::Dispatch> dispatches_;
   std::vector<Scalar> scalars_;  ///< By rising count; the first `split_` are split on.
+  std::size_t steering_ = 0;     ///< How many scalars steer, those with too many values included.
   std::size_t split_ = 0;
   std::map<term::Term, term::Term> clamped_;
 };

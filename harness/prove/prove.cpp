@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "prove/any_work_item.hpp"
 #include "prove/assumptions.hpp"
 #include "prove/blind_walk.hpp"
 #include "prove/case_check.hpp"
@@ -43,6 +44,11 @@ class Prover {
     try {
       Cases cases(task_, session_);
       appendNew(result_.assumptions, cases.assumptions);
+      if (auto attempt =
+              sink_ ? std::nullopt : proveForAnyWorkItem(task_, session_, cases, findings_)) {
+        record(*attempt);
+        return conclude();
+      }
       checkAll(cases);
       if (!gaps_.empty() && !findings_.hasError() && task_.budget.secondsLeft() > 0 &&
           cases.refine()) {

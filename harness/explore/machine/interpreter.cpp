@@ -63,7 +63,7 @@ void Interpreter::access(WorkItem& item) {
     memory.copy(item, first, pointer(item, 2), instruction.immediate, instruction.alignment,
                 item.guard);
   } else {
-    memory.fill(item, first, instruction.immediate, operand(item, 2));
+    memory.fill(item, first, instruction.immediate, instruction.alignment, operand(item, 2));
   }
   pass(item, result);
 }

@@ -225,6 +225,9 @@ bool Paths::waitsForAtomic(const WorkItem& item, LoopCount& count) const {
 
 void Paths::repeat(WorkItem& item) {
   const std::uint32_t target = launch_.code.at(item.pc).target;
+  // The loops within this one start afresh.
+  std::erase_if(item.loops,
+                [&](const LoopCount& loop) { return target <= loop.pc && loop.pc < item.pc; });
   auto count = std::find_if(item.loops.begin(), item.loops.end(),
                             [&](const LoopCount& loop) { return loop.pc == item.pc; });
   if (count == item.loops.end()) count = item.loops.insert(count, {item.pc});

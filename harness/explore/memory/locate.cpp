@@ -108,6 +108,9 @@ Term Memory::outOfBounds(const WorkItem& item, Binding& binding, Value offset, s
   }
   if (offset.isConcrete() && offset.bits >= Backing::kLargest) return kTrue;
   const Term size = binding.size.term;
+  if (offset.isConcrete() &&
+      context_.session.intervals.under(guard, size).unsignedLow >= offset.bits + bytes)
+    return kFalse;
   const Term last = terms.binary(Op::Sub, size, context_.number(bytes));
   return terms.either(terms.compare(Op::Ult, size, context_.number(bytes)),
                       terms.compare(Op::Ult, last, context_.term(offset, term::kI64)));

@@ -187,9 +187,9 @@ void Memory::copy(WorkItem& item, Pointer to, Pointer from, std::uint64_t bytes,
   }
 }
 
-void Memory::fill(WorkItem& item, Pointer to, std::uint64_t bytes, Value byte) {
+void Memory::fill(WorkItem& item, Pointer to, std::uint64_t bytes, unsigned alignment, Value byte) {
   if (bytes == 0) return;
-  const Places targets = locate(item, to, bytes, 1, item.guard, "write");
+  const Places targets = locate(item, to, bytes, alignment, item.guard, "write");
   const unsigned unit = byte.isConcrete() ? unitFor(targets, bytes) : 1;
   const Type type = Type::integer(unit * 8);
   if (byte.isConcrete()) byte.bits = byte.bits * 0x0101010101010101 & type.mask();

@@ -43,7 +43,7 @@ class Memory {
   void store(WorkItem& item, Pointer to, term::Type type, unsigned alignment, Value value);
   void copy(WorkItem& item, Pointer to, Pointer from, std::uint64_t bytes, unsigned alignment,
             term::Term guard, Transfer transfer = {});
-  void fill(WorkItem& item, Pointer to, std::uint64_t bytes, Value byte);
+  void fill(WorkItem& item, Pointer to, std::uint64_t bytes, unsigned alignment, Value byte);
 
   Places locate(WorkItem& item, Pointer pointer, std::uint64_t bytes, unsigned alignment,
                 term::Term guard, const char* verb);

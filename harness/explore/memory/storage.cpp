@@ -21,6 +21,9 @@ namespace {
 constexpr std::uint64_t kCheapSpread = 1024;
 /// The most cells that one symbolic access is spelled out over.
 constexpr std::uint64_t kWidestSpread = 1 << 18;
+/// See Context::mayForget.
+constexpr std::uint64_t kCellsWorthSpellingOut = 1 << 18;
+constexpr std::uint64_t kFewCells = 16;
 
 }  // namespace
 
@@ -142,6 +145,24 @@ bool Storage::spreadLog(std::uint64_t mostCandidates) {
   return true;
 }
 
+/// An unknown in the range of the cells; kNone if one of them may be uninitialised.
+Term Storage::anyOf(const std::vector<std::uint64_t>& cells) {
+  term::Store& terms = context().terms;
+  const Type type = Type::integer(8U << shift_);
+  std::uint64_t high = 0;
+  for (const std::uint64_t at : cells) {
+    const Value value = cell(at);
+    if (!value.isConcrete() && terms.has(value.term, term::kHasUninitialized)) return kNone;
+    high = std::max(high, value.isConcrete() ? value.bits
+                          : terms.type(value.term).isFloat()
+                              ? type.mask()
+                              : context().session.intervals.of(value.term).unsignedHigh);
+  }
+  context().hasForgotten = true;
+  const Term any = context().arbitrary(type, context().uniqueIndex());
+  return terms.bitcast(terms.binary(Op::UMin, any, terms.constant(type, high)), cellType());
+}
+
 /// The cell at a symbolic index, leaving the log aside.
 Term Storage::chooseCell(Term index, Term guard) {
   term::Store& terms = context().terms;
@@ -161,6 +182,12 @@ Term Storage::chooseCell(Term index, Term guard) {
     throw GaveUp(GaveUp::Reason::Limit,
                  "a symbolic index ranges over more than 262,144 cells of known contents",
                  "bound the index with --arg");
+  }
+  context().cellsSpelledOut += listed.size();
+  if (context().mayForget && context().cellsSpelledOut > kCellsWorthSpellingOut &&
+      !context().isSearching && listed.size() > kFewCells && listed.size() >= candidates.count &&
+      candidates.count <= kCheapSpread) {
+    if (const Term any = anyOf(listed); any != kNone) return any;
   }
   const auto contents = [&](std::uint64_t at) { return context().term(cell(at), cellType()); };
 

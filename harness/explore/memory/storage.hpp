@@ -99,6 +99,7 @@ class Storage {
   Candidates candidatesOf(term::Term index, term::Term guard) const;
   bool spreadLog(std::uint64_t mostCandidates);
   Value readCell(Value index, term::Term guard);
+  term::Term anyOf(const std::vector<std::uint64_t>& cells);
   term::Term chooseCell(term::Term index, term::Term guard);
   void writeCell(Value index, Value value, term::Term guard);
 

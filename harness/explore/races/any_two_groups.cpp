@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "explore/memory/address_form.hpp"
 #include "term/traverse.hpp"
@@ -51,6 +52,44 @@ class Footprint {
         inside = terms.either(inside, terms.compare(Op::Ult, within, context.number(length)));
       }
       result = terms.either(result, terms.both(guard, inside));
+    }
+    return result;
+  }
+
+  /// The same for more bytes, in fewer words: whatever the guards, and from each base at every
+  /// multiple of one stride, as a loop over the whole grid goes. kNone if that is no shorter.
+  Term mayContain(Context& context, Term byte) const {
+    struct Comb {
+      std::int64_t first;
+      std::int64_t last = first;
+      std::uint64_t stride = 0;
+      unsigned width = 0;
+    };
+    constexpr std::int64_t kFar = std::int64_t{1} << 60;
+    std::map<Term, Comb> combs;
+    for (const auto& [key, ranges] : ranges_) {
+      for (const auto& [position, size] : ranges) {
+        if (position < -kFar || position > kFar) return kNone;
+        Comb& comb = combs.try_emplace(key.second, Comb{position}).first->second;
+        comb.stride = std::gcd<std::int64_t, std::int64_t>(comb.stride, position - comb.first);
+        comb.first = std::min(comb.first, position);
+        comb.last = std::max(comb.last, position);
+        comb.width = std::max(comb.width, size);
+      }
+    }
+    if (4 * combs.size() > ranges_.size()) return kNone;
+    term::Store& terms = context.terms;
+    Term result = kFalse;
+    for (const auto& [base, comb] : combs) {
+      const Term within =
+          terms.binary(Op::Sub, base == kNone ? byte : terms.binary(Op::Sub, byte, base),
+                       context.number(comb.first));
+      const Term phase =
+          comb.stride == 0 ? within : terms.binary(Op::URem, within, context.number(comb.stride));
+      result = terms.either(
+          result, terms.both(terms.compare(Op::Ult, within,
+                                           context.number(comb.last - comb.first + comb.width)),
+                             terms.compare(Op::Ult, phase, context.number(comb.width))));
     }
     return result;
   }
@@ -115,6 +154,7 @@ void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
       Use use;
       Footprint footprint;
       Term touches = kNone;
+      Term mayTouch = kNone;
     };
     std::map<std::pair<std::uint32_t, std::uint8_t>, Class> classes;
     for (const Access& access : log) {
@@ -122,7 +162,10 @@ void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
       entry.use = access.use;
       entry.footprint.add(context.session, access);
     }
-    for (auto& [key, entry] : classes) entry.touches = entry.footprint.contains(context, byte);
+    for (auto& [key, entry] : classes) {
+      entry.touches = entry.footprint.contains(context, byte);
+      entry.mayTouch = entry.footprint.mayContain(context, byte);
+    }
     for (auto a = classes.begin(); a != classes.end(); ++a) {
       for (auto b = a; b != classes.end(); ++b) {
         const Use first = a->second.use;
@@ -133,9 +176,14 @@ void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
                              launch.code.at(pc).scope == ir::Scope::Device &&
                              launch.code.at(otherPc).scope == ir::Scope::Device;
         if ((!first.writes && !second.writes) || commute) continue;
-        const Term both = terms.both(a->second.touches, inOtherGroup(b->second.touches));
-        context.fault({plan::Kind::DataRace, launch.index, pc, otherPc}, terms.both(differ, both),
-                      [] { return Sighting{}; });
+        const auto meet = [&](Term mine, Term theirs) {
+          return terms.both(differ, terms.both(mine, inOtherGroup(theirs)));
+        };
+        if (a->second.mayTouch != kNone && b->second.mayTouch != kNone &&
+            !context.mayHold(meet(a->second.mayTouch, b->second.mayTouch)))
+          continue;
+        context.fault({plan::Kind::DataRace, launch.index, pc, otherPc},
+                      meet(a->second.touches, b->second.touches), [] { return Sighting{}; });
       }
     }
   }

@@ -83,8 +83,8 @@ Value Copies::start(Launch& launch, Interpreter& interpreter, WorkItem& leader) 
     if (index % 4096 == 0) context.session.budget.check();
     const Term guard =
         terms.both(leader.guard, terms.compare(Op::Ult, context.number(index), count));
-    interpreter.memory.copy(leader, element(0, 5, index), element(2, 6, index), bytes, 1, guard,
-                            transfer);
+    interpreter.memory.copy(leader, element(0, 5, index), element(2, 6, index), bytes,
+                            launch.code.at(leader.pc).alignment, guard, transfer);
   }
   unfinished_.push_back({transfer.event, leader.pc, leader.guard});
   return {transfer.event};

@@ -121,6 +121,7 @@ struct Operands : Terms {
         {"extract-of-concat", byte(pair, 8)},
         {"extract-of-concat", byte(pair, 3)},
         {"extract-of-shift", byte(raw(AShr, w, integer(24)), 0)},
+        {"extract-of-step", byte(raw(Add, sext(x), integer(300)), 0)},
         {"concat-of-adjacent", raw(Concat, byte(w, 16), byte(w, 8))},
         {"concat-of-adjacent", raw(Concat, byte(w, 16), raw(Concat, byte(w, 8), x))},
         {"concat-of-adjacent", raw(Concat, raw(Concat, x, byte(w, 16)), byte(w, 8))},

@@ -20,6 +20,29 @@ namespace {
 
 Term truth(bool value) { return value ? kTrue : kFalse; }
 
+/// Whether one of the guard's latest tests is `i < n`, for element `i` of `n`. That is the usual
+/// guard, and asking the solver about each use of it would take most of the time.
+bool testsIndex(Context& context, Term guard, Value offset, Term size, std::uint64_t width) {
+  constexpr unsigned kLatestTests = 4;
+  term::Store& terms = context.terms;
+  for (unsigned step = 0; step < kLatestTests && guard != kTrue; ++step) {
+    const term::Node& node = terms.node(guard);
+    const term::Node& test = terms.node(node.op == Op::And ? node.b : guard);
+    guard = node.op == Op::And ? node.a : kTrue;
+    if ((test.op != Op::Slt && test.op != Op::Ult) || terms.type(test.a).bits() > 32) continue;
+    const bool isSigned = test.op == Op::Slt;
+    if (isSigned && context.session.intervals.of(test.a).signedLow < 0) continue;
+    const auto inBytes = [&](Term count) {
+      return terms.binary(Op::Mul, terms.resize(count, term::kI64, isSigned),
+                          context.number(width));
+    };
+    if (inBytes(test.b) == size &&
+        canonicalAddress(context.session, context.value(inBytes(test.a))) == offset)
+      return true;
+  }
+  return false;
+}
+
 Sighting describeOutOfBounds(const Launch& launch, const WorkItem& item, const Binding& binding,
                              std::int64_t offset, const char* verb) {
   const std::string deed = fmt::format("{}s here", verb);
@@ -111,6 +134,8 @@ Term Memory::outOfBounds(const WorkItem& item, Binding& binding, Value offset, s
   if (offset.isConcrete() &&
       context_.session.intervals.under(guard, size).unsignedLow >= offset.bits + bytes)
     return kFalse;
+  const std::uint32_t width = binding.object->element.size;
+  if (bytes <= width && testsIndex(context_, guard, offset, size, width)) return kFalse;
   const Term last = terms.binary(Op::Sub, size, context_.number(bytes));
   return terms.either(terms.compare(Op::Ult, size, context_.number(bytes)),
                       terms.compare(Op::Ult, last, context_.term(offset, term::kI64)));

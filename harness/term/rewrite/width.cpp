@@ -61,6 +61,15 @@ Term extractOfShift(Store& s, const Node& n) {
   return extract(s, shift.a, n.aux + s.immediate(shift.b), n.type.bits());
 }
 
+/// trunc(ext(x) + k) = x + k, which is how an int advances by a size_t
+Term extractOfStep(Store& s, const Node& n) {
+  const Node* sum = match(s, n.a, Op::Add);
+  if (sum == nullptr || n.aux != 0 || !s.isConstant(sum->b)) return kNone;
+  const Node& start = s.node(sum->a);
+  if (!isExtension(start) || s.type(start.a) != n.type || n.type == kBool) return kNone;
+  return s.binary(Op::Add, start.a, s.constant(n.type, s.immediate(sum->b)));
+}
+
 /// extract(x & k) is 0 or extract(x) where k is all zeros or all ones, and likewise for |
 Term extractOfMask(Store& s, const Node& n) {
   const Node& inner = s.node(n.a);
@@ -217,6 +226,7 @@ std::vector<Rule> widthRules() {
       {"extract-of-extension", extractOfExtension, When::Always, {Extract}},
       {"extract-of-concat", extractOfConcat, When::Always, {Extract}},
       {"extract-of-shift", extractOfShift, When::Always, {Extract}},
+      {"extract-of-step", extractOfStep, When::Always, {Extract}},
       {"extract-of-mask", extractOfMask, When::Always, {Extract}},
       {"concat-of-adjacent", concatOfAdjacent, When::Always, {Concat}},
       {"concat-of-zero", concatOfZero, When::Constant, {Concat}},

@@ -124,13 +124,14 @@ versus() {
 }
 
 growth() {
-  local name factor reference
+  local name factor reference memory
+  memory=$(awk -v cores="$(nproc)" '/^MemAvailable/ { print int($2 / 1024 / cores) }' /proc/meminfo)
   table 'Growth with the work, results included' workload work s MiB verdict
   for name in "${workloads[@]}"; do
     reference=$(check_lines "$name" | sed 's/.*--against //')
     for factor in ${FACTORS:-1 10 100}; do
       scale "$name" "$factor"
-      prove "$name" "${flags[@]}" --against "$reference"
+      prove "$name" "${flags[@]}" --against "$reference" --max-memory "$memory"
       row "$name" "${factor}x" "$seconds" "$mib" "$verdict"
     done
   done

@@ -76,6 +76,17 @@ Outcomes outcomesOf(const Check& check, Method method, const term::Assignment& i
   });
 }
 
+/// The usual result, which must have the verdict of the exhaustive search.
+plan::Result proveBothWays(Check& check) {
+  plan::Result reduced = check.prove();
+  check.settings.allSchedules = true;
+  const plan::Result exhaustive = check.prove();
+  INFO(summaryOf(reduced), " against ", summaryOf(exhaustive));
+  CHECK(exhaustive.verdict != plan::Verdict::Unknown);
+  CHECK(reduced.verdict == exhaustive.verdict);
+  return reduced;
+}
+
 TEST_CASE("reduced and exhaustive exploration agree on verdicts and outcomes") {
   const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 1);
   const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 120);
@@ -86,13 +97,7 @@ TEST_CASE("reduced and exhaustive exploration agree on verdicts and outcomes") {
     const TinyKernel kernel = tinyConcurrentKernel(seed, "tiny");
     INFO("seed ", seed, "\n// check: ", kernel.flags, "\n", kernel.source);
     Check check(compiler, kernel.source, kernel.flags);
-    const plan::Result reduced = check.prove();
-    check.settings.allSchedules = true;
-    const plan::Result exhaustive = check.prove();
-    INFO(summaryOf(reduced), " against ", summaryOf(exhaustive));
-    CHECK(exhaustive.verdict != plan::Verdict::Unknown);
-    CHECK(reduced.verdict == exhaustive.verdict);
-    if (exhaustive.verdict != plan::Verdict::Proved) continue;
+    if (proveBothWays(check).verdict != plan::Verdict::Proved) continue;
 
     ++proved;
     std::mt19937_64 random(seed);
@@ -121,12 +126,7 @@ TEST_CASE("the laws of atomics rule out no fault that an interleaving has") {
     const TinyKernel kernel = tinyClaimingKernel(seed, "tiny");
     INFO("seed ", seed, "\n// check: ", kernel.flags, "\n", kernel.source);
     Check check(compiler, kernel.source, kernel.flags);
-    const plan::Result reduced = check.prove();
-    check.settings.allSchedules = true;
-    const plan::Result exhaustive = check.prove();
-    INFO(summaryOf(reduced), " against ", summaryOf(exhaustive));
-    CHECK(exhaustive.verdict != plan::Verdict::Unknown);
-    CHECK(reduced.verdict == exhaustive.verdict);
+    const plan::Result reduced = proveBothWays(check);
     refuted += reduced.verdict == plan::Verdict::Refuted ? 1 : 0;
     for (const std::string& argument : reduced.coverage.arguments)
       provedInOpenOrder += argument.starts_with("symbolic order") ? 1 : 0;

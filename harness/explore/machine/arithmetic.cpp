@@ -128,8 +128,12 @@ Value compute(Launch& launch, WorkItem& item) {
   if (instruction.noSignedWrap && launch.code.facts.overflowMatters[item.pc]) {
     checkOverflow(launch, item, instruction.op, a, b);
   }
-  if (instruction.op == Op::Add && context.isSearching)
+  const plan::Settings& settings = context.session.settings;
+  // The second opinions must see each sum as the kernel wrote it.
+  if (instruction.op == Op::Add && context.isSearching && !settings.allSchedules &&
+      !settings.audit) {
     return context.value(orderedSum(terms, a, b));
+  }
   if (instruction.op == Op::Ite && !context.isReplay() && !terms.has(a, term::kHasUninitialized)) {
     if (const auto known = knownUnder(terms, item.guard, a)) return context.value(*known ? b : c);
   }

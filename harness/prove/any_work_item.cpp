@@ -71,7 +71,7 @@ std::optional<Attempt> proveForAnyWorkItem(const Task& task, explore::Session& s
     findings.confirm(lead);
   }
   if (findings.hasError()) return attempt;
- const bool usedOpenOrder = std::any_of(
+  const bool usedOpenOrder = std::any_of(
       strategies.begin(), strategies.end(),
       [](const auto& entry) { return entry.second.search || !entry.second.unordered.empty(); });
   if (!attempt.isProof() || attempt.isVacuous || !attempt.waivedRaces.empty() || usedOpenOrder ||

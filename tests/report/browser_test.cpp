@@ -1,5 +1,4 @@
 #include <doctest/doctest.h>
-#include <unistd.h>
 
 #include "report/formats.hpp"
 #include "samples.hpp"
@@ -26,7 +25,8 @@ TEST_CASE("the page steps through a race in Chromium, and keeps text as text") {
                     "--enable-logging=stderr", "--dump-dom",
                     "file://" + scratch.path() + "/page.html"},
       .timeoutSeconds = 300};
-  if (geteuid() == 0) chromium.arguments.emplace_back("--no-sandbox");
+  // Root may not use the sandbox, and in a container nobody can. The page is the test's own.
+  chromium.arguments.emplace_back("--no-sandbox");
   const Completion run = runProcess(chromium);
   REQUIRE_MESSAGE(run.succeeded(), run.errors);
 

@@ -58,9 +58,8 @@ bool isNegationOf(const term::Store& terms, Term a, Term b) {
 
 /// Moves the last conjunct of `guard` to `taken`.
 void peel(const term::Store& terms, Term& guard, std::vector<Term>& taken) {
-  const term::Node& node = terms.node(guard);
-  taken.push_back(node.op == Op::And ? node.b : guard);
-  guard = node.op == Op::And ? node.a : kTrue;
+  taken.push_back(lastConjunct(terms, guard));
+  guard = earlierConjuncts(terms, guard);
 }
 
 Term conjoinReversed(term::Store& terms, const std::vector<Term>& conjuncts) {

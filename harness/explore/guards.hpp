@@ -8,6 +8,15 @@
 // conjunct at each branch on data. These functions look only at that shape and never at a solver.
 namespace clprove::explore {
 
+inline term::Term lastConjunct(const term::Store& terms, term::Term guard) {
+  return terms.node(guard).op == term::Op::And ? terms.node(guard).b : guard;
+}
+
+/// The guard without its last conjunct.
+inline term::Term earlierConjuncts(const term::Store& terms, term::Term guard) {
+  return terms.node(guard).op == term::Op::And ? terms.node(guard).a : term::kTrue;
+}
+
 /// The value of `condition` wherever `guard` holds, if the guard's conjuncts settle it.
 std::optional<bool> knownUnder(const term::Store& terms, term::Term guard, term::Term condition);
 

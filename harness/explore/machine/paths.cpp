@@ -38,10 +38,6 @@ constexpr std::uint64_t kMostTrips = 1 << 20;
 /// cannot happen cost less than a question for each.
 bool isCheckpoint(std::uint32_t trips) { return trips <= 8 || std::popcount(trips) == 1; }
 
-Term lastConjunct(const term::Store& terms, Term guard) {
-  return terms.node(guard).op == Op::And ? terms.node(guard).b : guard;
-}
-
 /// The inputs without a range that a condition rests on.
 std::string unboundedInputs(const term::Store& terms, Term condition) {
   std::set<std::string> names;
@@ -135,7 +131,7 @@ void Paths::drop(WorkItem& item) {
   }
   // The path that split from this one last now covers both.
   term::Store& terms = context_.terms;
-  const Term common = terms.node(item.guard).op == Op::And ? terms.node(item.guard).a : kTrue;
+  const Term common = earlierConjuncts(terms, item.guard);
   const Term sibling = terms.both(common, terms.negate(lastConjunct(terms, item.guard)));
   for (Strand& strand : item.waiting) {
     if (strand.guard == sibling) strand.guard = common;

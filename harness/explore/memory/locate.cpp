@@ -26,9 +26,8 @@ bool testsIndex(Context& context, Term guard, Value offset, Term size, std::uint
   constexpr unsigned kLatestTests = 4;
   term::Store& terms = context.terms;
   for (unsigned step = 0; step < kLatestTests && guard != kTrue; ++step) {
-    const term::Node& node = terms.node(guard);
-    const term::Node& test = terms.node(node.op == Op::And ? node.b : guard);
-    guard = node.op == Op::And ? node.a : kTrue;
+    const term::Node& test = terms.node(lastConjunct(terms, guard));
+    guard = earlierConjuncts(terms, guard);
     if ((test.op != Op::Slt && test.op != Op::Ult) || terms.type(test.a).bits() > 32) continue;
     const bool isSigned = test.op == Op::Slt;
     if (isSigned && context.session.intervals.of(test.a).signedLow < 0) continue;

@@ -1,5 +1,6 @@
 #include "explore/schedule/atomics.hpp"
 
+#include "explore/guards.hpp"
 #include "explore/substitute.hpp"
 
 namespace clprove::explore {
@@ -96,11 +97,10 @@ Term AtomicCall::addedUnder(Context& context, Term guard) const {
   term::Store& terms = context.terms;
   const Term value = context.term(operand, type);
   // A test that only skips adding 0, as a flush of partial counts has, would hide the plain sum.
-  const term::Node& node = terms.node(guard);
-  const Term last = node.op == Op::And ? node.b : guard;
+  const Term last = lastConjunct(terms, guard);
   if (!terms.isConstant(value) && !terms.has(value, term::kHasUninitialized) && guard != kTrue &&
       context.session.intervals.under(terms.negate(last), value).unsignedHigh == 0) {
-    guard = node.op == Op::And ? node.a : kTrue;
+    guard = earlierConjuncts(terms, guard);
   }
   return terms.ite(guard, amount(context), terms.constant(type, 0));
 }

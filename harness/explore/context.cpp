@@ -109,7 +109,7 @@ void Context::addAxiom(Term condition) {
 solver::Solver& Context::solver() {
   if (solverIsStale_) {
     std::vector<Term> all = assumptions;
-    if (!wasHasty) all.insert(all.end(), axioms_.begin(), axioms_.end());
+    if (!haste.wasTaken) all.insert(all.end(), axioms_.begin(), axioms_.end());
     session.solver.setAssumptions(std::move(all));
     solverIsStale_ = false;
   }
@@ -178,7 +178,7 @@ bool Context::isSettled(const FaultKey& key) {
 
 /// Asks about one condition, without the axioms.
 Answer Context::hastyLead(Term condition) {
-  solverIsStale_ |= !std::exchange(wasHasty, true);
+  solverIsStale_ |= !std::exchange(haste.wasTaken, true);
   Answer answer = solver().check(condition, term::View::Ieee, solver::Effort::Quick);
   if (answer.status != Answer::Status::Possible) return {.reason = kNotLookedInto};
   return answer;
@@ -203,7 +203,7 @@ void Context::review(const FaultKey& key, Suspect& suspect) {
   }
   Answer answer;
   const Term first = suspect.conditions[0];
-  if (hasLaws && mayBeHasty && !tolerates(key) && terms.has(first, term::kHasChoice)) {
+  if (hasLaws && haste.isAllowed && !tolerates(key) && terms.has(first, term::kHasChoice)) {
     suspect.conditions = {terms.both(first, laws_->factsOf(laws_->lawsOf({&first, 1})))};
     answer = hastyLead(suspect.conditions[0]);
   } else if (session.isRefuted || (hasLead_ && !isSearching)) {

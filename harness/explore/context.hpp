@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "explore/faults.hpp"
+#include "explore/memory/relevance.hpp"
 #include "explore/session.hpp"
 #include "explore/value.hpp"
 #include "plan/witness.hpp"
@@ -16,6 +17,13 @@
 namespace clprove::explore {
 
 class Laws;
+
+/// A coarser and quicker way to run. If one was taken and nothing came of it, the run is repeated
+/// without any.
+struct Shortcut {
+  bool isAllowed = false;
+  bool wasTaken = false;
+};
 
 /// The logical state of one run: what is assumed, what is suspected and what must hold at the end.
 ///
@@ -92,15 +100,14 @@ class Context {
   bool assumesLater = false;
   /// A replay has gone on with a made-up value, after which faults on unknowns prove nothing.
   bool hasGuessed = false;
-  /// A fault that the laws of atomics allow is taken as a lead, whatever the axioms say. That is
-  /// quick, but the lead may not replay where the axioms would have given a proof.
-  bool mayBeHasty = false;
-  bool wasHasty = false;
+  /// A fault that the laws of atomics allow is taken as a lead, whatever the axioms say. The run is
+  /// then no proof, since the other faults are not looked into.
+  Shortcut haste;
   /// Once reads at symbolic addresses have been spelled out over very many cells, further ones may
   /// give any value in the range of those cells. Safety seldom needs more, as in a cipher's tables.
-  bool mayForget = false;
-  bool hasForgotten = false;
+  Shortcut forgetting;
   std::uint64_t cellsSpelledOut = 0;
+  Relevance relevance;
   bool assumptionFailed = false;  ///< In a replay.
 
   std::vector<term::Term> assumptions;

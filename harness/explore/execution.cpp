@@ -18,7 +18,6 @@ Execution::Execution(Context& context, const plan::Plan& plan,
                      const std::vector<const ir::Function*>& code, const Case& chosen,
                      Strategies& strategies, plan::Coverage& coverage)
     : context_(context), plan_(plan), case_(chosen), strategies_(strategies), coverage_(coverage) {
-  context.mayBeHasty = chosen.mayBeHasty;
   for (const ir::Function* function : code)
     context.code.push_back(&context.session.codeOf(*function));
   // References run first, so that each outcome of the kernels can be judged as it comes.
@@ -157,9 +156,43 @@ bool Execution::runFrom(std::size_t position, World& world,
   return sink(world);
 }
 
+/// The kernel goes first, so that the reference can skip what this share has no use for.
+void Execution::runShare(World& world) {
+  const auto runWhole = [&](std::uint32_t number, std::vector<Storage>& buffers) {
+    Launch launch = prepare(number, world);
+    world.isComplete &= runOnce(launch, buffers);
+  };
+  Relevance& relevance = context_.relevance;
+  std::vector<std::string> notes = context_.notes;
+  relevance.startNoting();
+  runWhole(order_[1], world.buffers);
+  // The notes keep the order that a single process gives them.
+  notes.swap(context_.notes);
+  relevance.startSkipping(context_.arbitrary(kI64, context_.uniqueIndex()));
+  try {
+    runWhole(order_[0], world.reference);
+  } catch (const Relevance::Needed&) {
+    world.reference = initial_.reference;
+    runWhole(order_[0], world.reference);
+  }
+  relevance.finish();
+  for (const std::string& note : notes) context_.note(note);
+}
+
+void Execution::restartUnskipped() const {
+  case_.slice->maySkip = false;
+  throw Restart{};
+}
+
 void Execution::run(const std::function<bool(World&)>& sink) {
   World world = initial_;
-  runFrom(0, world, sink);
+  const bool searches = std::any_of(strategies_.begin(), strategies_.end(),
+                                    [](const auto& entry) { return entry.second.search; });
+  const bool skips = case_.slice != nullptr && case_.slice->maySkip && order_.size() == 2 &&
+                     plan_.launches[order_[0]].role == Role::Reference && plan_.snapshots.empty() &&
+                     !searches;
+  if (skips) runShare(world);
+  runFrom(skips ? order_.size() : 0, world, sink);
 }
 
 }  // namespace clprove::explore

@@ -24,7 +24,7 @@ struct Case {
   bool isSample = false;
   /// The last kernel runs as one group with an unknown id, which shows safety but gives no result.
   bool anyGroup = false;
-  bool mayBeHasty = true;  ///< As in Context.
+  bool allowsShortcuts = true;
   Slice* slice = nullptr;  ///< If set, the last kernel runs only this share of its groups.
 };
 
@@ -51,6 +51,8 @@ class Execution {
 
   /// A function that rewrites the plan's terms for this case, and reads snapshots from `world`.
   term::Substitution resolver(World& world);
+  /// For when a result of the reference was skipped, but is needed. Throws Restart.
+  [[noreturn]] void restartUnskipped() const;
   /// The bytes of a buffer: given, or needed so far.
   [[nodiscard]] Value sizeOf(std::uint32_t buffer) const;
   [[nodiscard]] Value localSizeOf(std::uint32_t launch, std::uint32_t parameter) const;
@@ -77,6 +79,7 @@ class Execution {
   void bindObject(Launch& launch, std::uint32_t object);
   void bindArguments(Launch& launch, World& world);
   bool runFrom(std::size_t position, World& world, const std::function<bool(World&)>& sink);
+  void runShare(World& world);
   bool runOnce(Launch& launch, std::vector<Storage>& buffers);
   void takeSnapshots(std::uint32_t launch, World& world);
   [[nodiscard]] Launch prepare(std::uint32_t launch, World& world);

@@ -11,6 +11,7 @@ namespace clprove::explore {
 struct Slice {
   unsigned number = 0;
   unsigned count = 1;
+  bool maySkip = true;  ///< See Relevance.
 
   /// By written buffer: for each cell the Shadow mode of the share's accesses, or 0.
   std::map<std::uint32_t, std::string> modes;

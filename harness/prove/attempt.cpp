@@ -26,7 +26,8 @@ class Attempter {
         wantsEvidence_(wantsEvidence),
         context_(session, nullptr, nullptr),
         execution_(context_, task.plan, task.code, chosen, strategies, result_.coverage) {
-    context_.mayForget = chosen.mayBeHasty && !hasGoals(task) && !wantsEvidence;
+    context_.haste.isAllowed = chosen.allowsShortcuts;
+    context_.forgetting.isAllowed = chosen.allowsShortcuts && !hasGoals(task) && !wantsEvidence;
   }
 
   Attempt run() {
@@ -43,13 +44,14 @@ class Attempter {
     try {
       reviewSuspects();
       for (auto& [key, suspect] : context_.suspects) followUp(key, suspect);
-      if (result_.isProof() && !context_.wasHasty) inferSizes();
+      if (result_.isProof() && !context_.haste.wasTaken) inferSizes();
     } catch (const GaveUp& reason) {
       if (result_.gaps.empty()) result_.gaps.push_back(gapFrom(reason));
     }
     result_.gaps.insert(result_.gaps.begin(), context_.gaps.begin(), context_.gaps.end());
     result_.assumptions = context_.notes;
-    result_.wasHasty = context_.wasHasty || (context_.hasForgotten && !result_.isProof());
+    result_.restsOnShortcut =
+        context_.haste.wasTaken || (context_.forgetting.wasTaken && !result_.isProof());
     result_.coverage.schedules = std::max<std::uint64_t>(result_.coverage.schedules, 1);
     return std::move(result_);
   }
@@ -109,7 +111,7 @@ class Attempter {
     }
     sawPossibleEnd_ = true;
     reviewSuspects();
-    if (hasFault() || context_.wasHasty || case_.anyGroup || context_.session.isRefuted)
+    if (hasFault() || context_.haste.wasTaken || case_.anyGroup || context_.session.isRefuted)
       return true;
     if (!world.isComplete) {
       // The run stopped for a fault, which the assumptions then ruled out.
@@ -252,7 +254,7 @@ class Attempter {
 }  // namespace
 
 bool Attempt::isProof() const {
-  return gaps.empty() && !wasHasty &&
+  return gaps.empty() && !restsOnShortcut &&
          std::all_of(leads.begin(), leads.end(), [](const Lead& lead) { return lead.isTolerated; });
 }
 

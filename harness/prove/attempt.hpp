@@ -27,7 +27,7 @@ struct Attempt {
   std::vector<plan::Finding> gaps;
   std::vector<explore::FaultKey> waivedRaces;  ///< Those that may occur.
   bool isVacuous = false;                      ///< No input meets the assumptions.
-  bool wasHasty = false;                       ///< As in explore::Context.
+  bool restsOnShortcut = false;  ///< It is no proof, but may be one without any explore::Shortcut.
   bool comparesFloats = false;
   std::vector<std::string> assumptions;
   std::map<std::string, std::uint64_t> neededElements;  ///< Of buffers with no size given.

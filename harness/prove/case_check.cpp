@@ -53,9 +53,10 @@ class CaseCheck {
       }
     }
     Attempt attempt = tryOnce();
-    if (attempt.wasHasty && !findings_.hasError()) runTrials(task_, session_, case_, findings_);
-    if (attempt.wasHasty && !findings_.hasError()) {
-      case_.mayBeHasty = false;
+    if (attempt.restsOnShortcut && !findings_.hasError())
+      runTrials(task_, session_, case_, findings_);
+    if (attempt.restsOnShortcut && !findings_.hasError()) {
+      case_.allowsShortcuts = false;
       attempt = tryOnce();
     }
     while (!attempt.isProof() && !findings_.hasError() && escalate()) attempt = tryOnce();

@@ -50,11 +50,13 @@ void addCells(const Task& task, explore::Context& context, explore::World& world
   for (explore::Storage* storage :
        {&world.buffers[buffer], isCompared ? &world.reference[buffer] : nullptr}) {
     if (storage == nullptr) continue;
-    const auto offsets = storage->writtenOffsets();
-    for (std::size_t at = 0; offsets && at < offsets->size(); ++at)
-      cells.push_back((*offsets)[at] / type.bytes());
-    for (std::uint64_t cell = 0; !offsets && cell < evidence.bufferBytes[buffer] / type.bytes();
-         ++cell)
+    if (storage->listWrites()) {
+      for (std::uint64_t at = storage->nextWritten(0); at != explore::Storage::kEnd;
+           at = storage->nextWritten(at + 1))
+        cells.push_back(at / type.bytes());
+      continue;
+    }
+    for (std::uint64_t cell = 0; cell < evidence.bufferBytes[buffer] / type.bytes(); ++cell)
       cells.push_back(cell);
   }
   std::sort(cells.begin(), cells.end());

@@ -129,9 +129,12 @@ void Goals::compareElement(std::uint32_t buffer, Value start, Term guard) {
             : context_.value(terms.binary(Op::Add, start.term, context_.number(field.offset)));
     const auto read = [&](explore::Storage& storage) {
       const bool isPlain = offset.isConcrete() && storage.isOneCell(offset.bits, type.bytes());
+      if (!isPlain && &storage == &world_.reference[buffer] && context_.relevance.hasSkipped())
+        execution_.restartUnskipped();
       return isPlain ? storage.at(offset.bits) : storage.read(offset, type, guard);
     };
     const Value theirs = read(world_.reference[buffer]);
+    if (context_.relevance.isPlaceholder(theirs)) execution_.restartUnskipped();
     const Value mine = read(world_.buffers[buffer]);
     if (mine == theirs) {
       // Looking at the term would miss the cache for each element of a large permutation.
@@ -153,9 +156,9 @@ void Goals::compareBuffer(std::uint32_t buffer) {
   const auto isInside = [&](Term start) {
     return terms.compare(Op::Ult, start, context_.term(size, term::kI64));
   };
-  const auto mine = world_.buffers[buffer].writtenOffsets();
-  const auto theirs = world_.reference[buffer].writtenOffsets();
-  if (!mine || !theirs) {
+  explore::Storage& mine = world_.buffers[buffer];
+  explore::Storage& theirs = world_.reference[buffer];
+  if (!mine.listWrites() || !theirs.listWrites()) {
     // There are too many cells to list, so one that may be any stands for all.
     const term::SymbolId any =
         context_.session.symbol({"element",
@@ -166,23 +169,21 @@ void Goals::compareBuffer(std::uint32_t buffer) {
     const Term start = terms.binary(Op::Mul, terms.input(any, buffer), context_.number(width));
     return compareElement(buffer, context_.value(start), isInside(start));
   }
-  constexpr std::uint64_t kEnd = ~std::uint64_t{0};
-  auto written = mine->begin();
-  auto expected = theirs->begin();
+  std::uint64_t myOffset = mine.nextWritten(0);
+  std::uint64_t theirOffset = theirs.nextWritten(0);
+  std::string* const states = share_ != nullptr ? &(*share_)[buffer] : nullptr;
   for (std::uint64_t next = 0;;) {
-    while (written != mine->end() && *written < next) ++written;
-    while (expected != theirs->end() && *expected < next) ++expected;
-    const std::uint64_t myOffset = written != mine->end() ? *written : kEnd;
-    const std::uint64_t offset = std::min(myOffset, expected != theirs->end() ? *expected : kEnd);
-    if (offset == kEnd) break;
+    if (myOffset < next) myOffset = mine.nextWritten(next);
+    if (theirOffset < next) theirOffset = theirs.nextWritten(next);
+    const std::uint64_t offset = std::min(myOffset, theirOffset);
+    if (offset == explore::Storage::kEnd) break;
     const std::uint64_t start = offset == next ? offset : offset - offset % width;
     next = start + width;
     if (size.isConcrete() && start >= size.bits) break;
-    if (share_ != nullptr) {
+    if (states != nullptr) {
       const bool isMine = myOffset < next;
-      std::string& states = (*share_)[buffer];
-      states.resize(start / width + 1);
-      states.back() = isMine ? kCompared : kLeftToOthers;
+      if (states->size() * width != start) states->resize(start / width);
+      states->push_back(isMine ? kCompared : kLeftToOthers);
       if (!isMine) continue;
     }
     compareElement(buffer, {start}, size.isConcrete() ? kTrue : isInside(context_.number(start)));

@@ -19,7 +19,9 @@ Tape::Tape(const term::Store& store, std::span<const Term> roots)
       values_[step.place] = store.immediate(term);
       continue;
     }
-    if (node.op != Op::Input) {
+    if (node.op == Op::Input) {
+      node.a = static_cast<std::uint32_t>(store.immediate(term));
+    } else {
       step.operandType = store.type(node.a);
       node.a = places.get(node.a);
       node.b = places.get(node.b);

@@ -10,7 +10,7 @@ namespace clprove::term {
 enum class Op : std::uint8_t {
   // Leaves, made by Store's own functions.
   Const,    ///< a, b: the low and high half of the bits.
-  Input,    ///< Cell (a, b) of symbol c.
+  Input,    ///< A cell of symbol c. Only Store::immediate tells which.
   InputAt,  ///< The cell of symbol c at the 64-bit index term a.
 
   // Integers; And, Or, Xor and Not on one bit are the connectives.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <deque>
 #include <limits>
 #include <utility>
 
@@ -40,7 +41,7 @@ Node leaf(Op op, Type type, std::uint64_t immediate, SymbolId symbol) {
           symbol};
 }
 
-std::uint8_t floatFlags(const Node& node) {
+[[gnu::always_inline]] inline std::uint8_t floatFlags(const Node& node) {
   if (node.op == Op::FDiv || node.op == Op::FSqrt || node.op == Op::Call) {
     return kHasFloat | kHasPartial;
   }
@@ -65,34 +66,34 @@ struct Free {
 /// it: array cells are found by their index, and an operation through its newest operand if it is
 /// the first to have that one as its newest.
 struct Store::Tables {
-  struct Chunk {
-    Node nodes[1U << kChunkBits];
-    Term firstUsers[1U << kChunkBits];
+  struct Page {
+    Node nodes[kChunkSize];
+    Term firstUsers[kChunkSize];
   };
 
-  Term& firstUser(Term term) {
-    return chunks[term >> kChunkBits]->firstUsers[term & ((1U << kChunkBits) - 1)];
+  Term& firstUser(const Chunk& chunk, Term term) {
+    if (chunk.mask == 0) return firstUsersOfCells[term];
+    return reinterpret_cast<Page*>(chunk.nodes)->firstUsers[term & chunk.mask];
   }
 
-  /// The first chunk comes alone, so that a small store costs only the pages that it uses.
-  [[gnu::noinline]] Node* addChunk() {
-    constexpr std::size_t kChunksPerBlock = 8;
-    if (chunks.size() == std::numeric_limits<Term>::max() >> kChunkBits) {
-      throw GaveUp(GaveUp::Reason::Limit, "the check needs more than 2^32 terms",
-                   "try a smaller launch");
-    }
-    if (chunks.empty() || chunks.size() % kChunksPerBlock == 1) {
-      blocks.emplace_back(allocateBlock((chunks.empty() ? 1 : kChunksPerBlock) * sizeof(Chunk)));
-      chunks.push_back(static_cast<Chunk*>(blocks.back().get()));
+  /// The first page comes alone, so that a small store costs only the memory that it uses.
+  void addPage() {
+    constexpr std::size_t kPagesPerBlock = 8;
+    if (pageCount == 0 || pageCount % kPagesPerBlock == 1) {
+      blocks.emplace_back(allocateBlock((pageCount == 0 ? 1 : kPagesPerBlock) * sizeof(Page)));
+      page = static_cast<Page*>(blocks.back().get());
     } else {
-      chunks.push_back(chunks.back() + 1);
+      ++page;
     }
-    return chunks.back()->nodes;
+    ++pageCount;
   }
 
   std::vector<std::unique_ptr<void, Free>> blocks;
-  std::vector<Chunk*> chunks;
-  std::vector<TermMap<Term>> cells;  ///< By symbol, then by index.
+  Page* page = nullptr;  ///< The one being filled.
+  std::size_t pageCount = 0;
+  std::deque<Node> sharedNodes;      ///< One for each chunk of cells.
+  std::vector<TermMap<Term>> cells;  ///< Those with nodes: by symbol, then by index.
+  TermMap<Term> firstUsersOfCells;
   IndexTable leaves;
   IndexTables operations;  ///< By newest operand.
   TermMap<std::uint64_t> groundBits;
@@ -100,17 +101,29 @@ struct Store::Tables {
   unsigned rewriteDepth = 0;
 };
 
+void Store::addChunk(Chunk chunk) {
+  if (chunks_.size() == std::numeric_limits<Term>::max() >> kChunkBits) {
+    throw GaveUp(GaveUp::Reason::Limit, "the check needs more than 2^32 terms",
+                 "try a smaller launch");
+  }
+  chunks_.push_back(chunk);
+}
+
 [[gnu::always_inline]] inline Term Store::append(Node wanted) {
-  constexpr std::size_t kChunkSize = std::size_t{1} << kChunkBits;
-  if (size_ % kChunkSize == 0) chunks_.push_back(tables_->addChunk());
+  const Term place = size_ % kChunkSize;
+  if (place == 0) [[unlikely]] {
+    tables_->addPage();
+    addChunk({tables_->page->nodes, kChunkSize - 1});
+  }
   std::uint8_t flags = wanted.flags;
   if (wanted.op >= Op::InputAt) flags |= node(wanted.a).flags;
   if (wanted.op > Op::InputAt) flags |= node(wanted.b).flags | node(wanted.c).flags;
   if (wanted.type.isFloat()) flags |= floatFlags(wanted);
 
-  const auto term = static_cast<Term>(size_++);
+  ++size_;
   // Field by field: a wide copy would stall on the narrow stores that have just made `wanted`.
-  Node& added = chunks_.back()[term % kChunkSize];
+  Tables::Page& page = *tables_->page;
+  Node& added = page.nodes[place];
   added.op = wanted.op;
   added.type = wanted.type;
   added.flags = flags & ~kGround;
@@ -118,8 +131,18 @@ struct Store::Tables {
   added.a = wanted.a;
   added.b = wanted.b;
   added.c = wanted.c;
-  tables_->chunks.back()->firstUsers[term % kChunkSize] = kNone;
-  return term;
+  page.firstUsers[place] = kNone;
+  return (chunks_.size() - 1) << kChunkBits | place;
+}
+
+/// Users must come after these cells, so the page being filled goes on under higher indices.
+Term Store::addCells(const Node& first) {
+  Node& shared = tables_->sharedNodes.emplace_back(first);
+  if (shared.type.isFloat()) shared.flags |= floatFlags(shared);
+  const Term start = chunks_.size() << kChunkBits;
+  addChunk({&shared, 0});
+  addChunk({tables_->page->nodes, kChunkSize - 1});
+  return start;
 }
 
 Store::Store() : tables_(std::make_unique<Tables>()) {
@@ -134,19 +157,22 @@ Store::~Store() = default;
 SymbolId Store::addSymbol(Symbol symbol) {
   symbols_.push_back(std::move(symbol));
   tables_->cells.emplace_back();
+  cellChunks_.emplace_back();
   return static_cast<SymbolId>(symbols_.size() - 1);
 }
 
 Term Store::intern(const Node& wanted) {
-  const auto matches = [&](Term term) { return sameOperation(node(term), wanted); };
-  const auto create = [&] { return append(wanted); };
-  if (wanted.op <= Op::InputAt) return tables_->leaves.findOrAdd(hashOf(wanted), matches, create);
-
-  const Term newest = std::max({wanted.a, wanted.b, wanted.c});
-  Term& first = tables_->firstUser(newest);
-  if (first == kNone) return first = create();
-  if (matches(first)) return first;
-  return tables_->operations.near(newest).findOrAdd(hashOf(wanted), matches, create);
+  IndexTable* table = &tables_->leaves;
+  if (wanted.op > Op::InputAt) {
+    const Term newest = std::max({wanted.a, wanted.b, wanted.c});
+    Term& first = tables_->firstUser(chunks_[newest >> kChunkBits], newest);
+    if (first == kNone) return first = append(wanted);
+    if (sameOperation(node(first), wanted)) return first;
+    table = &tables_->operations.near(newest);
+  }
+  return table->findOrAdd(
+      hashOf(wanted), [&](Term term) { return sameOperation(node(term), wanted); },
+      [&] { return append(wanted); });
 }
 
 Term Store::constant(Type type, std::uint64_t bits) {
@@ -154,14 +180,28 @@ Term Store::constant(Type type, std::uint64_t bits) {
   return intern(leaf(Op::Const, type, bits & type.mask(), 0));
 }
 
-Term Store::input(SymbolId symbol, std::uint64_t index) {
+Term Store::findCell(SymbolId symbol, std::uint64_t index) {
   constexpr std::uint64_t kMaxIndexedCell = 1U << 28;
+  /// Scattered cells must not use up the indices.
+  constexpr std::size_t kMaxChunksOfCells = 1U << 13;
   const Symbol& source = symbols_[symbol];
-  Node cell = leaf(Op::Input, source.scalar.type, index, symbol);
-  cell.flags = flagOf(source.role);
-  if (!source.isArray || index >= kMaxIndexedCell) return intern(cell);
+  const auto cell = [&](std::uint64_t at) {
+    Node made = leaf(Op::Input, source.scalar.type, at, symbol);
+    made.flags = flagOf(source.role);
+    return made;
+  };
+  if (!source.isArray || index >= kMaxIndexedCell) return intern(cell(index));
+  // The age of a choice tells which work-item made it, so it must not come early.
+  if (index >= kCellsWithNodes && source.role != Symbol::Role::Choice &&
+      tables_->sharedNodes.size() < kMaxChunksOfCells) {
+    std::vector<Term>& starts = cellChunks_[symbol];
+    const std::size_t chunk = index >> kChunkBits;
+    if (chunk >= starts.size()) starts.resize(chunk + 1);
+    starts[chunk] = addCells(cell(chunk << kChunkBits));
+    return starts[chunk] + index % kChunkSize;
+  }
   Term& known = tables_->cells[symbol][static_cast<Term>(index)];
-  if (known == kNone) known = append(cell);
+  if (known == kNone) known = append(cell(index));
   return known;
 }
 
@@ -196,7 +236,7 @@ Term Store::fold(const Node& wanted) {
   if (folding == Folding::Never) return kNone;
   if (folding == Folding::ToConstant) return constant(wanted.type, bits);
   const Term term = intern(wanted);
-  chunks_[term >> kChunkBits][term & ((1U << kChunkBits) - 1)].flags |= kGround;
+  chunks_[term >> kChunkBits].nodes[term % kChunkSize].flags |= kGround;
   tables_->groundBits[term] = bits;
   return term;
 }
@@ -207,18 +247,19 @@ Term Store::make(Op op, Type type, Term a, Term b, Term c, std::uint8_t aux) {
   if (op == Op::Sle) return negate(compare(Op::Slt, b, a));
 
   Node wanted{op, type, 0, aux, a, b, c};
-  if (operandsMaySwap(wanted) && std::pair{isConstant(b), b} < std::pair{isConstant(a), a}) {
+  const bool isConstantA = isConstant(a);
+  const bool isConstantB = isConstant(b);
+  if (std::pair{isConstantB, b} < std::pair{isConstantA, a} && operandsMaySwap(wanted))
     std::swap(wanted.a, wanted.b);
-  }
   if (isConstant(wanted.a) || has(wanted.a, kGround)) {
     if (const Term folded = fold(wanted); folded != kNone) return folded;
   }
 
   Term result = kNone;
-  if (tables_->rewriteDepth < kMaxRewriteDepth) {
-    const bool hasConstant = isConstant(wanted.a) || isConstant(wanted.b);
+  const auto& rules = tables_->rules[static_cast<unsigned>(op)][isConstantA || isConstantB];
+  if (!rules.empty() && tables_->rewriteDepth < kMaxRewriteDepth) {
     ++tables_->rewriteDepth;
-    for (const rewrite::Apply apply : tables_->rules[static_cast<unsigned>(op)][hasConstant]) {
+    for (const rewrite::Apply apply : rules) {
       result = apply(*this, wanted);
       if (result != kNone) break;
     }

@@ -81,7 +81,13 @@ class Store {
   [[nodiscard]] std::size_t symbolCount() const { return symbols_.size(); }
 
   Term constant(Type type, std::uint64_t bits);
-  Term input(SymbolId symbol, std::uint64_t index = 0);
+  Term input(SymbolId symbol, std::uint64_t index = 0) {
+    const std::vector<Term>& starts = cellChunks_[symbol];
+    const std::uint64_t chunk = index >> kChunkBits;
+    if (index < kCellsWithNodes || chunk >= starts.size() || starts[chunk] == kNone)
+      return findCell(symbol, index);
+    return starts[chunk] + index % kChunkSize;
+  }
   Term inputAt(SymbolId symbol, Term index);
   /// `type` is the result's.
   Term make(Op op, Type type, Term a, Term b = kNone, Term c = kNone, std::uint8_t aux = 0);
@@ -102,31 +108,46 @@ class Store {
 
   /// The reference stays valid for the life of the store.
   [[nodiscard]] const Node& node(Term term) const {
-    return chunks_[term >> kChunkBits][term & ((1U << kChunkBits) - 1)];
+    const Chunk& chunk = chunks_[term >> kChunkBits];
+    return chunk.nodes[term & chunk.mask];
   }
   [[nodiscard]] Type type(Term term) const { return node(term).type; }
   [[nodiscard]] bool has(Term term, Flag flag) const { return (node(term).flags & flag) != 0; }
   [[nodiscard]] bool isConstant(Term term) const { return node(term).op == Op::Const; }
   /// The bits of a Const, or the index of an Input.
   [[nodiscard]] std::uint64_t immediate(Term term) const {
-    return node(term).a | std::uint64_t{node(term).b} << 32;
+    const Term withinCells = term % kChunkSize & ~chunks_[term >> kChunkBits].mask;
+    return (node(term).a | std::uint64_t{node(term).b} << 32) + withinCells;
   }
   /// The IEEE bits of a Const or a kGround term.
   [[nodiscard]] std::uint64_t groundBits(Term term) const;
-  /// One more than the largest index in use.
+  /// The number of nodes. Indices have gaps, and go higher.
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
   static constexpr unsigned kChunkBits = 16;
+  static constexpr Term kChunkSize = 1U << kChunkBits;
+  /// Past these, the cells of an array take no memory: a chunk of them shares one node.
+  static constexpr std::uint64_t kCellsWithNodes = 1U << 12;
   struct Tables;
 
+  /// The terms with the same high bits.
+  struct Chunk {
+    Node* nodes = nullptr;
+    Term mask = 0;  ///< 0 for a chunk of cells.
+  };
+
+  Term findCell(SymbolId symbol, std::uint64_t index);
+  Term addCells(const Node& first);
+  void addChunk(Chunk chunk);
   Term append(Node node);
   Term intern(const Node& node);
   Term fold(const Node& node);
 
-  std::vector<Node*> chunks_;
+  std::vector<Chunk> chunks_;
   std::size_t size_ = 0;
   std::vector<Symbol> symbols_;
+  std::vector<std::vector<Term>> cellChunks_;  ///< By symbol: where each chunk of cells starts.
   std::unique_ptr<Tables> tables_;
 };
 

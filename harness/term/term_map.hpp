@@ -16,19 +16,13 @@ template <typename Value>
 class TermMap {
  public:
   [[nodiscard]] const Value& get(Term term) const {
-    const std::size_t top = term >> (kPageBits + kDirectoryBits);
-    if (top >= directories_.size() || !directories_[top]) return unset_;
-    const auto& page = (*directories_[top])[(term >> kPageBits) % kDirectorySize];
-    return page ? (*page)[term % kPageSize] : unset_;
+    const Page* page = find(term);
+    return page != nullptr ? (*page)[term % kPageSize] : unset_;
   }
 
   Value& operator[](Term term) {
-    const std::size_t top = term >> (kPageBits + kDirectoryBits);
-    if (top >= directories_.size()) directories_.resize(top + 1);
-    if (!directories_[top]) directories_[top] = std::make_unique<Directory>();
-    auto& page = (*directories_[top])[(term >> kPageBits) % kDirectorySize];
-    if (!page) page = std::make_unique<Page>();
-    return (*page)[term % kPageSize];
+    Page* page = find(term);
+    return (page != nullptr ? *page : add(term))[term % kPageSize];
   }
 
   void clear() { directories_.clear(); }
@@ -40,6 +34,21 @@ class TermMap {
   static constexpr unsigned kDirectorySize = 1U << kDirectoryBits;
   using Page = std::array<Value, kPageSize>;
   using Directory = std::array<std::unique_ptr<Page>, kDirectorySize>;
+
+  [[nodiscard]] Page* find(Term term) const {
+    const std::size_t top = term >> (kPageBits + kDirectoryBits);
+    if (top >= directories_.size() || !directories_[top]) return nullptr;
+    return (*directories_[top])[(term >> kPageBits) % kDirectorySize].get();
+  }
+
+  [[gnu::noinline]] Page& add(Term term) {
+    const std::size_t top = term >> (kPageBits + kDirectoryBits);
+    if (top >= directories_.size()) directories_.resize(top + 1);
+    if (!directories_[top]) directories_[top] = std::make_unique<Directory>();
+    auto& page = (*directories_[top])[(term >> kPageBits) % kDirectorySize];
+    page = std::make_unique<Page>();
+    return *page;
+  }
 
   std::vector<std::unique_ptr<Directory>> directories_;
   Value unset_{};

@@ -89,6 +89,26 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("a cell holds any number, also one that is stored as a term would be") {
+  CellPages pages;
+  std::vector<Value> values{{0, 3}, {0, 0xFFFE'FFFF}, {0}, {~std::uint64_t{0}}};
+  for (const std::uint64_t high : {0x7ff5'c3a8U, 0x7ff5'c3a9U, 0x7ff5'c3aaU}) {
+    for (const std::uint64_t low : {0U, 3U, 0xFFFF'FFFFU}) values.push_back({high << 32 | low});
+  }
+  for (const Value before : values) {
+    for (const Value value : values) {
+      pages.set(5000, before, 8000);
+      pages.set(5000, value, 8000);
+      CHECK(pages.find(5000) == value);
+      CHECK(pages.next(0) == 5000);
+      CHECK(pages.next(5001) == CellPages::kEnd);
+    }
+  }
+  CHECK_FALSE(pages.find(4999));
+  pages.clear();
+  CHECK_FALSE(pages.find(5000));
+}
+
 TEST_CASE("an address keeps its value when it is split into a base and a position") {
   constexpr std::array<std::uint64_t, 6> kEdges{0, 1, 100, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF};
   for (std::uint64_t seed = 0; seed < 2000; ++seed) {

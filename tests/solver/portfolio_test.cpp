@@ -1,6 +1,7 @@
 #include "random_terms.hpp"
 #include "solver/logic.hpp"
 #include "solver/plain.hpp"
+#include "solver/tape.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "term/traverse.hpp"
@@ -25,6 +26,19 @@ TEST_CASE_FIXTURE(Bench, "alike conditions cost what one does") {
   CHECK(queries() == before);
   conditions.push_back(squareIsMinus(*this, any(kI32), 7));
   CHECK(solver.any(conditions, View::Ieee).status == Status::Possible);
+}
+
+TEST_CASE_FIXTURE(Bench, "cells far into an array are told apart") {
+  const term::SymbolId data = array(kI32);
+  const Term near = store.input(data, 70000);
+  const Term far = store.input(data, 70001);
+  const Terms sides{near, far};
+  Tape tape(store, sides);
+  tape.run([](term::SymbolId, std::uint64_t index) { return index; });
+  CHECK(tape.root(0) == 70000);
+  CHECK(tape.root(1) == 70001);
+  CHECK(status(store.eq(add(times(near, i32(77771)), i32(5)), times(far, i32(77771)))) ==
+        Status::Possible);
 }
 
 TEST_CASE_FIXTURE(Bench, "cells are renamed only where nothing tells them apart") {

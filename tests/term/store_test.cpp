@@ -1,7 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <array>
 #include <cfloat>
 #include <cmath>
+#include <set>
 
 #include "term/assignment.hpp"
 #include "term/definedness.hpp"
@@ -31,6 +33,33 @@ TEST_CASE_FIXTURE(Terms, "equal terms have equal indices") {
   CHECK(build() == first);
   CHECK(store.size() == size);
   CHECK(store.inputAt(in, integer(7, kI64)) == store.input(in, 7));
+}
+
+TEST_CASE_FIXTURE(Terms, "the cells of a long array are terms like any other, but take no nodes") {
+  const std::array symbols{array("a", kF32), array("b", kI16, {}, Symbol::Role::Uninitialized),
+                           array("c", kF32)};
+  std::set<Term> seen;
+  // More stretches than get a shared node, and both sides of every boundary.
+  for (std::uint64_t stretch = 0; stretch <= 4096; ++stretch) {
+    for (const std::uint64_t within : {65535, 0, 4095, 4096}) {
+      const std::uint64_t index = stretch << 16 | within;
+      for (const SymbolId symbol : {symbols[0], symbols[1], symbols[2], symbols[0]}) {
+        const Term cell = store.input(symbol, index);
+        const Term user = store.verbatim(Eq, kBool, cell, cell);
+        seen.insert({cell, user});
+        REQUIRE(store.immediate(cell) == index);
+        REQUIRE(store.node(cell).c == symbol);
+        REQUIRE(store.node(user).a == cell);
+        REQUIRE(user > cell);
+        REQUIRE(store.node(user).flags ==
+                (symbol != symbols[1] ? kHasInput | kHasFloat : kHasUninitialized));
+      }
+    }
+  }
+  CHECK(seen.size() == 4097 * 4 * 3 * 2);
+  const std::size_t size = store.size();
+  for (std::uint64_t index = 1 << 16; index < 1 << 18; ++index) store.input(symbols[0], index);
+  CHECK(store.size() == size);
 }
 
 TEST_CASE_FIXTURE(Terms, "a float folds only as far as every device agrees") {

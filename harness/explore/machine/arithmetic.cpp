@@ -18,10 +18,6 @@ using term::Term;
 
 namespace {
 
-bool isDivision(Op op) {
-  return op == Op::UDiv || op == Op::SDiv || op == Op::URem || op == Op::SRem;
-}
-
 /// The condition, or false if it is plain that it cannot hold under the guard.
 Term unlessExcluded(Context& context, Term guard, Term condition) {
   return context.isReplay() || context.decide(guard, condition).value_or(true) ? condition : kFalse;

@@ -6,6 +6,10 @@ using ir::Opcode;
 using term::Op;
 using Kind = Step::Kind;
 
+bool isDivision(Op op) {
+  return op == Op::UDiv || op == Op::SDiv || op == Op::URem || op == Op::SRem;
+}
+
 namespace {
 
 Kind kindOfCompute(Op op, bool checked) {
@@ -38,10 +42,21 @@ Kind kindOfCompute(Op op, bool checked) {
   }
 }
 
-Kind fusedWithBranch(Kind comparison) {
-  if (comparison < Kind::Eq || comparison > Kind::Sle) return comparison;
-  return static_cast<Kind>(static_cast<int>(Kind::BranchEq) + static_cast<int>(comparison) -
-                           static_cast<int>(Kind::Eq));
+/// Lets a step also do the next one, which no jump may reach.
+void fuse(const ir::Function& function, Step& step, const Step& next) {
+  const bool isAccess = next.kind == Kind::Load || next.kind == Kind::Store;
+  if (step.kind >= Kind::Eq && step.kind <= Kind::Sle && next.kind == Kind::Branch &&
+      next.a == step.result) {
+    step.kind = static_cast<Kind>(static_cast<int>(Kind::BranchEq) + static_cast<int>(step.kind) -
+                                  static_cast<int>(Kind::Eq));
+    step.c = next.c;
+    step.otherwise = next.otherwise;
+  } else if (step.kind == Kind::Index && isAccess && next.b == step.result &&
+             function.registers[next.a].constant) {
+    step.kind = next.kind == Kind::Load ? Kind::IndexLoad : Kind::IndexStore;
+  } else if (step.kind == Kind::AddChecked && next.kind == Kind::Loop) {
+    step.kind = Kind::AddCheckedLoop;
+  }
 }
 
 Step decode(const Code& code, std::uint32_t pc) {
@@ -58,7 +73,10 @@ Step decode(const Code& code, std::uint32_t pc) {
     case Opcode::Move: step.kind = Kind::Move; break;
     case Opcode::Compute:
       step.kind = kindOfCompute(instruction.op, code.facts.overflowMatters[pc]);
-      step.aux = instruction.op == Op::Extract ? instruction.aux : 0;
+      step.op = instruction.op;
+      step.aux = instruction.op == Op::ZExt || instruction.op == Op::Bitcast ? 0 : instruction.aux;
+      if (!isDivision(instruction.op) && !code.facts.overflowMatters[pc])
+        step.plainOperands = operands.size();
       break;
     case Opcode::Index:
       step.kind = Kind::Index;
@@ -102,14 +120,7 @@ Code::Code(const ir::Function& source)
     isTarget[at(pc).target] = isTarget[at(pc).otherwise] = true;
   }
   for (std::uint32_t pc = 0; pc + 1 < steps.size(); ++pc) {
-    const Step& next = steps[pc + 1];
-    const Kind fused = fusedWithBranch(steps[pc].kind);
-    if (fused != steps[pc].kind && next.kind == Kind::Branch && next.a == steps[pc].result &&
-        !isTarget[pc + 1]) {
-      steps[pc].kind = fused;
-      steps[pc].c = next.c;
-      steps[pc].otherwise = next.otherwise;
-    }
+    if (!isTarget[pc + 1]) fuse(source, steps[pc], steps[pc + 1]);
   }
   for (const ir::Register& reg : source.registers) constants.push_back({reg.constant.value_or(0)});
   constants.emplace_back();

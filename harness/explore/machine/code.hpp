@@ -11,6 +11,8 @@
 
 namespace clprove::explore {
 
+bool isDivision(term::Op op);
+
 /// An instruction in the compact form that the interpreter runs when its operands are concrete.
 struct Step {
   enum class Kind : std::uint8_t {
@@ -57,11 +59,17 @@ struct Step {
     BranchUle,
     BranchSlt,
     BranchSle,
+    // A step and the one that follows it.
+    IndexLoad,
+    IndexStore,
+    AddCheckedLoop,
   };
   Kind kind = Kind::Other;
   term::Type type;
   std::uint8_t bits = 0;  ///< The width of the operands; of the index, for Index.
   std::uint8_t aux = 0;
+  term::Op op = term::Op::Const;
+  std::uint8_t plainOperands = 0;  ///< Of a Compute that no value of theirs makes a fault; else 0.
   ir::Reg result = 0;
   ir::Reg a = 0;
   ir::Reg b = 0;

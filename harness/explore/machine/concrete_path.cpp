@@ -47,7 +47,8 @@ struct Operands {
   const Value value = storage.at(at);
   if (!value.isConcrete()) {
     const term::Node& node = context_.terms.node(value.term);
-    if (node.type != step.type || (item.guard != term::kTrue && node.op == term::Op::Ite)) {
+    if ((node.type != step.type && !context_.relevance.isPlaceholder(value)) ||
+        (item.guard != term::kTrue && node.op == term::Op::Ite)) {
       return false;
     }
   }
@@ -85,21 +86,56 @@ struct Operands {
   return true;
 }
 
+/// For the steps that only make a term.
+inline bool Interpreter::computeFast(WorkItem& item, const Step& step) {
+  if (step.plainOperands == 0 || context_.isSearching ||
+      (step.op == term::Op::Ite && item.guard != term::kTrue)) {
+    return false;
+  }
+  term::Store& terms = context_.terms;
+  const Relevance& relevance = context_.relevance;
+  Value* const registers = item.registers.data();
+  const ir::Reg b = step.b;
+  const ir::Reg c = step.plainOperands > 2 ? step.c : b;
+  if (relevance.isPlaceholder(registers[step.a]) || relevance.isPlaceholder(registers[b]) ||
+      relevance.isPlaceholder(registers[c])) {
+    for (const ir::Reg reg : {step.a, b, c}) {
+      if (terms.has(registers[reg].term, term::kHasUninitialized)) return false;
+    }
+    registers[step.result] = relevance.placeholder();
+    return true;
+  }
+  const auto termIn = [&](ir::Reg reg) __attribute__((always_inline)) {
+    const Value& value = registers[reg];
+    return value.isConcrete() ? terms.constant(launch_.code.typeOf(reg), value.bits) : value.term;
+  };
+  const term::Term first = termIn(step.a);
+  const term::Term second = step.plainOperands > 1 ? termIn(b) : term::kNone;
+  const term::Term third = step.plainOperands > 2 ? termIn(c) : term::kNone;
+  registers[step.result] =
+      context_.value(terms.make(step.op, step.type, first, second, third, step.aux));
+  return true;
+}
+
 // One function, so that the compiler keeps the machine's state in registers.
 // NOLINTNEXTLINE(readability-function-size)
 void Interpreter::runConcrete(WorkItem& item) {
   Value* const registers = item.registers.data();
   const Step* const steps = steps_;
-  const Step* const horizon =
-      steps + std::min<std::size_t>(item.horizon(), launch_.code.steps.size());
+  const Step* const horizon = steps + std::min(item.horizon(), stepCount_);
   const Step* next = steps + item.pc;
   while (next < horizon) {
     const Step& step = *next;
     const Value& a = registers[step.a];
     const Value& b = registers[step.b];
     if ((a.term | b.term) != 0) [[unlikely]] {
-      if (step.kind != Kind::Move) break;
-      registers[step.result] = a;
+      if (step.kind == Kind::Move) {
+        registers[step.result] = a;
+      } else if (step.kind == Kind::Select && a.isConcrete()) {
+        registers[step.result] = a.bits != 0 ? b : registers[step.c];
+      } else if (!computeFast(item, step)) {
+        break;
+      }
       ++next;
       continue;
     }
@@ -178,19 +214,32 @@ void Interpreter::runConcrete(WorkItem& item) {
         registers[step.result] = identify(launch_, item, static_cast<ir::Query>(step.aux), x.a);
         ++next;
         continue;
+      case Kind::IndexLoad:
+        registers[step.result] = {x.a + x.signedB() * step.mask};
+        ++next;
+        [[fallthrough]];
       case Kind::Load:
-        if (!loadFast(item, step)) goto leave;
+        if (!loadFast(item, *next)) goto leave;
         ++next;
         continue;
+      case Kind::IndexStore:
+        registers[step.result] = {x.a + x.signedB() * step.mask};
+        ++next;
+        [[fallthrough]];
       case Kind::Store:
-        if (!storeFast(item, step)) goto leave;
+        if (!storeFast(item, *next)) goto leave;
         ++next;
         continue;
+      case Kind::AddCheckedLoop:
+        if (__builtin_add_overflow(x.signedA(), x.signedB(), &exact) || !x.fits(exact)) goto leave;
+        registers[step.result] = {exact & step.mask};
+        ++next;
+        [[fallthrough]];
       case Kind::Loop:
         if (item.guard != term::kTrue || fuel_ <= 1) goto leave;
         --fuel_;
         [[fallthrough]];
-      case Kind::Jump: next = steps + step.c; continue;
+      case Kind::Jump: next = steps + next->c; continue;
       case Kind::Branch: next = steps + (x.a != 0 ? step.c : step.otherwise); continue;
       case Kind::BranchEq: branch(x.a == x.b); continue;
       case Kind::BranchNe: branch(x.a != x.b); continue;
@@ -212,6 +261,7 @@ leave:
 void Interpreter::run(WorkItem& item) {
   while (item.stop == Stop::None) {
     runConcrete(item);
+    if (context_.relevance.isSkipping()) screen(item);
     if (item.stop != Stop::None) return;
     if (item.pc >= item.horizon()) {
       paths.join(item);

@@ -39,6 +39,7 @@ Interpreter::Interpreter(Launch& launch, Grain grain)
       context_(launch.context),
       grain_(grain),
       steps_(launch.code.steps.data()),
+      stepCount_(launch.code.steps.size()),
       addresses_(launch),
       undefined_(launch.code.steps.size()),
       fuel_(kFuel) {}
@@ -220,6 +221,28 @@ void Interpreter::loop(WorkItem& item) {
   });
   item.hangs = item.guard == kTrue;
   paths.drop(item);
+}
+
+/// Ends the skipping, unless this instruction cannot come upon a skipped value.
+void Interpreter::screen(const WorkItem& item) {
+  const ir::Instruction& instruction = launch_.code.at(item.pc);
+  switch (instruction.opcode) {
+    case Opcode::Compute:
+    case Opcode::Undefine:
+    case Opcode::Arbitrary:
+    case Opcode::Reset:
+    case Opcode::Barrier:
+    case Opcode::Jump:
+    case Opcode::Return:
+      if (std::none_of(instruction.operands.begin(), instruction.operands.end(), [&](ir::Reg reg) {
+            return context_.relevance.isPlaceholder(item.registers[reg]);
+          })) {
+        return;
+      }
+      break;
+    default: break;
+  }
+  context_.relevance.stopSkipping();
 }
 
 void Interpreter::execute(WorkItem& item) {

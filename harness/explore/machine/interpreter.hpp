@@ -56,6 +56,8 @@ class Interpreter {
   void runConcrete(WorkItem& item);
   bool loadFast(WorkItem& item, const Step& step);
   bool storeFast(WorkItem& item, const Step& step);
+  bool computeFast(WorkItem& item, const Step& step);
+  void screen(const WorkItem& item);
   void execute(WorkItem& item);
   Value evaluate(WorkItem& item);
   Value query(WorkItem& item);
@@ -70,6 +72,7 @@ class Interpreter {
   Context& context_;
   Grain grain_;
   const Step* steps_;
+  std::uint32_t stepCount_;
   Addresses addresses_;
   std::vector<std::optional<term::SymbolId>> undefined_;  ///< By instruction.
   std::uint32_t fuel_;  ///< Backward jumps until the next look at the budget.

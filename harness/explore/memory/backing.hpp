@@ -17,9 +17,10 @@ struct Backing {
           term::SymbolId source, std::span<const std::uint8_t> known = {});
 
   /// Cell `index` of `layout.cell()`. Each `instance` of an uninitialised object has its own.
-  [[nodiscard]] Value cell(std::uint64_t instance, std::uint64_t index) const {
-    if (isPlainInput_) return {0, context.terms.input(symbol, index)};
-    return specialCell(instance, index);
+  [[nodiscard, gnu::always_inline]] Value cell(std::uint64_t instance, std::uint64_t index) const {
+    if (!isPlainInput_) return specialCell(instance, index);
+    if (context.relevance.skips(symbol, index)) return context.relevance.placeholder();
+    return {0, context.terms.input(symbol, index)};
   }
   /// Whether one term can stand for the cell at a symbolic index.
   [[nodiscard]] bool isIndexable() const { return bytes_.empty() && !hasPadding_; }

@@ -21,7 +21,7 @@ namespace {
 constexpr std::uint64_t kCheapSpread = 1024;
 /// The most cells that one symbolic access is spelled out over.
 constexpr std::uint64_t kWidestSpread = 1 << 18;
-/// See Context::mayForget.
+/// See Context::forgetting.
 constexpr std::uint64_t kCellsWorthSpellingOut = 1 << 18;
 constexpr std::uint64_t kFewCells = 16;
 
@@ -29,17 +29,14 @@ constexpr std::uint64_t kFewCells = 16;
 
 template <typename Visit>
 void Storage::forEachWritten(const Visit& visit) const {
-  for (std::uint64_t page = 0; page < pages_.size(); ++page) {
-    for (std::uint64_t at = 0; at < pages_[page].size(); ++at) {
-      if (pages_[page][at].term != kUnwritten) visit(page << kPageBits | at, pages_[page][at]);
-    }
-  }
+  for (std::uint64_t at = written_.next(0); at != CellPages::kEnd; at = written_.next(at + 1))
+    visit(at, cell(at));
 }
 
 void Storage::reset(std::uint64_t instance) {
   instance_ = instance;
   shift_ = backing_->cellShift;
-  for (std::vector<Value>& page : pages_) page.clear();
+  written_.clear();
   log_.clear();
   lastRead_ = {};
 }
@@ -73,17 +70,6 @@ Value Storage::initialPart(std::uint64_t index) const {
               index & ((1U << finer) - 1));
 }
 
-void Storage::grow(std::uint64_t index) {
-  const std::uint64_t page = index >> kPageBits;
-  if (page >> 24 != 0) {
-    throw GaveUp(GaveUp::Reason::Limit, "a write lies more than 2^34 elements into its buffer");
-  }
-  if (page >= pages_.size()) pages_.resize(page + 1);
-  const std::uint64_t left = std::max(backing_->size >> shift_, index + 1) - (page << kPageBits);
-  const std::uint64_t wanted = page == 0 ? std::bit_ceil(index + 16) : kPageMask + 1;
-  pages_[page].resize(std::min({left, wanted, kPageMask + 1}), {0, kUnwritten});
-}
-
 void Storage::fitCellsTo(Value offset, unsigned bytes) {
   const unsigned aligned = offset.isConcrete()
                                ? std::countr_zero(offset.bits)
@@ -102,7 +88,7 @@ void Storage::fitCellsTo(Value offset, unsigned bytes) {
   const unsigned parts = 1U << (coarse.shift_ - shift);
   coarse.forEachWritten([&](std::uint64_t index, Value value) {
     for (unsigned number = 0; number < parts; ++number) {
-      slot(index * parts + number) = part(value, coarse.cellBytes(), number);
+      put(index * parts + number, part(value, coarse.cellBytes(), number));
     }
   });
 }
@@ -138,7 +124,7 @@ bool Storage::spreadLog(std::uint64_t mostCandidates) {
       const std::uint64_t index = write.candidates.first + number * write.candidates.stride;
       const Term hit = terms.both(write.guard, terms.eq(write.index, context().number(index)));
       const Term old = context().term(cell(index), type);
-      slot(index) = context().value(write.update.apply(terms, hit, old));
+      put(index, context().value(write.update.apply(terms, hit, old)));
     }
   }
   log_.clear();
@@ -158,7 +144,7 @@ Term Storage::anyOf(const std::vector<std::uint64_t>& cells) {
                               ? type.mask()
                               : context().session.intervals.of(value.term).unsignedHigh);
   }
-  context().hasForgotten = true;
+  context().forgetting.wasTaken = true;
   const Term any = context().arbitrary(type, context().uniqueIndex());
   return terms.bitcast(terms.binary(Op::UMin, any, terms.constant(type, high)), cellType());
 }
@@ -176,7 +162,7 @@ Term Storage::chooseCell(Term index, Term guard) {
   } else if (candidates.count <= kWidestSpread) {
     for (std::uint64_t number = 0; number < candidates.count; ++number) {
       const std::uint64_t at = candidates.first + number * candidates.stride;
-      if (!indexable || written(at) != nullptr) listed.push_back(at);
+      if (!indexable || written_.find(at)) listed.push_back(at);
     }
   } else {
     throw GaveUp(GaveUp::Reason::Limit,
@@ -184,7 +170,7 @@ Term Storage::chooseCell(Term index, Term guard) {
                  "bound the index with --arg");
   }
   context().cellsSpelledOut += listed.size();
-  if (context().mayForget && context().cellsSpelledOut > kCellsWorthSpellingOut &&
+  if (context().forgetting.isAllowed && context().cellsSpelledOut > kCellsWorthSpellingOut &&
       !context().isSearching && listed.size() > kFewCells && listed.size() >= candidates.count &&
       candidates.count <= kCheapSpread) {
     if (const Term any = anyOf(listed); any != kNone) return any;
@@ -253,7 +239,7 @@ void Storage::writeCell(Value index, Value value, Term guard) {
     if (terms.node(old).op == Op::Ite) old = simplifyUnder(terms, terms.negate(guard), old);
     value = context().value(terms.ite(guard, context().term(value, type), old));
   }
-  slot(index.bits) = value;
+  put(index.bits, value);
 }
 
 Value Storage::read(Value offset, Type type, Term guard) {
@@ -291,15 +277,7 @@ bool Storage::modify(Value offset, Update update, Term guard) {
   return true;
 }
 
-std::optional<std::vector<std::uint64_t>> Storage::writtenOffsets() {
-  if (!spreadLog(kWidestSpread)) return std::nullopt;
-  std::size_t cells = 0;
-  for (const std::vector<Value>& page : pages_) cells += page.size();
-  std::vector<std::uint64_t> offsets;
-  offsets.reserve(cells);
-  forEachWritten([&](std::uint64_t index, Value) { offsets.push_back(index << shift_); });
-  return offsets;
-}
+bool Storage::listWrites() { return spreadLog(kWidestSpread); }
 
 void Storage::describe(std::vector<std::uint64_t>& key) const {
   key.insert(key.end(), {instance_, shift_, log_.size()});
@@ -316,11 +294,10 @@ bool Storage::matches(const Storage& other, const std::function<bool(Value, Valu
   if (shift_ != other.shift_ || !log_.empty() || !other.log_.empty()) return false;
   bool same = true;
   forEachWritten([&](std::uint64_t index, Value value) {
-    const Value* theirs = other.written(index);
-    same = same && theirs != nullptr && relate(value, *theirs);
+    const std::optional<Value> theirs = other.written_.find(index);
+    same = same && theirs && relate(value, *theirs);
   });
-  other.forEachWritten(
-      [&](std::uint64_t index, Value) { same = same && written(index) != nullptr; });
+  other.forEachWritten([&](std::uint64_t index, Value) { same = same && written_.find(index); });
   return same;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "explore/memory/backing.hpp"
+#include "explore/memory/cell_pages.hpp"
 #include "explore/memory/update.hpp"
 
 namespace clprove::explore {
@@ -40,8 +41,10 @@ class Storage {
   [[nodiscard]] bool isOneCell(std::uint64_t offset, unsigned bytes) const {
     return bytes == 1U << shift_ && (offset & (bytes - 1)) == 0 && log_.empty();
   }
-  [[nodiscard]] Value at(std::uint64_t offset) const { return cell(offset >> shift_); }
-  void set(std::uint64_t offset, Value value) { slot(offset >> shift_) = value; }
+  [[nodiscard, gnu::always_inline]] Value at(std::uint64_t offset) const {
+    return cell(offset >> shift_);
+  }
+  void set(std::uint64_t offset, Value value) { put(offset >> shift_, value); }
 
   /// The result is right wherever `guard` holds.
   Value read(Value offset, term::Type type, term::Term guard);
@@ -55,8 +58,14 @@ class Storage {
     log_[entry] = {guard, index, {value}, candidatesOf(index, guard)};
   }
 
-  /// The offsets of the cells that may have been written, ascending; none if there is no telling.
-  std::optional<std::vector<std::uint64_t>> writtenOffsets();
+  /// Makes `nextWritten` meet every cell that may have been written. False if there is no telling.
+  bool listWrites();
+  /// The offset of the first written cell that starts at or after `offset`, or kEnd.
+  [[nodiscard]] std::uint64_t nextWritten(std::uint64_t offset) const {
+    const std::uint64_t index = written_.next((offset + cellBytes() - 1) >> shift_);
+    return index == CellPages::kEnd ? kEnd : index << shift_;
+  }
+  static constexpr std::uint64_t kEnd = ~std::uint64_t{0};
   [[nodiscard]] unsigned cellBytes() const { return 1U << shift_; }
   [[nodiscard]] const Backing& backing() const { return *backing_; }
 
@@ -66,25 +75,13 @@ class Storage {
   bool matches(const Storage& other, const std::function<bool(Value, Value)>& relate) const;
 
  private:
-  static constexpr unsigned kPageBits = 10;
-  static constexpr std::uint64_t kPageMask = (1U << kPageBits) - 1;
-  static constexpr term::Term kUnwritten = ~term::Term{0};
-
-  [[nodiscard]] const Value* written(std::uint64_t index) const {
-    const std::uint64_t page = index >> kPageBits;
-    if (page >= pages_.size() || (index & kPageMask) >= pages_[page].size()) return nullptr;
-    const Value& value = pages_[page][index & kPageMask];
-    return value.term == kUnwritten ? nullptr : &value;
-  }
-  [[nodiscard]] Value cell(std::uint64_t index) const {
-    if (const Value* value = written(index)) return *value;
+  [[nodiscard, gnu::always_inline]] Value cell(std::uint64_t index) const {
+    if (const std::optional<Value> value = written_.find(index)) return *value;
     return shift_ == backing_->cellShift ? backing_->cell(instance_, index) : initialPart(index);
   }
-  Value& slot(std::uint64_t index) {
+  void put(std::uint64_t index, Value value) {
     lastRead_ = {};
-    const std::uint64_t page = index >> kPageBits;
-    if (page >= pages_.size() || (index & kPageMask) >= pages_[page].size()) grow(index);
-    return pages_[page][index & kPageMask];
+    written_.set(index, value, backing_->size >> shift_);
   }
 
   [[nodiscard]] Context& context() const { return backing_->context; }
@@ -93,7 +90,6 @@ class Storage {
   [[nodiscard]] Value part(Value whole, unsigned wholeBytes, unsigned number) const;
   template <typename Visit>
   void forEachWritten(const Visit& visit) const;
-  void grow(std::uint64_t index);
   void fitCellsTo(Value offset, unsigned bytes);
   Value indexOf(Value offset, unsigned number) const;
   Candidates candidatesOf(term::Term index, term::Term guard) const;
@@ -106,7 +102,7 @@ class Storage {
   const Backing* backing_;
   std::uint64_t instance_ = 0;
   unsigned shift_;
-  std::vector<std::vector<Value>> pages_;
+  CellPages written_;
   std::vector<LoggedWrite> log_;
   /// The latest read at a symbolic index, while it is current.
   struct {

@@ -101,7 +101,7 @@ void Expressions::checkLimits() {
   constexpr std::size_t kMaxItems = 8 << 20;
   steps_ = 0;
   budget_.check();
-  if (entries_.size() + runs_.size() / 2 > kMaxItems + 4 * leafCount_) throw TooLarge{};
+  if (size() > kMaxItems + 4 * leafCount_) throw TooLarge{};
 }
 
 }  // namespace clprove::term::normal

@@ -128,6 +128,8 @@ class Expressions {
     if (entries_[expr].origin == kNone) entries_[expr].origin = term;
   }
 
+  [[nodiscard]] std::size_t size() const { return entries_.size() + runs_.size() / 2; }
+
   /// Counts work, so that the budget is looked at now and then.
   void spend(std::size_t steps) {
     constexpr std::size_t kStepsPerCheck = 1 << 16;

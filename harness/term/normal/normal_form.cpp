@@ -98,6 +98,8 @@ struct NormalForms::State {
   Singularities& singularities = unfolder.singularities();
   std::array<std::unique_ptr<Workspace>, 2> spaces;
   std::array<bool, 2> isExhausted{};
+  std::array<TermMap<bool>, 2> wasDropped;
+  bool dropsForms = true;
   /// The equations of a claim are alike, so what proved the last one is tried first.
   std::array<Strength, 2> order{Strength::Factored, Strength::Expanded};
 
@@ -150,6 +152,23 @@ struct NormalForms::State {
     return best;
   }
 
+  /// Most equations of a large claim share forms with their neighbours alone, so a full workspace
+  /// is dropped. That ends as soon as it makes a fair part of the work be done twice.
+  void dropStaleForms() {
+    constexpr std::size_t kFormsKept = 1 << 16;
+    constexpr std::size_t kNewForEachRepeated = 32;
+    for (unsigned index = 0; dropsForms && index < spaces.size(); ++index) {
+      std::unique_ptr<Workspace>& space = spaces[index];
+      if (!space || space->normalizer.algebra().table().size() < kFormsKept) continue;
+      const std::vector<Term>& formed = space->normalizer.formed();
+      std::size_t repeated = 0;
+      for (const Term term : formed)
+        repeated += std::exchange(wasDropped[index][term], true) ? 1 : 0;
+      dropsForms = repeated * kNewForEachRepeated < formed.size();
+      if (dropsForms) space.reset();
+    }
+  }
+
   bool sameValue(Term a, Term b) {
     if (a == b) return true;
     count(b);
@@ -176,6 +195,7 @@ void NormalForms::announce(Term term) { state_->unfolder.countUses(term); }
 bool NormalForms::equal(Term a, Term b) {
   if (a == b) return true;
   if (!state_->sameValue(a, b)) return false;
+  state_->dropStaleForms();
   return state_->view == View::Ieee ||
          state_->sameValue(state_->singularities.when(a), state_->singularities.when(b));
 }

@@ -20,6 +20,7 @@ Expr Normalizer::needFirst(Term term) {
     missing_.push_back(term);
     return kNoExpr;
   }
+  formed_.push_back(term);
   return forms_[term] = algebra_.table().leaf(term, algebra_.typeFor(node.type));
 }
 
@@ -36,6 +37,7 @@ void Normalizer::finishMissing() {
       const Expr form = attempt(term);
       if (form == kNoExpr) continue;
       forms_[term] = form;
+      formed_.push_back(term);
       algebra_.noteOrigin(form, term);
     }
     stack_.pop_back();
@@ -132,20 +134,19 @@ void Normalizer::walkSum(const Ring& ring) {
   algebra_.table().spend(parts_.size());
 }
 
-/// The two sides of an equation mostly multiply the very same terms. Cancelling those here spares
-/// making a monomial for each, of which a matrix product has millions.
-void Normalizer::cancelProducts(const Ring& ring) {
-  const auto isProduct = [](const Part& part) { return part.y != kNone; };
-  const std::size_t count = std::ranges::count_if(parts_, isProduct);
-  if (count < 2) return;
-  operands_.assign(std::bit_ceil(2 * count), 0);
+/// The two sides of an equation mostly add and multiply the very same terms. Cancelling those here
+/// spares making a leaf or a monomial for each, of which a matrix product has millions.
+void Normalizer::cancelParts(const Ring& ring) {
+  // Neighbouring cells get neighbouring slots, so that a long sum seldom misses the cache.
+  constexpr Term kNeighbours = 8;
+  operands_.assign(std::bit_ceil(2 * parts_.size()), 0);
   const std::size_t mask = operands_.size() - 1;
   for (std::uint32_t i = 0; i < parts_.size(); ++i) {
     Part& part = parts_[i];
-    if (!isProduct(part)) continue;
-    if (part.y < part.x) std::swap(part.x, part.y);
-    std::size_t slot = mixHash(part.x, part.y) & mask;
-    for (; operands_[slot] != 0; slot = (slot + 1) & mask) {
+    if (part.y != kNone && part.y < part.x) std::swap(part.x, part.y);
+    const std::uint64_t hash = mixHash(part.x / kNeighbours, part.y == kNone ? 0 : part.y - part.x);
+    std::size_t slot = (hash + part.x % kNeighbours) & mask;
+    for (; operands_[slot] != 0; slot = (slot + kNeighbours + 1) & mask) {
       Part& earlier = parts_[operands_[slot] - 1];
       if (earlier.x != part.x || earlier.y != part.y) continue;
       earlier.coefficient = ring.add(earlier.coefficient, std::exchange(part.coefficient, 0));
@@ -313,7 +314,7 @@ bool Normalizer::equal(Term a, Term b) {
     parts_.clear();
     pending_ = {{a, kNone, 1}, {b, kNone, ring.negate(1)}};
     walkSum(ring);
-    cancelProducts(ring);
+    cancelParts(ring);
     const Expr difference = collectSum(type);
     if (difference != kNoExpr) return algebra_.table().isNumber(difference, 0);
   }

@@ -23,6 +23,8 @@ class Normalizer {
   bool equal(Term a, Term b);
 
   Algebra& algebra() { return algebra_; }
+  /// The terms that have a form, but for constants.
+  [[nodiscard]] const std::vector<Term>& formed() const { return formed_; }
 
  private:
   /// coefficient * x * y; y may be kNone. In a conjunction, a coefficient of 0 negates x.
@@ -59,7 +61,7 @@ class Normalizer {
   void openSum(Term term, Coefficient coefficient, const Ring& ring);
   /// Opens the pending parts as far as they go, and adds what is left to `parts_`.
   void walkSum(const Ring& ring);
-  void cancelProducts(const Ring& ring);
+  void cancelParts(const Ring& ring);
   Expr collectSum(Type type);
   Expr collectSet(Term root);
   Expr collectConjunction(Term root);
@@ -69,6 +71,7 @@ class Normalizer {
   View view_;
   Algebra algebra_;
   TermMap<Expr> forms_;
+  std::vector<Term> formed_;
   std::vector<Term> missing_;
   std::vector<Term> stack_;
   std::vector<Part> pending_;

@@ -184,6 +184,10 @@ Term Store::findCell(SymbolId symbol, std::uint64_t index) {
   constexpr std::uint64_t kMaxIndexedCell = 1U << 28;
   /// Scattered cells must not use up the indices.
   constexpr std::size_t kMaxChunksOfCells = 1U << 13;
+  if (index < kCellsWithNodes) {
+    if (const Term known = tables_->cells[symbol].get(static_cast<Term>(index)); known != kNone)
+      return known;
+  }
   const Symbol& source = symbols_[symbol];
   const auto cell = [&](std::uint64_t at) {
     Node made = leaf(Op::Input, source.scalar.type, at, symbol);

@@ -38,7 +38,7 @@ Kind kindOfCompute(Op op, bool checked) {
     case Op::Bitcast:
     case Op::Extract: return Kind::Extract;
     case Op::Ite: return Kind::Select;
-    default: return Kind::Other;
+    default: return op < Op::Eq ? Kind::Evaluate : Kind::Other;
   }
 }
 

@@ -42,6 +42,7 @@ struct Step {
     Sle,
     SExt,
     Extract,
+    Evaluate,  ///< Any other operator on integers.
     Select,
     Index,
     Within,

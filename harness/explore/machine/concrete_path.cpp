@@ -198,6 +198,9 @@ void Interpreter::runConcrete(WorkItem& item) {
       case Kind::Sle: result = x.signedA() <= x.signedB() ? 1 : 0; break;
       case Kind::SExt: result = x.signedA(); break;
       case Kind::Extract: result = x.a >> step.aux; break;
+      case Kind::Evaluate:
+        result = term::evaluateOp(step.op, step.type, step.type, step.aux, x.a, x.b, 0);
+        break;
       case Kind::Select:
         registers[step.result] = x.a != 0 ? b : registers[step.c];
         ++next;

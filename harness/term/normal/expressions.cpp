@@ -99,7 +99,7 @@ std::vector<Expr> Expressions::parts(Expr expr) const {
 void Expressions::checkLimits() {
   // About 300 MiB beyond what is in proportion to the input.
   constexpr std::size_t kMaxItems = 8 << 20;
-  steps_ = 0;
+  nextCheck_ = steps_ + kStepsPerCheck;
   budget_.check();
   if (size() > kMaxItems + 4 * leafCount_) throw TooLarge{};
 }

@@ -132,11 +132,13 @@ class Expressions {
 
   /// Counts work, so that the budget is looked at now and then.
   void spend(std::size_t steps) {
-    constexpr std::size_t kStepsPerCheck = 1 << 16;
-    if ((steps_ += steps) >= kStepsPerCheck) checkLimits();
+    if ((steps_ += steps) >= nextCheck_) checkLimits();
   }
+  [[nodiscard]] std::size_t spent() const { return steps_; }
 
  private:
+  static constexpr std::size_t kStepsPerCheck = 1 << 16;
+
   struct Entry {
     Expression expression;
     std::uint32_t rank = 0;
@@ -154,6 +156,7 @@ class Expressions {
   IndexTables collections_;  ///< By last rank.
   std::size_t leafCount_ = 0;
   std::size_t steps_ = 0;
+  std::size_t nextCheck_ = kStepsPerCheck;
 };
 
 }  // namespace clprove::term::normal

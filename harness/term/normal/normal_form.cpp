@@ -156,15 +156,14 @@ struct NormalForms::State {
   /// is dropped. That ends as soon as it makes a fair part of the work be done twice.
   void dropStaleForms() {
     constexpr std::size_t kFormsKept = 1 << 16;
-    constexpr std::size_t kNewForEachRepeated = 32;
+    constexpr std::size_t kStepsForEachRepeated = 6;
     for (unsigned index = 0; dropsForms && index < spaces.size(); ++index) {
       std::unique_ptr<Workspace>& space = spaces[index];
       if (!space || space->normalizer.algebra().table().size() < kFormsKept) continue;
-      const std::vector<Term>& formed = space->normalizer.formed();
       std::size_t repeated = 0;
-      for (const Term term : formed)
-        repeated += std::exchange(wasDropped[index][term], true) ? 1 : 0;
-      dropsForms = repeated * kNewForEachRepeated < formed.size();
+      for (const auto [term, steps] : space->normalizer.formed())
+        repeated += std::exchange(wasDropped[index][term], true) ? steps : 0;
+      dropsForms = repeated * kStepsForEachRepeated < space->normalizer.algebra().table().spent();
       if (dropsForms) space.reset();
     }
   }

@@ -20,7 +20,7 @@ Expr Normalizer::needFirst(Term term) {
     missing_.push_back(term);
     return kNoExpr;
   }
-  formed_.push_back(term);
+  formed_.push_back({term, 1});
   return forms_[term] = algebra_.table().leaf(term, algebra_.typeFor(node.type));
 }
 
@@ -34,10 +34,11 @@ void Normalizer::finishMissing() {
     if (stack_.size() > 3 * store_.size()) throw TooLarge{};
     const Term term = stack_.back();
     if (forms_.get(term) == kNoExpr) {
+      const std::size_t before = algebra_.table().spent();
       const Expr form = attempt(term);
       if (form == kNoExpr) continue;
       forms_[term] = form;
-      formed_.push_back(term);
+      formed_.push_back({term, static_cast<std::uint32_t>(algebra_.table().spent() - before) + 1});
       algebra_.noteOrigin(form, term);
     }
     stack_.pop_back();

@@ -23,8 +23,12 @@ class Normalizer {
   bool equal(Term a, Term b);
 
   Algebra& algebra() { return algebra_; }
+  struct Formed {
+    Term term;
+    std::uint32_t steps;  ///< Spent on it, beyond its operands.
+  };
   /// The terms that have a form, but for constants.
-  [[nodiscard]] const std::vector<Term>& formed() const { return formed_; }
+  [[nodiscard]] const std::vector<Formed>& formed() const { return formed_; }
 
  private:
   /// coefficient * x * y; y may be kNone. In a conjunction, a coefficient of 0 negates x.
@@ -71,7 +75,7 @@ class Normalizer {
   View view_;
   Algebra algebra_;
   TermMap<Expr> forms_;
-  std::vector<Term> formed_;
+  std::vector<Formed> formed_;
   std::vector<Term> missing_;
   std::vector<Term> stack_;
   std::vector<Part> pending_;

@@ -54,7 +54,7 @@ class CaseCheck {
     }
     Attempt attempt = tryOnce();
     if (attempt.restsOnShortcut && !findings_.hasError())
-      runTrials(task_, session_, case_, findings_);
+      findings_.add(runTrials(task_, session_, case_));
     if (attempt.restsOnShortcut && !findings_.hasError()) {
       case_.allowsShortcuts = false;
       attempt = tryOnce();

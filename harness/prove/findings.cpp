@@ -48,8 +48,11 @@ void Findings::add(std::vector<explore::Sighting> sightings,
 }
 
 void Findings::confirm(const Lead& lead) {
-  if (!knows(lead.key))
-    add(replayWitness(task_, session_, lead.witness).sightings, lead.inequality);
+  if (knows(lead.key)) return;
+  Replay replay = lead.key.kind == Kind::WrongResult
+                      ? replayWitness(task_, session_, lead.witness)
+                      : replayForFaults(task_, session_, lead.witness);
+  add(std::move(replay.sightings), lead.inequality);
 }
 
 bool Findings::knows(const explore::FaultKey& key) const {

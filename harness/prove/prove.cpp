@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "prove/any_work_item.hpp"
 #include "prove/assumptions.hpp"
@@ -11,6 +12,7 @@
 #include "prove/cases.hpp"
 #include "prove/goals.hpp"
 #include "prove/replayer.hpp"
+#include "prove/trials.hpp"
 
 namespace clprove::prove {
 
@@ -49,6 +51,7 @@ class Prover {
         record(*attempt);
         return conclude();
       }
+      session_.solver.onHardQuestion([&] { scout(cases); });
       checkAll(cases);
       if (!gaps_.empty() && !findings_.hasError() && task_.budget.secondsLeft() > 0 &&
           cases.refine()) {
@@ -57,11 +60,17 @@ class Prover {
       }
     } catch (const GaveUp& reason) {
       if (gaps_.empty()) gaps_.push_back(gapFrom(reason));
+    } catch (Scouted& scouted) {
+      gaps_.push_back({.kind = plan::Kind::Limit, .message = "the check stopped at a fault"});
+      findings_.add(std::move(scouted.sightings));
     }
     return conclude();
   }
 
  private:
+  struct Scouted {
+    std::vector<explore::Sighting> sightings;
+  };
   void checkAll(const Cases& cases) {
     result_.coverage = {};
     std::uint64_t sinceFailure = 0;
@@ -75,11 +84,19 @@ class Prover {
       if (cases.count() > 1)
         task_.budget.progress(fmt::format("case {} of {}", number + 1, cases.count()));
       const bool wantsEvidence = sink_ && !findings_.hasError() && gaps_.empty();
+      caseNumber_ = number;
       Attempt attempt = checkCase(task_, session_, cases.at(number), wantsEvidence, findings_);
       if (attempt.isVacuous) continue;
       record(attempt);
       if (attempt.isProof() && attempt.evidence) sink_(*attempt.evidence);
     }
+  }
+
+  /// At the first hard question, trials look for a plain fault that makes its answer moot.
+  void scout(const Cases& cases) {
+    if (std::exchange(hasScouted_, true) || findings_.hasError()) return;
+    std::vector<explore::Sighting> sightings = scoutCases(task_, cases, caseNumber_);
+    if (!sightings.empty()) throw Scouted{std::move(sightings)};
   }
 
   void record(Attempt& attempt) {
@@ -134,6 +151,8 @@ class Prover {
   std::vector<plan::Finding> gaps_;
   std::map<std::string, std::uint64_t> needed_;
   bool comparesFloats_ = false;
+  std::uint64_t caseNumber_ = 0;
+  bool hasScouted_ = false;
 };
 
 void requireFit(const Task& task, const plan::Witness& witness) {

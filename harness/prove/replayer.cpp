@@ -96,6 +96,19 @@ void judgeGoals(const Task& task, explore::Context& context, const Goals& goals)
   context.fault(wrongResultKey(task), term::kTrue, [&] { return sighting; });
 }
 
+bool usesFloats(const Task& task) {
+  const term::Store& terms = *task.plan.terms;
+  const auto inCode = [](const ir::Function* function) {
+    return std::any_of(function->registers.begin(), function->registers.end(),
+                       [](const ir::Register& reg) { return reg.type.isFloat(); });
+  };
+  const auto inClaim = [&](const plan::Claim& claim) {
+    return terms.has(claim.actual, term::kHasFloat) || terms.has(claim.expected, term::kHasFloat);
+  };
+  return std::any_of(task.code.begin(), task.code.end(), inCode) ||
+         std::any_of(task.plan.claims.begin(), task.plan.claims.end(), inClaim);
+}
+
 std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
                                              const term::Assignment& inputs) {
   std::vector<plan::NamedValue> values;
@@ -192,6 +205,16 @@ Replay replayWitness(const Task& task, explore::Session& session, const plan::Wi
     sighting.finding.explanation.inputs = describeInputs(task.plan, witness.inputs);
     describeDispatch(task, session, witness, sighting);
     suggestBounds(task, witness, sighting.finding);
+  }
+  return replay;
+}
+
+Replay replayForFaults(const Task& task, explore::Session& session, const plan::Witness& witness) {
+  Replay replay = replayWitness(task, session, witness);
+  if (resultView(task) == term::View::Real && usesFloats(task)) {
+    std::erase_if(replay.sightings, [](const Sighting& sighting) {
+      return sighting.key.kind == plan::Kind::WrongResult;
+    });
   }
   return replay;
 }

@@ -17,4 +17,8 @@ struct Replay {
 Replay replayWitness(const Task& task, explore::Session& session, const plan::Witness& witness,
                      explore::Observer* observer = nullptr, const EvidenceSink& sink = {});
 
+/// The same, for an input that was not chosen to show a wrong result. One that may come from
+/// rounding, which a proof over the reals leaves out, is then not reported.
+Replay replayForFaults(const Task& task, explore::Session& session, const plan::Witness& witness);
+
 }  // namespace clprove::prove

@@ -16,6 +16,9 @@ namespace {
 constexpr std::array<std::uint64_t, 3> kSpreads{256, 16, 2};
 constexpr std::uint64_t kMostCells = 1 << 14;
 constexpr unsigned kMostShrinkingRuns = 48;
+constexpr std::uint64_t kMostScoutedItems = 1 << 12;
+constexpr double kShareOfTime = 0.1;
+constexpr double kMostSeconds = 3;
 
 /// Small values from the one nearest to 0 upward; a float with a range keeps that one.
 std::uint64_t draw(const term::Store& terms, term::SymbolId id, std::uint64_t small) {
@@ -73,7 +76,7 @@ Replay shrink(const Task& task, explore::Session& session, plan::Witness witness
       const auto to = from + static_cast<std::ptrdiff_t>(std::min(block, cells.size() - at));
       plan::Witness smaller = witness;
       for (auto cell = from; cell != to; ++cell) smaller.inputs.cells.erase(*cell);
-      Replay again = replayWitness(task, session, smaller);
+      Replay again = replayForFaults(task, session, smaller);
       if (firstError(again) != fault) {
         at += block;
         continue;
@@ -88,21 +91,35 @@ Replay shrink(const Task& task, explore::Session& session, plan::Witness witness
 
 }  // namespace
 
-void runTrials(const Task& task, explore::Session& session, const explore::Case& chosen,
-               Findings& findings) {
+std::vector<explore::Sighting> runTrials(const Task& task, explore::Session& session,
+                                         const explore::Case& chosen) {
   try {
     for (const std::uint64_t spread : kSpreads) {
       plan::Witness witness{.dispatch = chosen.dispatch};
       witness.inputs = randomInputs(task, chosen, spread);
       for (const bool reversed : {false, true}) {
         witness.reversed = reversed;
-        Replay replay = replayWitness(task, session, witness);
-        if (firstError(replay))
-          return findings.add(shrink(task, session, witness, std::move(replay)).sightings);
+        Replay replay = replayForFaults(task, session, witness);
+        if (firstError(replay)) return shrink(task, session, witness, std::move(replay)).sightings;
       }
     }
   } catch (const GaveUp&) {
     // The methods that follow meet the same limit, and report it.
+  }
+  return {};
+}
+
+std::vector<explore::Sighting> scoutCases(const Task& task, const Cases& cases,
+                                          std::uint64_t from) {
+  if (cases.work() > kMostScoutedItems) return {};
+  const Budget share(std::clamp(kShareOfTime * task.budget.secondsLeft(), 1e-3, kMostSeconds),
+                     task.budget.memoryMib());
+  explore::Session brief(*task.plan.terms, task.settings, share);
+  const std::uint64_t last = cases.count() - 1;
+  for (std::uint64_t gap = 0;; gap = 4 * gap + 1) {
+    const std::uint64_t number = std::min(from + gap, last);
+    std::vector<explore::Sighting> sightings = runTrials(task, brief, cases.at(number));
+    if (!sightings.empty() || number == last) return sightings;
   }
 }
 

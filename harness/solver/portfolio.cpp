@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "solver/alternatives.hpp"
 #include "solver/cases.hpp"
 #include "solver/choices.hpp"
 #include "solver/exchanges.hpp"
@@ -80,6 +82,7 @@ class Portfolio::State {
         isAudit_(isAudit),
         normalForms_(store_, view, workspace.budget),
         prover_(workspace, view, isAudit ? nullptr : &normalForms_),
+        alternatives_(store_, workspace.intervals, workspace.budget, view),
         shapes_(store_) {}
 
   term::NormalForms& normalForms() { return normalForms_; }
@@ -99,6 +102,7 @@ class Portfolio::State {
     const std::span<const Round> rounds = isQuick ? std::span<const Round>(kQuickRounds) : kRounds;
     for (std::size_t round = 0; round < rounds.size() && !groups.empty(); ++round) {
       reason_.clear();
+      if (!isQuick && round == kSweepingRound) workspace_.onHardQuestion();
       isThorough_ = !isQuick && round <= 2;
       for (Group& group : groups) {
         if (!isQuick && round == kSweepingRound) sweep(group);
@@ -254,7 +258,17 @@ class Portfolio::State {
 
   bool attempt(Group& group, const Round& round, bool isOutermost) {
     const bool isThorough = isThorough_ && isOutermost;
-    if (round.work != 0 && askZ3(group, {round.work, endsAt_}, isThorough)) return true;
+    // Assumptions about choices are those about the order of atomics.
+    const bool suitsDiagrams = workspace_.suitsAlternatives == group.given ||
+                               (isThorough && store_.has(group.given, term::kHasChoice));
+    if (round.work != 0 && isOutermost && suitsDiagrams) {
+      const auto count = static_cast<std::ptrdiff_t>(
+          excludeByAlternatives(group.conditions, group.given, round.work));
+      group.conditions.erase(group.conditions.begin(), group.conditions.begin() + count);
+    }
+    if (round.work != 0 &&
+        askZ3(group, {round.work, endsAt_}, isThorough, isOutermost && !suitsDiagrams))
+      return true;
     if (!isAudit_ && splitCases(group, {0, round.plainCases, 0, round.terms}, isOutermost))
       return true;
     return round.z3Cases > 1 && splitCases(group,
@@ -263,8 +277,28 @@ class Portfolio::State {
                                            isOutermost);
   }
 
-  /// Stops at the first condition that stays open, unless `isThorough`.
-  bool askZ3(Group& group, Slice slice, bool isThorough) {
+  /// How many of the first conditions are impossible. It goes on for as long as it gets further.
+  std::size_t excludeByAlternatives(std::span<const Term> conditions, Term given,
+                                    std::uint64_t work) {
+    constexpr std::uint64_t kStepsPerWork = 8;
+    constexpr std::uint64_t kMostWork = 5'000'000;
+    std::size_t count = 0;
+    while (!isAudit_ && work <= kMostWork && count < conditions.size() &&
+           workspace_.budget.secondsSpent() < endsAt_) {
+      const std::uint64_t trust = workspace_.suitsAlternatives == given ? 3 : 1;
+      const std::size_t more =
+          alternatives_.exclude(conditions.subspan(count), given, trust * work * kStepsPerWork);
+      if (more == 0) break;
+      count += more;
+      workspace_.suitsAlternatives = given;
+    }
+    if (count == 0) workspace_.suitsAlternatives = kNone;
+    return count;
+  }
+
+  /// Stops at the first condition that stays open, unless `isThorough`. Diagrams get one try, once
+  /// Z3 has failed.
+  bool askZ3(Group& group, Slice slice, bool isThorough, bool triesDiagrams) {
     const std::span<const Term> all = group.conditions;
     std::vector<Term> open;
     for (std::size_t next = 0; next < all.size();) {
@@ -274,16 +308,20 @@ class Portfolio::State {
       }
       const std::span<const Term> batch =
           all.subspan(next, std::min(kBatchSize, all.size() - next));
-      next += batch.size();
-      if (batch.size() > 1) {
-        const Status status = ask(batch, group.given, slice);
-        if (status == Status::Possible) return true;
-        if (status == Status::Impossible) continue;
+      const Status ofAll = ask(batch, group.given, slice);
+      if (ofAll == Status::Possible) return true;
+      if (ofAll == Status::Unknown && std::exchange(triesDiagrams, false)) {
+        const std::size_t excluded =
+            excludeByAlternatives(all.subspan(next), group.given, slice.work);
+        next += excluded;
+        if (excluded != 0) continue;
       }
+      next += batch.size();
+      if (ofAll == Status::Impossible) continue;
       // One by one for as long as that pays: each failure costs a slice in every encoding.
       unsigned failures = 0;
       for (const Term& condition : batch) {
-        const bool isWorthTrying = failures < (isThorough ? 2 : 1);
+        const bool isWorthTrying = batch.size() > 1 && failures < (isThorough ? 2 : 1);
         const Status status =
             isWorthTrying ? ask({&condition, 1}, group.given, slice) : Status::Unknown;
         if (status == Status::Possible) return true;
@@ -374,6 +412,7 @@ class Portfolio::State {
   bool isAudit_;
   term::NormalForms normalForms_;
   Prover prover_;
+  Alternatives alternatives_;
   Shapes shapes_;
   absl::flat_hash_set<std::uint64_t> impossibleShapes_;
   absl::flat_hash_set<std::uint64_t> impossibleCases_;

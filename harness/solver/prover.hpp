@@ -21,6 +21,9 @@ struct Workspace {
   Options options;
   term::Intervals intervals{store};
   smt::Session session{budget, options.dumpDirectory};
+  /// The assumptions under which Alternatives has just served, in either view.
+  term::Term suitsAlternatives = term::kNone;
+  std::function<void()> onHardQuestion = [] {};
 };
 
 /// How much one Z3 query may take.

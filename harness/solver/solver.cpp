@@ -230,6 +230,10 @@ void Solver::setAssumptions(std::vector<Term> assumptions) {
   for (State::PerView& view : state_->views) view.base.reset();
 }
 
+void Solver::onHardQuestion(std::function<void()> notify) {
+  state_->workspace.onHardQuestion = std::move(notify);
+}
+
 Answer Solver::any(std::span<const Term> conditions, View view, Effort effort) {
   if (conditions.size() == 1 && conditions[0] == term::kTrue) return state_->base(view);
   if (conditions.size() == 1 && effort == Effort::Quick)

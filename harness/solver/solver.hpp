@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -53,6 +54,10 @@ class Solver {
   /// Replaces the conditions that every later question takes for granted. Those on inputs alone are
   /// read with IEEE rounding in both views. `check(kTrue, view)` says whether they can be met.
   void setAssumptions(std::vector<term::Term> assumptions);
+
+  /// `notify` is called when a question turns out to be hard. It may throw, but not ask this
+  /// solver.
+  void onHardQuestion(std::function<void()> notify);
 
   /// Can any of the conditions hold? There may be millions, most of them alike.
   Answer any(std::span<const term::Term> conditions, term::View view, Effort effort = Effort::Full);

@@ -81,9 +81,10 @@ std::vector<LoopSpan> findLoops(const ir::Function& function) {
     for (std::uint32_t inside = loop.first; inside < pc; ++inside) {
       const ir::Instruction& branch = code[inside];
       if (influence.results[inside] && comesFromOutside(branch.opcode)) loop.control.reset();
-      if (branch.opcode == Opcode::Branch && std::max(branch.target, branch.otherwise) > pc) {
-        ++loop.exits;
-      }
+      const bool leaves = (branch.opcode == Opcode::Branch && branch.otherwise > pc) ||
+                          ((branch.opcode == Opcode::Branch || branch.opcode == Opcode::Jump) &&
+                           branch.target > pc);
+      loop.exits += leaves ? 1 : 0;
     }
     loops.push_back(loop);
   }

@@ -8,6 +8,28 @@ namespace clprove::ir {
 
 namespace {
 
+bool isSwap(const Instruction& instruction) {
+  return instruction.opcode == Opcode::Atomic && instruction.atomic == AtomicOp::CompareExchange;
+}
+
+/// It neither branches nor meets other work-items.
+bool isPlain(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::Move:
+    case Opcode::Compute:
+    case Opcode::Index:
+    case Opcode::Within:
+    case Opcode::Id:
+    case Opcode::Load:
+    case Opcode::Store:
+    case Opcode::Copy:
+    case Opcode::Atomic:
+    case Opcode::Jump:
+    case Opcode::Return: return true;
+    default: return false;
+  }
+}
+
 /// Orders blocks so that every loop is contiguous and ends with its only back edge.
 class BlockOrder {
  public:
@@ -15,7 +37,7 @@ class BlockOrder {
     std::vector<BlockId> outermost;
     members_.resize(graph.blocks.size());
     for (const BlockId block : structure_.order()) {
-      const BlockId loop = structure_.enclosingLoop(block);
+      const BlockId loop = loopOf(block);
       (loop == kNoBlock ? outermost : members_[loop]).push_back(block);
     }
     for (const BlockId block : outermost) place(block);
@@ -25,6 +47,34 @@ class BlockOrder {
   [[nodiscard]] const std::vector<BlockId>& blocks() const { return order_; }
 
  private:
+  /// The loop in which a block is laid out. What the winner of a swap stores on its way out stays
+  /// in the loop, so that it runs for each trip alone, and its address rests on just one atomic.
+  [[nodiscard]] BlockId loopOf(BlockId block) const {
+    const BlockId own = structure_.enclosingLoop(block);
+    const std::vector<BlockId>& sources = structure_.predecessors(block);
+    if (sources.size() != 1 || structure_.isHeader(block)) return own;
+    const BlockId from = sources[0];
+    const BlockId left = structure_.isHeader(from) ? from : structure_.enclosingLoop(from);
+    const bool stays =
+        left != own && left != kNoBlock && structure_.enclosingLoop(left) == own &&
+        std::ranges::any_of(graph_.blocks[from].code, isSwap) &&
+        std::ranges::all_of(graph_.blocks[block].code, isPlain) &&
+        std::ranges::any_of(graph_.blocks[block].code,
+                            [](const Instruction& one) {
+                              return one.opcode == Opcode::Store || one.opcode == Opcode::Copy;
+                            }) &&
+        hasOtherExit(left, from);
+    return stays ? left : own;
+  }
+
+  [[nodiscard]] bool hasOtherExit(BlockId loop, BlockId except) const {
+    const auto isOutside = [&](BlockId block) { return !structure_.contains(loop, block); };
+    return std::ranges::any_of(structure_.order(), [&](BlockId block) {
+      return block != except && !isOutside(block) &&
+             std::ranges::any_of(successors(graph_.blocks[block].terminator()), isOutside);
+    });
+  }
+
   void place(BlockId block) {
     order_.push_back(block);
     if (!structure_.isHeader(block)) return;

@@ -15,6 +15,9 @@ failed=0
 
 calculate() { awk "BEGIN { printf \"$1\", $2 }"; }
 
+# Of an odd count of numbers, given as one word.
+median() { xargs -n 1 <<<"$1" | sort -n | awk '{ sorted[NR] = $1 } END { print sorted[(NR + 1) / 2] }'; }
+
 row() {
   printf '| %-22s ' "$1"
   printf '| %12s ' "${@:2}"
@@ -123,16 +126,28 @@ versus() {
   row 'geometric mean' '' '' '' '' "$(calculate %.1f "($product) ^ (1 / ${#workloads[@]})")" ''
 }
 
+# The sizes take turns, so that a slow spell of the machine weighs on all of them.
 growth() {
-  local name factor reference memory
+  local name factor reference memory round first
+  local -A times peaks outcomes
   memory=$(awk -v cores="$(nproc)" '/^MemAvailable/ { print int($2 / 1024 / cores) }' /proc/meminfo)
-  table 'Growth with the work, results included' workload work s MiB verdict
+  table 'Growth with the work, results included; median of 5 up to 10x' \
+    workload work s 'times the first' MiB verdict
   for name in "${workloads[@]}"; do
     reference=$(check_lines "$name" | sed 's/.*--against //')
+    times=() first=
+    for round in {1..5}; do
+      for factor in ${FACTORS:-1 10 100}; do
+        ((round == 1 || factor <= 10)) || continue
+        scale "$name" "$factor"
+        prove "$name" "${flags[@]}" --against "$reference" --max-memory "$memory"
+        times[$factor]+="$seconds " peaks[$factor]=$mib outcomes[$factor]=$verdict
+      done
+    done
     for factor in ${FACTORS:-1 10 100}; do
-      scale "$name" "$factor"
-      prove "$name" "${flags[@]}" --against "$reference" --max-memory "$memory"
-      row "$name" "${factor}x" "$seconds" "$mib" "$verdict"
+      seconds=$(median "${times[$factor]}")
+      row "$name" "${factor}x" "$seconds" "$(calculate %.1f "$seconds / ${first:=$seconds}")" \
+        "${peaks[$factor]}" "${outcomes[$factor]}"
     done
   done
 }
@@ -154,7 +169,7 @@ startup() {
     prove sum --global 4 --local 4 --buffer in=4 --buffer out=1 --buffer tmp=4
     times+=("$seconds")
   done
-  row 'sum of 4' "$(printf '%s\n' "${times[@]}" | sort -n | sed -n 6p)" "$mib" "$verdict"
+  row 'sum of 4' "$(median "${times[*]}")" "$mib" "$verdict"
 }
 
 atomics() {

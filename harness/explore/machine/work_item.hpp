@@ -16,6 +16,7 @@ struct Strand {
   std::uint32_t pc = 0;
   term::Term guard = term::kTrue;
   absl::InlinedVector<Value, 8> live;  ///< The registers that are live at `pc`.
+  friend bool operator==(const Strand&, const Strand&) = default;
 };
 
 /// How often a loop has gone round under an ever narrower guard.

@@ -130,6 +130,12 @@ Term Laws::factsOf(const std::vector<Law>& laws) {
   return facts;
 }
 
+Pattern Laws::patternOf(std::span<const Term> roots, std::span<const Term> opaque) {
+  return generalise(context_.session, roots, [&](Term term) {
+    return totals_.contains(term) || std::ranges::find(opaque, term) != opaque.end();
+  });
+}
+
 bool Laws::isImpossible(Term condition) {
   if (const auto known = impossible_.find(condition); known != impossible_.end())
     return known->second;

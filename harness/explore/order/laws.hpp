@@ -71,9 +71,8 @@ class Laws {
   Kinship kinshipOf(std::uint32_t first, std::uint32_t second);
   /// What holds of two different atomics.
   term::Term relate(const Law& a, const Law& b, Kinship kinship);
-  Pattern patternOf(std::span<const term::Term> roots) {
-    return generalise(context_.session, roots, totals_);
-  }
+  /// The terms of `opaque` are not looked into.
+  Pattern patternOf(std::span<const term::Term> roots, std::span<const term::Term> opaque = {});
 
   /// Whether a condition on a pattern's variables cannot hold, as far as a short search tells.
   bool isImpossible(term::Term condition);

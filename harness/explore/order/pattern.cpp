@@ -1,6 +1,7 @@
 #include "explore/order/pattern.hpp"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
 #include <queue>
@@ -22,14 +23,14 @@ constexpr std::uint64_t kFirstTwin = std::uint64_t{1} << 16;
 class Generaliser {
  public:
   Generaliser(Session& session, std::span<const Term> roots,
-              const absl::flat_hash_set<Term>& opaque)
+              const std::function<bool(Term)>& isOpaque)
       : session_(session), terms_(session.terms) {
     // Users come before their operands, so no part is both replaced and looked into.
     std::priority_queue<Term> open(roots.begin(), roots.end());
     while (!open.empty() && kept_.size() < kMostOperations) {
       const Term term = open.top();
       open.pop();
-      if (term == kNone || terms_.node(term).op <= Op::Input || opaque.contains(term) ||
+      if (term == kNone || terms_.node(term).op <= Op::Input || isOpaque(term) ||
           !kept_.insert(term).second) {
         continue;
       }
@@ -90,8 +91,8 @@ class Generaliser {
 }  // namespace
 
 Pattern generalise(Session& session, std::span<const Term> roots,
-                   const absl::flat_hash_set<Term>& opaque) {
-  return Generaliser(session, roots, opaque).take();
+                   const std::function<bool(Term)>& isOpaque) {
+  return Generaliser(session, roots, isOpaque).take();
 }
 
 Term twinOf(term::Store& terms, Term variable) {

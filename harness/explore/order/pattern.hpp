@@ -1,7 +1,6 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,9 +17,10 @@ struct Pattern {
   std::vector<term::Term> variables;  ///< One for each part.
 };
 
-/// The parts are the cells, the `opaque` terms, and the oldest subterms of a large term.
+/// The parts are the cells, the terms that `isOpaque` picks, and the oldest subterms of a large
+/// term.
 Pattern generalise(Session& session, std::span<const term::Term> roots,
-                   const absl::flat_hash_set<term::Term>& opaque);
+                   const std::function<bool(term::Term)>& isOpaque);
 
 /// A variable of the same range that no pattern uses.
 term::Term twinOf(term::Store& terms, term::Term variable);

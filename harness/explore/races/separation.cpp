@@ -48,10 +48,25 @@ std::array<Term*, 5> termsOf(Law& law) {
   return {&law.unknown, &law.guard, &law.cell, &law.value, &law.amount};
 }
 
+/// What an address is a multiple of, but for a constant.
+Term indexIn(const term::Store& terms, Term address) {
+  for (;; address = terms.node(address).a) {
+    const term::Node& node = terms.node(address);
+    const bool scales = (node.op == Op::Add || node.op == Op::Mul) && terms.isConstant(node.b);
+    if (!scales && node.op != Op::ZExt && node.op != Op::SExt) return address;
+  }
+}
+
 class Separation {
  public:
-  Separation(Context& context, const PairRule& rule)
-      : context_(context), terms_(context.terms), laws_(context.laws()), rule_(rule) {}
+  /// With `isCoarse`, only an access's latest atomic counts, and not how it came to its cell. All
+  /// the probes of a hash table then have one pattern.
+  Separation(Context& context, const PairRule& rule, bool isCoarse)
+      : context_(context),
+        terms_(context.terms),
+        laws_(context.laws()),
+        rule_(rule),
+        isCoarse_(isCoarse) {}
 
   bool holds(std::span<const Access* const> first, std::span<const Access* const> second) {
     const bool isOneList = first.data() == second.data();
@@ -84,12 +99,19 @@ class Separation {
       std::vector<Term> roots{access->guard, context_.term(access->offset, term::kI64)};
       Shape shape{.laws = laws_.lawsOf(roots)};
       if (shape.laws.empty()) return {};
+      std::vector<Term> opaque;
+      if (isCoarse_) {
+        shape.laws.resize(1);
+        if (shape.laws[0].kind != Law::Kind::Claims) return {};
+        opaque = {shape.laws[0].guard, indexIn(terms_, shape.laws[0].cell)};
+      }
       roots[0] = terms_.both(roots[0], laws_.factsOf(shape.laws));
       for (Law& law : shape.laws) {
         for (const Term* term : termsOf(law)) roots.push_back(*term);
       }
       const std::uint64_t owner = rule_.owner(*access);
-      described.emplace_back(instantiate(std::move(shape), laws_.patternOf(roots), owner), owner);
+      described.emplace_back(instantiate(std::move(shape), laws_.patternOf(roots, opaque), owner),
+                             owner);
     }
     return described;
   }
@@ -174,6 +196,7 @@ class Separation {
   term::Store& terms_;
   Laws& laws_;
   const PairRule& rule_;
+  bool isCoarse_;
   std::array<unsigned, 2> sizes_{};
   std::vector<Shape> shapes_;
   std::map<std::pair<std::vector<Term>, std::vector<Term>>, std::size_t> numbers_;
@@ -186,7 +209,8 @@ class Separation {
 
 bool areKeptApartByLaws(Context& context, std::span<const Access* const> first,
                         std::span<const Access* const> second, const PairRule& rule) {
-  return !context.laws().empty() && Separation(context, rule).holds(first, second);
+  return !context.laws().empty() && (Separation(context, rule, true).holds(first, second) ||
+                                     Separation(context, rule, false).holds(first, second));
 }
 
 }  // namespace clprove::explore

@@ -14,6 +14,7 @@ namespace clprove::explore {
 struct Batch {
   struct Draw {
     std::uint64_t item;
+    Value offset;
     term::Term guard;
     term::Term rank = term::kNone;    ///< Its ticket.
     term::Term result = term::kNone;  ///< Where it has no ticket.

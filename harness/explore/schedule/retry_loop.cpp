@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "explore/guards.hpp"
 #include "explore/substitute.hpp"
 
 namespace clprove::explore {
@@ -15,15 +16,23 @@ namespace {
 /// A retry reads its cell again no more often than this.
 constexpr unsigned kMostReads = 4;
 
-/// Fails the attempt and runs to the next. Gives the value that one expects, if it is one that was
-/// read after this attempt began: a loop that never looks again would never end.
-Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, const Place& place) {
+struct Retry {
+  Term expected = kNone;
+  Term proceeds = term::kTrue;
+  std::optional<Strand> exit;  ///< The path that gives up, unless `proceeds` always holds.
+};
+
+/// Fails the attempt and runs to the next. That must expect a value which was read after this
+/// attempt began: a loop that never looks again would never end.
+std::optional<Retry> failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item,
+                                  const Place& place) {
   Context& context = launch.context;
   term::Store& terms = context.terms;
   const AtomicCall call(launch, item);
   const std::uint32_t pc = item.pc;
   const Term guard = item.guard;
-  const std::size_t waiting = item.waiting.size();
+  const std::vector<Strand> waiting = item.waiting;
+  const std::vector<LoopCount> loops = item.loops;
   const std::uint64_t changes = launch.sharedChanges;
   const Term path = context.path;
 
@@ -45,12 +54,33 @@ Term failAndRetry(Launch& launch, Interpreter& interpreter, WorkItem& item, cons
     interpreter.run(item);
   }
   context.path = path;
-  if (item.stop != Stop::Atomic || item.pc != pc || item.guard != guard ||
-      item.waiting.size() != waiting || launch.sharedChanges != changes) {
-    return kNone;
-  }
-  const Term expected = AtomicCall(launch, item).expected.term;
-  return std::find(seen.begin(), seen.end(), expected) == seen.end() ? kNone : expected;
+  item.loops = loops;
+  if (item.stop != Stop::Atomic || item.pc != pc || launch.sharedChanges != changes)
+    return std::nullopt;
+  Retry retry{AtomicCall(launch, item).expected.term};
+  if (std::find(seen.begin(), seen.end(), retry.expected) == seen.end()) return std::nullopt;
+  if (item.guard == guard && item.waiting.size() == waiting.size()) return retry;
+
+  retry.proceeds = guard == term::kTrue ? item.guard : lastConjunct(terms, item.guard);
+  std::vector<Strand> others = item.waiting;
+  const auto exit = std::find_if(others.begin(), others.end(), [&](const Strand& strand) {
+    return strand.guard == terms.both(guard, terms.negate(retry.proceeds));
+  });
+  if (item.guard != terms.both(guard, retry.proceeds) || exit == others.end()) return std::nullopt;
+  retry.exit = *exit;
+  others.erase(exit);
+  return others == waiting ? std::optional(retry) : std::nullopt;
+}
+
+/// Whether the second failure gives up as the first does, but on the value that it has seen.
+bool givesUpAlike(Context& context, const Retry& first, const Retry& second) {
+  if (!first.exit || !second.exit) return !first.exit && !second.exit;
+  const auto relate = [&](Value pattern, Value actual) {
+    return replaceLeaf(context.terms, pattern, first.expected, second.expected) == actual;
+  };
+  return first.exit->pc == second.exit->pc && relate({0, first.proceeds}, {0, second.proceeds}) &&
+         std::equal(first.exit->live.begin(), first.exit->live.end(), second.exit->live.begin(),
+                    relate);
 }
 
 /// Whether `special` is `general` with `value` for `unknown`.
@@ -83,18 +113,23 @@ std::optional<RetriedUpdate> summariseRetryLoop(Launch& launch, Interpreter& int
   Context& context = launch.context;
   const AtomicCall call(launch, item);
   const WorkItem first = item;
-  const Term old = failAndRetry(launch, interpreter, item, place);
-  if (old == kNone) return std::nullopt;
+  term::Store& terms = context.terms;
+  const std::optional<Retry> once = failAndRetry(launch, interpreter, item, place);
+  if (!once) return std::nullopt;
+  const Term old = once->expected;
   WorkItem second = item;
-  const Term next = failAndRetry(launch, interpreter, item, place);
-  if (next == kNone || !isInstance(launch, second, old, next, item) ||
-      !isInstance(launch, second, old, context.term(call.expected, call.type), first)) {
+  const std::optional<Retry> twice = failAndRetry(launch, interpreter, item, place);
+  const Term guess = context.term(call.expected, call.type);
+  if (!twice || !isInstance(launch, second, old, twice->expected, item) ||
+      !isInstance(launch, second, old, guess, first) || !givesUpAlike(context, *once, *twice) ||
+      context.decide(first.guard, replaceLeaf(terms, once->proceeds, old, guess)) != true) {
     return std::nullopt;
   }
 
   second.serial = item.serial;
   item = std::move(second);
-  return RetriedUpdate{old, context.term(AtomicCall(launch, item).operand, call.type)};
+  const Term stored = context.term(AtomicCall(launch, item).operand, call.type);
+  return RetriedUpdate{old, terms.ite(once->proceeds, stored, old), once->proceeds};
 }
 
 std::optional<Op> commutingOpOf(term::Store& terms, const RetriedUpdate& update) {
@@ -107,6 +142,22 @@ std::optional<Op> commutingOpOf(term::Store& terms, const RetriedUpdate& update)
     return replaceLeaf(terms, term, update.old, terms.constant(terms.type(update.old), 0)) == term;
   };
   switch (node.op) {
+    case Op::Ite: {
+      // A choice of the larger or the smaller of two floats, which no NaN may upset.
+      const bool isNegated = terms.node(node.a).op == Op::Not;
+      const Term test = isNegated ? terms.node(node.a).a : node.a;
+      const term::Node& order = terms.node(test);
+      if ((order.op != Op::FLt && order.op != Op::FLe) || isOld(order.a) == isOld(order.b)) break;
+      const Term other = isOld(order.a) ? order.b : order.a;
+      const auto is = [&](Term arm, Term side) {
+        return terms.bitcast(arm, terms.type(side)) == side;
+      };
+      const auto [yes, no] = isNegated ? std::pair(node.c, node.b) : std::pair(node.b, node.c);
+      if (!isFree(other) || terms.has(other, term::kHasNonFinite)) break;
+      if (is(yes, order.a) && is(no, order.b)) return Op::FMin;
+      if (is(yes, order.b) && is(no, order.a)) return Op::FMax;
+      break;
+    }
     case Op::Sub:
     case Op::FSub:
       if (!isOld(node.a) || !isFree(node.b)) break;

@@ -8,6 +8,7 @@ namespace clprove::explore {
 struct RetriedUpdate {
   term::Term old;  ///< An unknown.
   term::Term updated;
+  term::Term proceeds = term::kTrue;  ///< Otherwise the loop gives up, and `updated` is `old`.
 };
 
 /// Recognises a loop whose only effect is `cell = f(cell)`, at its compare-and-swap.
@@ -16,6 +17,9 @@ struct RetriedUpdate {
 /// the same instruction, touches nothing shared and leaves the same state but for the value now
 /// expected, then any number of failures is like none. The work-item is then left at an attempt
 /// that expects `old`. Otherwise its state means nothing, and the run must start again.
+///
+/// The loop may give up on seeing certain values, as one for a maximum does. That is an update
+/// which changes nothing.
 std::optional<RetriedUpdate> summariseRetryLoop(Launch& launch, Interpreter& interpreter,
                                                 WorkItem& item, const Place& place);
 

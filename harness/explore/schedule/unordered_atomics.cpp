@@ -175,14 +175,26 @@ void UnorderedAtomics::update(WorkItem& item, const Place& place, Batch& batch,
 Term UnorderedAtomics::retry(WorkItem& item, const Place& place, Batch& batch) {
   term::Store& terms = context_.terms;
   const std::uint32_t pc = item.pc;
-  const Term old = read(place, batch);
+  const Term guess = context_.term(AtomicCall(launch_, item).expected, batch.type);
   const auto retried = summariseRetryLoop(launch_, interpreter_, item, place);
   if (!retried) {
     launch_.strategy.plainSwaps.insert(pc);
     throw Restart{};
   }
-  update(item, place, batch, commutingOpOf(terms, *retried),
-         replaceLeaf(terms, retried->updated, retried->old, old));
+  const std::optional<Op> op = commutingOpOf(terms, *retried);
+  // A loop that gave up at its very first look has also made the update, then and there.
+  Place whole = place;
+  const auto look = std::find_if(batch.draws.rbegin(), batch.draws.rend(),
+                                 [&](const Batch::Draw& draw) { return draw.item == item.id; });
+  if (op && look != batch.draws.rend() && !look->modifies && look->result == guess &&
+      look->offset == place.offset &&
+      place.guard ==
+          terms.both(look->guard, replaceLeaf(terms, retried->proceeds, retried->old, guess)) &&
+      retried->proceeds != kTrue) {
+    whole.guard = look->guard;
+  }
+  update(item, whole, batch, op,
+         replaceLeaf(terms, retried->updated, retried->old, read(whole, batch)));
   return retried->old;
 }
 
@@ -214,7 +226,8 @@ Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& 
   const Term base = baseOf(place, batch);
   requireDefined(item, call, place, batch, base);
 
-  Batch::Draw draw{.item = item.id, .guard = place.guard, .modifies = call.use.modifies};
+  Batch::Draw draw{
+      .item = item.id, .offset = place.offset, .guard = place.guard, .modifies = call.use.modifies};
   if (call.commutingOp() == Op::Add && call.use.modifies) draw.amount = call.amount(context_);
   Term result = kNone;
   if (call.instruction.atomic == AtomicOp::CompareExchange && call.use.modifies &&

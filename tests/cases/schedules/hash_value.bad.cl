@@ -1,0 +1,16 @@
+// A work-item that finds its key already there writes the value too.
+// check: --global 32 --local 8 --buffer key=32 --buffer table=64 --buffer value=64 --arg key=1..1000 --arg table=0
+// expect: data-race
+
+__kernel void insert(__global const uint* key, __global uint* table, __global ulong* value) {
+  uint k = key[get_global_id(0)];
+  for (uint probe = 0; probe < 64; probe++) {
+    uint slot = (k + probe) % 64;
+    uint old = atomic_cmpxchg(&table[slot], 0, k);
+    if (old == 0 || old == k) {
+      value[slot] = get_global_id(0);
+      return;
+    }
+    if (old == k) return;
+  }
+}

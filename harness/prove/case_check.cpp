@@ -133,11 +133,11 @@ class CaseCheck {
         [](const auto& entry) { return !entry.second.unordered.empty() && !entry.second.search; });
     for (Lead lead : attempt.leads) {
       try {
-        findings_.confirm(lead);
+        findings_.confirm(lead, leavesOrderOpen);
         if (!leavesOrderOpen || findings_.hasError()) continue;
         // The opposite order shows most faults of order at any size, with no search.
         lead.witness.reversed = true;
-        findings_.confirm(lead);
+        findings_.confirm(lead, leavesOrderOpen);
       } catch (const GaveUp& reason) {
         if (!lead.isTolerated) attempt.gaps.push_back(gapFrom(reason));
       }

@@ -47,9 +47,9 @@ void Findings::add(std::vector<explore::Sighting> sightings,
   }
 }
 
-void Findings::confirm(const Lead& lead) {
+void Findings::confirm(const Lead& lead, bool leavesOrderOpen) {
   if (knows(lead.key)) return;
-  Replay replay = lead.key.kind == Kind::WrongResult
+  Replay replay = lead.key.kind == Kind::WrongResult && !leavesOrderOpen
                       ? replayWitness(task_, session_, lead.witness)
                       : replayForFaults(task_, session_, lead.witness);
   add(std::move(replay.sightings), lead.inequality);

@@ -16,8 +16,9 @@ class Findings {
   Findings(const Findings&) = delete;
   Findings& operator=(const Findings&) = delete;
 
-  /// Replays a lead, unless its fault is known, and keeps all that shows.
-  void confirm(const Lead& lead);
+  /// Replays a lead, unless its fault is known, and keeps all that shows. If its run left the order
+  /// of atomics open, its input need not show the difference that it was chosen for.
+  void confirm(const Lead& lead, bool leavesOrderOpen = false);
   void add(std::vector<explore::Sighting> sightings,
            const std::optional<Inequality>& inequality = {});
 

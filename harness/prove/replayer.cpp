@@ -8,6 +8,7 @@
 #include "prove/evidence.hpp"
 #include "prove/explain/cells.hpp"
 #include "prove/goals.hpp"
+#include "prove/judge.hpp"
 #include "support/error.hpp"
 #include "term/float_bits.hpp"
 
@@ -15,99 +16,8 @@ namespace clprove::prove {
 
 using explore::Sighting;
 using Role = plan::Launch::Role;
-using term::Term;
 
 namespace {
-
-constexpr std::size_t kMostMismatches = 8;
-
-/// Judges goals on concrete values.
-class Judge {
- public:
-  Judge(const Task& task, explore::Context& context)
-      : context_(context),
-        view_(resultView(task)),
-        exact_(context.terms, context.witness->inputs) {}
-
-  /// True only if the sides differ for certain.
-  bool differ(const solver::Equation& goal) {
-    term::Store& terms = context_.terms;
-    if (context_.hasGuessed &&
-        (terms.has(goal.actual, term::kHasChoice) || terms.has(goal.expected, term::kHasChoice)))
-      return false;
-    if (view_ == term::View::Real) {
-      return exact_.integer(
-                 terms.verbatim(term::Op::Eq, term::kBool, goal.actual, goal.expected)) == 0;
-    }
-    const term::Type type = terms.type(goal.actual);
-    const std::uint64_t actual = bits(goal.actual);
-    const std::uint64_t expected = bits(goal.expected);
-    return actual != expected &&
-           !(type.isFloat() && term::isNan(type, actual) && term::isNan(type, expected));
-  }
-
-  plan::Mismatch show(const std::string& name, const solver::Equation& goal, term::Scalar scalar) {
-    plan::Mismatch shown{name, term::formatValue(scalar, bits(goal.expected)),
-                         term::formatValue(scalar, bits(goal.actual))};
-    if (shown.expected == shown.actual && scalar.type.isFloat()) {
-      // They differ by less than rounding hides.
-      shown.expected = fmt::format("{}", exact_.real(goal.expected).value_or(0));
-      shown.actual = fmt::format("{}", exact_.real(goal.actual).value_or(0));
-    }
-    return shown;
-  }
-
- private:
-  std::uint64_t bits(Term term) { return context_.nominal(context_.value(term)).bits; }
-
-  explore::Context& context_;
-  term::View view_;
-  term::ExactEvaluator exact_;
-};
-
-void judgeGoals(const Task& task, explore::Context& context, const Goals& goals) {
-  Judge judge(task, context);
-  std::vector<std::size_t> failed;
-  for (std::size_t goal = 0; goal < goals.open().size() && failed.size() < kMostMismatches;
-       ++goal) {
-    if (judge.differ(goals.open()[goal])) failed.push_back(goal);
-  }
-  if (failed.empty()) return;
-  Sighting sighting;
-  plan::Finding& finding = sighting.finding;
-  for (const std::size_t goal : failed) {
-    if (goals.scalarOf(goal).type == term::kBool) continue;
-    finding.explanation.mismatches.push_back(
-        judge.show(goals.nameOf(goal), goals.open()[goal], goals.scalarOf(goal)));
-  }
-  const std::size_t first = failed.front();
-  const std::string name = goals.nameOf(first);
-  if (goals.sourceOf(first) == Goals::Source::Output) {
-    finding.message = fmt::format("wrong result: {} is never written", name);
-  } else if (goals.scalarOf(first).type == term::kBool) {
-    finding.message = name.empty() ? "wrong result: a claim does not hold"
-                                   : fmt::format("wrong result: {} does not hold", name);
-  } else {
-    const plan::Mismatch& shown = finding.explanation.mismatches.front();
-    finding.message = fmt::format("wrong result: {} is {}, but should be {}",
-                                  name.empty() ? "the result" : name, shown.actual, shown.expected);
-  }
-  finding.labels.push_back(goals.labelOf(first));
-  context.fault(wrongResultKey(task), term::kTrue, [&] { return sighting; });
-}
-
-bool usesFloats(const Task& task) {
-  const term::Store& terms = *task.plan.terms;
-  const auto inCode = [](const ir::Function* function) {
-    return std::any_of(function->registers.begin(), function->registers.end(),
-                       [](const ir::Register& reg) { return reg.type.isFloat(); });
-  };
-  const auto inClaim = [&](const plan::Claim& claim) {
-    return terms.has(claim.actual, term::kHasFloat) || terms.has(claim.expected, term::kHasFloat);
-  };
-  return std::any_of(task.code.begin(), task.code.end(), inCode) ||
-         std::any_of(task.plan.claims.begin(), task.plan.claims.end(), inClaim);
-}
 
 std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
                                              const term::Assignment& inputs) {
@@ -169,10 +79,9 @@ void describeDispatch(const Task& task, explore::Session& session, const plan::W
   }
 }
 
-}  // namespace
-
-Replay replayWitness(const Task& task, explore::Session& session, const plan::Witness& witness,
-                     explore::Observer* observer, const EvidenceSink& sink) {
+Replay replayAs(Strictness strictness, const Task& task, explore::Session& session,
+                const plan::Witness& witness, explore::Observer* observer,
+                const EvidenceSink& sink) {
   const explore::Case chosen{witness.dispatch};
   explore::Strategies strategies;
   for (const ir::Function* function : task.code) {
@@ -185,9 +94,13 @@ Replay replayWitness(const Task& task, explore::Session& session, const plan::Wi
     explore::Execution execution(context, task.plan, task.code, chosen, strategies, coverage);
     execution.assume();
     if (context.assumptionFailed) return Replay{false, {}};
+    const std::uint64_t decisions = session.terms.roundedDecisions();
     execution.run([&](explore::World& world) {
-      if (world.isComplete && !context.isDoomed())
-        judgeGoals(task, context, Goals(task, context, execution, world));
+      const bool mayBeTipped = strictness == Strictness::BeyondRounding &&
+                               resultView(task) == term::View::Real &&
+                               session.terms.roundedDecisions() != decisions;
+      if (world.isComplete && !context.isDoomed() && !mayBeTipped)
+        judgeGoals(task, context, Goals(task, context, execution, world), strictness);
       if (sink && watcher == observer)
         sink(gatherEvidence(task, context, execution, chosen, world));
       return true;
@@ -209,14 +122,15 @@ Replay replayWitness(const Task& task, explore::Session& session, const plan::Wi
   return replay;
 }
 
+}  // namespace
+
+Replay replayWitness(const Task& task, explore::Session& session, const plan::Witness& witness,
+                     explore::Observer* observer, const EvidenceSink& sink) {
+  return replayAs(Strictness::Exact, task, session, witness, observer, sink);
+}
+
 Replay replayForFaults(const Task& task, explore::Session& session, const plan::Witness& witness) {
-  Replay replay = replayWitness(task, session, witness);
-  if (resultView(task) == term::View::Real && usesFloats(task)) {
-    std::erase_if(replay.sightings, [](const Sighting& sighting) {
-      return sighting.key.kind == plan::Kind::WrongResult;
-    });
-  }
-  return replay;
+  return replayAs(Strictness::BeyondRounding, task, session, witness, nullptr, {});
 }
 
 }  // namespace clprove::prove

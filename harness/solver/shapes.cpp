@@ -85,6 +85,10 @@ struct Shapes::State {
         } else if (key[4] == 0) {
           key[1] = cells++;
           key[2] = 0;
+        } else {
+          const std::uint64_t index = store.immediate(term);
+          key[1] = static_cast<std::uint32_t>(index);
+          key[2] = static_cast<std::uint32_t>(index >> 32U);
         }
       } else if (node.op != Op::Const) {
         key = {key[0], visits.get(node.a).shape, visits.get(node.b).shape,

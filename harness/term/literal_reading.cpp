@@ -1,5 +1,7 @@
 #include "term/literal_reading.hpp"
 
+#include <array>
+
 #include "term/float_bits.hpp"
 #include "term/function.hpp"
 #include "term/normal/coefficients.hpp"
@@ -28,16 +30,37 @@ bool passesOn(const Store& store, const Node& node) {
 }  // namespace
 
 Term LiteralReading::literal(Term constant) {
-  Term& known = literals_[constant];
-  if (known != kNone) return known;
   const Type type = store_.type(constant);
   const std::uint64_t bits = store_.immediate(constant);
-  if (!isFinite(type, bits)) return known = constant;
+  if (!isFinite(type, bits)) return constant;
   normal::Rationals rationals;
   const normal::Coefficient intended = rationals.ofLiteral(type, bits);
-  if (intended == rationals.ofFloat(type, bits)) return known = constant;
+  if (intended == rationals.ofFloat(type, bits)) return constant;
   const Term exact = rationals.toTerm(store_, intended);
-  return known = type == kF64 ? exact : store_.verbatim(Op::FToF, type, exact);
+  return type == kF64 ? exact : store_.verbatim(Op::FToF, type, exact);
+}
+
+Term LiteralReading::asOperand(Term root) {
+  demand(stack_, root, [this](Term term) {
+    if (operands_.get(term) != kNone) return kNone;
+    const Node& node = store_.node(term);
+    Term image = node.op == Op::Const ? literal(term) : term;
+    if (node.op == Op::Ite) {
+      const Node& test = store_.node(node.a);
+      std::array<Term, 2> arms{node.b, node.c};
+      for (Term& arm : arms) {
+        // A bound, as in a clamp, stays what it is compared with.
+        if ((test.op == Op::FLt || test.op == Op::FLe) && (arm == test.a || arm == test.b))
+          continue;
+        if (operands_.get(arm) == kNone) return arm;
+        arm = operands_.get(arm);
+      }
+      image = store_.verbatim(Op::Ite, node.type, node.a, arms[0], arms[1]);
+    }
+    operands_[term] = image;
+    return kNone;
+  });
+  return operands_.get(root);
 }
 
 /// A test of the value that is chosen, as in a maximum, must see that value as it is restated.
@@ -62,13 +85,13 @@ Term LiteralReading::step(Term term) {
     Term& part = parts[i];
     if (i == 0 && node.op == Op::Ite && node.type.isFloat()) {
       if (const Term needed = restateTest(node, part); needed != kNone) return needed;
-    } else if (store_.isConstant(part)) {
-      if (isArithmetic(node.op)) part = literal(part);
-    } else if (images_.get(part) == kNone) {
-      return part;
-    } else {
+      continue;
+    }
+    if (!store_.isConstant(part)) {
+      if (images_.get(part) == kNone) return part;
       part = images_.get(part);
     }
+    if (isArithmetic(node.op)) part = asOperand(part);
   }
   // Verbatim, since folding would go by rounded bits.
   images_[term] = parts == operands(node)

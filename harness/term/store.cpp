@@ -99,6 +99,7 @@ struct Store::Tables {
   TermMap<std::uint64_t> groundBits;
   const rewrite::RulesByOp& rules = rewrite::rulesByOp();
   unsigned rewriteDepth = 0;
+  std::uint64_t roundedDecisions = 0;
 };
 
 void Store::addChunk(Chunk chunk) {
@@ -223,6 +224,8 @@ std::uint64_t Store::groundBits(Term term) const {
   return isConstant(term) ? immediate(term) : tables_->groundBits.get(term);
 }
 
+std::uint64_t Store::roundedDecisions() const { return tables_->roundedDecisions; }
+
 Term Store::fold(const Node& wanted) {
   bool allConstant = true;
   for (const Term operand : operands(wanted)) {
@@ -238,7 +241,10 @@ Term Store::fold(const Node& wanted) {
                                         operation.aux, operation.a, operation.b, operation.c);
   const Folding folding = foldingOf(operation, bits, allConstant);
   if (folding == Folding::Never) return kNone;
-  if (folding == Folding::ToConstant) return constant(wanted.type, bits);
+  if (folding == Folding::ToConstant) {
+    tables_->roundedDecisions += allConstant ? 0 : 1;
+    return constant(wanted.type, bits);
+  }
   const Term term = intern(wanted);
   chunks_[term >> kChunkBits].nodes[term % kChunkSize].flags |= kGround;
   tables_->groundBits[term] = bits;

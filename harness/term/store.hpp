@@ -121,6 +121,8 @@ class Store {
   }
   /// The IEEE bits of a Const or a kGround term.
   [[nodiscard]] std::uint64_t groundBits(Term term) const;
+  /// How often a rounded value has been folded by its bits into a truth or a whole number.
+  [[nodiscard]] std::uint64_t roundedDecisions() const;
   /// The number of nodes. Indices have gaps, and go higher.
   [[nodiscard]] std::size_t size() const { return size_; }
 

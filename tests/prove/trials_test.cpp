@@ -31,6 +31,14 @@ TEST_CASE("trials reach a fault that only the last case has") {
 
 TEST_CASE("trials do not take rounding for a wrong result") {
   CHECK(scout("if (i < n) out[i] = in[i] * 0.1f;").empty());
+  CHECK(scout("if (i < n) out[i] = (in[i] + 1e6f) * 0.1f - 1e5f;").empty());
+  CHECK(scout("if (i < n) out[i] = in[i] + 1e9f - 1e9f == in[i] ? in[i] / 10 : 0;").empty());
+}
+
+TEST_CASE("trials show a float result that is wrong by more than rounding") {
+  const auto sightings = scout("if (i < n) out[i] = in[i] * 0.11f;");
+  REQUIRE(sightings.size() == 1);
+  CHECK(sightings[0].key.kind == plan::Kind::WrongResult);
 }
 
 }  // namespace

@@ -136,6 +136,9 @@ bool Execution::runFrom(std::size_t position, World& world,
     const std::uint32_t number = order_[position];
     const Role role = plan_.launches[number].role;
     if (role == Role::Postcondition && !world.isComplete) continue;
+    // Some of the groups give no result to compare.
+    if (role == Role::Reference && context_.isReplay() && !context_.witness->groups.empty())
+      continue;
     const auto memoryOf = [&](World& where) -> std::vector<Storage>& {
       return role == Role::Reference ? where.reference : where.buffers;
     };

@@ -156,7 +156,7 @@ class Attempter {
            .help = "try a smaller launch, ranges for the inputs, or a longer --timeout"});
       return false;
     }
-    const std::size_t failed = firstFailure(goals, answer.witness);
+    const std::size_t failed = firstFailure(goals, answer);
     const solver::Equation& goal = goals.open()[failed];
     const Term differs =
         terms.both(context_.path, terms.compare(term::Op::Ne, goal.actual, goal.expected));
@@ -172,14 +172,14 @@ class Attempter {
     return context_.tolerates(key);
   }
 
-  std::size_t firstFailure(const Goals& goals, const term::Assignment& witness) {
-    term::Evaluator ieee(context_.terms, witness);
-    term::ExactEvaluator exact(context_.terms, witness);
-    for (std::size_t at = 0; at < goals.open().size(); ++at) {
+  std::size_t firstFailure(const Goals& goals, const Answer& answer) {
+    term::Evaluator ieee(context_.terms, answer.witness);
+    term::ExactEvaluator exact(context_.terms, answer.witness);
+    for (std::size_t at = answer.firstOpen; at < goals.open().size(); ++at) {
       const Term same = context_.terms.eq(goals.open()[at].actual, goals.open()[at].expected);
       if (task_.settings.exactFloats ? ieee(same) == 0 : exact.integer(same) == 0) return at;
     }
-    return 0;
+    return answer.firstOpen;
   }
 
   plan::Witness witnessFrom(term::Assignment inputs, const std::vector<plan::Turn>& schedule) {

@@ -1,5 +1,7 @@
 #include "solver/solver.hpp"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -10,6 +12,7 @@
 #include "solver/portfolio.hpp"
 #include "solver/recent.hpp"
 #include "solver/samples.hpp"
+#include "solver/shapes.hpp"
 #include "solver/shrink.hpp"
 #include "term/evaluate.hpp"
 #include "term/literal_reading.hpp"
@@ -59,6 +62,7 @@ struct Solver::State {
   std::optional<Assumptions> indexed;
   std::array<PerView, 2> views;
   RecentWitnesses recent{store};
+  Shapes shapes{store};
   term::LiteralReading literals{store};
   Statistics statistics;
 
@@ -163,9 +167,14 @@ struct Solver::State {
                           {view, workspace.options.seed, kSamples});
   }
 
+  bool followsByAlgebra(const Equation& equation, View view) {
+    return equation.actual == equation.expected ||
+           (!workspace.options.audit &&
+            portfolio(view).normalForms().equal(equation.actual, equation.expected));
+  }
+
   Answer anyDiffer(std::span<const Equation> equations, View view) {
-    const bool isAudit = workspace.options.audit;
-    if (!isAudit) {
+    if (!workspace.options.audit) {
       term::NormalForms& normalForms = portfolio(view).normalForms();
       for (const Equation& equation : equations) {
         if (equation.actual == equation.expected) continue;
@@ -173,18 +182,53 @@ struct Solver::State {
         normalForms.announce(equation.expected);
       }
     }
-    std::vector<Equation> open;
-    for (std::size_t i = 0; i < equations.size(); ++i) {
-      const auto& [actual, expected] = equations[i];
-      if (actual == expected || (!isAudit && portfolio(view).normalForms().equal(actual, expected)))
-        continue;
-      open.push_back(equations[i]);
-      if (open.size() > 1) continue;
-      if (auto witness = sampleFirst(equations.subspan(i), view))
-        return complete(std::move(*witness), view);
+    std::size_t first = 0;
+    while (first < equations.size() && followsByAlgebra(equations[first], view)) ++first;
+    Answer answer = decideFromOpen(equations.subspan(first), view);
+    answer.firstOpen = first;
+    if (answer.status == Status::Impossible && !workspace.options.audit)
+      statistics.equationsByNormalForm += first;
+    return answer;
+  }
+
+  /// What algebra leaves of some equations, of which it has failed on the first.
+  struct Remainder {
+    std::vector<Equation> distinct;  ///< Each of the others is one of these with other cells.
+    std::size_t count = 0;
+  };
+
+  Remainder remainderOf(std::span<const Equation> equations, View view) {
+    Remainder remainder;
+    absl::flat_hash_set<std::uint64_t> openShapes;
+    // Equations that share most of their terms would take quadratic time, so there is a limit.
+    constexpr std::int64_t kCreditOfEach = 64;
+    std::int64_t credit =
+        workspace.options.audit ? -1 : 4 * static_cast<std::int64_t>(store.size());
+    const auto shapeOf = [&](const Equation& equation) -> std::optional<std::uint64_t> {
+      if (credit < 0) return std::nullopt;
+      credit += kCreditOfEach;
+      return shapes.of(assumptions().about(differ(store, equation, view)), credit);
+    };
+    bool isOpen = false;
+    for (const Equation& equation : equations) {
+      // Neighbours are alike, so what settled the last one is tried first.
+      std::optional<std::uint64_t> shape = isOpen ? shapeOf(equation) : std::nullopt;
+      isOpen = (shape && openShapes.contains(*shape)) || remainder.count == 0 ||
+               !followsByAlgebra(equation, view);
+      if (!isOpen) continue;
+      ++remainder.count;
+      if (!shape) shape = shapeOf(equation);
+      if (!shape || openShapes.insert(*shape).second) remainder.distinct.push_back(equation);
     }
+    return remainder;
+  }
+
+  Answer decideFromOpen(std::span<const Equation> equations, View view) {
+    if (auto witness = sampleFirst(equations, view)) return complete(std::move(*witness), view);
+    const bool isAudit = workspace.options.audit;
+    const Remainder open = remainderOf(equations, view);
     const std::uint64_t queriesBefore = workspace.session.queries();
-    std::span<const Equation> rest = open;
+    std::span<const Equation> rest = open.distinct;
     if (!isAudit) {
       if (auto witness = proveInPieces(rest, view)) return {Status::Possible, std::move(*witness)};
     }
@@ -193,7 +237,7 @@ struct Solver::State {
     Answer answer = decide(conditions, view, Effort::Full, isAudit);
     if (answer.status == Status::Impossible) {
       const bool usedZ3 = isAudit || workspace.session.queries() != queriesBefore;
-      const std::size_t byZ3 = usedZ3 ? open.size() : 0;
+      const std::size_t byZ3 = usedZ3 ? open.count : 0;
       statistics.equationsByZ3 += byZ3;
       if (!isAudit) statistics.equationsByNormalForm += equations.size() - byZ3;
     }
@@ -245,16 +289,21 @@ Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
   State& state = *state_;
   Answer byBits = state.anyDiffer(equations, view);
   if (byBits.status != Status::Possible || view == View::Ieee) return byBits;
+  equations = equations.subspan(byBits.firstOpen);
   // The sides may differ only by what the compiler's rounding did to a constant.
   std::vector<Equation> restated;
   restated.reserve(equations.size());
   bool hasLiterals = false;
+  term::ExactEvaluator exact(state.store, byBits.witness);
   for (const auto& [actual, expected] : equations) {
     restated.push_back({state.literals(actual), state.literals(expected)});
+    if (exact.integer(differ(state.store, restated.back(), View::Real)) == std::uint64_t{1})
+      return byBits;
     hasLiterals |= restated.back().actual != actual || restated.back().expected != expected;
   }
-  if (!hasLiterals || showsDifference(state.store, restated, byBits.witness)) return byBits;
+  if (!hasLiterals) return byBits;
   Answer byIntent = state.anyDiffer(restated, view);
+  byIntent.firstOpen = byBits.firstOpen;
   const bool wouldNotReplay = byIntent.status == Status::Possible &&
                               !showsDifference(state.store, equations, byIntent.witness);
   return wouldNotReplay ? std::move(byBits) : std::move(byIntent);

@@ -25,7 +25,8 @@ struct Answer {
   /// For Possible. Evaluation has confirmed it, in the view that was asked for; what could happen
   /// only through an approximation is Unknown.
   term::Assignment witness;
-  std::string reason;  ///< For Unknown.
+  std::string reason;         ///< For Unknown.
+  std::size_t firstOpen = 0;  ///< For equations: those before this one always hold.
 };
 
 /// What the kernel computed and what it should have, of one type.

@@ -75,6 +75,27 @@ TEST_CASE(
   CHECK(byOneGroup > count / 8);
 }
 
+TEST_CASE("a wrong result has the same timeline from its own group as from all") {
+  driver::Compiler compiler;
+  const auto agrees = [&](const std::string& body) {
+    Check check(compiler,
+                "kernel void k(global int* in, global int* out) { int i = get_global_id(0); " +
+                    body +
+                    "} void ref(global int* in, global int* out) {"
+                    "  for (int i = 0; i < 16; i++) out[i] = in[i]; }",
+                "--kernel k --global 16 --local 4 --buffer in=17 --buffer out=16 --against ref");
+    check.largeFrom = kNever;
+    const plan::Result every = check.prove();
+    REQUIRE(summaryOf(every) == "refuted wrong-result");
+    REQUIRE(every.findings[0].explanation.timelines.size() == 1);
+    check.largeFrom = 0;
+    return plan::encode(check.prove()) == plan::encode(every);
+  };
+  CHECK(agrees("out[i] = in[i] + (i == 9);"));
+  // What group 2 stores rests on the groups before it.
+  CHECK(agrees("int t = atomic_inc(in + 16); out[i] = in[i] + (i == 9) * t;"));
+}
+
 TEST_CASE("a fault among a billion work-items is found and replayed in the groups that have it") {
   driver::Compiler compiler;
   const Check check(compiler,

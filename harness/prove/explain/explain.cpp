@@ -1,11 +1,14 @@
 #include "prove/explain/explain.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 #include "prove/explain/outcomes.hpp"
 #include "prove/explain/switches.hpp"
 #include "prove/explain/timeline.hpp"
 #include "prove/explain/wrong_sum.hpp"
+#include "prove/goals.hpp"
 #include "support/error.hpp"
 
 namespace clprove::prove {
@@ -15,6 +18,7 @@ using plan::Witness;
 
 constexpr std::size_t kMostLanes = 4;
 constexpr std::uint64_t kMostInterleaved = 256;
+constexpr std::uint64_t kItemsWorthNarrowing = 1 << 13;
 
 /// Finds the last write of a kernel to the cell of a given name.
 class LastWrite : public AccessObserver {
@@ -28,11 +32,13 @@ class LastWrite : public AccessObserver {
     culprit = {access.workItem, *access.site};
     launch = access.launch;
     offset = access.offset;
+    value = access.after();
   }
 
   std::optional<Focus::Culprit> culprit;
   std::uint32_t launch = 0;
   std::int64_t offset = 0;
+  std::string value;
 
  private:
   const plan::Plan& plan_;
@@ -50,24 +56,20 @@ class Explainer {
 
   /// Only schedules that give the very same finding are taken, so its text stays true.
   void simplifySchedule() {
-    witness_ = withFewerSwitches(witness_, [&](const Witness& candidate) {
-      const std::vector<explore::Sighting> seen = replay_(candidate, nullptr);
-      return std::any_of(seen.begin(), seen.end(), [&](const explore::Sighting& other) {
-        return other.key == sighting_.key && other.workItems == sighting_.workItems &&
-               other.finding.message == finding_.message &&
-               actualValues(other.finding) == actualValues(finding_);
-      });
-    });
+    witness_ = withFewerSwitches(witness_, [&](const Witness& other) { return shows(other); });
   }
 
   void addTimelines() {
     const std::optional<Focus> focus = chooseFocus();
     if (!focus) return;
-    const Selection selection = selectEvents(*focus, witness_, replay_);
+    // A wrong result needs all the groups, and its timeline only its own.
+    const Witness shown = narrowed(*focus);
+    if (finding_.kind != plan::Kind::WrongResult) witness_ = shown;
+    const Selection selection = selectEvents(*focus, shown, replay_);
     if (finding_.kind == plan::Kind::DataRace && focus->culprits.size() == 2 &&
         selection.firstCulprit && addBothOrders(*focus, *selection.firstCulprit))
       return;
-    plan::Timeline timeline = recordTimeline(*focus, selection, finding_, witness_, replay_);
+    plan::Timeline timeline = recordTimeline(*focus, selection, finding_, shown, replay_);
     if (!timeline.steps.empty()) finding_.explanation.timelines = {std::move(timeline)};
   }
 
@@ -80,7 +82,57 @@ class Explainer {
     return values;
   }
 
-  [[nodiscard]] std::optional<Focus> chooseFocus() const {
+  [[nodiscard]] bool shows(const Witness& candidate) const {
+    const std::vector<explore::Sighting> seen = replay_(candidate, nullptr);
+    return std::any_of(seen.begin(), seen.end(), [&](const explore::Sighting& other) {
+      return other.key == sighting_.key && other.workItems == sighting_.workItems &&
+             other.finding.message == finding_.message &&
+             actualValues(other.finding) == actualValues(finding_);
+    });
+  }
+
+  [[nodiscard]] explore::Grid gridOf(std::uint32_t launch) const {
+    return {task_.plan.launches[launch].geometry, witness_.dispatch.localSizes.at(launch),
+            witness_.dispatch.subGroupSize};
+  }
+
+  [[nodiscard]] bool suitsNarrowing(std::uint32_t launch) const {
+    return launch == wrongResultKey(task_).launch && witness_.schedule.empty() &&
+           witness_.groups.empty() &&
+           gridOf(launch).itemCount() >= task_.largeFrom.value_or(kItemsWorthNarrowing);
+  }
+
+  [[nodiscard]] LastWrite lastWrite(const Witness& witness) const {
+    LastWrite last(task_.plan, finding_.explanation.mismatches.front().name);
+    replay_(witness, &last);
+    return last;
+  }
+
+  /// Naming every group spares a replay the references.
+  [[nodiscard]] Witness kernelsAlone() const {
+    Witness witness = witness_;
+    if (const std::uint32_t launch = wrongResultKey(task_).launch; suitsNarrowing(launch)) {
+      witness.groups.resize(gridOf(launch).groupCount());
+      std::iota(witness.groups.begin(), witness.groups.end(), 0);
+    }
+    return witness;
+  }
+
+  /// The witness with only the groups in focus, if the launch is large and they alone do the same.
+  [[nodiscard]] Witness narrowed(const Focus& focus) const {
+    if (!suitsNarrowing(focus.launch)) return witness_;
+    std::set<std::uint64_t> groups;
+    for (const std::uint64_t workItem : focus.workItems)
+      groups.insert(focus.grid.groupOf(workItem));
+    Witness narrow = witness_;
+    narrow.groups.assign(groups.begin(), groups.end());
+    const bool doesTheSame = finding_.explanation.mismatches.empty()
+                                 ? shows(narrow)
+                                 : lastWrite(narrow).value == lastValue_;
+    return doesTheSame ? narrow : witness_;
+  }
+
+  std::optional<Focus> chooseFocus() {
     std::uint32_t launch = sighting_.key.launch;
     std::vector<std::uint64_t> workItems = sighting_.workItems;
     std::vector<Focus::Culprit> culprits;
@@ -89,9 +141,9 @@ class Explainer {
       for (std::size_t i = 0; i < std::min(workItems.size(), finding_.labels.size()); ++i)
         culprits.push_back({workItems[i], finding_.labels[i].site});
     } else if (!finding_.explanation.mismatches.empty()) {
-      LastWrite last(task_.plan, finding_.explanation.mismatches.front().name);
-      replay_(witness_, &last);
+      const LastWrite last = lastWrite(kernelsAlone());
       if (!last.culprit) return std::nullopt;
+      lastValue_ = last.value;
       launch = last.launch;
       offset = last.offset;
       culprits = {*last.culprit};
@@ -108,10 +160,7 @@ class Explainer {
     const std::uint64_t faulty = workItems.front();
     std::sort(workItems.begin(), workItems.end());
     workItems.erase(std::unique(workItems.begin(), workItems.end()), workItems.end());
-    const explore::Grid grid(task_.plan.launches[launch].geometry,
-                             witness_.dispatch.localSizes.at(launch),
-                             witness_.dispatch.subGroupSize);
-    return Focus{sighting_.key, launch, grid, workItems, faulty, culprits, offset};
+    return Focus{sighting_.key, launch, gridOf(launch), workItems, faulty, culprits, offset};
   }
 
   /// The other way round; then step by step, which loses an update where any order would not.
@@ -168,6 +217,7 @@ class Explainer {
   Witness& witness_;
   const Task& task_;
   const Replayer& replay_;
+  std::string lastValue_;  ///< What the last write to a wrong cell stores.
 };
 
 }  // namespace

@@ -146,7 +146,8 @@ growth() {
     done
     for factor in ${FACTORS:-1 10 100}; do
       seconds=$(median "${times[$factor]}")
-      row "$name" "${factor}x" "$seconds" "$(calculate %.1f "$seconds / ${first:=$seconds}")" \
+      first=${first:-$seconds}
+      row "$name" "${factor}x" "$seconds" "$(calculate %.1f "$seconds / $first")" \
         "${peaks[$factor]}" "${outcomes[$factor]}"
     done
   done

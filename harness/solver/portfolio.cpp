@@ -11,6 +11,7 @@
 #include "solver/choices.hpp"
 #include "solver/exchanges.hpp"
 #include "solver/logic.hpp"
+#include "solver/positions.hpp"
 #include "solver/samples.hpp"
 #include "solver/shapes.hpp"
 #include "solver/sweep.hpp"
@@ -98,7 +99,10 @@ class Portfolio::State {
     if (sample(questions, isQuick ? kQuickSamples : kSamples, &anchor)) return found();
 
     std::vector<Group> groups = grouped(questions);
-    for (Group& group : groups) rewrite(group);
+    for (Group& group : groups) {
+      rewrite(group);
+      if (!isQuick && !isAudit_) dropEqualPositions(store_, budget, group.conditions);
+    }
     const std::span<const Round> rounds = isQuick ? std::span<const Round>(kQuickRounds) : kRounds;
     for (std::size_t round = 0; round < rounds.size() && !groups.empty(); ++round) {
       reason_.clear();

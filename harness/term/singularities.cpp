@@ -106,9 +106,41 @@ Term Singularities::outsideDomain(const Node& call) {
   }
 }
 
+/// Whether the real is plainly not negative. Intervals cannot tell that of `dot(v, v)`, since they
+/// also hold for whatever a device makes of it.
+bool Singularities::isMadeOfSquares(Term root) {
+  demand(stack_, root, [this](Term term) {
+    if (isMadeOfSquares_.get(term)) return kNone;
+    const Node& node = store_.node(term);
+    // A maximum ignores a NaN, so that must not pass for a square.
+    bool isSo = (node.op == Op::FAbs || (node.op == Op::FMul && node.a == node.b)) &&
+                !store_.has(term, kHasNonFinite) && !restsOnBits(term);
+    std::array<Term, 2> parts{};
+    switch (node.op) {
+      case Op::Const: isSo = toDouble(node.type, store_.immediate(term)) >= 0; break;
+      case Op::FAdd:
+      case Op::FMin:
+      case Op::FMax: parts = {node.a, node.b}; break;
+      case Op::Ite: parts = {node.b, node.c}; break;
+      case Op::Reordered: parts = {node.a, node.a}; break;
+      default: break;
+    }
+    for (const Term part : parts) {
+      if (part == kNone) break;
+      if (!isMadeOfSquares_.get(part)) return part;
+      isSo = *isMadeOfSquares_.get(part);
+      if (isSo == (node.op == Op::FMax)) break;
+    }
+    isMadeOfSquares_[term] = isSo;
+    return kNone;
+  });
+  return *isMadeOfSquares_.get(root);
+}
+
 Term Singularities::ownCondition(const Node& node) {
   if (node.op == Op::FDiv) return isZero(node.b);
-  if (node.op == Op::FSqrt) return store_.compare(Op::FLt, node.a, store_.constant(node.type, 0));
+  if (node.op == Op::FSqrt && !isMadeOfSquares(node.a))
+    return store_.compare(Op::FLt, node.a, store_.constant(node.type, 0));
   return node.op == Op::Call && store_.type(node.a).isFloat() ? outsideDomain(node) : kFalse;
 }
 

@@ -33,6 +33,7 @@ class Singularities {
     return store_.has(term, kHasPartial) ? conditions_.get(term) : kFalse;
   }
   Term isZero(Term divisor);
+  bool isMadeOfSquares(Term root);
   Term outsideDomain(const Node& call);
   Term ownCondition(const Node& node);
   Term step(Term term);
@@ -40,6 +41,7 @@ class Singularities {
   Store& store_;
   TermMap<Term> conditions_;
   TermMap<std::optional<bool>> restsOnBits_;
+  TermMap<std::optional<bool>> isMadeOfSquares_;
   std::vector<Term> stack_;
 };
 

@@ -433,6 +433,26 @@ TEST_CASE_FIXTURE(Equations, "a factor moves into a maximum, and a negative one 
   CHECK_FALSE(areEqual(make(FMul, tree(FMax, in), real(3)), tree(FMax, scaled(2))));
 }
 
+TEST_CASE_FIXTURE(Equations, "a root moves into a minimum only where no member is negative") {
+  const List in = inputs(kF32, 32);
+  const auto root = [&](Term v) { return store.make(FSqrt, kF32, v); };
+  const List squares = map(in, [&](Term v) { return make(FAdd, make(FMul, v, v), real(1)); });
+  const auto residuals = forms.residuals(root(tree(FMin, squares)), tree(FMin, map(squares, root)));
+  REQUIRE(residuals);
+  CHECK(residuals->empty());
+  CHECK_FALSE(forms.residuals(root(tree(FMax, in)), tree(FMax, map(in, root))));
+}
+
+TEST_CASE_FIXTURE(Equations, "a remainder of 64 bits keeps the whole of its modulus") {
+  const List bytes = map(inputs(kI8, 16), [&](Term v) { return store.resize(v, kI64, false); });
+  const auto reduced = [&](std::int64_t modulus) {
+    return tree(
+        bytes, [&](Term a, Term b) { return make(URem, make(Add, a, b), integer(modulus, kI64)); });
+  };
+  CHECK(forms.equal(reduced(7), make(URem, tree(Add, bytes), integer(7, kI64))));
+  CHECK_FALSE(forms.equal(reduced(7), reduced((std::int64_t{1} << 32) + 7)));
+}
+
 TEST_CASE_FIXTURE(Equations, "a sum may be reduced or saturated at every step, unless it wraps") {
   const List in = inputs(kI32, 64);
   const Term total = tree(Add, map(in, [&](Term v) { return store.resize(v, kI64, false); }));

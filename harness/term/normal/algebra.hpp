@@ -94,9 +94,10 @@ class Algebra {
   // sets.cpp
   /// A minimum, maximum or bitwise operation. Reals must not be NaN.
   Expr gather(Op op, Type type, std::span<const Expr> operands);
-  /// A multiple of a real minimum or maximum, as one of the multiples of its members; kNoExpr
-  /// if one may be infinite.
-  Expr scaleSet(Expr set, Coefficient factor);
+
+  // monotone.cpp
+  /// Both as minima, or both as maxima, in one order, if each is a monotone function of such a set.
+  std::optional<std::array<Expr, 2>> asExtrema(Expr x, Expr y);
 
   // choices.cpp
   /// `isNumeric` says that the arms are integers or finite reals.
@@ -117,6 +118,7 @@ class Algebra {
     Expr exponent;
   };
   struct SetParts;
+  struct Extremum;
 
   std::optional<Expr> foldReal(const Node& node, Expr operand);
 
@@ -165,6 +167,13 @@ class Algebra {
   void addToSet(SetParts& set, Expr guard, Expr x);
   Expr finishSet(SetParts& set);
   Expr extendSet(Expr condition, Expr larger, Expr smaller);
+
+  [[nodiscard]] bool isExtremum(Expr x) const;
+  bool listMembers(Expr set, Extremum& found);
+  SignedBounds boundsOfMember(Expr integer);
+  bool reorder(Extremum& found, Op op);
+  bool openAffine(Expr sum, Extremum& found, unsigned depth);
+  bool openExtremum(Expr x, Extremum& found, unsigned depth);
 
   std::vector<Member> indicator(Expr condition, Ring ring, unsigned depth);
   Expr addGuarded(Expr base, Expr condition, Expr increment);

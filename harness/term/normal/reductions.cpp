@@ -1,5 +1,7 @@
 // Sums that saturate, or are reduced by a modulus, at every step: once at the end is enough.
 
+#include <algorithm>
+
 #include "term/normal/unfolder.hpp"
 
 namespace clprove::term::normal {
@@ -64,17 +66,16 @@ Term Unfolder::unreduced(Term root, Term modulus) {
 
 /// In 32 bits where those hold the sum, as a reference would compute it.
 Term Unfolder::reduceOnce(Op op, Term sum, Term constant) {
-  const Type wide = intervals_.of(sum).unsignedHigh <= kI32.mask() ? kI32 : kI64;
+  const std::uint64_t largest =
+      std::max(intervals_.of(sum).unsignedHigh, store_.immediate(constant));
+  const Type wide = largest <= kI32.mask() ? kI32 : kI64;
   const Term reduced =
       store_.binary(op, store_.resize(sum, wide, false), store_.resize(constant, wide, false));
   return store_.resize(reduced, store_.type(constant), false);
 }
 
 Term Unfolder::deferRemainder(const Node& node) {
-  if (node.type.bits() > kI32.bits() || !store_.isConstant(node.b) ||
-      store_.node(node.a).op != Op::Add) {
-    return kNone;
-  }
+  if (!store_.isConstant(node.b) || store_.node(node.a).op != Op::Add) return kNone;
   const Term sum = unreduced(node.a, node.b);
   return store_.node(sum).op == Op::Add ? reduceOnce(Op::URem, sum, node.b) : kNone;
 }

@@ -92,19 +92,24 @@ bool Residuals::descend(Expr x, Expr y) {
   return true;
 }
 
-/// a * max(s) + b * max(t) = 0 says that max(s) is a maximum, or a minimum, of multiples of t.
-bool Residuals::equateSets(Member x, Member y) {
-  const auto isExtremum = [&](Expr set) {
-    return table_.is(set, Kind::Collection, Op::FMax) || table_.is(set, Kind::Collection, Op::FMin);
-  };
-  if (!isExtremum(x.expr) || !isExtremum(y.expr)) return false;
-  const Ring ring = algebra_.ring(kReal);
-  const Coefficient ratio =
-      ring.multiply(y.coefficient, algebra_.rationals().inverse(x.coefficient));
-  const Expr scaled = algebra_.scaleSet(y.expr, ring.negate(ratio));
-  if (scaled == kNoExpr || !table_.is(scaled, Kind::Collection, table_[x.expr].op)) return false;
-  pending_.emplace_back(x.expr, scaled);
-  return true;
+bool Residuals::equateExtrema(Expr x, Expr y) {
+  const auto sets = algebra_.asExtrema(x, y);
+  if (sets) pending_.emplace_back((*sets)[0], (*sets)[1]);
+  return sets.has_value();
+}
+
+/// a * max(s) + b * max(t) + rest = 0 is an equation between two extrema.
+bool Residuals::isolateExtremum(Expr difference) {
+  constexpr std::size_t kMaxSummands = 5;
+  if (table_.memberCount(difference) > kMaxSummands) return false;
+  std::vector<Member> sides = algebra_.summands(difference);
+  if (sides.size() > 2)
+    std::erase_if(sides, [&](const Member& side) { return !supportOf(side.expr).hasLargePart; });
+  if (sides.size() != 2) return false;
+  const Ring ring = algebra_.ring(table_.type(difference));
+  const Coefficient sign = ring.isNegative(sides[0].coefficient) ? ring.negate(1) : 1;
+  const Expr first = algebra_.scale(sides[0].expr, ring.multiply(sign, sides[0].coefficient));
+  return equateExtrema(first, algebra_.subtract(first, algebra_.scale(difference, sign)));
 }
 
 /// A group need not be 0, only constant; its value on one input tells which constant to ask for.
@@ -123,7 +128,7 @@ bool Residuals::splitSum(Expr difference) {
     return true;
   }
 
-  if (total == 0 && members.size() == 2 && equateSets(members[0], members[1])) return true;
+  if (isolateExtremum(difference)) return true;
   const std::vector<Group> groups = groupBySupport(members);
   const Assignment sample;
   ExactEvaluator exact(store_, sample);
@@ -148,7 +153,8 @@ bool Residuals::splitSum(Expr difference) {
 
 bool Residuals::splitSets(Expr x, Expr y) {
   const Expression set = table_[x];
-  if (set.c != table_[y].c) return false;
+  const bool sharesConstant = set.c == table_[y].c;
+  if (!sharesConstant && set.op == Op::Xor) return false;
   // The coefficient tells the side.
   std::vector<Member> members;
   for (const auto& [own, other] : {std::pair{x, y}, {y, x}}) {
@@ -160,11 +166,15 @@ bool Residuals::splitSets(Expr x, Expr y) {
         members.push_back({table_.ranked(run.first + i), own});
     }
   }
+  if (members.empty() && !sharesConstant) {
+    const Expr common = table_.ranked(table_.runs(x).front().first);
+    members = {{common, x}, {common, y}};
+  }
   for (const Group& group : groupBySupport(members)) {
     if (group.size() > kMaxGroupSize) return false;
     const auto side = [&](Expr own) {
       std::vector<Expr> operands;
-      if (set.c != kNoExpr && set.op != Op::Xor) operands.push_back(set.c);
+      if (table_[own].c != kNoExpr && set.op != Op::Xor) operands.push_back(table_[own].c);
       for (const Member& member : group) {
         if (member.coefficient == own) operands.push_back(member.expr);
       }
@@ -192,8 +202,9 @@ std::optional<std::vector<Term>> Residuals::operator()(Expr x, Expr y) {
     } else if (table_.isLarge(left) || table_.isLarge(right)) {
       const bool areAlike =
           table_.is(left, Kind::Collection) && table_.is(right, Kind::Collection, table_[left].op);
-      if (!areAlike || !splitSets(left, right)) return std::nullopt;
-    } else if (!descend(left, right)) {
+      if (!(areAlike ? splitSets(left, right) : equateExtrema(left, right))) return std::nullopt;
+    } else if (!descend(left, right) &&
+               !(supportOf(left).hasLargePart && equateExtrema(left, right))) {
       demandEqual(left, right);
     }
   }

@@ -31,7 +31,8 @@ class Residuals {
   [[nodiscard]] std::vector<Group> groupBySupport(const std::vector<Member>& members) const;
 
   bool descend(Expr x, Expr y);
-  bool equateSets(Member x, Member y);
+  bool equateExtrema(Expr x, Expr y);
+  bool isolateExtremum(Expr difference);
   bool splitSum(Expr difference);
   bool splitSets(Expr x, Expr y);
   void demandEqual(Expr x, Expr y);

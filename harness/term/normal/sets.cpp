@@ -154,21 +154,6 @@ Expr Algebra::gather(Op op, Type type, std::span<const Expr> operands) {
   return finishSet(set);
 }
 
-Expr Algebra::scaleSet(Expr set, Coefficient factor) {
-  const Expression whole = table_[set];
-  const bool flips = ring(kReal).isNegative(factor);
-  const Op op = (whole.op == Op::FMax) != flips ? Op::FMax : Op::FMin;
-  const Expr neutral = identity(op, kReal);
-  SetParts scaled{op, neutral, neutral, collector(op, kReal)};
-  for (const Expr part : table_.parts(set)) {
-    if (part == kNoExpr) continue;
-    const Guarded member = splitGuard(part, identity(whole.op, kReal));
-    if (!isSurelyFinite(member.value)) return kNoExpr;
-    addToSet(scaled, member.guard, scale(member.value, factor));
-  }
-  return finishSet(scaled);
-}
-
 /// condition ? larger : smaller, if `larger` is a set that holds all of `smaller`; else kNoExpr.
 Expr Algebra::extendSet(Expr condition, Expr larger, Expr smaller) {
   const Expression whole = table_[larger];

@@ -129,23 +129,23 @@ versus() {
 # The sizes take turns, so that a slow spell of the machine weighs on all of them.
 growth() {
   local name factor reference memory round first
-  local -A times peaks outcomes
+  local -A timings peaks outcomes
   memory=$(awk -v cores="$(nproc)" '/^MemAvailable/ { print int($2 / 1024 / cores) }' /proc/meminfo)
   table 'Growth with the work, results included; median of 5 up to 10x' \
     workload work s 'times the first' MiB verdict
   for name in "${workloads[@]}"; do
     reference=$(check_lines "$name" | sed 's/.*--against //')
-    times=() first=
+    timings=() first=
     for round in {1..5}; do
       for factor in ${FACTORS:-1 10 100}; do
         ((round == 1 || factor <= 10)) || continue
         scale "$name" "$factor"
         prove "$name" "${flags[@]}" --against "$reference" --max-memory "$memory"
-        times[$factor]+="$seconds " peaks[$factor]=$mib outcomes[$factor]=$verdict
+        timings[$factor]+="$seconds " peaks[$factor]=$mib outcomes[$factor]=$verdict
       done
     done
     for factor in ${FACTORS:-1 10 100}; do
-      seconds=$(median "${times[$factor]}")
+      seconds=$(median "${timings[$factor]}")
       first=${first:-$seconds}
       row "$name" "${factor}x" "$seconds" "$(calculate %.1f "$seconds / $first")" \
         "${peaks[$factor]}" "${outcomes[$factor]}"

@@ -80,11 +80,6 @@ bool isComparison(Op op) {
          op == Op::FLe;
 }
 
-bool isExtremum(Op op) {
-  return op == Op::UMin || op == Op::UMax || op == Op::SMin || op == Op::SMax || op == Op::FMin ||
-         op == Op::FMax;
-}
-
 bool isSignedOrder(Op op) { return op == Op::Slt || op == Op::SMin || op == Op::SMax; }
 
 bool isUnsignedOrder(Op op) { return op == Op::Ult || op == Op::UMin || op == Op::UMax; }

@@ -32,7 +32,6 @@ term::Term withOperands(term::Store& store, term::Term term,
                         const std::array<term::Term, 3>& operands);
 
 bool isComparison(term::Op op);
-bool isExtremum(term::Op op);
 bool isSignedOrder(term::Op op);
 bool isUnsignedOrder(term::Op op);
 /// The condition and the arms of an Ite, and also of an extended condition.

@@ -90,6 +90,11 @@ enum class Op : std::uint8_t {
 
 inline constexpr unsigned kOpCount = static_cast<unsigned>(Op::Call) + 1;
 
+constexpr bool isExtremum(Op op) {
+  return op == Op::UMin || op == Op::UMax || op == Op::SMin || op == Op::SMax || op == Op::FMin ||
+         op == Op::FMax;
+}
+
 enum class Rounding : std::uint8_t { NearestEven, TowardZero, Up, Down, NearestAway };
 
 /// How floats are read. Safety is proved for IEEE values; results over the reals, where inputs

@@ -8,59 +8,14 @@
 #include <random>
 #include <vector>
 
+#include "equations.hpp"
 #include "term/evaluate.hpp"
 #include "term/function.hpp"
 #include "term/traverse.hpp"
-#include "terms.hpp"
 
 namespace clprove::term::test {
-namespace {
 
 using enum Op;
-using List = std::vector<Term>;
-
-struct Equations : Terms {
-  Budget budget;
-  NormalForms forms{store, View::Real, budget};
-  Term x = scalar("x", kF32);
-  Term y = scalar("y", kF32);
-  Term z = scalar("z", kF32);
-
-  List inputs(Type type, std::size_t count) {
-    const SymbolId symbol = array("in", type);
-    List cells;
-    for (std::size_t i = 0; i < count; ++i) cells.push_back(store.input(symbol, i));
-    return cells;
-  }
-  Term loop(Op op, Term start, const List& values) {
-    for (const Term value : values) start = make(op, start, value);
-    return start;
-  }
-  /// The count is a power of two.
-  template <typename Combine>
-  Term tree(List values, Combine combine) {
-    for (std::size_t stride = values.size() / 2; stride > 0; stride /= 2) {
-      for (std::size_t i = 0; i < stride; ++i) values[i] = combine(values[i], values[i + stride]);
-    }
-    return values[0];
-  }
-  Term tree(Op op, const List& values) {
-    return tree(values, [&](Term a, Term b) { return make(op, a, b); });
-  }
-  template <typename Function>
-  List map(List values, Function function) {
-    for (Term& value : values) value = function(value);
-    return values;
-  }
-  Term call(Function function, Term a) {
-    return store.make(Call, store.type(a), a, kNone, kNone, static_cast<std::uint8_t>(function));
-  }
-  Term isBelow(std::size_t i, Term n) {
-    return make(Slt, integer(static_cast<std::int64_t>(i)), n);
-  }
-};
-
-}  // namespace
 
 TEST_CASE_FIXTURE(Equations, "a tree is its loop, for every associative operator") {
   const List ints = inputs(kI32, 64);
@@ -227,17 +182,6 @@ TEST_CASE_FIXTURE(Equations, "a number that is left under a guard stays a factor
   CHECK(forms.equal(product, store.ite(guard, make(FAdd, x, x), real(0))));
 }
 
-TEST_CASE_FIXTURE(Equations, "sums of differently written terms leave one residual an element") {
-  const List in = inputs(kI32, 32);
-  const Term halves = tree(Add, map(in, [&](Term v) { return make(AShr, v, integer(1)); }));
-  const Term quotients =
-      loop(Add, integer(0), map(in, [&](Term v) { return make(SDiv, v, integer(2)); }));
-  const auto residuals = forms.residuals(halves, quotients);
-  REQUIRE(residuals);
-  CHECK(residuals->size() == in.size());
-  CHECK(reachable(store, {residuals->data(), 1}).size() < 10);
-}
-
 TEST_CASE_FIXTURE(Equations, "what may be infinite does not cancel") {
   const Term risky = store.ite(make(FLt, x, y), real(HUGE_VAL), z);
   CHECK_FALSE(forms.equal(make(FSub, risky, risky), real(0)));
@@ -339,21 +283,6 @@ TEST_CASE_FIXTURE(Equations, "normalize decides conditions and keeps types") {
   CHECK(forms.normalize(risky) == risky);
 }
 
-TEST_CASE_FIXTURE(Equations, "a residual of two sets takes each side's own members") {
-  for (const Op op : {SMax, UMin, And, Or, Xor}) {
-    CAPTURE(info(op).name);
-    const List in = inputs(kI32, 32);
-    const Term stepped = tree(op, map(in, [&](Term v) { return make(Add, v, integer(1)); }));
-    const auto residuals = forms.residuals(stepped, tree(op, in));
-    REQUIRE(residuals);
-    // No element equals its successor, whichever of the two would win.
-    for (const std::uint64_t value : {4, 5, 7, -1}) {
-      Evaluator evaluate(store, [&](SymbolId, std::uint64_t) { return value; });
-      CHECK(std::ranges::all_of(*residuals, [&](Term one) { return evaluate(one) != 0; }));
-    }
-  }
-}
-
 TEST_CASE_FIXTURE(Equations, "a test for an infinity or NaN stays where it may succeed") {
   const auto ifFinite = [&](Term v) {
     return store.ite(make(FLt, make(FAbs, v), real(HUGE_VAL)), v, real(0));
@@ -416,31 +345,6 @@ TEST_CASE_FIXTURE(Equations, "a sum that is rescaled only at a new maximum is a 
   CHECK_FALSE(forms.equal(make(FSub, log(around(y)), y), plain));
   CHECK(forms.equal(log(make(FDiv, power(x, y), around(y))), make(FSub, x, plain)));
   CHECK_FALSE(forms.equal(log(make(FDiv, power(x, y), around(y))), make(FAdd, x, plain)));
-}
-
-TEST_CASE_FIXTURE(Equations, "a factor moves into a maximum, and a negative one turns it round") {
-  const List in = inputs(kF32, 32);
-  const auto scaled = [&](double by) {
-    return map(in, [&](Term v) { return make(FMul, v, real(by)); });
-  };
-  const auto areEqual = [&](Term a, Term b) {
-    const auto residuals = forms.residuals(a, b);
-    return residuals && residuals->empty();
-  };
-  CHECK(areEqual(make(FMul, tree(FMax, in), real(3)), tree(FMax, scaled(3))));
-  CHECK(areEqual(make(FNeg, tree(FMax, scaled(-1))), tree(FMin, in)));
-  CHECK_FALSE(areEqual(make(FNeg, tree(FMax, scaled(-1))), tree(FMax, in)));
-  CHECK_FALSE(areEqual(make(FMul, tree(FMax, in), real(3)), tree(FMax, scaled(2))));
-}
-
-TEST_CASE_FIXTURE(Equations, "a root moves into a minimum only where no member is negative") {
-  const List in = inputs(kF32, 32);
-  const auto root = [&](Term v) { return store.make(FSqrt, kF32, v); };
-  const List squares = map(in, [&](Term v) { return make(FAdd, make(FMul, v, v), real(1)); });
-  const auto residuals = forms.residuals(root(tree(FMin, squares)), tree(FMin, map(squares, root)));
-  REQUIRE(residuals);
-  CHECK(residuals->empty());
-  CHECK_FALSE(forms.residuals(root(tree(FMax, in)), tree(FMax, map(in, root))));
 }
 
 TEST_CASE_FIXTURE(Equations, "a remainder of 64 bits keeps the whole of its modulus") {

@@ -168,9 +168,7 @@ class Algebra {
   Expr finishSet(SetParts& set);
   Expr extendSet(Expr condition, Expr larger, Expr smaller);
 
-  [[nodiscard]] bool isExtremum(Expr x) const;
   bool listMembers(Expr set, Extremum& found);
-  SignedBounds boundsOfMember(Expr integer);
   bool reorder(Extremum& found, Op op);
   bool openAffine(Expr sum, Extremum& found, unsigned depth);
   bool openExtremum(Expr x, Extremum& found, unsigned depth);

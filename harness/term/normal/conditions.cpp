@@ -26,6 +26,10 @@ Expr Algebra::negate(Expr condition) {
 
 Algebra::SignedBounds Algebra::boundsOfAtom(Expr integer) {
   const Expression x = table_[integer];
+  if (x.kind == Kind::Number) {
+    const std::int64_t value = signExtend(table_.value(integer), x.type.bits());
+    return {value, value};
+  }
   SignedBounds bounds{-greatest(x.type) - 1, greatest(x.type)};
   if (table_.is(integer, Kind::Apply, Op::ZExt)) {
     bounds = {0, static_cast<std::int64_t>(table_.type(x.a).mask())};

@@ -28,12 +28,6 @@ struct Algebra::Extremum {
   std::vector<Guarded> members;
 };
 
-bool Algebra::isExtremum(Expr x) const {
-  const Op op = table_[x].op;
-  return table_.is(x, Kind::Collection) &&
-         ((op >= Op::UMin && op <= Op::SMax) || op == Op::FMin || op == Op::FMax);
-}
-
 bool Algebra::listMembers(Expr set, Extremum& found) {
   found = {table_[set].op, {}};
   const Expr neutral = identity(found.op, table_.type(set));
@@ -46,19 +40,13 @@ bool Algebra::listMembers(Expr set, Extremum& found) {
                              [&](Guarded member) { return isSurelyFinite(member.value); });
 }
 
-Algebra::SignedBounds Algebra::boundsOfMember(Expr integer) {
-  if (!table_.is(integer, Kind::Number)) return boundsOf(integer);
-  const std::int64_t value = signExtend(table_.value(integer), table_.type(integer).bits());
-  return {value, value};
-}
-
 /// The signed order and the unsigned one agree on what is not negative.
 bool Algebra::reorder(Extremum& found, Op op) {
   if (found.op == op) return true;
   if (isMaximum(found.op) != isMaximum(op)) return false;
   found.op = op;
   return std::ranges::all_of(found.members,
-                             [&](Guarded member) { return boundsOfMember(member.value).low >= 0; });
+                             [&](Guarded member) { return boundsOf(member.value).low >= 0; });
 }
 
 /// factor * extremum + rest, where no integer wraps.
@@ -73,8 +61,8 @@ bool Algebra::openAffine(Expr sum, Extremum& found, unsigned depth) {
     if (!reorder(found, extremumOf(type, isMax, true))) return false;
     const auto wraps = [&](Guarded member) {
       const Wide factor = signExtend(summand.coefficient, type.bits());
-      const SignedBounds own = boundsOfMember(member.value);
-      const SignedBounds offset = boundsOfMember(rest);
+      const SignedBounds own = boundsOf(member.value);
+      const SignedBounds offset = boundsOf(rest);
       const Wide greatest = type.mask() >> 1;
       return std::min(factor * own.low, factor * own.high) + offset.low < -greatest - 1 ||
              std::max(factor * own.low, factor * own.high) + offset.high > greatest;
@@ -93,7 +81,7 @@ bool Algebra::openAffine(Expr sum, Extremum& found, unsigned depth) {
 }
 
 bool Algebra::openExtremum(Expr x, Extremum& found, unsigned depth) {
-  if (isExtremum(x)) return listMembers(x, found);
+  if (table_.is(x, Kind::Collection) && isExtremum(table_[x].op)) return listMembers(x, found);
   if (depth == 0) return false;
   if (table_.is(x, Kind::Collection, Op::Add)) return openAffine(x, found, depth - 1);
 

@@ -64,6 +64,9 @@ int guarded(const std::string& name, Session& session, const Words& words,
     const int status = wantsVersion ? 0 : work();
     if (std::fflush(stdout) != 0) throwSystemError("cannot write to standard output");
     return status;
+  } catch (const Listing& listing) {
+    fmt::print("{}", listing.text);
+    return 0;
   } catch (...) {
     return session.fail(name);
   }

@@ -21,6 +21,11 @@ struct OptionGroup {
   std::vector<Option> options;
 };
 
+/// What an option throws that asks only for some text, in place of the command's work.
+struct Listing {
+  std::string text;
+};
+
 struct ParsedWords {
   std::vector<std::string> operands;  ///< With every word after "--".
   bool wantsHelp = false;

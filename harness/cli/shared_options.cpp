@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/numbers.hpp"
 #include "cli/session.hpp"
 #include "driver/waivers.hpp"
@@ -28,6 +30,24 @@ driver::Shard parseShard(Value value) {
   if (parts.size() != 2) throw Error("expected I/N, as in 1/4");
   const auto count = static_cast<unsigned>(parseCount(parts[1], 1, kMaxShards));
   return {static_cast<unsigned>(parseCount(parts[0], 1, count)), count};
+}
+
+void disable(Value value, plan::Settings& settings) {
+  std::vector<std::string> names;
+  std::string listing;
+  for (const Technique& technique : prove::techniques()) {
+    names.emplace_back(technique.name);
+    listing +=
+        fmt::format("{:<7}{:<21}{}\n", name(technique.level), technique.name, technique.summary);
+  }
+  if (value == "list") throw Listing{listing};
+  for (const std::string_view part : split(value, ',')) {
+    const std::string& given = settings.disabled.emplace_back(trim(part));
+    if (std::find(names.begin(), names.end(), given) == names.end()) {
+      throw Error(
+          fmt::format("nothing is called '{}'; {}", given, suggestNames(given, names, "names")));
+    }
+  }
 }
 
 Option reportFile(const char* flag, const char* help, std::string& path) {
@@ -65,6 +85,11 @@ OptionGroup proofOptions(plan::Settings& settings) {
            {"--max-memory", "MIB",
             fmt::format("for each check; 0 for no limit (default {})", defaults.maxMemoryMib),
             [&](Value value) { settings.maxMemoryMib = parseMebibytes(value); }},
+           {"--stats", "", "show the work and time of each phase, method and tactic",
+            [&](Value) { settings.stats = true; }},
+           {"--disable", "NAME[,NAME]",
+            "leave out methods, tactics or the cross-check; 'list' names them",
+            [&](Value value) { disable(value, settings); }},
            {"--seed", "N", "of sample inputs and of the solver",
             [&](Value value) { settings.seed = parseCount(value); }}}};
 }

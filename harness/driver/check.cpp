@@ -29,7 +29,9 @@ void Check::run(const Products& products, const Budget& budget,
   const bool withRunFiles = !products.runFileFolder.empty();
   // The key is taken first, since proving adds terms to the plan.
   std::optional<CacheEntry> entry;
-  if (!products.cacheFolder.empty() && !job_.decide && settings_.dumpSmtDirectory.empty()) {
+  const bool isExperiment =
+      settings_.stats || !settings_.disabled.empty() || !settings_.dumpSmtDirectory.empty();
+  if (!products.cacheFolder.empty() && !job_.decide && !isExperiment) {
     std::vector<std::string> fingerprints;
     fingerprints.reserve(modules_.size());
     for (const frontend::Module* module : modules_) fingerprints.push_back(module->fingerprint());
@@ -37,25 +39,34 @@ void Check::run(const Products& products, const Budget& budget,
                   withRunFiles);
   }
   std::optional<Proof> proof = entry ? entry->load() : std::nullopt;
+  const auto complete = [&](plan::Result& result) {
+    if (result.name.empty()) result.name = plan_.name;
+    attachSources(result, plan_.programs);
+    result.seconds = budget.secondsSpent();
+    if (settings_.stats) result.stats = budget.usage();
+    if (products.counterexamples) plan::attachCounterexamples(result, plan_, settings_);
+  };
   if (!proof) {
-    proof = prove(budget, withRunFiles, products.cores);
+    prove::Task task{plan_, code_, settings_, budget, products.cores};
+    task.onRefuted = [&](plan::Result soFar) {
+      complete(soFar);
+      deliver(soFar);
+    };
+    proof = prove(task, withRunFiles);
     if (entry) entry->store(*proof);
   }
 
   plan::Result& result = proof->result;
-  attachSources(result, plan_.programs);
-  result.seconds = budget.secondsSpent();
+  complete(result);
   if (result.verdict == plan::Verdict::Proved) {
     saveRunFiles(proof->runFiles, products.runFileFolder, "case");
   }
-  if (products.counterexamples) plan::attachCounterexamples(result, plan_, settings_);
   deliver(result);
   // The verdict is safe by now, even if the advice overruns the budget.
   if (suggestBarriers(result, {plan_, code_, settings_, budget})) deliver(result);
 }
 
-Proof Check::prove(const Budget& budget, bool withRunFiles, unsigned cores) const {
-  const prove::Task task{plan_, code_, settings_, budget, cores};
+Proof Check::prove(const prove::Task& task, bool withRunFiles) const {
   Proof proof;
   prove::EvidenceSink sink;
   if (withRunFiles) {
@@ -64,7 +75,6 @@ Proof Check::prove(const Budget& budget, bool withRunFiles, unsigned cores) cons
     };
   }
   proof.result = job_.decide ? job_.decide(task, sink) : prove::prove(task, sink);
-  if (proof.result.name.empty()) proof.result.name = plan_.name;
   return proof;
 }
 

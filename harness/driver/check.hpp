@@ -30,7 +30,7 @@ class Check {
   void run(const Products& products, const Budget& budget, const Worker::Deliver& deliver) const;
 
  private:
-  [[nodiscard]] Proof prove(const Budget& budget, bool withRunFiles, unsigned cores) const;
+  [[nodiscard]] Proof prove(const prove::Task& task, bool withRunFiles) const;
 
   const Job& job_;
   plan::Plan plan_;

@@ -45,7 +45,7 @@ std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence,
       solver->setAssumptions(evidence.assumptions);
     }
     solver::Answer answer = solver->nearest(wish);
-    if (answer.status != solver::Answer::Status::Possible) return std::nullopt;
+    if (answer.status != solver::Answer::Status::Sat) return std::nullopt;
     return std::move(answer.witness);
   };
   proved.preprocess = frontend::preprocess;

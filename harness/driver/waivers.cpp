@@ -12,9 +12,9 @@ namespace clprove::driver {
 plan::Kind parseWaivableKind(const std::string& name) {
   using enum plan::Kind;
   std::vector<std::string> names;
-  for (const plan::Kind kind :
-       {DataRace, BenignRace, BarrierDivergence, Deadlock, OutOfBounds, Misaligned,
-        UninitializedRead, DivisionByZero, SignedOverflow, Assertion, WrongResult}) {
+  for (const plan::Kind kind : {DataRace, BenignRace, BarrierDivergence, Deadlock, OutOfBounds,
+                                Misaligned, UninitializedRead, DivisionByZero, SignedOverflow,
+                                UndefinedBehavior, Assertion, WrongResult}) {
     if (names.emplace_back(plan::name(kind)) == name) return kind;
   }
   throw Error(fmt::format("'{}' is not a kind of finding that can be allowed; {}", name,

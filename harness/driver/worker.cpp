@@ -105,10 +105,10 @@ std::optional<GaveUp> Worker::overrun() const {
   const double grace =
       std::clamp(timeoutSeconds_ * kGraceShare, kLeastGraceSeconds, kMostGraceSeconds);
   if (timeoutSeconds_ > 0 && budget_.secondsSpent() > timeoutSeconds_ + grace) {
-    return outOfTime(timeoutSeconds_);
+    return budget_.outOfTime();
   }
   const std::uint64_t limit = budget_.memoryMib();
-  if (limit > 0 && residentMib(process_) > limit * (1 + kGraceShare)) return outOfMemory(limit);
+  if (limit > 0 && residentMib(process_) > limit * (1 + kGraceShare)) return budget_.outOfMemory();
   return std::nullopt;
 }
 

@@ -30,10 +30,10 @@ Answer anyAtLittleCost(solver::Solver& solver, std::span<const Term> conditions)
     if (queries == 0) size *= 2;
     const std::span<const Term> batch = conditions.first(std::min(size, conditions.size()));
     Answer answer = solver.any(batch, term::View::Ieee, solver::Effort::Quick);
-    if (answer.status != Answer::Status::Impossible) return answer;
+    if (answer.status != Answer::Status::Unsat) return answer;
     conditions = conditions.subspan(batch.size());
   }
-  return {Answer::Status::Impossible};
+  return {Answer::Status::Unsat};
 }
 
 bool isWarning(Kind kind) { return kind == Kind::BenignRace || kind == Kind::SignedOverflow; }
@@ -83,7 +83,7 @@ bool Context::mayHold(Term condition, solver::Effort effort) {
   if (condition == kTrue || condition == kFalse) return condition == kTrue;
   if (isReplay()) return (*evaluator_)(condition) != 0;
   return solver().check(terms.both(path, condition), term::View::Ieee, effort).status !=
-         Answer::Status::Impossible;
+         Answer::Status::Unsat;
 }
 
 void Context::assume(Term condition) {
@@ -117,7 +117,7 @@ solver::Solver& Context::solver() {
 }
 
 Answer Context::checkAssumptions(term::View view) {
-  if (assumptions.empty()) return {.status = Answer::Status::Possible};
+  if (assumptions.empty()) return {.status = Answer::Status::Sat};
   session.solver.setAssumptions(assumptions);
   solverIsStale_ = true;
   return session.solver.check(kTrue, view);
@@ -145,7 +145,7 @@ void Context::suspect(const FaultKey& key, Term condition) {
     suspect.status = Suspect::Status::Reported;
   }
   if (suspect.status == Suspect::Status::Reported) doomed_ |= condition == kTrue && !tolerates(key);
-  if (suspect.isCertain || suspect.status == Suspect::Status::Possible ||
+  if (suspect.isCertain || suspect.status == Suspect::Status::Sat ||
       suspect.status == Suspect::Status::Reported)
     return;
   condition = terms.both(path, condition);
@@ -180,12 +180,12 @@ bool Context::isSettled(const FaultKey& key) {
 Answer Context::hastyLead(Term condition) {
   solverIsStale_ |= !std::exchange(haste.wasTaken, true);
   Answer answer = solver().check(condition, term::View::Ieee, solver::Effort::Quick);
-  if (answer.status != Answer::Status::Possible) return {.reason = kNotLookedInto};
+  if (answer.status != Answer::Status::Sat) return {.reason = kNotLookedInto};
   return answer;
 }
 
 void Context::review(const FaultKey& key, Suspect& suspect) {
-  if (suspect.status == Suspect::Status::Possible || suspect.conditions.empty()) return;
+  if (suspect.status == Suspect::Status::Sat || suspect.conditions.empty()) return;
   const bool hasLaws = !laws_->empty() && !isSearching;
   if (hasLaws) laws_->dropImpossible(suspect.conditions);
   if (suspect.conditions.empty()) return;
@@ -217,8 +217,8 @@ void Context::review(const FaultKey& key, Suspect& suspect) {
   if (answer.status == Answer::Status::Unknown) {
     suspect.status = Suspect::Status::Undecided;
     suspect.reason = std::move(answer.reason);
-  } else if (answer.status == Answer::Status::Possible) {
-    suspect.status = Suspect::Status::Possible;
+  } else if (answer.status == Answer::Status::Sat) {
+    suspect.status = Suspect::Status::Sat;
     suspect.witness = std::move(answer.witness);
     suspect.schedule = schedule;
     term::Evaluator evaluate(terms, suspect.witness);

@@ -26,7 +26,7 @@ struct FaultKey {
 struct Suspect {
   enum class Status : std::uint8_t {
     Open,       ///< It occurs if one of `conditions` can hold; so not at all, if there are none.
-    Possible,   ///< `witness` meets `conditions[0]`.
+    Sat,        ///< `witness` meets `conditions[0]`.
     Undecided,  ///< The solver gave up, for `reason`.
     Reported,   ///< Another case has shown it.
   };

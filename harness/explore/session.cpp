@@ -10,7 +10,7 @@ Session::Session(term::Store& store, const plan::Settings& how, const Budget& li
       budget(limits),
       intervals(store),
       definedness(store),
-      solver(store, limits, {how.audit, how.dumpSmtDirectory, how.seed}) {}
+      solver(store, limits, {how.audit, how.dumpSmtDirectory, how.seed, how.disabled}) {}
 
 const Code& Session::codeOf(const ir::Function& function) {
   std::unique_ptr<Code>& code = code_[&function];

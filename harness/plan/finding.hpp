@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
   UninitializedRead,
   DivisionByZero,
   SignedOverflow,
+  UndefinedBehavior,
   Assertion,
   WrongResult,
   DeviceMismatch,

@@ -12,11 +12,13 @@ template <auto Last>
 using Names = std::array<std::string_view, static_cast<std::size_t>(Last) + 1>;
 
 inline constexpr Names<Kind::Limit> kKindNames{
-    "data-race",    "benign-race",        "barrier-divergence", "deadlock",        "out-of-bounds",
-    "misaligned",   "uninitialized-read", "division-by-zero",   "signed-overflow", "assertion",
-    "wrong-result", "device-mismatch",    "build-error",        "unsupported",     "limit"};
+    "data-race",       "benign-race",        "barrier-divergence", "deadlock",
+    "out-of-bounds",   "misaligned",         "uninitialized-read", "division-by-zero",
+    "signed-overflow", "undefined-behavior", "assertion",          "wrong-result",
+    "device-mismatch", "build-error",        "unsupported",        "limit"};
 static_assert(kKindNames.back() == "limit");
 
+inline constexpr Names<Level::Tactic> kLevelNames{"phase", "method", "tactic"};
 inline constexpr Names<Severity::Note> kSeverityNames{"error", "warning", "note"};
 inline constexpr Names<Verdict::Error> kVerdictNames{"proved", "unknown", "refuted", "error"};
 inline constexpr Names<DeviceCheck::Status::Failed> kDeviceStatusNames{"matched", "mismatched",

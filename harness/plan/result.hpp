@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "plan/finding.hpp"
+#include "support/usage.hpp"
 
 namespace clprove::plan {
 
@@ -44,6 +45,7 @@ struct Result {
   std::map<std::string, std::string> sources;  ///< The text of the files that findings name.
   double seconds = 0;
   bool cached = false;
+  std::vector<Usage> stats;  ///< If they were asked for.
 };
 
 }  // namespace clprove::plan

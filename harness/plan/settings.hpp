@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "plan/finding.hpp"
@@ -26,6 +27,17 @@ struct Settings {
   std::uint64_t seed = 0;
   double timeoutSeconds = 300;
   std::uint64_t maxMemoryMib = 8192;
+
+  // These do not change what a verdict means, and are not saved.
+  std::vector<std::string> disabled;  ///< Names of Techniques.
+  bool stats = false;
+
+  [[nodiscard]] bool disables(std::string_view technique) const {
+    for (const std::string& name : disabled) {
+      if (name == technique) return true;
+    }
+    return false;
+  }
 };
 
 }  // namespace clprove::plan

@@ -70,7 +70,7 @@ class Attempter {
   bool canBeMet() {
     const bool overReals = hasGoals(task_) && !task_.settings.exactFloats;
     Answer answer = context_.checkAssumptions(term::View::Ieee);
-    if (answer.status == Answer::Status::Possible && overReals)
+    if (answer.status == Answer::Status::Sat && overReals)
       answer = context_.checkAssumptions(term::View::Real);
     if (answer.status == Answer::Status::Unknown) {
       result_.gaps.push_back(
@@ -79,8 +79,8 @@ class Attempter {
            .help = "state them more simply, with ranges where you can"});
     }
     // The inputs that meet them may be those that a loop was not followed for.
-    result_.isVacuous = answer.status == Answer::Status::Impossible && context_.gaps.empty();
-    return answer.status != Answer::Status::Impossible;
+    result_.isVacuous = answer.status == Answer::Status::Unsat && context_.gaps.empty();
+    return answer.status != Answer::Status::Unsat;
   }
 
   /// Errors come first, so that warnings do not use up the time.
@@ -97,7 +97,7 @@ class Attempter {
 
   [[nodiscard]] bool hasFault() const {
     return std::any_of(context_.suspects.begin(), context_.suspects.end(), [&](const auto& entry) {
-      return entry.second.status == Suspect::Status::Possible && !context_.tolerates(entry.first);
+      return entry.second.status == Suspect::Status::Sat && !context_.tolerates(entry.first);
     });
   }
 
@@ -139,13 +139,13 @@ class Attempter {
     term::Store& terms = context_.terms;
     const term::View view = resultView(task_);
     Answer answer = context_.solver().anyDiffer(goals.open(), view);
-    if (answer.status != Answer::Status::Impossible && context_.path != kTrue) {
+    if (answer.status != Answer::Status::Unsat && context_.path != kTrue) {
       std::vector<solver::Equation> inThisCase = goals.open();
       for (solver::Equation& goal : inThisCase)
         goal.actual = terms.ite(context_.path, goal.actual, goal.expected);
       answer = context_.solver().anyDiffer(inThisCase, view);
     }
-    if (answer.status == Answer::Status::Impossible) return true;
+    if (answer.status == Answer::Status::Unsat) return true;
     const explore::FaultKey key = wrongResultKey(task_);
     if (answer.status == Answer::Status::Unknown) {
       if (context_.tolerates(key)) return true;
@@ -208,12 +208,12 @@ class Attempter {
       return;
     const bool isTolerated = context_.tolerates(key);
     if (isTolerated && key.kind == plan::Kind::DataRace) result_.waivedRaces.push_back(key);
-    if (suspect.status == Suspect::Status::Possible) {
+    if (suspect.status == Suspect::Status::Sat) {
       solver::Solver& solver = context_.solver();
       term::Assignment inputs = std::move(suspect.witness);
       if (!meetsAssumptions(inputs)) {
         Answer complete = solver.check(suspect.conditions[0], term::View::Ieee);
-        if (complete.status == Answer::Status::Possible) inputs = std::move(complete.witness);
+        if (complete.status == Answer::Status::Sat) inputs = std::move(complete.witness);
       }
       inputs = solver.shrink(suspect.conditions[0], term::View::Ieee, std::move(inputs));
       result_.leads.push_back({key, witnessFrom(std::move(inputs), suspect.schedule), isTolerated});

@@ -175,6 +175,8 @@ void requireFit(const Task& task, const plan::Witness& witness) {
 
 }  // namespace
 
+std::vector<Technique> techniques() { return solver::tactics(); }
+
 plan::Result prove(const Task& task, const EvidenceSink& sink) {
   if (auto result = sink ? std::nullopt : proveByBlindWalk(task)) return std::move(*result);
   return Prover(task, sink).run();

@@ -23,7 +23,12 @@ struct Task {
   /// The size from which a launch is first tried on one arbitrary group, or in shares on several
   /// cores. Tests set it, to hold those methods against running every group in turn.
   std::optional<std::uint64_t> largeFrom = std::nullopt;
+  /// Is given the result so far whenever a fault has replayed, in case the check is cut short.
+  std::function<void(const plan::Result&)> onRefuted;
 };
+
+/// All that `Settings::disabled` may name.
+std::vector<Technique> techniques();
 
 using EvidenceSink = std::function<void(const plan::Evidence&)>;
 

@@ -73,6 +73,12 @@ Json deviceCheckJson(const plan::DeviceCheck& check) {
           {"detail", check.detail}};
 }
 
+Json usageJson(const Usage& usage) {
+  return {{"level", name(usage.level)}, {"name", usage.name},
+          {"calls", usage.calls},       {"successes", usage.successes},
+          {"work", usage.work},         {"seconds", std::round(usage.seconds * 1e6) / 1e6}};
+}
+
 Json resultJson(const plan::Result& result, const Report& report) {
   Json json{{"name", result.name}, {"verdict", name(result.verdict)}};
   if (!result.error.empty()) json["error"] = result.error;
@@ -83,6 +89,7 @@ Json resultJson(const plan::Result& result, const Report& report) {
   json["deviceChecks"] = arrayOf(result.deviceChecks, deviceCheckJson);
   json["seconds"] = std::round(result.seconds * 1000) / 1000;
   json["cached"] = result.cached;
+  if (!result.stats.empty()) json["stats"] = arrayOf(result.stats, usageJson);
   return json;
 }
 

@@ -201,6 +201,23 @@ std::string formatResult(const plan::Result& result, bool colour) {
   return text + formatVerdict(std::array{&result}, colour);
 }
 
+std::string formatStats(std::span<const plan::Result> results) {
+  std::vector<Usage> rows;
+  for (const plan::Result& result : results) {
+    for (const Usage& usage : result.stats) addUp(rows, usage);
+  }
+  if (rows.empty()) return {};
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const Usage& a, const Usage& b) { return a.level < b.level; });
+  std::string text = fmt::format("  {:<30}{:>9}{:>11}{:>14}{:>10}\n", "stats:", "calls",
+                                 "successes", "work", "seconds");
+  for (const Usage& row : rows) {
+    text += fmt::format("    {:<7}{:<21}{:>9}{:>11}{:>14}{:>10.3f}\n", name(row.level), row.name,
+                        row.calls, row.successes, row.work, row.seconds);
+  }
+  return text;
+}
+
 std::string formatTimeline(const plan::Timeline& timeline) {
   std::string text;
   for (std::size_t i = 0; i < timeline.steps.size(); ++i) {

@@ -17,6 +17,9 @@ std::string formatVerdict(std::span<const plan::Result* const> results, bool col
 /// The findings of a result, then its verdict.
 std::string formatResult(const plan::Result& result, bool colour);
 
+/// The `stats` of the results, summed up, as a table; nothing if they have none.
+std::string formatStats(std::span<const plan::Result> results);
+
 /// One numbered line for each step.
 std::string formatTimeline(const plan::Timeline& timeline);
 

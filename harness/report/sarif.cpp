@@ -27,6 +27,7 @@ constexpr plan::Names<plan::Kind::Limit> kRules{
     "A value that was never written reaches global memory, an address or a branch.",
     "An integer is divided by zero.",
     "An overflowed signed value reaches a comparison, a divisor or an address.",
+    "A rule of the language or the API is broken, which leaves the behaviour undefined.",
     "An assertion does not hold.",
     "The result differs from the reference, or a claim about it does not hold.",
     "A device computed something other than what was proved.",

@@ -54,6 +54,7 @@ void Terminal::flush() {
   }
   for (const plan::Result* result : proved) addFindings(*result);
   if (!proved.empty()) text += formatVerdict(proved, colour_);
+  text += formatStats(sweep_);
 
   if (!text.empty()) sink_(printed_ ? "\n" + text : text);
   printed_ = true;

@@ -17,8 +17,8 @@ Answer PlainSolver::check(const term::Store& store, term::Term condition, term::
   smt::Reply reply =
       state_->session.run(store, {{condition}, view, {}, kWork, state_->budget.secondsLeft()});
   switch (reply.status) {
-    case smt::Reply::Status::Unsatisfiable: return {Answer::Status::Impossible};
-    case smt::Reply::Status::Accepted: return {Answer::Status::Possible, std::move(reply.model)};
+    case smt::Reply::Status::Unsatisfiable: return {Answer::Status::Unsat};
+    case smt::Reply::Status::Accepted: return {Answer::Status::Sat, std::move(reply.model)};
     default: return {Answer::Status::Unknown, {}, "Z3 gave no answer"};
   }
 }

@@ -123,11 +123,11 @@ class Portfolio::State {
               {},
               reason_.empty() ? "Z3 gave no answer in the time that it had" : reason_};
     impossibleShapes_.insert(shapes.begin(), shapes.end());
-    return {Status::Impossible};
+    return {Status::Unsat};
   }
 
  private:
-  Answer found() { return {Status::Possible, std::move(witness_)}; }
+  Answer found() { return {Status::Sat, std::move(witness_)}; }
 
   static std::vector<Group> grouped(std::vector<Question>& questions) {
     std::stable_sort(questions.begin(), questions.end(),
@@ -313,7 +313,7 @@ class Portfolio::State {
       const std::span<const Term> batch =
           all.subspan(next, std::min(kBatchSize, all.size() - next));
       const Status ofAll = ask(batch, group.given, slice);
-      if (ofAll == Status::Possible) return true;
+      if (ofAll == Status::Sat) return true;
       if (ofAll == Status::Unknown && std::exchange(triesDiagrams, false)) {
         const std::size_t excluded =
             excludeByAlternatives(all.subspan(next), group.given, slice.work);
@@ -321,15 +321,15 @@ class Portfolio::State {
         if (excluded != 0) continue;
       }
       next += batch.size();
-      if (ofAll == Status::Impossible) continue;
+      if (ofAll == Status::Unsat) continue;
       // One by one for as long as that pays: each failure costs a slice in every encoding.
       unsigned failures = 0;
       for (const Term& condition : batch) {
         const bool isWorthTrying = batch.size() > 1 && failures < (isThorough ? 2 : 1);
         const Status status =
             isWorthTrying ? ask({&condition, 1}, group.given, slice) : Status::Unknown;
-        if (status == Status::Possible) return true;
-        if (status == Status::Impossible) continue;
+        if (status == Status::Sat) return true;
+        if (status == Status::Unsat) continue;
         open.push_back(condition);
         ++failures;
       }
@@ -340,9 +340,9 @@ class Portfolio::State {
   }
 
   Status ask(std::span<const Term> conditions, Term given, Slice slice) {
-    if (prover_.refutesWeaker(conditions, given, slice)) return Status::Impossible;
+    if (prover_.refutesWeaker(conditions, given, slice)) return Status::Unsat;
     Answer answer = prover_.ask({anyOf(store_, conditions), given}, slice);
-    if (answer.status == Status::Possible) witness_ = std::move(answer.witness);
+    if (answer.status == Status::Sat) witness_ = std::move(answer.witness);
     if (!answer.reason.empty()) reason_ = std::move(answer.reason);
     return answer.status;
   }
@@ -356,7 +356,7 @@ class Portfolio::State {
           split.cell != kNone && (open.empty() || (isOutermost && round.work == 0));
       const Status status =
           isWorthTrying ? decideCases(split, group.given, round) : Status::Unknown;
-      if (status == Status::Possible) return true;
+      if (status == Status::Sat) return true;
       if (status == Status::Unknown)
         open.insert(open.end(), split.conditions.begin(), split.conditions.end());
     }
@@ -384,12 +384,12 @@ class Portfolio::State {
       if (decideCase(group, share)) {
         witness_.cells[{cell.c, store_.immediate(split.cell)}] = value;
         witness_ = cellsRead(store_, whole, witness_);
-        return holds(store_, whole, view_, witness_) ? Status::Possible : Status::Unknown;
+        return holds(store_, whole, view_, witness_) ? Status::Sat : Status::Unknown;
       }
       if (!group.conditions.empty()) return Status::Unknown;
       impossibleCases_.insert(key);
     }
-    return Status::Impossible;
+    return Status::Unsat;
   }
 
   Group specialise(const Split& split, Term given, Term value) {

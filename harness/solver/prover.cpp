@@ -66,11 +66,11 @@ Answer Prover::ask(const Question& question, Slice slice) {
           form.key(), 4 * static_cast<int>(encoding.integers) + static_cast<int>(encoding.detail)}];
       if (auto reply = run(store, {form, view_, encoding, 0, 0, accepts}, slice, record)) {
         if (reply->status == Status::Accepted)
-          return {Answer::Status::Possible, cellsRead(store, question, reply->model)};
+          return {Answer::Status::Sat, cellsRead(store, question, reply->model)};
         if (reply->status == Status::Unsatisfiable &&
             encoding.detail != Encoding::Detail::Nominal) {
           habits_.lastAnswering = encoding;
-          return {Answer::Status::Impossible};
+          return {Answer::Status::Unsat};
         }
         record.isFutile = reply->status != Status::Exhausted;
       }
@@ -107,7 +107,7 @@ bool Prover::refutesByCoefficients(std::span<const Term> conditions, Term given,
   if (findBySampling(store, workspace_.budget, {&weaker, 1},
                      {view_, workspace_.options.seed, kSamples}))
     return false;
-  return ask(weaker, slice).status == Answer::Status::Impossible;
+  return ask(weaker, slice).status == Answer::Status::Unsat;
 }
 
 bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Slice slice) {

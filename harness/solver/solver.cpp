@@ -81,13 +81,13 @@ struct Solver::State {
 
   /// Meets each group of assumptions in turn; the last witness often meets the next group too.
   Answer meetAssumptions(View view) {
-    Answer all{Status::Possible};
+    Answer all{Status::Sat};
     Assignment last;
     for (const Term group : assumptions().groups()) {
       const Question question{term::kTrue, group};
       if (!holds(store, question, view, last)) {
         Answer answer = portfolio(view).decide({question}, Effort::Full, {});
-        if (answer.status != Status::Possible) return answer;
+        if (answer.status != Status::Sat) return answer;
         last = std::move(answer.witness);
         for (const auto& [cell, value] : last.cells) last.rest[cell.first] = value;
       }
@@ -104,9 +104,9 @@ struct Solver::State {
   /// Extends a witness to the assumptions that its question did not touch.
   Answer complete(Assignment witness, View view) {
     const Answer& rest = base(view);
-    if (rest.status != Status::Possible) return rest;
+    if (rest.status != Status::Sat) return rest;
     witness.cells.insert(rest.witness.cells.begin(), rest.witness.cells.end());
-    return {Status::Possible, std::move(witness)};
+    return {Status::Sat, std::move(witness)};
   }
 
   Answer decide(std::span<const Term> conditions, View view, Effort effort, bool isAudit = false) {
@@ -114,11 +114,11 @@ struct Solver::State {
     for (const Term condition : disjuncts(store, conditions))
       if (isAudit || workspace.intervals.truth(condition) != false)
         questions.push_back(assumptions().about(condition));
-    if (questions.empty()) return {Status::Impossible};
+    if (questions.empty()) return {Status::Unsat};
     const Assignment none;
     const Assignment& anchor = in(view).base ? in(view).base->witness : none;
     Answer answer = portfolio(view, isAudit).decide(std::move(questions), effort, anchor);
-    if (answer.status != Status::Possible || effort == Effort::Quick) return answer;
+    if (answer.status != Status::Sat || effort == Effort::Quick) return answer;
     return complete(std::move(answer.witness), view);
   }
 
@@ -126,7 +126,7 @@ struct Solver::State {
   std::optional<Assignment> extend(Assignment ofPiece, std::span<const Equation> equations,
                                    View view) {
     Answer whole = complete(std::move(ofPiece), view);
-    if (whole.status != Status::Possible) return std::nullopt;
+    if (whole.status != Status::Sat) return std::nullopt;
     Term condition = term::kFalse;
     for (const Equation& equation : equations)
       condition = store.either(condition, differ(store, equation, view));
@@ -148,7 +148,7 @@ struct Solver::State {
         pieces.insert(pieces.end(), residuals->begin(), residuals->end());
       }
       Answer answer = decide(pieces, view, Effort::Quick);
-      if (answer.status == Status::Possible) return extend(std::move(answer.witness), batch, view);
+      if (answer.status == Status::Sat) return extend(std::move(answer.witness), batch, view);
       if (answer.status == Status::Unknown) break;
       open = open.subspan(batch.size());
     }
@@ -186,7 +186,7 @@ struct Solver::State {
     while (first < equations.size() && followsByAlgebra(equations[first], view)) ++first;
     Answer answer = decideFromOpen(equations.subspan(first), view);
     answer.firstOpen = first;
-    if (answer.status == Status::Impossible && !workspace.options.audit)
+    if (answer.status == Status::Unsat && !workspace.options.audit)
       statistics.equationsByNormalForm += first;
     return answer;
   }
@@ -230,12 +230,12 @@ struct Solver::State {
     const std::uint64_t queriesBefore = workspace.session.queries();
     std::span<const Equation> rest = open.distinct;
     if (!isAudit) {
-      if (auto witness = proveInPieces(rest, view)) return {Status::Possible, std::move(*witness)};
+      if (auto witness = proveInPieces(rest, view)) return {Status::Sat, std::move(*witness)};
     }
     std::vector<Term> conditions;
     for (const Equation& equation : rest) conditions.push_back(differ(store, equation, view));
     Answer answer = decide(conditions, view, Effort::Full, isAudit);
-    if (answer.status == Status::Impossible) {
+    if (answer.status == Status::Unsat) {
       const bool usedZ3 = isAudit || workspace.session.queries() != queriesBefore;
       const std::size_t byZ3 = usedZ3 ? open.count : 0;
       statistics.equationsByZ3 += byZ3;
@@ -247,13 +247,13 @@ struct Solver::State {
   Answer decideQuickly(Term condition, View view) {
     const Question question = assumptions().about(condition);
     if (view == View::Ieee) {
-      if (const Assignment* witness = recent.find(question)) return {Status::Possible, *witness};
+      if (const Assignment* witness = recent.find(question)) return {Status::Sat, *witness};
     }
     auto& answered = in(view).answered;
     if (const auto known = answered.find(question.key()); known != answered.end())
       return known->second;
     Answer answer = decide({&condition, 1}, view, Effort::Quick);
-    if (answer.status == Status::Possible) {
+    if (answer.status == Status::Sat) {
       recent.remember(answer.witness);
     } else {
       answered.emplace(question.key(), answer);
@@ -261,6 +261,8 @@ struct Solver::State {
     return answer;
   }
 };
+
+std::vector<Technique> tactics() { return {}; }
 
 Solver::Solver(term::Store& store, const Budget& budget, Options options)
     : state_(new State{{store, budget, std::move(options)}}) {}
@@ -288,7 +290,7 @@ Answer Solver::any(std::span<const Term> conditions, View view, Effort effort) {
 Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
   State& state = *state_;
   Answer byBits = state.anyDiffer(equations, view);
-  if (byBits.status != Status::Possible || view == View::Ieee) return byBits;
+  if (byBits.status != Status::Sat || view == View::Ieee) return byBits;
   equations = equations.subspan(byBits.firstOpen);
   // The sides may differ only by what the compiler's rounding did to a constant.
   std::vector<Equation> restated;
@@ -304,8 +306,8 @@ Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
   if (!hasLiterals) return byBits;
   Answer byIntent = state.anyDiffer(restated, view);
   byIntent.firstOpen = byBits.firstOpen;
-  const bool wouldNotReplay = byIntent.status == Status::Possible &&
-                              !showsDifference(state.store, equations, byIntent.witness);
+  const bool wouldNotReplay =
+      byIntent.status == Status::Sat && !showsDifference(state.store, equations, byIntent.witness);
   return wouldNotReplay ? std::move(byBits) : std::move(byIntent);
 }
 
@@ -332,16 +334,15 @@ Assignment Solver::shrink(Term condition, View view, Assignment witness) {
 
 Answer Solver::nearest(const Assignment& wish) {
   State& state = *state_;
-  Answer answer{Status::Possible, wish};
+  Answer answer{Status::Sat, wish};
   for (const Term group : state.assumptions().groups()) {
     const Question question{term::kTrue, group};
     if (holds(state.store, question, View::Ieee, wish)) continue;
     // A finite input is the better test, where there is one.
     const Answer* base = &state.base(View::Real);
-    if (base->status != Status::Possible ||
-        !holds(state.store, question, View::Ieee, base->witness))
+    if (base->status != Status::Sat || !holds(state.store, question, View::Ieee, base->witness))
       base = &state.base(View::Ieee);
-    if (base->status != Status::Possible) return *base;
+    if (base->status != Status::Sat) return *base;
     for (const auto& [cell, value] :
          approach(state.store, state.workspace.budget, question, base->witness, wish).cells)
       answer.witness.cells[cell] = value;

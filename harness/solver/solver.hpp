@@ -17,12 +17,16 @@ struct Options {
   bool audit = false;         ///< Z3 proves each equation without the polynomial normal form.
   std::string dumpDirectory;  ///< Where each Z3 query is written as SMT-LIB, if anywhere.
   std::uint64_t seed = 0;
+  std::vector<std::string> disabled;  ///< Names among `tactics()`; others are ignored.
 };
 
+/// The tactics that may be left out.
+std::vector<Technique> tactics();
+
 struct Answer {
-  enum class Status { Impossible, Possible, Unknown };
+  enum class Status { Unsat, Sat, Unknown };
   Status status = Status::Unknown;
-  /// For Possible. Evaluation has confirmed it, in the view that was asked for; what could happen
+  /// For Sat. Evaluation has confirmed it, in the view that was asked for; what could happen
   /// only through an approximation is Unknown.
   term::Assignment witness;
   std::string reason;         ///< For Unknown.
@@ -46,7 +50,7 @@ struct Statistics {
 };
 
 /// Decides conditions over terms by the cheapest means that works: intervals, sample inputs,
-/// normal forms, then Z3 in the encoding that suits the question. Impossible is a proof.
+/// normal forms, then Z3 in the encoding that suits the question. Unsat is a proof.
 class Solver {
  public:
   Solver(term::Store& store, const Budget& budget, Options options = {});

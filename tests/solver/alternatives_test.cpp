@@ -67,7 +67,7 @@ TEST_CASE("alternatives rule out only what is impossible") {
       continue;
     ++excluded;
     INFO(term::toString(bench.store, whole, 1000));
-    CHECK(plain.check(bench.store, whole, View::Ieee).status == Status::Impossible);
+    CHECK(plain.check(bench.store, whole, View::Ieee).status == Status::Unsat);
   }
   CHECK(excluded > 100);
 }

@@ -82,7 +82,7 @@ struct Bench {
   /// Also checks the witness, if there is one.
   Status status(Term condition, View view = View::Ieee) {
     const Answer answer = solver.check(condition, view);
-    if (answer.status == Status::Possible) CHECK(holds(store, {condition}, view, answer.witness));
+    if (answer.status == Status::Sat) CHECK(holds(store, {condition}, view, answer.witness));
     return answer.status;
   }
   Status differ(const Terms& actual, const Terms& expected, View view = View::Real) {

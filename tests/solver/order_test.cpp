@@ -104,9 +104,9 @@ TEST_CASE_FIXTURE(Ordering, "a bitonic network sorts and permutes") {
   for (const Type type : {kI32, kF32}) {
     const Terms keys = cells(array(type), 32);
     const Terms out = sorted(keys, bitonic(keys.size()));
-    CHECK(differ({isAscending(out)}, {term::kTrue}) == Status::Impossible);
+    CHECK(differ({isAscending(out)}, {term::kTrue}) == Status::Unsat);
     for (const Term probe : {any(type), keys[3]})
-      CHECK(differ({count(out, probe)}, {count(keys, probe)}) == Status::Impossible);
+      CHECK(differ({count(out, probe)}, {count(keys, probe)}) == Status::Unsat);
   }
 }
 
@@ -115,7 +115,7 @@ TEST_CASE_FIXTURE(Ordering, "a network without one of its steps does not sort") 
   for (const int dropped : {0, 41, 79}) {
     Network network = bitonic(keys.size());
     network.erase(network.begin() + dropped);
-    CHECK(differ({isAscending(sorted(keys, network))}, {term::kTrue}) == Status::Possible);
+    CHECK(differ({isAscending(sorted(keys, network))}, {term::kTrue}) == Status::Sat);
   }
 }
 
@@ -124,7 +124,7 @@ TEST_CASE_FIXTURE(Ordering, "a step that loses a key does not permute") {
   Terms out = sorted(keys, bitonic(keys.size()));
   out[0] = out[1];
   const Term probe = any(kI32);
-  CHECK(differ({count(out, probe)}, {count(keys, probe)}) == Status::Possible);
+  CHECK(differ({count(out, probe)}, {count(keys, probe)}) == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Ordering, "two sorting networks agree, also with padding") {
@@ -133,13 +133,13 @@ TEST_CASE_FIXTURE(Ordering, "two sorting networks agree, also with padding") {
   padded.resize(16, i32(0x7FFFFFFF));
   Terms out = sorted(padded, bitonic(16));
   out.resize(keys.size());
-  CHECK(differ(out, sorted(keys, allPairs(keys.size()))) == Status::Impossible);
+  CHECK(differ(out, sorted(keys, allPairs(keys.size()))) == Status::Unsat);
 }
 
 TEST_CASE_FIXTURE(Ordering, "a tree finds the position that a loop does") {
   const term::SymbolId values = array(kF32);
-  CHECK(differ({treeArgmax(values, 64, false)}, {loopArgmax(values, 64)}) == Status::Impossible);
-  CHECK(differ({treeArgmax(values, 64, true)}, {loopArgmax(values, 64)}) == Status::Possible);
+  CHECK(differ({treeArgmax(values, 64, false)}, {loopArgmax(values, 64)}) == Status::Unsat);
+  CHECK(differ({treeArgmax(values, 64, true)}, {loopArgmax(values, 64)}) == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Ordering, "placing keys by their rank sorts them if ties are broken") {
@@ -157,9 +157,9 @@ TEST_CASE_FIXTURE(Ordering, "placing keys by their rank sorts them if ties are b
     return out;
   };
   const Terms expected = sorted(keys, allPairs(keys.size()));
-  CHECK(differ(byRank(true), expected) == Status::Impossible);
+  CHECK(differ(byRank(true), expected) == Status::Unsat);
   CHECK(queries() == 0);
-  CHECK(differ(byRank(false), expected) == Status::Possible);
+  CHECK(differ(byRank(false), expected) == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Ordering, "no threshold rules out a random condition that can hold") {
@@ -171,12 +171,12 @@ TEST_CASE_FIXTURE(Ordering, "no threshold rules out a random condition that can 
     const term::Assignment input = randomInput(random, store, condition, true);
     // Conditions that are seldom true are the ones that a wrong abstraction would lose.
     if (holds(store, {condition}, View::Real, input)) condition = store.negate(condition);
-    if (plain.check(store, condition, View::Real).status != Status::Possible) continue;
+    if (plain.check(store, condition, View::Real).status != Status::Sat) continue;
     const auto abstraction =
         abstractByThreshold(store, intervals, {&condition, 1}, term::kTrue, View::Real);
     for (const Term variant : abstraction.variants) {
       ++variants;
-      CHECK(plain.check(*abstraction.store, variant, View::Ieee).status == Status::Possible);
+      CHECK(plain.check(*abstraction.store, variant, View::Ieee).status == Status::Sat);
     }
   }
   CHECK(variants > 40);
@@ -190,7 +190,7 @@ TEST_CASE_FIXTURE(Ordering, "what fails in every ordering is impossible") {
     for (const Term side : {condition, store.negate(condition)}) {
       if (!failsInEveryOrdering(store, budget, {side}, View::Real, 1'000'000)) continue;
       ++proofs;
-      CHECK(plain.check(store, side, View::Real).status == Status::Impossible);
+      CHECK(plain.check(store, side, View::Real).status == Status::Unsat);
     }
   }
   CHECK(proofs > 5);

@@ -17,15 +17,15 @@ Term squareIsMinus(Bench& bench, Term d, int offset) {
 }  // namespace
 
 TEST_CASE_FIXTURE(Bench, "alike conditions cost what one does") {
-  CHECK(status(squareIsMinus(*this, any(kI32), 1)) == Status::Impossible);
+  CHECK(status(squareIsMinus(*this, any(kI32), 1)) == Status::Unsat);
   const std::uint64_t before = queries();
   Terms conditions;
   for (const Term cell : cells(array(kI32), 20000))
     conditions.push_back(squareIsMinus(*this, cell, 1));
-  CHECK(solver.any(conditions, View::Ieee).status == Status::Impossible);
+  CHECK(solver.any(conditions, View::Ieee).status == Status::Unsat);
   CHECK(queries() == before);
   conditions.push_back(squareIsMinus(*this, any(kI32), 7));
-  CHECK(solver.any(conditions, View::Ieee).status == Status::Possible);
+  CHECK(solver.any(conditions, View::Ieee).status == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Bench, "cells far into an array are told apart") {
@@ -38,7 +38,7 @@ TEST_CASE_FIXTURE(Bench, "cells far into an array are told apart") {
   CHECK(tape.root(0) == 70000);
   CHECK(tape.root(1) == 70001);
   CHECK(status(store.eq(add(times(near, i32(77771)), i32(5)), times(far, i32(77771)))) ==
-        Status::Possible);
+        Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Bench, "cells are renamed only where nothing tells them apart") {
@@ -47,19 +47,19 @@ TEST_CASE_FIXTURE(Bench, "cells are renamed only where nothing tells them apart"
   const auto isMagic = [&](Term cell) { return store.eq(times(cell, i32(77771)), i32(123456789)); };
   SUBCASE("a range") {
     CHECK(solver.any(Terms{isMagic(between(0, 99999)), isMagic(x[0])}, View::Ieee).status ==
-          Status::Possible);
+          Status::Sat);
   }
   SUBCASE("an assumption") {
     solver.setAssumptions({store.eq(x[0], i32(3))});
-    CHECK(solver.any(Terms{isMagic(x[0]), isMagic(x[1])}, View::Ieee).status == Status::Possible);
+    CHECK(solver.any(Terms{isMagic(x[0]), isMagic(x[1])}, View::Ieee).status == Status::Sat);
   }
   SUBCASE("an index") {
     const Term index = between(0, 1);
     const auto differs = [&](Term cell) {
       return store.both(store.eq(index, i32(1)), unequal(at(data, index), cell));
     };
-    CHECK(solver.any(Terms{differs(x[1]), differs(x[2])}, View::Ieee).status == Status::Possible);
-    CHECK(status(differs(x[1])) == Status::Impossible);
+    CHECK(solver.any(Terms{differs(x[1]), differs(x[2])}, View::Ieee).status == Status::Sat);
+    CHECK(status(differs(x[1])) == Status::Unsat);
   }
 }
 
@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(Bench, "the guards of a bounded loop need no Z3") {
   for (int i = 0; i <= 300; ++i) {
     guard = store.both(guard, less(i32(i), n));
     CHECK(solver.check(guard, View::Ieee, Effort::Quick).status ==
-          (i < 300 ? Status::Possible : Status::Impossible));
+          (i < 300 ? Status::Sat : Status::Unsat));
   }
   CHECK(queries() == 0);
 }
@@ -79,7 +79,7 @@ TEST_CASE_FIXTURE(Bench, "a witness meets the assumptions that its condition doe
   Terms assumptions{store.eq(times(x[39], i32(77771)), i32(5))};
   for (int i = 1; i < 20; ++i) assumptions.push_back(less(x[i - 1], x[i]));
   solver.setAssumptions(assumptions);
-  CHECK(status(less(x[19], x[0])) == Status::Impossible);
+  CHECK(status(less(x[19], x[0])) == Status::Unsat);
   const Term condition = less(i32(7), x[25]);
   const Answer answer = solver.check(condition, View::Ieee);
   const Question whole{condition, allOf(store, assumptions)};
@@ -90,8 +90,8 @@ TEST_CASE_FIXTURE(Bench, "a witness meets the assumptions that its condition doe
 TEST_CASE_FIXTURE(Bench, "an assumption on a cell holds for a read at its index") {
   const term::SymbolId data = array(kI32);
   solver.setAssumptions({less(store.input(data, 0), i32(4)), less(store.input(data, 1), i32(4))});
-  CHECK(status(less(i32(9), at(data, between(0, 1)))) == Status::Impossible);
-  CHECK(status(less(i32(9), at(data, between(0, 2)))) == Status::Possible);
+  CHECK(status(less(i32(9), at(data, between(0, 1)))) == Status::Unsat);
+  CHECK(status(less(i32(9), at(data, between(0, 2)))) == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Bench, "a bin computed by division stays in range") {
@@ -104,9 +104,8 @@ TEST_CASE_FIXTURE(Bench, "a bin computed by division stays in range") {
     return store.both(store.both(atMost(low, sample), atMost(sample, high)), outside(bin, 8));
   };
   const Term span = add(op(Op::Sub, high, low), i32(1));
-  CHECK(status(isOutside(span)) == Status::Impossible);
-  CHECK(status(isOutside(store.resize(store.resize(span, kI16, true), kI32, true))) ==
-        Status::Possible);
+  CHECK(status(isOutside(span)) == Status::Unsat);
+  CHECK(status(isOutside(store.resize(store.resize(span, kI16, true), kI32, true))) == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Bench, "a sparse row is proved case by case") {
@@ -125,10 +124,10 @@ TEST_CASE_FIXTURE(Bench, "a sparse row is proved case by case") {
     masked.push_back(store.ite(store.both(atMost(start[0], i32(k)), less(i32(k), start[1])),
                                product(i32(k)), f32(0)));
   }
-  CHECK(differ({stepped}, {loopSum(masked)}) == Status::Impossible);
+  CHECK(differ({stepped}, {loopSum(masked)}) == Status::Unsat);
   CHECK(queries() == 0);
   masked.pop_back();
-  CHECK(differ({stepped}, {loopSum(masked)}) == Status::Possible);
+  CHECK(differ({stepped}, {loopSum(masked)}) == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Bench, "distinct tickets cover their range") {
@@ -140,9 +139,9 @@ TEST_CASE_FIXTURE(Bench, "distinct tickets cover their range") {
   solver.setAssumptions(distinct);
   Terms misses;
   for (const Term ticket : tickets) misses.push_back(unequal(ticket, i32(5)));
-  CHECK(status(allOf(store, misses)) == Status::Impossible);
+  CHECK(status(allOf(store, misses)) == Status::Unsat);
   misses.pop_back();
-  CHECK(status(allOf(store, misses)) == Status::Possible);
+  CHECK(status(allOf(store, misses)) == Status::Sat);
 }
 
 TEST_CASE("an audit has Z3 prove sums and dot products") {
@@ -153,9 +152,9 @@ TEST_CASE("an audit has Z3 prove sums and dot products") {
   Terms products = bench.cells(bench.array(kF64), 4096);
   for (std::size_t i = 0; i < a.size(); ++i) products[i] = bench.times(a[i], products[i]);
   for (const Terms& parts : {integers, products}) {
-    CHECK(bench.differ({bench.treeSum(parts)}, {bench.loopSum(parts)}) == Status::Impossible);
+    CHECK(bench.differ({bench.treeSum(parts)}, {bench.loopSum(parts)}) == Status::Unsat);
     CHECK(bench.differ({bench.treeSum(parts)}, {bench.loopSum({parts.begin() + 1, parts.end()})}) ==
-          Status::Possible);
+          Status::Sat);
   }
   CHECK(bench.solver.statistics().equationsByZ3 == 2);
   CHECK(bench.solver.statistics().equationsByNormalForm == 0);
@@ -187,7 +186,7 @@ TEST_CASE("the portfolio agrees with the plain encoding on random conditions") {
       for (const Term side : {condition, bench.store.negate(condition)}) {
         INFO(term::toString(bench.store, side, 1000));
         const Status expected = plain.check(bench.store, side, View::Ieee).status;
-        impossible += expected == Status::Impossible ? 1 : 0;
+        impossible += expected == Status::Unsat ? 1 : 0;
         CHECK(bench.status(side) == expected);
       }
     }

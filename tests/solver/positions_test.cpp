@@ -64,7 +64,7 @@ TEST_CASE("positions are called equal only if they are") {
         ++equal;
         const Term differ = bench.unequal(a, b);
         INFO(term::toString(bench.store, differ, 1000));
-        CHECK(plain.check(bench.store, differ, View::Ieee).status == Status::Impossible);
+        CHECK(plain.check(bench.store, differ, View::Ieee).status == Status::Unsat);
       }
     }
   }

@@ -33,13 +33,13 @@ TEST_CASE_FIXTURE(Bench, "the nearest input changes only what the assumptions fo
   term::Assignment wish;
   wish.rest[data] = 50;
   const Answer answer = solver.nearest(wish);
-  REQUIRE(answer.status == Status::Possible);
+  REQUIRE(answer.status == Status::Sat);
   CHECK(holds(store, {less(x[0], i32(10))}, View::Ieee, answer.witness));
   CHECK(answer.witness.get(store, data, 1) == 50);
   CHECK(answer.witness.get(store, data, 3) == 50);
 
   solver.setAssumptions({less(x[0], x[1]), less(x[1], x[0])});
-  CHECK(solver.nearest(wish).status == Status::Impossible);
+  CHECK(solver.nearest(wish).status == Status::Unsat);
 }
 
 }  // namespace clprove::solver

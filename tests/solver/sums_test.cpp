@@ -14,13 +14,13 @@ TEST_CASE_FIXTURE(Bench, "a segmented scan by doubling equals its loop") {
     expected.push_back(store.ite(starts[i], x[i], add(expected.back(), x[i])));
   Terms sums = x;
   for (std::size_t gap = 1; gap < x.size(); gap *= 2) {
-    if (2 * gap == x.size()) CHECK(differ(sums, expected) == Status::Possible);
+    if (2 * gap == x.size()) CHECK(differ(sums, expected) == Status::Sat);
     for (std::size_t i = x.size() - 1; i >= gap; --i) {
       sums[i] = store.ite(starts[i], sums[i], add(sums[i], sums[i - gap]));
       starts[i] = store.either(starts[i], starts[i - gap]);
     }
   }
-  CHECK(differ(sums, expected) == Status::Impossible);
+  CHECK(differ(sums, expected) == Status::Unsat);
 }
 
 TEST_CASE_FIXTURE(Bench, "where random guarded sums differ, so do their coefficients") {
@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(Bench, "where random guarded sums differ, so do their coeffici
 TEST_CASE_FIXTURE(Bench, "inner terms are merged once they are proved equal") {
   PlainSolver plain;
   const auto areEqual = [&](Term a, Term b) {
-    return plain.check(store, unequal(a, b), View::Ieee).status == Status::Impossible;
+    return plain.check(store, unequal(a, b), View::Ieee).status == Status::Unsat;
   };
   Terms byMask;
   Terms byDifference;
@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(Bench, "inner terms are merged once they are proved equal") {
                          unequal(loopSum(byMask), loopSum(nearly))};
   const Terms merged = mergeEqualTerms(store, conditions, {View::Ieee, 0, 64}, areEqual);
   CHECK(merged[0] == term::kFalse);
-  CHECK(status(merged[1]) == Status::Possible);
+  CHECK(status(merged[1]) == Status::Sat);
 }
 
 }  // namespace clprove::solver

@@ -71,12 +71,12 @@ TEST_CASE_FIXTURE(Contest, "a strided tree that breaks ties finds a loop's posit
   const std::vector<Entrant> all = entrants(kF32, 256);
   Entrant best{f32(-INFINITY), i32(-1)};
   for (const Entrant& next : all) best = play(best, next, {.form = 2});
-  CHECK(differ({byTree(all, {.form = 0})}, {best.position}) == Status::Impossible);
-  CHECK(differ({byTree(all, {.form = 1})}, {best.position}) == Status::Impossible);
+  CHECK(differ({byTree(all, {.form = 0})}, {best.position}) == Status::Unsat);
+  CHECK(differ({byTree(all, {.form = 1})}, {best.position}) == Status::Unsat);
   CHECK(queries() == 0);
-  CHECK(differ({byTree(all, {.form = 2})}, {best.position}) == Status::Possible);
-  CHECK(differ({byTree(all, {.prefersLower = false})}, {best.position}) == Status::Possible);
-  CHECK(differ({byTree(all, {.isMax = false})}, {best.position}) == Status::Possible);
+  CHECK(differ({byTree(all, {.form = 2})}, {best.position}) == Status::Sat);
+  CHECK(differ({byTree(all, {.prefersLower = false})}, {best.position}) == Status::Sat);
+  CHECK(differ({byTree(all, {.isMax = false})}, {best.position}) == Status::Sat);
 }
 
 TEST_CASE("a replayed tournament has the same winner") {

@@ -49,7 +49,7 @@ TEST_CASE_FIXTURE(Terms, "integer operators mean what they mean to Z3") {
         anyWrong = raw(Or, anyWrong, raw(Not, raw(Eq, term, value)));
       }
     }
-    CHECK(z3.check(store, anyWrong, View::Ieee).status == solver::Answer::Status::Impossible);
+    CHECK(z3.check(store, anyWrong, View::Ieee).status == solver::Answer::Status::Unsat);
   }
   CHECK(evaluateOp(SDiv, kI64, kI64, 0, signBit(kI64), kI64.mask(), 0) == signBit(kI64));
   CHECK(evaluateOp(SRem, kI64, kI64, 0, signBit(kI64), kI64.mask(), 0) == 0);

@@ -168,7 +168,7 @@ TEST_CASE_FIXTURE(Operands, "every rule fires, and Z3 proves it in both views") 
       CHECK(store.make(node.op, node.type, node.a, node.b, node.c, node.aux) == after);
       for (const View view : {View::Ieee, View::Real}) {
         CHECK(z3.check(store, raw(Not, raw(Eq, before, after)), view).status ==
-              solver::Answer::Status::Impossible);
+              solver::Answer::Status::Unsat);
       }
     }
     examples.erase(first, last);

@@ -26,7 +26,7 @@ constexpr unsigned kProbeTrips = 16;
 bool hasPossibleFault(Context& context) {
   return std::any_of(context.suspects.begin(), context.suspects.end(), [&](const auto& entry) {
     return !context.tolerates(entry.first) && context.isSettled(entry.first) &&
-           entry.second.status == Suspect::Status::Possible;
+           entry.second.status == Suspect::Status::Sat;
   });
 }
 

@@ -47,8 +47,8 @@ Answer Demand::reachesPast(Context& context, std::uint64_t bytes) const {
 
 void Demand::resolve(Context& context) {
   if (open_.empty()) return;
-  if (context.isReplay() || reachesPast(context, openLimit_).status != Answer::Status::Impossible ||
-      context.solver().any(negative_, term::View::Ieee).status != Answer::Status::Impossible) {
+  if (context.isReplay() || reachesPast(context, openLimit_).status != Answer::Status::Unsat ||
+      context.solver().any(negative_, term::View::Ieee).status != Answer::Status::Unsat) {
     throw GaveUp(GaveUp::Reason::Limit,
                  fmt::format("the size that {} needs is not known: an index into it rests on "
                              "buffer contents or an unbounded scalar, or it wraps",
@@ -59,7 +59,7 @@ void Demand::resolve(Context& context) {
   std::uint64_t enough = openLimit_ / elementSize_;
   for (std::uint64_t tooFew = elements(); tooFew < enough;) {
     const std::uint64_t middle = tooFew + std::min((enough - tooFew) / 2, tooFew + 1024);
-    if (reachesPast(context, middle * elementSize_).status == Answer::Status::Impossible) {
+    if (reachesPast(context, middle * elementSize_).status == Answer::Status::Unsat) {
       enough = middle;
     } else {
       tooFew = middle + 1;

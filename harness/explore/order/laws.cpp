@@ -141,7 +141,7 @@ bool Laws::isImpossible(Term condition) {
     return known->second;
   const solver::Answer answer =
       context_.solver().check(condition, term::View::Ieee, solver::Effort::Quick);
-  return impossible_[condition] = answer.status == solver::Answer::Status::Impossible;
+  return impossible_[condition] = answer.status == solver::Answer::Status::Unsat;
 }
 
 void Laws::dropImpossible(std::vector<Term>& conditions) {

@@ -174,7 +174,7 @@ static void describe(const Archive& archive, Waiver& waiver) {
 
 void describe(const Archive& archive, Settings& settings) {
   auto& [exactFloats, allSchedules, strict, audit, subGroupSize, waivers, dumpSmtDirectory, seed,
-         timeoutSeconds, maxMemoryMib] = settings;
+         timeoutSeconds, maxMemoryMib, disabled, stats] = settings;
   archive.field("exactFloats", exactFloats).field("allSchedules", allSchedules);
   archive.field("strict", strict).field("audit", audit).field("subGroupSize", subGroupSize);
   archive.field("waivers", waivers).field("dumpSmtDirectory", dumpSmtDirectory).field("seed", seed);

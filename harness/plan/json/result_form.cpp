@@ -55,12 +55,17 @@ static void describe(const Archive& archive, DeviceCheck& check) {
 
 void describe(const Archive& archive, Result& result) {
   auto& [name, verdict, error, assumptions, findings, coverage, deviceChecks, sources, seconds,
-         cached] = result;
+         cached, stats] = result;
   archive.member("verdict").enumerator(verdict, kVerdictNames);
   archive.field("name", name).field("error", error).field("assumptions", assumptions);
   archive.field("findings", findings).field("coverage", coverage);
   archive.field("deviceChecks", deviceChecks).field("sources", sources);
   archive.field("seconds", seconds).field("cached", cached);
+  archive.member("stats").list(stats, [](const Archive& row, Usage& usage) {
+    row.member("level").enumerator(usage.level, kLevelNames);
+    row.field("name", usage.name).field("calls", usage.calls).field("successes", usage.successes);
+    row.field("work", usage.work).field("seconds", usage.seconds);
+  });
 }
 
 }  // namespace clprove::plan

@@ -52,7 +52,7 @@ class Session::Context {
     Z3_config config = Z3_mk_config();
     handle_ = Z3_mk_context_rc(config);
     Z3_del_config(config);
-    if (handle_ == nullptr) throw outOfMemory(memoryMib);
+    if (handle_ == nullptr) throw std::bad_alloc();
     Z3_set_error_handler(handle_, nullptr);
     tactics_ = std::make_unique<Tactics>(handle_);
   }
@@ -94,7 +94,7 @@ Reply Session::run(const term::Store& store, const Query& query) {
     return solve(store, query);
   } catch (const Failure& failure) {
     if (std::string_view(failure.what()).find("memory") != std::string_view::npos)
-      throw outOfMemory(budget_.memoryMib());
+      throw budget_.outOfMemory();
     throw GaveUp(GaveUp::Reason::Limit, std::string("Z3 failed: ") + failure.what());
   }
 }

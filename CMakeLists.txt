@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(clprove VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLPROVE_WERROR "Treat compiler warnings as errors" OFF)
+option(CLPROVE_UNITY "Compile each folder as one translation unit" ON)
 option(CLPROVE_TESTS "Build the tests" ON)
 
 include(harness/cmake/Layers.cmake)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # lint.sh [FILE...]: checks the given files, or all, from the root of a checkout with a configured
-# build/. A clean clang-tidy run is remembered by the contents of the source and of the headers of
-# ours that it reads, so any checkout can skip it.
+# build/. clang-tidy reads the translation units that the build compiles, a folder at a time. A clean
+# run is remembered by the contents of the files of ours that it read, so any checkout can skip it.
 set -euo pipefail
 
 clean=${XDG_CACHE_HOME:-$HOME/.cache}/clprove/lint
@@ -13,7 +13,7 @@ wait $!
 # matching REGEX: the files that match it, each ended by a NUL.
 matching() { printf '%s\0' "${files[@]}" | { grep -zE "$1" || true; }; }
 
-# Prints a line for each source that the build compiles: it, and then our headers that it reads.
+# Prints a line for each translation unit of the build: it, and then our files that it reads.
 list_inputs() {
   "$(dirname "$(readlink -f "$(command -v clang-tidy)")")/clang-scan-deps" \
     -compilation-database build/compile_commands.json 2>/dev/null |
@@ -22,24 +22,27 @@ list_inputs() {
       !/\\$/ { print "" }'
 }
 
-# Prints "RECORD FILE" pairs for the sources that are not known to be clean, each word ended by a NUL.
+# Prints "RECORD FILE" pairs for the translation units that hold one of the sources and are not known
+# to be clean, each word ended by a NUL. A source that the build does not compile is read by itself.
 list_pending() {
-  local -A inputs
+  local -A is_asked is_built
   local -a words
-  local file record setup
+  local file record setup is_needed
   setup=$(clang-tidy --version | grep version && cat .clang-tidy harness/cmake/Layers.cmake)
+  while IFS= read -rd '' file; do is_asked[$file]=1; done < <(matching '\.cpp$')
   while read -ra words; do
-    ((${#words[@]} == 0)) || inputs[${words[0]}]=${words[*]}
+    is_needed=
+    for file in "${words[@]}"; do
+      [[ ! -v is_asked[$file] ]] || is_needed=1 is_built[$file]=1
+    done
+    [[ -n $is_needed ]] || continue
+    # A unity source names its parts by absolute paths, which differ between checkouts.
+    record=$({ echo "$setup" && sha256sum "${words[@]}" | grep -v ' build/'; } | sha256sum)
+    [[ -e $clean/${record::64} ]] || printf '%s\0' "$clean/${record::64}" "${words[0]}"
   done < <(list_inputs)
-  while IFS= read -rd '' file; do
-    record=/dev/null
-    if [[ -v inputs[$file] ]]; then
-      read -ra words <<<"${inputs[$file]}"
-      record=$clean/$({ echo "$setup" && sha256sum "${words[@]}"; } | sha256sum | cut -c 1-64)
-      [[ ! -e $record ]] || continue
-    fi
-    printf '%s\0' "$record" "$file"
-  done < <(matching '\.cpp$')
+  for file in "${!is_asked[@]}"; do
+    [[ -v is_built[$file] ]] || printf '%s\0' /dev/null "$file"
+  done
 }
 
 status=0

@@ -6,7 +6,7 @@ foreach(layer ${CLPROVE_LAYERS})
   add_subdirectory(${layer})
 endforeach()
 
-# Under the sanitizers, optimising a layer that does little work takes longer than it saves.
-foreach(layer ${CLPROVE_UNOPTIMISED_LAYERS})
-  target_compile_options(clprove_${layer} PRIVATE -O0)
+# These layers take little of a check's time, so the presets spend less on optimising them.
+foreach(layer frontend plan device capture capture_layer report driver model cli models_main)
+  target_compile_options(clprove_${layer} PRIVATE ${CLPROVE_COLD_FLAGS})
 endforeach()

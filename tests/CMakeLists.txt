@@ -11,6 +11,7 @@ target_compile_definitions(clprove_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_AS
 function(clprove_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${name} ${sources})
+  clprove_unity(test_${name})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_compile_options(test_${name} PRIVATE -O0)
   target_link_libraries(test_${name} PRIVATE clprove_test_main ${ARGN})

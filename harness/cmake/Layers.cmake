@@ -8,14 +8,32 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Contraction is off because concrete evaluation must round after each operation.
-# GCC 12 reports -Wrestrict inside std::string for correct code.
+# GCC 12 reports -Wrestrict inside std::string for correct code, and takes each source of a unity
+# build for a header.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  add_compile_options(-Wno-restrict)
+  add_compile_options(-Wno-restrict -Wno-subobject-linkage)
 endif()
 if(CLPROVE_WERROR)
   add_compile_options(-Werror)
 endif()
+
+# Paths in messages start at the checkout, so that all checkouts share ccache's entries.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/harness/=)
+
+# clprove_unity(TARGET)
+# Compiles the sources of each folder as one translation unit, since most of the time for a single
+# file goes to the headers that its neighbours read too. Their private names must thus differ.
+function(clprove_unity target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLPROVE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
 
 # clprove_layer(NAME [EXCLUDE folder] [PUBLIC libs...] [PRIVATE libs...])
 # Makes the library clprove_NAME of the sources in the current folder and below, except the
@@ -29,6 +47,7 @@ function(clprove_layer name)
     list(REMOVE_ITEM sources ${excluded})
   endif()
   add_library(clprove_${name} STATIC ${sources})
+  clprove_unity(clprove_${name})
   set_target_properties(clprove_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_include_directories(clprove_${name}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/harness>)

@@ -3,6 +3,7 @@ clprove_layer(device EXCLUDE opencl PUBLIC clprove_plan)
 
 find_package(OpenCL REQUIRED)
 add_executable(clprove-runner opencl/device.cpp opencl/main.cpp opencl/worker.cpp)
+clprove_unity(clprove-runner)
 target_link_libraries(clprove-runner PRIVATE clprove_device OpenCL::OpenCL)
 # It is meant to be copied to the machine with the device: it needs few libraries, and looks for
 # them beside itself too.

@@ -9,6 +9,6 @@ if(LLVM_ENABLE_ZSTD AND NOT TARGET zstd::libzstd_shared)
 endif()
 clprove_layer(frontend PUBLIC clprove_ir PRIVATE ${llvm_libraries})
 target_include_directories(clprove_frontend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-set_property(SOURCE source/clang.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(clprove_frontend PRIVATE
   CLPROVE_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}"
   CLPROVE_LLVM_MAJOR="${LLVM_VERSION_MAJOR}")

@@ -9,7 +9,7 @@ namespace clprove::prove {
 namespace {
 
 constexpr std::uint64_t kFewestItems = 64;
-constexpr std::uint64_t kFewCases = 32;
+constexpr std::uint64_t kCheapCases = 32;
 constexpr double kShareOfTime = 0.25;
 constexpr double kMostSeconds = 10;
 
@@ -18,7 +18,7 @@ bool isWorthTrying(const Task& task, const Cases& cases, const explore::Facts& f
   const bool dataSteersLoop =
       std::any_of(facts.loops.begin(), facts.loops.end(),
                   [](const explore::LoopSpan& loop) { return !loop.control; });
-  const bool isCostly = cases.count() > kFewCases || cases.leavesScalarsOpen() ||
+  const bool isCostly = cases.count() > kCheapCases || cases.leavesScalarsOpen() ||
                         (dataSteersLoop && !facts.dependsOnGroups);
   // Sizes that are left out are inferred more tightly case by case.
   const bool hasSizes =

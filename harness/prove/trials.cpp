@@ -17,8 +17,8 @@ constexpr std::array<std::uint64_t, 3> kSpreads{256, 16, 2};
 constexpr std::uint64_t kMostCells = 1 << 14;
 constexpr unsigned kMostShrinkingRuns = 48;
 constexpr std::uint64_t kMostScoutedItems = 1 << 12;
-constexpr double kShareOfTime = 0.1;
-constexpr double kMostSeconds = 3;
+constexpr double kScoutShare = 0.1;
+constexpr double kScoutSeconds = 3;
 
 /// Small values from the one nearest to 0 upward; a float with a range keeps that one.
 std::uint64_t draw(const term::Store& terms, term::SymbolId id, std::uint64_t small) {
@@ -112,7 +112,7 @@ std::vector<explore::Sighting> runTrials(const Task& task, explore::Session& ses
 std::vector<explore::Sighting> scoutCases(const Task& task, const Cases& cases,
                                           std::uint64_t from) {
   if (cases.work() > kMostScoutedItems) return {};
-  const Budget share(std::clamp(kShareOfTime * task.budget.secondsLeft(), 1e-3, kMostSeconds),
+  const Budget share(std::clamp(kScoutShare * task.budget.secondsLeft(), 1e-3, kScoutSeconds),
                      task.budget.memoryMib());
   explore::Session brief(*task.plan.terms, task.settings, share);
   const std::uint64_t last = cases.count() - 1;

@@ -27,7 +27,7 @@ Json optionalIndex(const std::optional<std::uint32_t>& index) {
   return index ? Json(*index) : Json();
 }
 
-Json valueJson(const plan::NamedValue& value) {
+Json shownValue(const plan::NamedValue& value) {
   return {{"name", printable(value.name)}, {"value", printable(value.value)}};
 }
 
@@ -46,7 +46,7 @@ class FindingData {
         {"labels", arrayOf(finding.labels, [&](const auto& label) { return labelJson(label); })},
         {"notes", arrayOf(finding.notes, [](const auto& note) { return printableLines(note); })},
         {"help", printableLines(finding.help)},
-        {"inputs", arrayOf(explanation.inputs, valueJson)},
+        {"inputs", arrayOf(explanation.inputs, shownValue)},
         {"mismatches", arrayOf(explanation.mismatches, mismatchJson)},
         {"outcomes", arrayOf(explanation.outcomes, outcomeJson)},
         {"timelines", arrayOf(explanation.timelines,
@@ -90,7 +90,7 @@ class FindingData {
 
   static Json outcomeJson(const plan::Outcome& outcome) {
     return {{"schedule", printable(outcome.schedule)},
-            {"cells", arrayOf(outcome.cells, valueJson)}};
+            {"cells", arrayOf(outcome.cells, shownValue)}};
   }
 
   [[nodiscard]] Json timelineJson(const plan::Timeline& timeline) const {
@@ -108,7 +108,7 @@ class FindingData {
     return {{"title", printable(timeline.title)},
             {"workItems", counted(timeline.workItems, "work-item")},
             {"lanes", arrayOf(timeline.lanes, laneJson)},
-            {"cells", arrayOf(timeline.cells, valueJson)},
+            {"cells", arrayOf(timeline.cells, shownValue)},
             {"steps", arrayOf(timeline.steps, stepJson)}};
   }
 

@@ -63,8 +63,8 @@ std::string uriOf(const std::string& file) {
   return uri;
 }
 
-Json locationJson(const SourceLocation& location, const std::string& text,
-                  const plan::Result& result) {
+Json sarifLocation(const SourceLocation& location, const std::string& text,
+                   const plan::Result& result) {
   Json physical{{"artifactLocation", {{"uri", uriOf(location.file)}}}};
   if (location.line > 0) physical["region"]["startLine"] = location.line;
   if (const auto excerpt = excerptAt(result, location)) {
@@ -90,7 +90,7 @@ std::string fullText(const plan::Finding& finding) {
   return text;
 }
 
-Json findingJson(const plan::Finding& finding, const plan::Result& result) {
+Json sarifResult(const plan::Finding& finding, const plan::Result& result) {
   Json json{{"ruleId", name(finding.kind)},
             {"ruleIndex", static_cast<unsigned>(finding.kind)},
             {"level", isGivingUp(finding) ? "warning" : name(finding.severity)},
@@ -99,7 +99,7 @@ Json findingJson(const plan::Finding& finding, const plan::Result& result) {
   unsigned related = 0;
   const auto add = [&](const SourceLocation& location, const std::string& text) {
     if (location.file.empty()) return;
-    Json place = locationJson(location, text, result);
+    Json place = sarifLocation(location, text, result);
     if (json["locations"].empty()) return json["locations"].push_back(place);
     place["id"] = ++related;
     json["relatedLocations"].push_back(place);
@@ -142,7 +142,7 @@ std::string toSarif(const Report& report) {
           {{"level", "error"}, {"message", message(result.name + ": " + result.error)}});
     for (const plan::Finding& finding : result.findings) {
       if (!seen.insert(identifyIn(result, finding)).second) continue;
-      Json json = findingJson(finding, result);
+      Json json = sarifResult(finding, result);
       // Code scanning refuses a whole file in which one result has no location.
       if (json["locations"].empty())
         notifications.push_back({{"level", json["level"]},

@@ -14,7 +14,6 @@ namespace clprove::solver {
 
 using smt::Encoding;
 using term::Term;
-using Status = smt::Reply::Status;
 
 namespace {
 
@@ -25,7 +24,7 @@ constexpr std::uint64_t kBooleanSpeedup = 5;
 /// Operations of a search through orderings that take about as long as a unit of work in every
 /// encoding.
 constexpr std::uint64_t kStepsPerWork = 3000;
-constexpr unsigned kSamples = 24;
+constexpr unsigned kSamplesOfWeaker = 24;
 
 }  // namespace
 
@@ -35,7 +34,7 @@ std::optional<smt::Reply> Prover::run(const term::Store& store, smt::Query query
   query.seconds = slice.endsAt - workspace_.budget.secondsSpent();
   if (record.isFutile || record.exhausted >= slice.work || query.seconds <= 0) return std::nullopt;
   smt::Reply reply = workspace_.session.run(store, query);
-  if (reply.status == Status::Exhausted) record.exhausted = slice.work;
+  if (reply.status == smt::Reply::Status::Exhausted) record.exhausted = slice.work;
   return reply;
 }
 
@@ -65,14 +64,14 @@ Answer Prover::ask(const Question& question, Slice slice) {
       Record& record = records_[{
           form.key(), 4 * static_cast<int>(encoding.integers) + static_cast<int>(encoding.detail)}];
       if (auto reply = run(store, {form, view_, encoding, 0, 0, accepts}, slice, record)) {
-        if (reply->status == Status::Accepted)
+        if (reply->status == smt::Reply::Status::Accepted)
           return {Answer::Status::Sat, cellsRead(store, question, reply->model)};
-        if (reply->status == Status::Unsatisfiable &&
+        if (reply->status == smt::Reply::Status::Unsatisfiable &&
             encoding.detail != Encoding::Detail::Nominal) {
           habits_.lastAnswering = encoding;
           return {Answer::Status::Unsat};
         }
-        record.isFutile = reply->status != Status::Exhausted;
+        record.isFutile = reply->status != smt::Reply::Status::Exhausted;
       }
       // Numbers leave bitwise operators open, but only floats and calls are open in both.
       isApproximate |= isFull && record.isFutile &&
@@ -105,7 +104,7 @@ bool Prover::refutesByCoefficients(std::span<const Term> conditions, Term given,
     weaker.condition = store.either(weaker.condition, *part);
   }
   if (findBySampling(store, workspace_.budget, {&weaker, 1},
-                     {view_, workspace_.options.seed, kSamples}))
+                     {view_, workspace_.options.seed, kSamplesOfWeaker}))
     return false;
   return ask(weaker, slice).status == Answer::Status::Unsat;
 }
@@ -122,11 +121,11 @@ bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Sl
     const auto reply =
         run(*abstraction.store, {{variant}}, {kBooleanSpeedup * slice.work, slice.endsAt}, record);
     if (!reply) continue;
-    if (reply->status == Status::Unsatisfiable) {
+    if (reply->status == smt::Reply::Status::Unsatisfiable) {
       habits_.thresholdCredit += 2;
       return true;
     }
-    record.isFutile = reply->status != Status::Exhausted;
+    record.isFutile = reply->status != smt::Reply::Status::Exhausted;
     habits_.thresholdCredit -= record.isFutile ? 1 : 0;
   }
   return false;

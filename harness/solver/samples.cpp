@@ -14,7 +14,7 @@ namespace {
 using term::Term;
 using term::Type;
 
-constexpr std::size_t kMostSteps = 4'000'000;
+constexpr std::size_t kMostSampledSteps = 4'000'000;
 constexpr unsigned kFewestSamples = 6;
 constexpr std::size_t kMostConstants = 48;
 /// Rounding makes many samples look like witnesses of a claim over the reals.
@@ -277,7 +277,7 @@ std::optional<term::Assignment> findBySampling(const term::Store& store, const B
                                                std::span<const Question> questions,
                                                const Sampling& sampling) {
   Trials trials(store, budget, questions, sampling);
-  const std::size_t affordable = kMostSteps / trials.stepsOfOne() + kFewestSamples;
+  const std::size_t affordable = kMostSampledSteps / trials.stepsOfOne() + kFewestSamples;
   return trials.run(std::min<std::size_t>(sampling.count, affordable), false);
 }
 

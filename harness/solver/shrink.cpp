@@ -18,7 +18,7 @@ namespace {
 using term::Assignment;
 using term::View;
 
-constexpr std::size_t kMostSteps = 20'000'000;
+constexpr std::size_t kMostShrinkSteps = 20'000'000;
 /// Enough to find one cell among millions by halving.
 constexpr std::size_t kFewestTrials = 64;
 constexpr std::size_t kMostTrials = 20'000;
@@ -50,11 +50,11 @@ std::vector<std::uint64_t> simplerThan(term::Scalar scalar, std::uint64_t bits) 
 }
 
 /// Moves the cells of a witness toward a target for as long as it stays a witness.
-class Search {
+class Shrinker {
  public:
   /// With `isExact` each trial is evaluated over the reals.
-  Search(const term::Store& store, const Budget& budget, const Question& question,
-         const Assignment& witness, const Assignment& target, bool isExact)
+  Shrinker(const term::Store& store, const Budget& budget, const Question& question,
+           const Assignment& witness, const Assignment& target, bool isExact)
       : store_(store),
         budget_(budget),
         question_(question),
@@ -69,7 +69,7 @@ class Search {
       return cells_[place->second].value;
     });
     const std::size_t cost = tape_.terms().size() * (isExact ? kExactCost : 1);
-    trialsLeft_ = std::min(kMostTrials, kFewestTrials + kMostSteps / cost);
+    trialsLeft_ = std::min(kMostTrials, kFewestTrials + kMostShrinkSteps / cost);
   }
 
   bool isWitness() {
@@ -179,7 +179,7 @@ Assignment shrinkWitness(const term::Store& store, const Budget& budget, const Q
   // Rounded evaluation is much faster, and on small numbers it mostly agrees with the exact one.
   for (const bool isExact : {false, true}) {
     if (isExact && view == View::Ieee) break;
-    Search search(store, budget, question, witness, zeros, isExact);
+    Shrinker search(store, budget, question, witness, zeros, isExact);
     if (!search.isWitness()) continue;
     for (int pass = 0; pass < 2; ++pass) {
       search.reset();
@@ -193,7 +193,7 @@ Assignment shrinkWitness(const term::Store& store, const Budget& budget, const Q
 
 Assignment approach(const term::Store& store, const Budget& budget, const Question& question,
                     const Assignment& witness, const Assignment& wish) {
-  Search search(store, budget, question, witness, wish, false);
+  Shrinker search(store, budget, question, witness, wish, false);
   search.reset();
   return search.assignment();
 }

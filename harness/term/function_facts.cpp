@@ -8,19 +8,19 @@ namespace {
 using Range = Bounds<double>;
 using Fact = RangeFact<double>;
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 constexpr double kLargest = std::numeric_limits<double>::max();
 // Rounded up.
-constexpr double kPi = 3.1415926535897936;
-constexpr double kHalfPi = kPi / 2;
+constexpr double kPiAbove = 3.1415926535897936;
+constexpr double kHalfPi = kPiAbove / 2;
 // Normal in every float type, so a device cannot flush it to 0.
 constexpr double kSmall = 0x1p-14;
 
-constexpr Range kAll{-kInfinity, kInfinity};
+constexpr Range kAll{-kUnbounded, kUnbounded};
 constexpr Range kFinite{-kLargest, kLargest};
-constexpr Range kFromZero{0, kInfinity};
-constexpr Range kToZero{-kInfinity, 0};
-constexpr Range kFromOne{1, kInfinity};
+constexpr Range kFromZero{0, kUnbounded};
+constexpr Range kToZero{-kUnbounded, 0};
+constexpr Range kFromOne{1, kUnbounded};
 constexpr Range kUnit{-1, 1};
 constexpr Range kZeroToOne{0, 1};
 constexpr Range kZero{0, 0};
@@ -46,7 +46,7 @@ std::vector<Fact> with(std::vector<Fact> facts, const Fact& another) {
 std::vector<Fact> realFacts(Function function) {
   using enum Function;
   switch (function) {
-    case Acos: return {{kUnit, {0, kPi}}};
+    case Acos: return {{kUnit, {0, kPiAbove}}};
     case Acosh: return {{kFromOne, kFromZero}};
     case Acospi: return {{kUnit, kZeroToOne}};
     case Asin: return odd(1, kHalfPi);
@@ -54,12 +54,12 @@ std::vector<Fact> realFacts(Function function) {
     case Asinh:
     case Cbrt:
     case Ldexp:
-    case Sinh: return odd(kInfinity, kInfinity);
-    case Atan: return odd(kInfinity, kHalfPi);
-    case Atanpi: return odd(kInfinity, 0.5);
-    case Atan2: return {{kAll, {-kPi, kPi}, kAll}};
+    case Sinh: return odd(kUnbounded, kUnbounded);
+    case Atan: return odd(kUnbounded, kHalfPi);
+    case Atanpi: return odd(kUnbounded, 0.5);
+    case Atan2: return {{kAll, {-kPiAbove, kPiAbove}, kAll}};
     case Atan2pi: return {{kAll, kUnit, kAll}};
-    case Atanh: return odd(1, kInfinity);
+    case Atanh: return odd(1, kUnbounded);
     case Cos:
     case Cospi: return {{kFinite, kUnit}, {kZero, kOne}};
     case Sin:
@@ -68,7 +68,7 @@ std::vector<Fact> realFacts(Function function) {
     case Tanpi: return {{kFinite, kAll}, {kZero, kZero}};
     case Cosh: return {{kAll, kFromOne}, {kZero, kOne}};
     case Erf:
-    case Tanh: return with(odd(kInfinity, 1), inside(kAll, kUnit));
+    case Tanh: return with(odd(kUnbounded, 1), inside(kAll, kUnit));
     case Erfc: return {inside(kAll, {0, 2})};
     case Exp:
     case Exp2:
@@ -76,7 +76,7 @@ std::vector<Fact> realFacts(Function function) {
       // The last covers a denormal that passes the test `x <= 0` by being flushed.
       return {above(kToZero, kZeroToOne),
               {kFromZero, kFromOne},
-              {{-kInfinity, kSmall}, {0, 1 + 4 * kSmall}}};
+              {{-kUnbounded, kSmall}, {0, 1 + 4 * kSmall}}};
     case Expm1: return {above(kToZero, {-1, 0}), {kFromZero, kFromZero}};
     case Log:
     case Log2:
@@ -84,19 +84,19 @@ std::vector<Fact> realFacts(Function function) {
     case Log1p: return {{{-1, 0}, kToZero}, {kFromZero, kFromZero}};
     case Hypot: return {{kAll, kFromZero, kAll}};
     case Fmod:
-      return {{{0, kLargest}, kFromZero, Range{kSmall, kInfinity}},
-              {{-kLargest, 0}, kToZero, Range{kSmall, kInfinity}},
+      return {{{0, kLargest}, kFromZero, Range{kSmall, kUnbounded}},
+              {{-kLargest, 0}, kToZero, Range{kSmall, kUnbounded}},
               {kFinite, kUnit, Range{kSmall, 1}}};
     case Pow:
       return {{kFromZero, kFromZero, kFromZero},
               {kZeroToOne, kZeroToOne, kFromZero},
-              {{kSmall, kInfinity}, kFromZero, kAll}};
+              {{kSmall, kUnbounded}, kFromZero, kAll}};
     case Powr:
       return {{kZeroToOne, kZeroToOne, Range{kSmall, kLargest}},
               {{kSmall, kLargest}, kFromZero, kFinite}};
-    case Pown: return {{kAll, kAll}, {{kSmall, kInfinity}, kFromZero}};
-    case Rsqrt: return {above({kSmall, kInfinity}, {0, 128}), {kFromOne, kZeroToOne}};
-    case Tgamma: return {above({kSmall, kInfinity}, kFromZero)};
+    case Pown: return {{kAll, kAll}, {{kSmall, kUnbounded}, kFromZero}};
+    case Rsqrt: return {above({kSmall, kUnbounded}, {0, 128}), {kFromOne, kZeroToOne}};
+    case Tgamma: return {above({kSmall, kUnbounded}, kFromZero)};
     case Lgamma:
     case Remainder:
     case Rootn:

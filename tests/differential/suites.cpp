@@ -9,7 +9,7 @@ namespace clprove::test {
 namespace {
 
 /// Groups of this shape have one whole sub-group and one partial.
-constexpr plan::Extent kGroup{3, 2, 2};
+constexpr plan::Extent kGroupSize{3, 2, 2};
 
 // Besides these and the kernel's variables, probes may use the types T of the operands and U of
 // unsigned integers like them. PoCL has no `half` arithmetic, so it holds a half in a double.
@@ -83,7 +83,7 @@ Suite makeSuite(const std::string& family, const NumberType& type, const char* s
     body += "}\n";
   }
   suite.source = std::string(kEither) + kPreamble;
-  if (group == kGroup)
+  if (group == kGroupSize)
     suite.source += "EITHER(__attribute__((intel_reqd_sub_group_size(SUB_SIZE))), )";
   suite.source += fmt::format(kKernel, type.name, type.name == "half" ? "ushort" : type.name,
                               suite.slots.size(), suite.groupSize(), body);
@@ -118,7 +118,8 @@ std::vector<Suite> suites(std::uint64_t seed) {
     if (type.scalar.type.bits() < 32) continue;
     all.push_back(makeSuite("atomics", type, "CL3.0", {{1, atomicProbes(type)}}));
     if (type.name != "int" && type.name != "ulong" && type.name != "float") continue;
-    all.push_back(makeSuite("collectives", type, "CL3.0", {{1, collectiveProbes(type)}}, kGroup));
+    all.push_back(
+        makeSuite("collectives", type, "CL3.0", {{1, collectiveProbes(type)}}, kGroupSize));
   }
   all.push_back(makeSuite("functions", halfType(), "CL1.2", {{1, probesFor(halfType(), 1)}}));
   return all;

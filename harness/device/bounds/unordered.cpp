@@ -7,11 +7,11 @@
 namespace clprove::device {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
 /// The largest power of two that divides a finite number.
 double lowestBit(double value) {
-  if (value == 0) return kInfinity;
+  if (value == 0) return kUnbounded;
   int exponent = 0;
   const auto digits = static_cast<std::uint64_t>(std::frexp(std::abs(value), &exponent) * 0x1p53);
   return std::ldexp(1.0, exponent - 53 + std::countr_zero(digits));
@@ -24,7 +24,7 @@ bool isFinite(const Enclosure& value) { return value.isKnown() && value.range.is
 Unordered Unordered::summand(const Enclosure& value) {
   Unordered one;
   one.count_ = 1;
-  one.mass_ = isFinite(value) ? value.range.magnitude() : kInfinity;
+  one.mass_ = isFinite(value) ? value.range.magnitude() : kUnbounded;
   one.quantum_ = isFinite(value) && value.range.isPoint() ? lowestBit(value.range.low) : 0;
   return one;
 }
@@ -35,7 +35,7 @@ Unordered Unordered::factor(const Enclosure& value) {
   one.count_ = 1;
   one.mass_ = isFinite(value)
                   ? std::max(std::abs(std::log2(size.low)), std::abs(std::log2(size.high)))
-                  : kInfinity;
+                  : kUnbounded;
   one.quantum_ = 0;
   return one;
 }
@@ -44,7 +44,7 @@ Unordered operator+(const Unordered& a, const Unordered& b) {
   Unordered both;
   both.count_ = a.count_ + b.count_;
   both.mass_ = std::isinf(a.mass_ + b.mass_)
-                   ? kInfinity
+                   ? kUnbounded
                    : (Range{a.mass_, a.mass_} + Range{b.mass_, b.mass_}).high;
   both.quantum_ = std::min(a.quantum_, b.quantum_);
   return both;

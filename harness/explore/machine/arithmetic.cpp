@@ -10,7 +10,6 @@
 
 namespace clprove::explore {
 
-using plan::Kind;
 using term::kFalse;
 using term::kNone;
 using term::Op;
@@ -41,7 +40,7 @@ Term divide(Launch& launch, WorkItem& item, Op op, Term a, Term b) {
   }
   const Term isZero = unlessExcluded(context, item.guard, terms.eq(b, terms.constant(type, 0)));
   if (isZero == kFalse) return result;
-  const FaultKey key = launch.key(Kind::DivisionByZero, item.pc);
+  const FaultKey key = launch.key(plan::Kind::DivisionByZero, item.pc);
   context.fault(key, terms.both(item.guard, isZero), [&] {
     return launch.sighting(item.id, item.pc, "integer division by zero", "divides by zero here");
   });
@@ -52,7 +51,7 @@ Term divide(Launch& launch, WorkItem& item, Op op, Term a, Term b) {
 
 void checkOverflow(Launch& launch, const WorkItem& item, Op op, Term a, Term b) {
   Context& context = launch.context;
-  const FaultKey key = launch.key(Kind::SignedOverflow, item.pc);
+  const FaultKey key = launch.key(plan::Kind::SignedOverflow, item.pc);
   const Op test = op == Op::Add   ? Op::SAddOverflows
                   : op == Op::Sub ? Op::SSubOverflows
                                   : Op::SMulOverflows;

@@ -8,7 +8,6 @@
 namespace clprove::explore {
 
 using ir::Opcode;
-using plan::Kind;
 using term::kI64;
 using term::kTrue;
 using term::Op;
@@ -135,7 +134,7 @@ void Interpreter::state(WorkItem& item) {
         item.guard == kTrue ? context_.term(operand(item, 0), term::kBool) : terms.negate(fails);
     launch_.ensured->push_back({condition, site});
   } else {
-    context_.fault(launch_.key(Kind::Assertion, item.pc), fails, [&] {
+    context_.fault(launch_.key(plan::Kind::Assertion, item.pc), fails, [&] {
       return launch_.sighting(item.id, item.pc, "assertion failed", "finds it false");
     });
   }
@@ -151,7 +150,7 @@ void Interpreter::checkSubscript(WorkItem& item) {
   const Term fits = terms.compare(Op::Ult, terms.resize(context_.term(index, type), kI64, true),
                                   terms.constant(kI64, instruction.immediate));
   const Term fails = terms.both(item.guard, terms.negate(fits));
-  context_.fault(launch_.key(Kind::OutOfBounds, item.pc), fails, [&] {
+  context_.fault(launch_.key(plan::Kind::OutOfBounds, item.pc), fails, [&] {
     const std::string value =
         index.isConcrete() ? " " + std::to_string(term::signExtend(index.bits, type.bits())) : "";
     return launch_.sighting(item.id, item.pc,
@@ -215,7 +214,7 @@ void Interpreter::loop(WorkItem& item) {
   const bool mayBeFreed =
       launch_.code.facts.hasAtomics && !launch_.code.facts.loopTo(item.pc)->control;
   if (mayBeFreed && !context_.isSearching) launch_.restartSearching();
-  context_.fault(launch_.key(Kind::Deadlock, item.pc), item.guard, [&] {
+  context_.fault(launch_.key(plan::Kind::Deadlock, item.pc), item.guard, [&] {
     return launch_.sighting(item.id, item.pc, "this loop never ends",
                             "goes round, and nothing changes that could end it");
   });

@@ -12,7 +12,7 @@ using term::Term;
 namespace {
 
 /// Choices among pointers nest no deeper than this in a table that memory holds.
-constexpr unsigned kDeepest = 512;
+constexpr unsigned kDeepestPointer = 512;
 
 }  // namespace
 
@@ -86,7 +86,7 @@ std::optional<Addresses::Parts> Addresses::decompose(const WorkItem& item, Term 
     if (baseOf(item, object) != address) return std::nullopt;
     return Parts{terms.constant(kI32, object), context_.number(-launch_.bindings[object].start)};
   }
-  if (depth == kDeepest) return std::nullopt;
+  if (depth == kDeepestPointer) return std::nullopt;
   if (node.op == Op::Ite) {
     const Pointer a = decomposeOrUnknown(item, node.b, depth + 1);
     const Pointer b = decomposeOrUnknown(item, node.c, depth + 1);

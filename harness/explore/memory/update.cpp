@@ -9,13 +9,13 @@ using term::Term;
 namespace {
 
 /// Deep enough for a bit cast or an extension on each side of the operation.
-constexpr unsigned kDeepest = 4;
+constexpr unsigned kDeepestUpdate = 4;
 
 bool isLeaf(Op op) { return op == Op::Const || op == Op::Input || op == Op::InputAt; }
 
 bool mentions(const term::Store& terms, Term term, Term hole, unsigned depth) {
   if (term == hole) return true;
-  if (term < hole || depth == kDeepest || isLeaf(terms.node(term).op)) return false;
+  if (term < hole || depth == kDeepestUpdate || isLeaf(terms.node(term).op)) return false;
   const term::Node& node = terms.node(term);
   return mentions(terms, node.a, hole, depth + 1) || mentions(terms, node.b, hole, depth + 1) ||
          mentions(terms, node.c, hole, depth + 1);

@@ -13,14 +13,14 @@ namespace {
 constexpr std::uint8_t kAllMemory = ir::kLocalMemory | ir::kGlobalMemory;
 constexpr std::array kLevels{Scope::SubGroup, Scope::Group, Scope::Device};
 
-std::uint8_t spaceOf(bool isLocal) { return isLocal ? ir::kLocalMemory : ir::kGlobalMemory; }
+std::uint8_t spaceOfCell(bool isLocal) { return isLocal ? ir::kLocalMemory : ir::kGlobalMemory; }
 
 bool acquires(Order order) { return order != Order::Relaxed && order != Order::Release; }
 bool releases(Order order) { return order != Order::Relaxed && order != Order::Acquire; }
 
 /// An atomic orders its own kind of memory; a sequentially consistent one orders both.
 std::uint8_t spacesOrderedBy(History::Cell cell, Order order) {
-  return order == Order::Sequential ? kAllMemory : spaceOf(cell.isLocal);
+  return order == Order::Sequential ? kAllMemory : spaceOfCell(cell.isLocal);
 }
 
 auto identity(const Access& a) {
@@ -49,7 +49,7 @@ std::uint32_t History::cellHolder(std::uint64_t item, Cell cell, Scope level) co
 
 void History::pass(std::uint32_t from, std::uint32_t to, std::uint8_t spaces) {
   for (Record& record : records_) {
-    if ((spaces & spaceOf(record.access.isLocal)) != 0 && record.before.has(from))
+    if ((spaces & spaceOfCell(record.access.isLocal)) != 0 && record.before.has(from))
       record.before.add(to);
   }
 }
@@ -104,7 +104,7 @@ void History::synchronise(const Sync& sync) {
   for (Record& record : records_) {
     bool shared = record.access.copy != 0 && sync.awaited == Value{record.access.event} &&
                   grid().groupOf(record.access.item) == group;
-    if ((sync.spaces & spaceOf(record.access.isLocal)) != 0) {
+    if ((sync.spaces & spaceOfCell(record.access.isLocal)) != 0) {
       for (std::uint64_t n = 0; n < sync.itemCount && !shared; ++n) {
         shared = record.before.has(holder(Holder::Item, sync.firstItem + n));
       }

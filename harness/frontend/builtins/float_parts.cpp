@@ -56,7 +56,7 @@ struct Normalized {
   Reg exponent;  ///< In 32 bits.
 };
 
-Normalized normalize(Code& code, Reg a) {
+Normalized withoutDenormal(Code& code, Reg a) {
   const Format format(code.type(a));
   const Reg magnitude = magnitudeBits(code, a);
   const Reg zeros =
@@ -73,13 +73,13 @@ Reg integerExponent(Code& code, const Lane& x) {
   // FP_ILOGB0 and FP_ILOGBNAN, as Clang's header defines them.
   const Reg ofZero = code.constant(kI32, 0x80000000);
   const Reg ofOthers = code.constant(kI32, 0x7fffffff);
-  const Reg ofNonZero = code.ite(code.isFinite(x.a), normalize(code, x.a).exponent, ofOthers);
+  const Reg ofNonZero = code.ite(code.isFinite(x.a), withoutDenormal(code, x.a).exponent, ofOthers);
   return unlessFlushed(code, code.ite(isZero(code, x.a), ofZero, ofNonZero), {x.a});
 }
 
 Reg floatExponent(Code& code, const Lane& x) {
   const Reg ofZero = code.floatLike(x.a, -std::numeric_limits<double>::infinity());
-  const Reg exponent = code.compute(Op::SToF, x.result, {normalize(code, x.a).exponent});
+  const Reg exponent = code.compute(Op::SToF, x.result, {withoutDenormal(code, x.a).exponent});
   const Reg ofNonZero = code.ite(code.isFinite(x.a), exponent, code.apply(Op::FAbs, x.a));
   return unlessFlushed(code, code.ite(isZero(code, x.a), ofZero, ofNonZero), {x.a});
 }
@@ -111,7 +111,7 @@ struct TwoResults {
 
 TwoResults fractionAndExponent(Code& code, const Lane& x) {
   const Format format(x.result);
-  const Normalized parts = normalize(code, x.a);
+  const Normalized parts = withoutDenormal(code, x.a);
   const Reg signBit = code.applyConstant(Op::And, code.bitsOf(x.a), ~format.magnitudeMask);
   const Reg half = code.applyConstant(Op::Or, signBit, (format.bias - 1) << format.fractionBits);
   const Reg fraction = code.bitcast(code.either(half, parts.fraction), x.result);

@@ -60,7 +60,7 @@ Reg average(Code& code, const Lane& x, Op lowBits) {
   return code.apply(Op::Add, halves, code.applyConstant(Op::And, code.apply(lowBits, x.a, x.b), 1));
 }
 
-Reg clamp(Code& code, const Lane& x) {
+Reg clampInteger(Code& code, const Lane& x) {
   const Reg clamped = code.apply(x.bySign(Op::SMin, Op::UMin), larger(code, x), x.c);
   return code.definedIf(code.test(x.bySign(Op::Sle, Op::Ule), x.b, x.c), clamped, {x.a, x.b, x.c});
 }
@@ -99,7 +99,7 @@ void addIntegerFunctions(Table& table) {
                     [](Code& code, const Lane& x) { return average(code, x, Op::Or); });
   table.addLanewise("min", "ii", smaller);
   table.addLanewise("max", "ii", larger);
-  table.addLanewise("clamp", "iii", clamp);
+  table.addLanewise("clamp", "iii", clampInteger);
   table.addLanewise("mul_hi", "ii", highProduct);
   table.addLanewise("mad_hi", "iii", [](Code& code, const Lane& x) {
     return code.apply(Op::Add, highProduct(code, x), x.c);

@@ -11,13 +11,12 @@ namespace clprove::frontend {
 
 namespace {
 
-using ir::Instruction;
 using ir::Opcode;
 using ir::Reg;
 using term::Op;
 using Edges = std::multimap<Reg, Reg>;
 
-bool endsScope(const Instruction& instruction) {
+bool endsScope(const ir::Instruction& instruction) {
   return instruction.opcode == Opcode::Reset && instruction.aux == kEndOfScope;
 }
 
@@ -59,7 +58,7 @@ class Expiry {
     }
     site_ = 0;
     for (const auto& entry : mortals_) setFlag(entry.second, false);
-    std::vector<Instruction>& first = graph_.blocks[0].code;
+    std::vector<ir::Instruction>& first = graph_.blocks[0].code;
     first.insert(first.begin(), added_.begin(), added_.end());
   }
 
@@ -69,7 +68,7 @@ class Expiry {
     std::set<Reg> used;
     std::set<Reg> stored;
     for (const ir::Block& block : graph_.blocks) {
-      for (const Instruction& in : block.code) {
+      for (const ir::Instruction& in : block.code) {
         if (endsScope(in)) mortals_.try_emplace(in.immediate);
         if (in.opcode == Opcode::AddressOf) stored.insert(in.operands[0]);
         for (const std::size_t at : ir::objectOperands(in)) used.insert(in.operands[at]);
@@ -97,7 +96,7 @@ class Expiry {
 
   /// Works backward, from the holders that are `live` after the block.
   void rewrite(ir::Block& block, const std::vector<bool>& isHolder, std::set<Reg> live) {
-    std::vector<Instruction> code;
+    std::vector<ir::Instruction> code;
     for (auto in = block.code.rbegin(); in != block.code.rend(); ++in) {
       addAfter(*in, live);
       std::move(added_.rbegin(), added_.rend(), std::back_inserter(code));
@@ -112,7 +111,7 @@ class Expiry {
     block.code = std::move(code);
   }
 
-  void addAfter(const Instruction& in, const std::set<Reg>& live) {
+  void addAfter(const ir::Instruction& in, const std::set<Reg>& live) {
     site_ = in.site;
     if (in.opcode == Opcode::ObjectOf && loaded_.contains(in.result)) {
       for (const auto& [object, mortal] : mortals_) {
@@ -172,7 +171,7 @@ class Expiry {
   const std::set<Reg>& loaded_;
   std::map<std::uint64_t, Mortal> mortals_;
   std::map<std::uint64_t, std::uint32_t> variables_;
-  std::vector<Instruction> added_;
+  std::vector<ir::Instruction> added_;
   std::uint32_t site_ = 0;
 };
 

@@ -10,16 +10,15 @@ namespace clprove::frontend {
 
 namespace {
 
-using ir::Instruction;
 using ir::Opcode;
 using ir::Reg;
 
-bool isOpenChoice(const Instruction& in) {
+bool isOpenChoice(const ir::Instruction& in) {
   return in.opcode == Opcode::Compute && in.op == term::Op::Ite && in.aux == builtins::kOpenBounds;
 }
 
 /// The operand on whose range safety rests, or kNoReg.
-Reg criticalOperand(const ir::Graph& graph, const Instruction& in) {
+Reg criticalOperand(const ir::Graph& graph, const ir::Instruction& in) {
   if (in.opcode == Opcode::Within || in.opcode == Opcode::Assert) return in.operands[0];
   const bool divides = in.opcode == Opcode::Compute && !ir::isPure(graph, in);
   return divides || in.opcode == Opcode::Index ? in.operands[1] : ir::kNoReg;
@@ -33,25 +32,25 @@ void chooseErrorBounds(ir::Graph& graph) {
   };
   if (std::none_of(graph.blocks.begin(), graph.blocks.end(), hasChoice)) return;
 
-  std::vector<std::vector<Instruction*>> writers(graph.function.registers.size());
+  std::vector<std::vector<ir::Instruction*>> writers(graph.function.registers.size());
   std::vector<Reg> pending;
   for (ir::Block& block : graph.blocks) {
-    for (Instruction& in : block.code) {
+    for (ir::Instruction& in : block.code) {
       if (in.result != ir::kNoReg) writers[in.result].push_back(&in);
       if (const Reg critical = criticalOperand(graph, in); critical != ir::kNoReg)
         pending.push_back(critical);
     }
   }
-  std::vector<Instruction*> chosen;
+  std::vector<ir::Instruction*> chosen;
   while (!pending.empty()) {
     const Reg reg = pending.back();
     pending.pop_back();
-    for (Instruction* writer : std::exchange(writers[reg], {})) {
+    for (ir::Instruction* writer : std::exchange(writers[reg], {})) {
       if (isOpenChoice(*writer)) chosen.push_back(writer);
       pending.insert(pending.end(), writer->operands.begin(), writer->operands.end());
     }
   }
-  for (Instruction* choice : chosen) choice->operands[0] = graph.constant(term::kBool, 1);
+  for (ir::Instruction* choice : chosen) choice->operands[0] = graph.constant(term::kBool, 1);
   if (!chosen.empty()) {
     graph.function.assumptions.emplace_back(
         "geometric and common functions are as precise as OpenCL 3.0 requires");

@@ -95,7 +95,7 @@ Reg toFloat(Code& code, Wide a, term::Type type, bool isSigned) {
   return code.ite(isNegative, code.apply(Op::FNeg, size), size);
 }
 
-Reg compare(Code& code, llvm::CmpInst::Predicate predicate, Wide a, Wide b) {
+Reg compareWide(Code& code, llvm::CmpInst::Predicate predicate, Wide a, Wide b) {
   using llvm::CmpInst;
   const Reg tie = code.test(Op::Eq, a.high, b.high);
   switch (predicate) {
@@ -106,8 +106,8 @@ Reg compare(Code& code, llvm::CmpInst::Predicate predicate, Wide a, Wide b) {
           tie, code.test(Op::Ult, a.low, b.low),
           code.test(predicate == CmpInst::ICMP_SLT ? Op::Slt : Op::Ult, a.high, b.high));
     case CmpInst::ICMP_UGT:
-    case CmpInst::ICMP_SGT: return compare(code, CmpInst::getSwappedPredicate(predicate), b, a);
-    default: return code.negate(compare(code, CmpInst::getInversePredicate(predicate), a, b));
+    case CmpInst::ICMP_SGT: return compareWide(code, CmpInst::getSwappedPredicate(predicate), b, a);
+    default: return code.negate(compareWide(code, CmpInst::getInversePredicate(predicate), a, b));
   }
 }
 
@@ -150,8 +150,8 @@ Lanes lowerWide(Builder& builder, const Instruction& instruction,
   const term::Type type = shapeOf(*instruction.getType()).front();
   switch (opcode) {
     case Instruction::ICmp:
-      return {compare(code, llvm::cast<llvm::CmpInst>(instruction).getPredicate(), Wide::of(first),
-                      Wide::of(operands[1]))};
+      return {compareWide(code, llvm::cast<llvm::CmpInst>(instruction).getPredicate(),
+                          Wide::of(first), Wide::of(operands[1]))};
     case Instruction::Trunc: return {code.resize(first[0], type)};
     case Instruction::ZExt:
     case Instruction::SExt: return extend(code, first[0], opcode == Instruction::SExt).lanes();

@@ -17,7 +17,8 @@ using term::Op;
 using term::Symbol;
 using term::Term;
 
-constexpr Names<Symbol::Role::Snapshot> kRoleNames{"input", "choice", "uninitialized", "snapshot"};
+constexpr Names<Symbol::Role::Snapshot> kSymbolRoleNames{"input", "choice", "uninitialized",
+                                                         "snapshot"};
 
 /// A row is [operator, type, detail, operands...]; an Input has its index for an operand.
 constexpr std::size_t kFirstOperand = 3;
@@ -99,7 +100,7 @@ static void describe(const Archive& archive, Symbol::Range& range) {
 static void describe(const Archive& archive, Symbol& symbol) {
   auto& [name, scalar, role, isArray, range] = symbol;
   archive.field("name", name).field("scalar", scalar).field("array", isArray).field("range", range);
-  archive.member("role").enumerator(role, kRoleNames);
+  archive.member("role").enumerator(role, kSymbolRoleNames);
   archive.require(!range || isOrdered(scalar, range->low, range->high), "impossible range");
 }
 

@@ -5,7 +5,7 @@
 namespace clprove::prove {
 namespace {
 
-constexpr unsigned kMostTries = 200;
+constexpr unsigned kMostDeletions = 200;
 constexpr std::size_t kMostTurns = 2000;
 
 bool isSameWorkItem(const plan::Turn& a, const plan::Turn& b) {
@@ -53,7 +53,7 @@ bool join(plan::Witness& witness, std::size_t run, unsigned& tries,
 plan::Witness withFewerSwitches(plan::Witness witness,
                                 const std::function<bool(const plan::Witness&)>& shows) {
   if (witness.schedule.size() > kMostTurns) return witness;
-  unsigned tries = kMostTries;
+  unsigned tries = kMostDeletions;
   for (bool joined = true; joined;) {
     joined = false;
     for (std::size_t run = 1; run + 1 < runStarts(witness.schedule).size(); ++run)

@@ -27,7 +27,7 @@ constexpr std::size_t kMostOrdered = 20;
 Expr isNan(const Value& x) { return x.special && isZero(x.expr); }
 Expr isPositive(const Value& x) { return like(x.expr, 0) < x.expr; }
 Expr isNegative(const Value& x) { return x.expr < like(x.expr, 0); }
-Value choose(const Expr& condition, const Value& a, const Value& b) {
+Value chooseReal(const Expr& condition, const Value& a, const Value& b) {
   return {ite(condition, a.expr, b.expr), ite(condition, a.special, b.special)};
 }
 
@@ -84,13 +84,13 @@ class Reals final : public FloatTheory {
       case Op::FLt: return {less(a, b)};
       case Op::FLe: return {atMost(a, b)};
       case Op::FIsNan: return {isNan(a)};
-      case Op::FMin: return choose(isNan(b) || less(a, b), a, b);
-      case Op::FMax: return choose(isNan(b) || less(b, a), a, b);
+      case Op::FMin: return chooseReal(isNan(b) || less(a, b), a, b);
+      case Op::FMax: return chooseReal(isNan(b) || less(b, a), a, b);
       case Op::FNeg: return {-a.expr, a.special};
       case Op::FAbs: return {magnitude(a.expr), a.special};
       case Op::FToF: return a;
       case Op::FRound:
-        return choose(a.special, a, finite(integral(a, Rounding{operation.node.aux})));
+        return chooseReal(a.special, a, finite(integral(a, Rounding{operation.node.aux})));
       case Op::SToF:
       case Op::UToF: return finite(integers_.toReal(a, {operation.operandType, op == Op::SToF}));
       case Op::FToS:
@@ -121,7 +121,7 @@ class Reals final : public FloatTheory {
     if (op != Op::FMulAdd)
       formula_.require(implies(isPositive(result), isPositive(exact)) &&
                        implies(isNegative(result), isNegative(exact)));
-    return choose(exact.special, exact, result);
+    return chooseReal(exact.special, exact, result);
   }
 
   std::uint64_t read(const Model& model, const Value& value, Type type) override {
@@ -332,10 +332,10 @@ class Reals final : public FloatTheory {
       default: throw std::logic_error("not a float operator");
     }
     if (isFalse(undefined)) return finite(exact);
-    if (detail_ != Detail::Full) return choose(undefined, arbitrary(operation), finite(exact));
-    return choose(undefined,
-                  {formula_.fresh(formula_.realSort()), formula_.fresh(formula_.boolSort())},
-                  finite(exact));
+    if (detail_ != Detail::Full) return chooseReal(undefined, arbitrary(operation), finite(exact));
+    return chooseReal(undefined,
+                      {formula_.fresh(formula_.realSort()), formula_.fresh(formula_.boolSort())},
+                      finite(exact));
   }
 
   /// Z3 decides nonlinear arithmetic only where there are no functions.

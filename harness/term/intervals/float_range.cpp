@@ -35,7 +35,7 @@ FloatRange magnitude(const FloatRange& x) {
   return x.low > 0 ? x : negated(x);
 }
 
-FloatRange sum(Type type, const FloatRange& x, const FloatRange& y) {
+FloatRange sumOfFloats(Type type, const FloatRange& x, const FloatRange& y) {
   const auto add = [](double p, double q) {
     return std::isnan(p + q) ? FloatRange{} : around(p + q, sumIsExact(p, q));
   };
@@ -46,16 +46,16 @@ FloatRange sum(Type type, const FloatRange& x, const FloatRange& y) {
 }
 
 template <typename Operation>
-FloatRange corners(const FloatRange& x, const FloatRange& y, Operation operation) {
+FloatRange cornersOfFloats(const FloatRange& x, const FloatRange& y, Operation operation) {
   return hull(hull(operation(x.low, y.low), operation(x.low, y.high)),
               hull(operation(x.high, y.low), operation(x.high, y.high)));
 }
 
-FloatRange product(Type type, const FloatRange& x, const FloatRange& y, bool isSquare) {
+FloatRange productOfFloats(Type type, const FloatRange& x, const FloatRange& y, bool isSquare) {
   const auto multiply = [](double p, double q) {
     return p == 0 || q == 0 ? around(0, true) : around(p * q, productIsExact(p, q));
   };
-  FloatRange result = corners(x, y, multiply);
+  FloatRange result = cornersOfFloats(x, y, multiply);
   if (isSquare) result.low = std::max(result.low, 0.0);
   const bool zeroTimesInfinity =
       (holdsZero(x) && !isFiniteRange(y)) || (holdsZero(y) && !isFiniteRange(x));
@@ -74,7 +74,8 @@ FloatRange loosened(Type type, FloatRange x) {
 
 FloatRange quotient(Type type, const FloatRange& x, const FloatRange& y) {
   if (holdsZero(y) || !isFiniteRange(x) || !isFiniteRange(y)) return {};
-  const FloatRange exact = corners(x, y, [](double p, double q) { return around(p / q, p == 0); });
+  const FloatRange exact =
+      cornersOfFloats(x, y, [](double p, double q) { return around(p / q, p == 0); });
   return finish(type, loosened(type, exact), x.mayBeNan || y.mayBeNan);
 }
 
@@ -171,11 +172,11 @@ FloatRange floatResult(const Node& node, const FloatRange& a, const FloatRange& 
                        const FloatRange& c) {
   const Type type = node.type;
   switch (node.op) {
-    case Op::FAdd: return sum(type, a, b);
-    case Op::FSub: return sum(type, a, negated(b));
-    case Op::FMul: return product(type, a, b, node.a == node.b);
+    case Op::FAdd: return sumOfFloats(type, a, b);
+    case Op::FSub: return sumOfFloats(type, a, negated(b));
+    case Op::FMul: return productOfFloats(type, a, b, node.a == node.b);
     case Op::Fma:
-    case Op::FMulAdd: return sum(type, product(type, a, b, node.a == node.b), c);
+    case Op::FMulAdd: return sumOfFloats(type, productOfFloats(type, a, b, node.a == node.b), c);
     case Op::FDiv: return quotient(type, a, b);
     case Op::FSqrt: return root(type, a);
     case Op::FNeg: return negated(a);

@@ -29,8 +29,8 @@ Range ofSymbol(const Symbol& symbol) {
   const std::uint64_t high = symbol.range->high & type.mask();
   if (type.isFloat())
     return ofFloat(type, between(type, toDouble(type, low), toDouble(type, high)));
-  if (!symbol.scalar.isSigned) return {wrapped(type, low, high)};
-  return {wrapped(type, signExtend(low, type.bits()), signExtend(high, type.bits()))};
+  if (!symbol.scalar.isSigned) return {intervals::wrapped(type, low, high)};
+  return {intervals::wrapped(type, signExtend(low, type.bits()), signExtend(high, type.bits()))};
 }
 
 }  // namespace

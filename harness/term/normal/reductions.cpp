@@ -7,7 +7,7 @@
 namespace clprove::term::normal {
 namespace {
 
-using Wide = __uint128_t;
+using UnsignedWide = __uint128_t;
 
 /// The sum in a + b < a ? ~0 : a + b, or null.
 const Node* saturatingSum(const Store& store, const Node& choice) {
@@ -37,7 +37,7 @@ Term Unfolder::unreduced(Term root, Term modulus) {
         (node.op == Op::URem || (node.op == Op::SRem && intervals_.of(node.a).signedLow >= 0 &&
                                  intervals_.of(node.b).signedLow > 0));
     if (isRemainder) return {node.a};
-    const bool isExactSum = node.op == Op::Add && Wide{intervals_.of(node.a).unsignedHigh} +
+    const bool isExactSum = node.op == Op::Add && UnsignedWide{intervals_.of(node.a).unsignedHigh} +
                                                           intervals_.of(node.b).unsignedHigh <=
                                                       node.type.mask();
     return isExactSum ? std::array{node.a, node.b} : std::array<Term, 2>{};
@@ -53,9 +53,9 @@ Term Unfolder::unreduced(Term root, Term modulus) {
     }
     Term result = addends[0];
     if (addends[1] != kNone) {
-      const bool fits =
-          Wide{intervals_.of(addends[0]).unsignedHigh} + intervals_.of(addends[1]).unsignedHigh <=
-          kI64.mask();
+      const bool fits = UnsignedWide{intervals_.of(addends[0]).unsignedHigh} +
+                            intervals_.of(addends[1]).unsignedHigh <=
+                        kI64.mask();
       result = fits ? store_.binary(Op::Add, addends[0], addends[1]) : kNone;
     }
     unreduced_[{term, modulus}] = result != kNone ? result : store_.resize(term, kI64, false);

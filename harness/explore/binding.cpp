@@ -187,7 +187,7 @@ Launch Execution::prepare(std::uint32_t number, World& world) {
     throw Error(fmt::format("{} takes {} arguments, not {}", function.name,
                             function.parameters.size(), plan_.launches[number].arguments.size()));
   }
-  Launch launch(context_, number, gridOf(number), strategies_[&function]);
+  Launch launch(context_, number, gridOf(number), precisions_[&function]);
   launch.ensured = &world.ensured;
   launch.bindings.resize(function.objects.size());
   for (std::uint32_t object = 0; object < function.objects.size(); ++object)

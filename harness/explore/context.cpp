@@ -109,7 +109,7 @@ void Context::addAxiom(Term condition) {
 solver::Solver& Context::solver() {
   if (solverIsStale_) {
     std::vector<Term> all = assumptions;
-    if (!haste.wasTaken) all.insert(all.end(), axioms_.begin(), axioms_.end());
+    if (!skipAxioms.wasTaken) all.insert(all.end(), axioms_.begin(), axioms_.end());
     session.solver.setAssumptions(std::move(all));
     solverIsStale_ = false;
   }
@@ -137,96 +137,98 @@ bool Context::tolerates(const FaultKey& key) const {
   return (isWarning(key.kind) && !session.settings.strict) || waives(key);
 }
 
-void Context::suspect(const FaultKey& key, Term condition) {
-  const auto [entry, isNew] = suspects.try_emplace(key);
-  Suspect& suspect = entry->second;
+void Context::oblige(const FaultKey& key, Term condition) {
+  const auto [entry, isNew] = obligations.try_emplace(key);
+  Obligation& obligation = entry->second;
   // A waived race must be noticed in each case, since it makes values arbitrary there.
   if (isNew && session.isReported(key) && !(key.kind == Kind::DataRace && waives(key))) {
-    suspect.status = Suspect::Status::Reported;
+    obligation.status = Obligation::Status::Reported;
   }
-  if (suspect.status == Suspect::Status::Reported) doomed_ |= condition == kTrue && !tolerates(key);
-  if (suspect.isCertain || suspect.status == Suspect::Status::Sat ||
-      suspect.status == Suspect::Status::Reported)
+  if (obligation.status == Obligation::Status::Reported)
+    doomed_ |= condition == kTrue && !tolerates(key);
+  if (obligation.isCertain || obligation.status == Obligation::Status::Sat ||
+      obligation.status == Obligation::Status::Reported)
     return;
   condition = terms.both(path, condition);
   if (condition == kFalse) return;
   if (condition == kTrue) {
-    suspect.isCertain = true;
-    suspect.conditions.clear();
+    obligation.isCertain = true;
+    obligation.conditions.clear();
     doomed_ |= !tolerates(key);
   }
-  if (suspect.conditions.empty() || suspect.conditions.back() != condition) {
-    suspect.conditions.push_back(condition);
+  if (obligation.conditions.empty() || obligation.conditions.back() != condition) {
+    obligation.conditions.push_back(condition);
   }
-  if (isSearching) review(key, suspect);
+  if (isSearching) review(key, obligation);
 }
 
 bool Context::isSettled(const FaultKey& key) {
   if (isReplay()) {
-    return std::any_of(sightings.begin(), sightings.end(),
-                       [&](const Sighting& sighting) { return sighting.key == key; });
+    return std::any_of(faults.begin(), faults.end(),
+                       [&](const ReplayedFault& fault) { return fault.key == key; });
   }
-  const auto found = suspects.find(key);
-  if (found == suspects.end()) return false;
-  Suspect& suspect = found->second;
-  if (!assumesLater && suspect.conditions.size() >= suspect.nextReview) {
-    suspect.nextReview = std::min<std::size_t>(suspect.nextReview * 4, 1 << 16);
-    review(key, suspect);
+  const auto found = obligations.find(key);
+  if (found == obligations.end()) return false;
+  Obligation& obligation = found->second;
+  if (!assumesLater && obligation.conditions.size() >= obligation.nextReview) {
+    obligation.nextReview = std::min<std::size_t>(obligation.nextReview * 4, 1 << 16);
+    review(key, obligation);
   }
-  return suspect.isCertain || suspect.status != Suspect::Status::Open;
+  return obligation.isCertain || obligation.status != Obligation::Status::Open;
 }
 
 /// Asks about one condition, without the axioms.
-Answer Context::hastyLead(Term condition) {
-  solverIsStale_ |= !std::exchange(haste.wasTaken, true);
+Answer Context::candidateWithoutAxioms(Term condition) {
+  solverIsStale_ |= !std::exchange(skipAxioms.wasTaken, true);
   Answer answer = solver().check(condition, term::View::Ieee, solver::Effort::Quick);
   if (answer.status != Answer::Status::Sat) return {.reason = kNotLookedInto};
   return answer;
 }
 
-void Context::review(const FaultKey& key, Suspect& suspect) {
-  if (suspect.status == Suspect::Status::Sat || suspect.conditions.empty()) return;
+void Context::review(const FaultKey& key, Obligation& obligation) {
+  if (obligation.status == Obligation::Status::Sat || obligation.conditions.empty()) return;
+  session.budget.workOn(code[key.launch]->siteOf(key.pc).location);
   const bool hasLaws = !laws_->empty() && !isSearching;
-  if (hasLaws) laws_->dropImpossible(suspect.conditions);
-  if (suspect.conditions.empty()) return;
+  if (hasLaws) laws_->dropImpossible(obligation.conditions);
+  if (obligation.conditions.empty()) return;
   // Once the plan is refuted, further faults are worth only a short search.
   const bool isOptional = (isWarning(key.kind) && !session.settings.strict) || session.isRefuted ||
-                          (hasLead_ && !isSearching);
+                          (hasCandidate_ && !isSearching);
   // Questions about an open order are slow even when brief, and these need no answer.
-  if (isOptional && (hasLaws || !axioms_.empty()) && !isSearching && !suspect.isCertain) {
-    if (!isWarning(key.kind) || hasLead_ || suspect.conditions.size() > kFewConditions) {
-      suspect.status = Suspect::Status::Undecided;
-      suspect.reason = kNotLookedInto;
-      suspect.conditions.resize(isWarning(key.kind) && !hasLead_ ? kFewConditions : 0);
+  if (isOptional && (hasLaws || !axioms_.empty()) && !isSearching && !obligation.isCertain) {
+    if (!isWarning(key.kind) || hasCandidate_ || obligation.conditions.size() > kFewConditions) {
+      obligation.status = Obligation::Status::Undecided;
+      obligation.reason = kNotLookedInto;
+      obligation.conditions.resize(isWarning(key.kind) && !hasCandidate_ ? kFewConditions : 0);
     }
-    if (suspect.conditions.empty()) return;
+    if (obligation.conditions.empty()) return;
   }
   Answer answer;
-  const Term first = suspect.conditions[0];
-  if (hasLaws && haste.isAllowed && !tolerates(key) && terms.has(first, term::kHasChoice)) {
-    suspect.conditions = {terms.both(first, laws_->factsOf(laws_->lawsOf({&first, 1})))};
-    answer = hastyLead(suspect.conditions[0]);
-  } else if (session.isRefuted || (hasLead_ && !isSearching)) {
-    answer = anyAtLittleCost(solver(), suspect.conditions);
+  const Term first = obligation.conditions[0];
+  if (hasLaws && skipAxioms.isAllowed && !tolerates(key) && terms.has(first, term::kHasChoice)) {
+    obligation.conditions = {terms.both(first, laws_->factsOf(laws_->lawsOf({&first, 1})))};
+    answer = candidateWithoutAxioms(obligation.conditions[0]);
+  } else if (session.isRefuted || (hasCandidate_ && !isSearching)) {
+    answer = anyAtLittleCost(solver(), obligation.conditions);
   } else {
-    answer = solver().any(suspect.conditions, term::View::Ieee,
+    answer = solver().any(obligation.conditions, term::View::Ieee,
                           isOptional ? solver::Effort::Quick : solver::Effort::Full);
   }
-  std::vector<Term> conditions = std::move(suspect.conditions);
-  suspect.conditions.clear();
+  std::vector<Term> conditions = std::move(obligation.conditions);
+  obligation.conditions.clear();
   if (answer.status == Answer::Status::Unknown) {
-    suspect.status = Suspect::Status::Undecided;
-    suspect.reason = std::move(answer.reason);
+    obligation.status = Obligation::Status::Undecided;
+    obligation.reason = std::move(answer.reason);
   } else if (answer.status == Answer::Status::Sat) {
-    suspect.status = Suspect::Status::Sat;
-    suspect.witness = std::move(answer.witness);
-    suspect.schedule = schedule;
-    term::Evaluator evaluate(terms, suspect.witness);
+    obligation.status = Obligation::Status::Sat;
+    obligation.witness = std::move(answer.witness);
+    obligation.schedule = schedule;
+    term::Evaluator evaluate(terms, obligation.witness);
     const auto met = std::find_if(conditions.begin(), conditions.end(),
                                   [&](Term condition) { return evaluate(condition) != 0; });
-    suspect.conditions = {met == conditions.end() ? conditions.front() : *met};
-    hasLead_ |= !tolerates(key);
-    doomed_ |= isSearching && hasLead_;
+    obligation.conditions = {met == conditions.end() ? conditions.front() : *met};
+    hasCandidate_ |= !tolerates(key);
+    doomed_ |= isSearching && hasCandidate_;
   }
 }
 
@@ -235,14 +237,14 @@ bool Context::shows(const FaultKey& key, Term condition) {
   return (*evaluator_)(condition) != 0;
 }
 
-void Context::sight(const FaultKey& key, Sighting sighting) {
-  sighting.key = key;
-  sighting.finding.kind = key.kind;
-  sighting.finding.severity = waives(key)      ? plan::Severity::Note
-                              : tolerates(key) ? plan::Severity::Warning
-                                               : plan::Severity::Error;
+void Context::recordFault(const FaultKey& key, ReplayedFault fault) {
+  fault.key = key;
+  fault.finding.kind = key.kind;
+  fault.finding.severity = waives(key)      ? plan::Severity::Note
+                           : tolerates(key) ? plan::Severity::Warning
+                                            : plan::Severity::Error;
   doomed_ |= !tolerates(key);
-  sightings.push_back(std::move(sighting));
+  faults.push_back(std::move(fault));
   if (observer != nullptr) observer->fault(key);
 }
 

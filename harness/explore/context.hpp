@@ -25,7 +25,8 @@ struct Shortcut {
   bool wasTaken = false;
 };
 
-/// The logical state of one run: what is assumed, what is suspected and what must hold at the end.
+/// The logical state of one run: what is assumed, what must not occur and what must hold at the
+/// end.
 ///
 /// A run is symbolic, or it is the replay of a witness. A replay has concrete inputs, but it still
 /// meets terms: uninitialised values, and floats that keep their exact meaning. Where it must
@@ -71,15 +72,15 @@ class Context {
   void fault(const FaultKey& key, term::Term condition, const Describe& describe) {
     if (condition == term::kFalse) return;
     if (!isReplay()) {
-      suspect(key, condition);
+      oblige(key, condition);
     } else if (shows(key, condition)) {
-      sight(key, describe());
+      recordFault(key, describe());
     }
   }
   /// Whether more conditions for this fault would be wasted.
   bool isSettled(const FaultKey& key);
   /// Has the solver decide what is still open.
-  void review(const FaultKey& key, Suspect& suspect);
+  void review(const FaultKey& key, Obligation& obligation);
   /// Whether the run has met a fault that refutes the plan whatever else happens.
   [[nodiscard]] bool isDoomed() const { return doomed_; }
   /// Whether the author's waiver, or its being a mere warning, makes a fault harmless.
@@ -100,34 +101,34 @@ class Context {
   bool assumesLater = false;
   /// A replay has gone on with a made-up value, after which faults on unknowns prove nothing.
   bool hasGuessed = false;
-  /// A fault that the laws of atomics allow is taken as a lead, whatever the axioms say. The run is
-  /// then no proof, since the other faults are not looked into.
-  Shortcut haste;
+  /// A fault that the laws of atomics allow is taken as a candidate, whatever the axioms say. The
+  /// run is then no proof, since the other faults are not looked into.
+  Shortcut skipAxioms;
   /// Once reads at symbolic addresses have been spelled out over very many cells, further ones may
   /// give any value in the range of those cells. Safety seldom needs more, as in a cipher's tables.
-  Shortcut forgetting;
+  Shortcut havocTableReads;
   std::uint64_t cellsSpelledOut = 0;
   Relevance relevance;
   bool assumptionFailed = false;  ///< In a replay.
 
   std::vector<term::Term> assumptions;
-  Suspects suspects;
-  std::vector<Sighting> sightings;
+  Obligations obligations;
+  std::vector<ReplayedFault> faults;
   std::vector<plan::Finding> gaps;  ///< Why this run cannot be a proof.
   std::vector<std::string> notes;   ///< Assumptions that the run took, as text.
   void note(const std::string& assumption);
 
  private:
-  void suspect(const FaultKey& key, term::Term condition);
+  void oblige(const FaultKey& key, term::Term condition);
   bool shows(const FaultKey& key, term::Term condition);
-  void sight(const FaultKey& key, Sighting sighting);
-  solver::Answer hastyLead(term::Term condition);
+  void recordFault(const FaultKey& key, ReplayedFault fault);
+  solver::Answer candidateWithoutAxioms(term::Term condition);
 
   std::unique_ptr<Laws> laws_;
   std::vector<term::Term> axioms_;
   bool solverIsStale_ = true;
   bool doomed_ = false;
-  bool hasLead_ = false;
+  bool hasCandidate_ = false;
   std::unique_ptr<term::Evaluator> evaluator_;
   std::uint64_t nextIndex_ = 0;
   absl::flat_hash_map<std::tuple<std::uint32_t, std::uint64_t, std::uint32_t>, std::uint64_t>

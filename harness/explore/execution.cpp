@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "explore/schedule/intervals.hpp"
+#include "explore/schedule/barrier_intervals.hpp"
 #include "explore/schedule/search.hpp"
 
 namespace clprove::explore {
@@ -16,8 +16,8 @@ using term::Term;
 
 Execution::Execution(Context& context, const plan::Plan& plan,
                      const std::vector<const ir::Function*>& code, const Case& chosen,
-                     Strategies& strategies, plan::Coverage& coverage)
-    : context_(context), plan_(plan), case_(chosen), strategies_(strategies), coverage_(coverage) {
+                     Precisions& precisions, plan::Coverage& coverage)
+    : context_(context), plan_(plan), case_(chosen), precisions_(precisions), coverage_(coverage) {
   for (const ir::Function* function : code)
     context.code.push_back(&context.session.codeOf(*function));
   // References run first, so that each outcome of the kernels can be judged as it comes.
@@ -27,7 +27,7 @@ Execution::Execution(Context& context, const plan::Plan& plan,
       order_.push_back(launch);
       if (role == Role::Kernel) lastKernel_ = launch;
       context.assumesLater |=
-          context.code[launch]->facts.assumes || !strategies[code[launch]].unordered.empty();
+          context.code[launch]->facts.assumes || !precisions[code[launch]].unordered.empty();
     }
   }
   for (const plan::Buffer& buffer : plan.buffers) {
@@ -118,16 +118,16 @@ bool Execution::runOnce(Launch& launch, std::vector<Storage>& buffers) {
     const bool isScheduled =
         std::any_of(witness->schedule.begin(), witness->schedule.end(),
                     [&](const plan::Turn& turn) { return turn.launch == launch.index; });
-    if (isScheduled || launch.strategy.search) return followSchedule(launch, buffers);
+    if (isScheduled || launch.precision.search) return followSchedule(launch, buffers);
     choice.reversed = witness->reversed;
     if (launch.index == lastKernel_) choice.only = witness->groups;
     std::erase_if(choice.only,
                   [&](std::uint64_t group) { return group >= launch.grid.groupCount(); });
   }
   choice.symbolic = case_.anyGroup && launch.index == lastKernel_;
-  if (launch.index == lastKernel_) choice.slice = case_.slice;
+  if (launch.index == lastKernel_) choice.partition = case_.partition;
   launch.bind(buffers, false);
-  return runIntervals(launch, choice);
+  return runBarrierIntervals(launch, choice);
 }
 
 bool Execution::runFrom(std::size_t position, World& world,
@@ -144,7 +144,7 @@ bool Execution::runFrom(std::size_t position, World& world,
     };
     Launch launch = prepare(number, world);
     const bool everyAccess = context_.session.settings.allSchedules && role == Role::Kernel;
-    if (!context_.isReplay() && (everyAccess || launch.strategy.search)) {
+    if (!context_.isReplay() && (everyAccess || launch.precision.search)) {
       return searchSchedules(launch, memoryOf(world), everyAccess, coverage_,
                              [&](std::vector<Storage>& outcome) {
                                World next = world;
@@ -159,8 +159,8 @@ bool Execution::runFrom(std::size_t position, World& world,
   return sink(world);
 }
 
-/// The kernel goes first, so that the reference can skip what this share has no use for.
-void Execution::runShare(World& world) {
+/// The kernel goes first, so that the reference can skip what this partition has no use for.
+void Execution::runPartition(World& world) {
   const auto runWhole = [&](std::uint32_t number, std::vector<Storage>& buffers) {
     Launch launch = prepare(number, world);
     world.isComplete &= runOnce(launch, buffers);
@@ -183,18 +183,18 @@ void Execution::runShare(World& world) {
 }
 
 void Execution::restartUnskipped() const {
-  case_.slice->maySkip = false;
+  case_.partition->maySkip = false;
   throw Restart{};
 }
 
 void Execution::run(const std::function<bool(World&)>& sink) {
   World world = initial_;
-  const bool searches = std::any_of(strategies_.begin(), strategies_.end(),
+  const bool searches = std::any_of(precisions_.begin(), precisions_.end(),
                                     [](const auto& entry) { return entry.second.search; });
-  const bool skips = case_.slice != nullptr && case_.slice->maySkip && order_.size() == 2 &&
+  const bool skips = case_.partition != nullptr && case_.partition->maySkip && order_.size() == 2 &&
                      plan_.launches[order_[0]].role == Role::Reference && plan_.snapshots.empty() &&
                      !searches;
-  if (skips) runShare(world);
+  if (skips) runPartition(world);
   runFrom(skips ? order_.size() : 0, world, sink);
 }
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <vector>
 
+#include "explore/group_partition.hpp"
 #include "explore/launch.hpp"
-#include "explore/slice.hpp"
 #include "plan/plan.hpp"
 #include "plan/result.hpp"
 #include "plan/witness.hpp"
@@ -25,7 +25,8 @@ struct Case {
   /// The last kernel runs as one group with an unknown id, which shows safety but gives no result.
   bool anyGroup = false;
   bool allowsShortcuts = true;
-  Slice* slice = nullptr;  ///< If set, the last kernel runs only this share of its groups.
+  GroupPartition* partition =
+      nullptr;  ///< If set, the last kernel runs only this partition of its groups.
 };
 
 /// The memory of a plan at some point of one schedule.
@@ -41,7 +42,7 @@ struct World {
 class Execution {
  public:
   Execution(Context& context, const plan::Plan& plan, const std::vector<const ir::Function*>& code,
-            const Case& chosen, Strategies& strategies, plan::Coverage& coverage);
+            const Case& chosen, Precisions& precisions, plan::Coverage& coverage);
 
   /// Puts the plan's assumptions and those of its preconditions into the context.
   void assume();
@@ -79,7 +80,7 @@ class Execution {
   void bindObject(Launch& launch, std::uint32_t object);
   void bindArguments(Launch& launch, World& world);
   bool runFrom(std::size_t position, World& world, const std::function<bool(World&)>& sink);
-  void runShare(World& world);
+  void runPartition(World& world);
   bool runOnce(Launch& launch, std::vector<Storage>& buffers);
   void takeSnapshots(std::uint32_t launch, World& world);
   [[nodiscard]] Launch prepare(std::uint32_t launch, World& world);
@@ -87,7 +88,7 @@ class Execution {
   Context& context_;
   const plan::Plan& plan_;
   const Case& case_;
-  Strategies& strategies_;
+  Precisions& precisions_;
   plan::Coverage& coverage_;
 
   std::vector<std::uint32_t> order_;  ///< The launches after the preconditions.
@@ -104,7 +105,7 @@ class Execution {
       variables_;  ///< By program and name.
 };
 
-/// Repeats a run for as long as it asks for a stronger strategy.
+/// Repeats a run for as long as it asks for more precision.
 template <typename Run>
 auto untilSettled(const Run& run) {
   while (true) {

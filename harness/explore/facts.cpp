@@ -68,7 +68,7 @@ bool decidesBranch(const ir::Instruction& instruction, std::size_t /*operand*/) 
 
 bool comesFromOutside(Opcode opcode) {
   return opcode == Opcode::Load || opcode == Opcode::Atomic || opcode == Opcode::Arbitrary ||
-         opcode == Opcode::Undefine || isMeeting(opcode);
+         opcode == Opcode::Undefine || isConvergent(opcode);
 }
 
 std::vector<LoopSpan> findLoops(const ir::Function& function) {
@@ -93,7 +93,7 @@ std::vector<LoopSpan> findLoops(const ir::Function& function) {
 
 }  // namespace
 
-bool isMeeting(Opcode opcode) {
+bool isConvergent(Opcode opcode) {
   return opcode == Opcode::Barrier || opcode == Opcode::Collective || opcode == Opcode::AsyncCopy ||
          opcode == Opcode::Wait;
 }
@@ -105,9 +105,9 @@ Facts::Facts(const ir::Function& function)
       loops(findLoops(function)) {
   bool orders = false;
   for (const ir::Instruction& instruction : function.code) {
-    const bool scoped = isMeeting(instruction.opcode) || instruction.opcode == Opcode::Atomic;
+    const bool scoped = isConvergent(instruction.opcode) || instruction.opcode == Opcode::Atomic;
     usesSubGroups |= scoped && instruction.scope == ir::Scope::SubGroup;
-    meets |= isMeeting(instruction.opcode);
+    meets |= isConvergent(instruction.opcode);
     switch (instruction.opcode) {
       case Opcode::Id:
         usesSubGroups |= isSubGroupQuery(instruction.query);

@@ -47,6 +47,6 @@ struct Facts {
 };
 
 /// Whether work-items must reach the instruction together.
-bool isMeeting(ir::Opcode opcode);
+bool isConvergent(ir::Opcode opcode);
 
 }  // namespace clprove::explore

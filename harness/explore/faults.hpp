@@ -23,7 +23,7 @@ struct FaultKey {
 
 /// A fault that a symbolic run could not rule out on the spot. It says only which inputs would
 /// cause it; the replay of such an input says everything else.
-struct Suspect {
+struct Obligation {
   enum class Status : std::uint8_t {
     Open,       ///< It occurs if one of `conditions` can hold; so not at all, if there are none.
     Sat,        ///< `witness` meets `conditions[0]`.
@@ -39,10 +39,10 @@ struct Suspect {
   std::size_t nextReview = 64;  ///< Ask the solver again when there are this many conditions.
 };
 
-using Suspects = std::map<FaultKey, Suspect>;
+using Obligations = std::map<FaultKey, Obligation>;
 
 /// A fault that a replay ran into.
-struct Sighting {
+struct ReplayedFault {
   FaultKey key;
   plan::Finding finding;
   std::vector<std::uint64_t> workItems;  ///< In the order of the finding's labels.

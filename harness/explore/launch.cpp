@@ -50,9 +50,9 @@ std::string Launch::nameOf(std::uint64_t item) const {
   return code.function.isKernel || grid.itemCount() > 1 ? grid.itemName(item) : code.function.name;
 }
 
-Sighting Launch::sighting(std::uint64_t item, std::uint32_t pc, std::string message,
-                          const std::string& deed) const {
-  Sighting result;
+ReplayedFault Launch::faultAt(std::uint64_t item, std::uint32_t pc, std::string message,
+                              const std::string& deed) const {
+  ReplayedFault result;
   result.finding.message = std::move(message);
   result.finding.labels.push_back({code.siteOf(pc), nameOf(item) + " " + deed});
   result.workItems = {item};
@@ -64,8 +64,8 @@ void Launch::reportUndefined(const WorkItem& item, Term value, Term guard,
   const Term undefined = context.session.definedness.undefinedWhen(value);
   const Term condition = context.terms.both(guard, undefined);
   context.fault(key(plan::Kind::UninitializedRead, item.pc), condition, [&] {
-    Sighting result =
-        sighting(item.id, item.pc, "an uninitialised value " + purpose(), "uses it here");
+    ReplayedFault result =
+        faultAt(item.id, item.pc, "an uninitialised value " + purpose(), "uses it here");
     const std::optional<term::SymbolId> origin = originOf(context, value);
     if (!origin) return result;
     const std::string& name = context.terms.symbol(*origin).name;
@@ -139,17 +139,17 @@ std::set<std::uint32_t> Launch::regionsOf(const std::vector<bool>& objects) cons
 }
 
 void Launch::restartLogging(const Binding& binding) const {
-  strategy.logged.insert(binding.region);
+  precision.logged.insert(binding.region);
   throw Restart{};
 }
 
 void Launch::restartUnordered(const Binding& binding) const {
-  strategy.unordered.try_emplace(binding.region);
+  precision.unordered.try_emplace(binding.region);
   throw Restart{};
 }
 
 void Launch::restartSearching() const {
-  strategy.search = true;
+  precision.search = true;
   throw Restart{};
 }
 

@@ -11,8 +11,8 @@
 #include "explore/machine/work_item.hpp"
 #include "explore/memory/demand.hpp"
 #include "explore/memory/storage.hpp"
+#include "explore/precision.hpp"
 #include "explore/races/shadow.hpp"
-#include "explore/strategy.hpp"
 
 namespace clprove::explore {
 
@@ -49,17 +49,24 @@ struct Ensured {
 
 /// One launch with its arguments bound: what the interpreter and the schedulers work on.
 struct Launch {
-  Launch(Context& run, std::uint32_t number, const Grid& space, Strategy& methods)
-      : context(run), index(number), code(*run.code[number]), grid(space), strategy(methods) {}
+  Launch(Context& run, std::uint32_t number, const Grid& space, Precision& methods)
+      : context(run), index(number), code(*run.code[number]), grid(space), precision(methods) {}
 
   [[nodiscard]] FaultKey key(plan::Kind kind, std::uint32_t pc) const {
     return {kind, index, pc, pc};
   }
+  /// Counts work, in the ticks of Meter, that was done at this instruction.
+  void charge(std::uint64_t ticks, std::uint32_t pc) const {
+    context.session.meter.charge(
+        ticks, [&]() -> auto& { return code.siteOf(pc).location; });
+  }
+  /// For before a question to the solver, so that a time-out in it names the line.
+  void workOn(std::uint32_t pc) const { context.session.budget.workOn(code.siteOf(pc).location); }
   /// "work-item 3", or the name of a function that is not a kernel.
   [[nodiscard]] std::string nameOf(std::uint64_t item) const;
-  /// A sighting at one instruction, whose label says that the work-item does `deed`.
-  [[nodiscard]] Sighting sighting(std::uint64_t item, std::uint32_t pc, std::string message,
-                                  const std::string& deed) const;
+  /// A fault at one instruction, whose label says that the work-item does `deed`.
+  [[nodiscard]] ReplayedFault faultAt(std::uint64_t item, std::uint32_t pc, std::string message,
+                                      const std::string& deed) const;
   /// Reports a fault if `value` may be uninitialised when it is used as `purpose` says.
   void requireDefined(const WorkItem& item, Value value, term::Term guard,
                       const std::function<std::string()>& purpose) const {
@@ -85,7 +92,7 @@ struct Launch {
   void bind(std::vector<Storage>& storages, bool local);
   /// The regions of the marked objects.
   [[nodiscard]] std::set<std::uint32_t> regionsOf(const std::vector<bool>& objects) const;
-  /// Notes in the strategy that the object needs the race detector.
+  /// Notes in the precision that the object needs the race detector.
   [[noreturn]] void restartLogging(const Binding& binding) const;
   /// Notes that the order of the atomics on the object matters.
   [[noreturn]] void restartUnordered(const Binding& binding) const;
@@ -95,7 +102,7 @@ struct Launch {
   std::uint32_t index;
   const Code& code;
   Grid grid;
-  Strategy& strategy;
+  Precision& precision;
 
   std::vector<Binding> bindings;                     ///< By object.
   std::vector<std::pair<ir::Reg, Value>> arguments;  ///< The registers set at entry.

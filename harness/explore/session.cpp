@@ -8,6 +8,7 @@ Session::Session(term::Store& store, const plan::Settings& how, const Budget& li
     : terms(store),
       settings(how),
       budget(limits),
+      meter(limits),
       intervals(store),
       definedness(store),
       solver(store, limits, {how.audit, how.dumpSmtDirectory, how.seed, how.disabled}) {}

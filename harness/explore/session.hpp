@@ -9,6 +9,7 @@
 
 #include "explore/faults.hpp"
 #include "explore/machine/code.hpp"
+#include "explore/meter.hpp"
 #include "plan/settings.hpp"
 #include "solver/solver.hpp"
 #include "support/budget.hpp"
@@ -44,6 +45,7 @@ class Session {
   term::Store& terms;
   const plan::Settings& settings;
   const Budget& budget;
+  Meter meter;
   term::Intervals intervals;
   term::Definedness definedness;
   solver::Solver solver;

@@ -63,16 +63,16 @@ std::optional<Attempt> proveForAnyWorkItem(const Task& task, explore::Session& s
   const Budget share(std::clamp(kShareOfTime * task.budget.secondsLeft(), 1e-3, kMostSeconds),
                      task.budget.memoryMib());
   explore::Session brief(session.terms, task.settings, share);
-  explore::Strategies strategies;
-  Attempt attempt = attemptCase(task, brief, *whole, strategies, false);
-  for (Lead& lead : attempt.leads) {
-    lead.witness.dispatch = real;
-    regroup(lead.witness, gridOf(whole->dispatch), gridOf(real));
-    findings.confirm(lead);
+  explore::Precisions precisions;
+  Attempt attempt = attemptCase(task, brief, *whole, precisions, false);
+  for (Candidate& candidate : attempt.candidates) {
+    candidate.witness.dispatch = real;
+    regroup(candidate.witness, gridOf(whole->dispatch), gridOf(real));
+    findings.confirm(candidate);
   }
   if (findings.hasError()) return attempt;
   const bool usedOpenOrder = std::any_of(
-      strategies.begin(), strategies.end(),
+      precisions.begin(), precisions.end(),
       [](const auto& entry) { return entry.second.search || !entry.second.unordered.empty(); });
   if (!attempt.isProof() || attempt.isVacuous || !attempt.waivedRaces.empty() || usedOpenOrder ||
       !attempt.neededElements.empty()) {

@@ -10,7 +10,7 @@
 
 namespace clprove::prove {
 
-using explore::Suspect;
+using explore::Obligation;
 using solver::Answer;
 using term::kTrue;
 using term::Term;
@@ -20,14 +20,15 @@ namespace {
 class Attempter {
  public:
   Attempter(const Task& task, explore::Session& session, const explore::Case& chosen,
-            explore::Strategies& strategies, bool wantsEvidence)
+            explore::Precisions& precisions, bool wantsEvidence)
       : task_(task),
         case_(chosen),
         wantsEvidence_(wantsEvidence),
         context_(session, nullptr, nullptr),
-        execution_(context_, task.plan, task.code, chosen, strategies, result_.coverage) {
-    context_.haste.isAllowed = chosen.allowsShortcuts;
-    context_.forgetting.isAllowed = chosen.allowsShortcuts && !hasGoals(task) && !wantsEvidence;
+        execution_(context_, task.plan, task.code, chosen, precisions, result_.coverage) {
+    context_.skipAxioms.isAllowed = chosen.allowsShortcuts;
+    context_.havocTableReads.isAllowed =
+        chosen.allowsShortcuts && !hasGoals(task) && !wantsEvidence;
   }
 
   Attempt run() {
@@ -42,16 +43,16 @@ class Attempter {
     }
     if (result_.isVacuous) return std::move(result_);
     try {
-      reviewSuspects();
-      for (auto& [key, suspect] : context_.suspects) followUp(key, suspect);
-      if (result_.isProof() && !context_.haste.wasTaken) inferSizes();
+      reviewObligations();
+      for (auto& [key, obligation] : context_.obligations) followUp(key, obligation);
+      if (result_.isProof() && !context_.skipAxioms.wasTaken) inferSizes();
     } catch (const GaveUp& reason) {
       if (result_.gaps.empty()) result_.gaps.push_back(gapFrom(reason));
     }
     result_.gaps.insert(result_.gaps.begin(), context_.gaps.begin(), context_.gaps.end());
     result_.assumptions = context_.notes;
     result_.restsOnShortcut =
-        context_.haste.wasTaken || (context_.forgetting.wasTaken && !result_.isProof());
+        context_.skipAxioms.wasTaken || (context_.havocTableReads.wasTaken && !result_.isProof());
     result_.coverage.schedules = std::max<std::uint64_t>(result_.coverage.schedules, 1);
     return std::move(result_);
   }
@@ -84,21 +85,22 @@ class Attempter {
   }
 
   /// Errors come first, so that warnings do not use up the time.
-  void reviewSuspects() {
+  void reviewObligations() {
     for (const bool certain : {true, false}) {
       for (const bool tolerated : {false, true}) {
-        for (auto& [key, suspect] : context_.suspects) {
-          if (suspect.isCertain == certain && context_.tolerates(key) == tolerated)
-            context_.review(key, suspect);
+        for (auto& [key, obligation] : context_.obligations) {
+          if (obligation.isCertain == certain && context_.tolerates(key) == tolerated)
+            context_.review(key, obligation);
         }
       }
     }
   }
 
   [[nodiscard]] bool hasFault() const {
-    return std::any_of(context_.suspects.begin(), context_.suspects.end(), [&](const auto& entry) {
-      return entry.second.status == Suspect::Status::Sat && !context_.tolerates(entry.first);
-    });
+    return std::any_of(
+        context_.obligations.begin(), context_.obligations.end(), [&](const auto& entry) {
+          return entry.second.status == Obligation::Status::Sat && !context_.tolerates(entry.first);
+        });
   }
 
   /// The end of one schedule. False if no more are needed.
@@ -110,8 +112,8 @@ class Attempter {
       return true;
     }
     sawPossibleEnd_ = true;
-    reviewSuspects();
-    if (hasFault() || context_.haste.wasTaken || case_.anyGroup || context_.session.isRefuted)
+    reviewObligations();
+    if (hasFault() || context_.skipAxioms.wasTaken || case_.anyGroup || context_.session.isRefuted)
       return true;
     if (!world.isComplete) {
       // The run stopped for a fault, which the assumptions then ruled out.
@@ -121,7 +123,7 @@ class Attempter {
     }
     execution_.inferSizes();
     const Goals goals(task_, context_, execution_, world,
-                      case_.slice != nullptr ? &result_.comparisons : nullptr);
+                      case_.partition != nullptr ? &result_.comparisons : nullptr);
     result_.coverage.claims = std::max(result_.coverage.claims, goals.total());
     result_.comparesFloats |= goals.involvesFloats();
     if (!meets(goals)) return false;
@@ -160,15 +162,15 @@ class Attempter {
     const solver::Equation& goal = goals.open()[failed];
     const Term differs =
         terms.both(context_.path, terms.compare(term::Op::Ne, goal.actual, goal.expected));
-    Lead lead{
+    Candidate candidate{
         key,
         witnessFrom(context_.solver().shrink(differs, view, answer.witness), context_.schedule),
         context_.tolerates(key)};
     if (goals.sourceOf(failed) != Goals::Source::Output) {
-      lead.inequality = {goals.nameOf(failed), goal.actual, goal.expected,
-                         goals.scalarOf(failed).isSigned};
+      candidate.inequality = {goals.nameOf(failed), goal.actual, goal.expected,
+                              goals.scalarOf(failed).isSigned};
     }
-    if (result_.leads.empty()) result_.leads.push_back(std::move(lead));
+    if (result_.candidates.empty()) result_.candidates.push_back(std::move(candidate));
     return context_.tolerates(key);
   }
 
@@ -203,25 +205,27 @@ class Attempter {
     return witness;
   }
 
-  void followUp(const explore::FaultKey& key, Suspect& suspect) {
-    if (suspect.status == Suspect::Status::Open || suspect.status == Suspect::Status::Reported)
+  void followUp(const explore::FaultKey& key, Obligation& obligation) {
+    if (obligation.status == Obligation::Status::Open ||
+        obligation.status == Obligation::Status::Reported)
       return;
     const bool isTolerated = context_.tolerates(key);
     if (isTolerated && key.kind == plan::Kind::DataRace) result_.waivedRaces.push_back(key);
-    if (suspect.status == Suspect::Status::Sat) {
+    if (obligation.status == Obligation::Status::Sat) {
       solver::Solver& solver = context_.solver();
-      term::Assignment inputs = std::move(suspect.witness);
+      term::Assignment inputs = std::move(obligation.witness);
       if (!meetsAssumptions(inputs)) {
-        Answer complete = solver.check(suspect.conditions[0], term::View::Ieee);
+        Answer complete = solver.check(obligation.conditions[0], term::View::Ieee);
         if (complete.status == Answer::Status::Sat) inputs = std::move(complete.witness);
       }
-      inputs = solver.shrink(suspect.conditions[0], term::View::Ieee, std::move(inputs));
-      result_.leads.push_back({key, witnessFrom(std::move(inputs), suspect.schedule), isTolerated});
+      inputs = solver.shrink(obligation.conditions[0], term::View::Ieee, std::move(inputs));
+      result_.candidates.push_back(
+          {key, witnessFrom(std::move(inputs), obligation.schedule), isTolerated});
     } else if (!isTolerated) {
       result_.gaps.push_back(
           {.kind = plan::Kind::Limit,
-           .message =
-               fmt::format("could not rule out {} here: {}", plan::name(key.kind), suspect.reason),
+           .message = fmt::format("could not rule out {} here: {}", plan::name(key.kind),
+                                  obligation.reason),
            .labels = {{context_.code[key.launch]->siteOf(key.pc), {}}},
            .help = "try ranges for the inputs, a smaller launch, or a longer --timeout"});
     }
@@ -255,7 +259,8 @@ class Attempter {
 
 bool Attempt::isProof() const {
   return gaps.empty() && !restsOnShortcut &&
-         std::all_of(leads.begin(), leads.end(), [](const Lead& lead) { return lead.isTolerated; });
+         std::all_of(candidates.begin(), candidates.end(),
+                     [](const Candidate& candidate) { return candidate.isTolerated; });
 }
 
 plan::Finding gapFrom(const GaveUp& reason) {
@@ -268,9 +273,9 @@ plan::Finding gapFrom(const GaveUp& reason) {
 }
 
 Attempt attemptCase(const Task& task, explore::Session& session, const explore::Case& chosen,
-                    explore::Strategies& strategies, bool wantsEvidence) {
+                    explore::Precisions& precisions, bool wantsEvidence) {
   const auto run = [&] {
-    return Attempter(task, session, chosen, strategies, wantsEvidence).run();
+    return Attempter(task, session, chosen, precisions, wantsEvidence).run();
   };
   if (!chosen.isSample) return explore::untilSettled(run);
   try {

@@ -13,17 +13,17 @@
 namespace clprove::prove {
 
 /// An input on which a fault may show. Only its replay makes it a finding.
-struct Lead {
+struct Candidate {
   explore::FaultKey key;
   plan::Witness witness;
   bool isTolerated = false;
   std::optional<Inequality> inequality;
 };
 
-/// One symbolic run of one case, with its questions answered. With no gap, and no lead that is not
-/// tolerated, it is a proof of the case.
+/// One symbolic run of one case, with its questions answered. With no gap, and no candidate that is
+/// not tolerated, it is a proof of the case.
 struct Attempt {
-  std::vector<Lead> leads;
+  std::vector<Candidate> candidates;
   std::vector<plan::Finding> gaps;
   std::vector<explore::FaultKey> waivedRaces;  ///< Those that may occur.
   bool isVacuous = false;                      ///< No input meets the assumptions.
@@ -31,7 +31,7 @@ struct Attempt {
   bool comparesFloats = false;
   std::vector<std::string> assumptions;
   std::map<std::string, std::uint64_t> neededElements;  ///< Of buffers with no size given.
-  std::map<std::uint32_t, std::string> comparisons;     ///< For a slice; see Goals.
+  std::map<std::uint32_t, std::string> comparisons;     ///< For a partition; see Goals.
   plan::Coverage coverage;
   std::optional<plan::Evidence> evidence;
 
@@ -39,7 +39,7 @@ struct Attempt {
 };
 
 Attempt attemptCase(const Task& task, explore::Session& session, const explore::Case& chosen,
-                    explore::Strategies& strategies, bool wantsEvidence);
+                    explore::Precisions& precisions, bool wantsEvidence);
 
 /// The finding that says why a check is `unknown`.
 plan::Finding gapFrom(const GaveUp& reason);

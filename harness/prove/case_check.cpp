@@ -33,18 +33,18 @@ class CaseCheck {
     if (suitsOneGroup()) {
       case_.anyGroup = true;
       Attempt attempt = tryOnce();
-      const bool searched = std::any_of(strategies_.begin(), strategies_.end(),
+      const bool searched = std::any_of(precisions_.begin(), precisions_.end(),
                                         [](const auto& entry) { return entry.second.search; });
       if ((attempt.isProof() && !searched) || findings_.hasError()) return attempt;
       case_.anyGroup = false;
-      strategies_.clear();
+      precisions_.clear();
     }
     if (suitsSample()) {
       case_.isSample = true;
       Attempt attempt = tryOnce();
       if (findings_.hasError()) return attempt;
       case_.isSample = false;
-      strategies_.clear();
+      precisions_.clear();
     }
     if (!wantsEvidence_ && !findings_.hasError()) {
       if (std::optional<Attempt> proof = proveInSlices(task_, session_, case_)) {
@@ -60,7 +60,7 @@ class CaseCheck {
       attempt = tryOnce();
     }
     while (!attempt.isProof() && !findings_.hasError() && escalate()) attempt = tryOnce();
-    if (!findings_.hasError()) explainLeads(attempt);
+    if (!findings_.hasError()) explainCandidates(attempt);
     return attempt;
   }
 
@@ -88,20 +88,20 @@ class CaseCheck {
            global[0] * global[1] * global[2] >= kItemsWorthSample;
   }
 
-  /// Whether barrier intervals may suspect a fault that no schedule has.
+  /// Whether barrier intervals may allow a fault that no schedule has.
   [[nodiscard]] bool isApproximate(std::size_t launch) {
-    const explore::Strategy& strategy = strategies_[task_.code[launch]];
+    const explore::Precision& precision = precisions_[task_.code[launch]];
     const bool isExhaustive =
         task_.settings.allSchedules && task_.plan.launches[launch].role == Role::Kernel;
-    return !strategy.search && !isExhaustive &&
-           (!strategy.unordered.empty() || factsOf(launch).synchronises);
+    return !precision.search && !isExhaustive &&
+           (!precision.unordered.empty() || factsOf(launch).synchronises);
   }
 
   bool escalate() {
     bool changed = false;
     for (std::size_t launch = 0; launch < task_.code.size(); ++launch) {
       if (!isApproximate(launch)) continue;
-      strategies_[task_.code[launch]] = {.search = true};
+      precisions_[task_.code[launch]] = {.search = true};
       changed = true;
     }
     return changed && task_.budget.secondsLeft() > 0;
@@ -112,7 +112,7 @@ class CaseCheck {
     bool changed = false;
     for (const explore::FaultKey& key : attempt.waivedRaces) {
       for (const std::uint32_t pc : {key.pc, key.otherPc})
-        changed |= strategies_[task_.code[key.launch]].arbitrary.insert(pc).second;
+        changed |= precisions_[task_.code[key.launch]].arbitrary.insert(pc).second;
     }
     return changed;
   }
@@ -120,7 +120,7 @@ class CaseCheck {
   Attempt tryOnce() {
     Attempt attempt;
     do {
-      attempt = attemptCase(task_, session_, case_, strategies_, wantsEvidence_);
+      attempt = attemptCase(task_, session_, case_, precisions_, wantsEvidence_);
       confirm(attempt);
     } while (!findings_.hasError() && forgetRacedValues(attempt));
     attempt.coverage.arguments = arguments();
@@ -129,33 +129,34 @@ class CaseCheck {
 
   void confirm(Attempt& attempt) {
     const bool leavesOrderOpen = std::any_of(
-        strategies_.begin(), strategies_.end(),
+        precisions_.begin(), precisions_.end(),
         [](const auto& entry) { return !entry.second.unordered.empty() && !entry.second.search; });
-    for (Lead lead : attempt.leads) {
+    for (Candidate candidate : attempt.candidates) {
       try {
-        findings_.confirm(lead, leavesOrderOpen);
+        findings_.confirm(candidate, leavesOrderOpen);
         if (!leavesOrderOpen || findings_.hasError()) continue;
         // The opposite order shows most faults of order at any size, with no search.
-        lead.witness.reversed = true;
-        findings_.confirm(lead, leavesOrderOpen);
+        candidate.witness.reversed = true;
+        findings_.confirm(candidate, leavesOrderOpen);
       } catch (const GaveUp& reason) {
-        if (!lead.isTolerated) attempt.gaps.push_back(gapFrom(reason));
+        if (!candidate.isTolerated) attempt.gaps.push_back(gapFrom(reason));
       }
     }
   }
 
-  /// A lead that did not replay rests on an approximation; it neither refutes nor goes away.
-  void explainLeads(Attempt& attempt) const {
-    for (const Lead& lead : attempt.leads) {
-      if (lead.isTolerated || !attempt.gaps.empty()) continue;
-      const explore::Code& code = session_.codeOf(*task_.code[lead.key.launch]);
-      const bool isResult = lead.key.kind == plan::Kind::WrongResult;
+  /// A candidate that did not replay rests on an approximation; it neither refutes nor goes away.
+  void explainCandidates(Attempt& attempt) const {
+    for (const Candidate& candidate : attempt.candidates) {
+      if (candidate.isTolerated || !attempt.gaps.empty()) continue;
+      const explore::Code& code = session_.codeOf(*task_.code[candidate.key.launch]);
+      const bool isResult = candidate.key.kind == plan::Kind::WrongResult;
       attempt.gaps.push_back(
           {.kind = plan::Kind::Limit,
            .message =
                fmt::format("could not rule out {}, but the input found for it does not show it",
-                           plan::name(lead.key.kind)),
-           .labels = {{isResult ? Site{code.function.location, {}} : code.siteOf(lead.key.pc), {}}},
+                           plan::name(candidate.key.kind)),
+           .labels = {{isResult ? Site{code.function.location, {}} : code.siteOf(candidate.key.pc),
+                       {}}},
            .notes = {"it rests on a value that the device, the order of atomics or a waived fault "
                      "decides"},
            .help = "clamp or check such a value before it is used"});
@@ -166,18 +167,18 @@ class CaseCheck {
     std::vector<std::string> texts;
     for (std::size_t launch = 0; launch < task_.code.size(); ++launch) {
       if (task_.plan.launches[launch].role != Role::Kernel) continue;
-      const explore::Strategy& strategy = strategies_[task_.code[launch]];
+      const explore::Precision& precision = precisions_[task_.code[launch]];
       if (task_.settings.allSchedules) {
         texts.emplace_back(
             "every interleaving of shared accesses and barriers was searched, with no reduction");
-      } else if (strategy.search) {
+      } else if (precision.search) {
         texts.emplace_back(
             "partial-order reduction: the other schedules only reorder independent steps");
       } else {
         texts.emplace_back(
             "barrier intervals: no two unordered accesses conflict, so one schedule stands for "
             "all");
-        if (!strategy.unordered.empty()) {
+        if (!precision.unordered.empty()) {
           texts.emplace_back(
               "symbolic order: the proof holds for whatever the atomics return in any order");
         } else if (factsOf(launch).hasAtomics) {
@@ -196,7 +197,7 @@ class CaseCheck {
   explore::Case case_;
   bool wantsEvidence_;
   Findings& findings_;
-  explore::Strategies strategies_;
+  explore::Precisions precisions_;
 };
 
 }  // namespace

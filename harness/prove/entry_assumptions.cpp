@@ -20,7 +20,7 @@ ir::Function openingOf(const explore::Code& code) {
   for (std::uint32_t pc = 0; pc < last; ++pc) {
     ir::Instruction& instruction = opening.code[pc];
     const Opcode opcode = instruction.opcode;
-    isOver = isOver || code.facts.isInLoop(pc) || explore::isMeeting(opcode) ||
+    isOver = isOver || code.facts.isInLoop(pc) || explore::isConvergent(opcode) ||
              opcode == Opcode::Unsupported;
     const bool isKept = opcode == Opcode::Move || opcode == Opcode::Compute ||
                         opcode == Opcode::Assume || opcode == Opcode::Branch ||
@@ -57,10 +57,10 @@ term::Term entryAssumptions(const Task& task, explore::Session& session) {
     code.push_back(&session.keep(openingOf(whole)));
     chosen.dispatch.localSizes.push_back({1, 1, 1});
   }
-  explore::Strategies strategies;
+  explore::Precisions precisions;
   plan::Coverage coverage;
   explore::Context context(session, nullptr, nullptr);
-  explore::Execution(context, plan, code, chosen, strategies, coverage).assume();
+  explore::Execution(context, plan, code, chosen, precisions, coverage).assume();
   term::Term all = term::kTrue;
   for (const term::Term condition : context.assumptions) all = session.terms.both(all, condition);
   return all;

@@ -31,28 +31,28 @@ Findings::Identity Findings::identityOf(const explore::FaultKey& key) const {
           second};
 }
 
-void Findings::add(std::vector<explore::Sighting> sightings,
+void Findings::add(std::vector<explore::ReplayedFault> faults,
                    const std::optional<Inequality>& inequality) {
   const Replayer replayer = [&](const plan::Witness& witness, explore::Observer* observer) {
-    return replayWitness(task_, session_, witness, observer).sightings;
+    return replayWitness(task_, session_, witness, observer).faults;
   };
-  for (explore::Sighting& sighting : sightings) {
-    if (!known_.insert(identityOf(sighting.key)).second) continue;
-    if (sighting.finding.severity == plan::Severity::Error && findings_.size() < kMostExplained) {
-      explain(sighting, task_, replayer,
-              sighting.key.kind == Kind::WrongResult ? inequality : std::nullopt);
+  for (explore::ReplayedFault& fault : faults) {
+    if (!known_.insert(identityOf(fault.key)).second) continue;
+    if (fault.finding.severity == plan::Severity::Error && findings_.size() < kMostExplained) {
+      explain(fault, task_, replayer,
+              fault.key.kind == Kind::WrongResult ? inequality : std::nullopt);
     }
-    session_.isRefuted |= sighting.finding.severity == plan::Severity::Error;
-    findings_.push_back(std::move(sighting.finding));
+    session_.isRefuted |= fault.finding.severity == plan::Severity::Error;
+    findings_.push_back(std::move(fault.finding));
   }
 }
 
-void Findings::confirm(const Lead& lead, bool leavesOrderOpen) {
-  if (knows(lead.key)) return;
-  Replay replay = lead.key.kind == Kind::WrongResult && !leavesOrderOpen
-                      ? replayWitness(task_, session_, lead.witness)
-                      : replayForFaults(task_, session_, lead.witness);
-  add(std::move(replay.sightings), lead.inequality);
+void Findings::confirm(const Candidate& candidate, bool leavesOrderOpen) {
+  if (knows(candidate.key)) return;
+  Replay replay = candidate.key.kind == Kind::WrongResult && !leavesOrderOpen
+                      ? replayWitness(task_, session_, candidate.witness)
+                      : replayForFaults(task_, session_, candidate.witness);
+  add(std::move(replay.faults), candidate.inequality);
 }
 
 bool Findings::knows(const explore::FaultKey& key) const {

@@ -16,10 +16,10 @@ class Findings {
   Findings(const Findings&) = delete;
   Findings& operator=(const Findings&) = delete;
 
-  /// Replays a lead, unless its fault is known, and keeps all that shows. If its run left the order
-  /// of atomics open, its input need not show the difference that it was chosen for.
-  void confirm(const Lead& lead, bool leavesOrderOpen = false);
-  void add(std::vector<explore::Sighting> sightings,
+  /// Replays a candidate, unless its fault is known, and keeps all that shows. If its run left the
+  /// order of atomics open, its input need not show the difference that it was chosen for.
+  void confirm(const Candidate& candidate, bool leavesOrderOpen = false);
+  void add(std::vector<explore::ReplayedFault> faults,
            const std::optional<Inequality>& inequality = {});
 
   [[nodiscard]] bool hasError() const { return session_.isRefuted; }

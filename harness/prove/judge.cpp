@@ -12,7 +12,7 @@
 
 namespace clprove::prove {
 
-using explore::Sighting;
+using explore::ReplayedFault;
 using term::kNone;
 using term::Term;
 
@@ -112,8 +112,8 @@ void judgeGoals(const Task& task, explore::Context& context, const Goals& goals,
     if (judge.differ(goals.open()[goal])) failed.push_back(goal);
   }
   if (failed.empty()) return;
-  Sighting sighting;
-  plan::Finding& finding = sighting.finding;
+  ReplayedFault fault;
+  plan::Finding& finding = fault.finding;
   for (const std::size_t goal : failed) {
     if (goals.scalarOf(goal).type == term::kBool) continue;
     finding.explanation.mismatches.push_back(
@@ -132,7 +132,7 @@ void judgeGoals(const Task& task, explore::Context& context, const Goals& goals,
                                   name.empty() ? "the result" : name, shown.actual, shown.expected);
   }
   finding.labels.push_back(goals.labelOf(first));
-  context.fault(wrongResultKey(task), term::kTrue, [&] { return sighting; });
+  context.fault(wrongResultKey(task), term::kTrue, [&] { return fault; });
 }
 
 }  // namespace clprove::prove

@@ -62,14 +62,14 @@ class Prover {
       if (gaps_.empty()) gaps_.push_back(gapFrom(reason));
     } catch (Scouted& scouted) {
       gaps_.push_back({.kind = plan::Kind::Limit, .message = "the check stopped at a fault"});
-      findings_.add(std::move(scouted.sightings));
+      findings_.add(std::move(scouted.faults));
     }
     return conclude();
   }
 
  private:
   struct Scouted {
-    std::vector<explore::Sighting> sightings;
+    std::vector<explore::ReplayedFault> faults;
   };
   void checkAll(const Cases& cases) {
     result_.coverage = {};
@@ -95,8 +95,8 @@ class Prover {
   /// At the first hard question, trials look for a plain fault that makes its answer moot.
   void scout(const Cases& cases) {
     if (std::exchange(hasScouted_, true) || findings_.hasError()) return;
-    std::vector<explore::Sighting> sightings = scoutCases(task_, cases, caseNumber_);
-    if (!sightings.empty()) throw Scouted{std::move(sightings)};
+    std::vector<explore::ReplayedFault> faults = scoutCases(task_, cases, caseNumber_);
+    if (!faults.empty()) throw Scouted{std::move(faults)};
   }
 
   void record(Attempt& attempt) {
@@ -192,7 +192,7 @@ plan::Result replay(const Task& task, const plan::Witness& witness, const Eviden
     if (!replayed.meetsAssumptions)
       throw Error("the counterexample's input does not meet the assumptions");
     Findings findings(task, session);
-    findings.add(std::move(replayed.sightings));
+    findings.add(std::move(replayed.faults));
     result.verdict = findings.hasError() ? Verdict::Refuted : Verdict::Proved;
     result.findings = findings.take();
   } catch (const GaveUp& reason) {

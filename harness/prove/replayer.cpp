@@ -14,7 +14,7 @@
 
 namespace clprove::prove {
 
-using explore::Sighting;
+using explore::ReplayedFault;
 using Role = plan::Launch::Role;
 
 namespace {
@@ -56,11 +56,11 @@ void suggestBounds(const Task& task, const plan::Witness& witness, plan::Finding
 
 /// Says what the runtime chose, where the plan left that open and the kernel can tell.
 void describeDispatch(const Task& task, explore::Session& session, const plan::Witness& witness,
-                      Sighting& sighting) {
-  const std::uint32_t launch = sighting.key.launch;
+                      ReplayedFault& fault) {
+  const std::uint32_t launch = fault.key.launch;
   const plan::Geometry& geometry = task.plan.launches[launch].geometry;
   const explore::Facts& facts = session.codeOf(*task.code[launch]).facts;
-  std::vector<std::string>& notes = sighting.finding.notes;
+  std::vector<std::string>& notes = fault.finding.notes;
   if (!geometry.local && facts.dependsOnGroups && task.code[launch]->isKernel) {
     std::string size;
     for (unsigned d = 0; d < geometry.dimensions; ++d)
@@ -71,7 +71,7 @@ void describeDispatch(const Task& task, explore::Session& session, const plan::W
     notes.push_back(fmt::format("this is with sub-groups of {}", witness.dispatch.subGroupSize));
   const auto isKernel = [](const plan::Launch& other) { return other.role == Role::Kernel; };
   const auto& launches = task.plan.launches;
-  if (isKernel(launches[launch]) && sighting.key.kind != plan::Kind::WrongResult &&
+  if (isKernel(launches[launch]) && fault.key.kind != plan::Kind::WrongResult &&
       std::count_if(launches.begin(), launches.end(), isKernel) > 1) {
     notes.push_back(
         fmt::format("this is in launch {}",
@@ -83,15 +83,15 @@ Replay replayAs(Strictness strictness, const Task& task, explore::Session& sessi
                 const plan::Witness& witness, explore::Observer* observer,
                 const EvidenceSink& sink) {
   const explore::Case chosen{witness.dispatch};
-  explore::Strategies strategies;
+  explore::Precisions precisions;
   for (const ir::Function* function : task.code) {
     // Barrier intervals know nothing of acquire and release, and would see races that are none.
-    strategies[function].search = session.codeOf(*function).facts.synchronises;
+    precisions[function].search = session.codeOf(*function).facts.synchronises;
   }
   const auto run = [&](explore::Observer* watcher) {
     plan::Coverage coverage;
     explore::Context context(session, &witness, watcher);
-    explore::Execution execution(context, task.plan, task.code, chosen, strategies, coverage);
+    explore::Execution execution(context, task.plan, task.code, chosen, precisions, coverage);
     execution.assume();
     if (context.assumptionFailed) return Replay{false, {}};
     const std::uint64_t decisions = session.terms.roundedDecisions();
@@ -105,19 +105,18 @@ Replay replayAs(Strictness strictness, const Task& task, explore::Session& sessi
         sink(gatherEvidence(task, context, execution, chosen, world));
       return true;
     });
-    return context.assumptionFailed ? Replay{false, {}}
-                                    : Replay{true, std::move(context.sightings)};
+    return context.assumptionFailed ? Replay{false, {}} : Replay{true, std::move(context.faults)};
   };
-  // The strategy is settled first, since an observer must see each event once.
+  // The precision is settled first, since an observer must see each event once.
   Replay replay = explore::untilSettled([&] { return run(nullptr); });
   if (observer != nullptr) replay = explore::untilSettled([&] { return run(observer); });
 
-  for (Sighting& sighting : replay.sightings) {
-    sighting.finding.inReference = task.plan.launches[sighting.key.launch].role == Role::Reference;
-    sighting.finding.witness = witness;
-    sighting.finding.explanation.inputs = describeInputs(task.plan, witness.inputs);
-    describeDispatch(task, session, witness, sighting);
-    suggestBounds(task, witness, sighting.finding);
+  for (ReplayedFault& fault : replay.faults) {
+    fault.finding.inReference = task.plan.launches[fault.key.launch].role == Role::Reference;
+    fault.finding.witness = witness;
+    fault.finding.explanation.inputs = describeInputs(task.plan, witness.inputs);
+    describeDispatch(task, session, witness, fault);
+    suggestBounds(task, witness, fault.finding);
   }
   return replay;
 }

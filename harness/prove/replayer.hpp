@@ -10,7 +10,7 @@ namespace clprove::prove {
 
 struct Replay {
   bool meetsAssumptions = true;
-  std::vector<explore::Sighting> sightings;  ///< None unless it meets the assumptions.
+  std::vector<explore::ReplayedFault> faults;  ///< None unless it meets the assumptions.
 };
 
 /// Runs one execution on concrete values. The findings carry the witness and its inputs.

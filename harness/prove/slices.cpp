@@ -32,7 +32,8 @@ bool fallsApart(const Task& task, explore::Session& session) {
 }
 
 /// A share's proof as text. Merger takes it apart in the same order.
-Message describe(const Attempt& attempt, const explore::Slice& slice, std::uint64_t byZ3) {
+Message describe(const Attempt& attempt, const explore::GroupPartition& partition,
+                 std::uint64_t byZ3) {
   Message message;
   const auto number = [&](std::uint64_t value) { message.push_back(std::to_string(value)); };
   number(attempt.coverage.claims);
@@ -45,7 +46,7 @@ Message describe(const Attempt& attempt, const explore::Slice& slice, std::uint6
     message.push_back(name);
     number(elements);
   }
-  for (const auto* maps : {&slice.modes, &attempt.comparisons}) {
+  for (const auto* maps : {&partition.modes, &attempt.comparisons}) {
     number(maps->size());
     for (const auto& [buffer, bytes] : *maps) {
       number(buffer);
@@ -122,16 +123,16 @@ std::optional<Attempt> proveInSlices(const Task& task, explore::Session& session
     return std::nullopt;
 
   const auto messages = runSideBySide(count, [&](unsigned number) -> std::optional<Message> {
-    explore::Slice slice{number, count};
+    explore::GroupPartition partition{number, count};
     explore::Case share = chosen;
-    share.slice = &slice;
-    explore::Strategies strategies;
+    share.partition = &partition;
+    explore::Precisions precisions;
     const std::uint64_t before = session.solver.statistics().equationsByZ3;
-    const Attempt attempt = attemptCase(task, session, share, strategies, false);
-    if (attempt.isVacuous || !attempt.gaps.empty() || !attempt.leads.empty() ||
+    const Attempt attempt = attemptCase(task, session, share, precisions, false);
+    if (attempt.isVacuous || !attempt.gaps.empty() || !attempt.candidates.empty() ||
         !attempt.waivedRaces.empty())
       return std::nullopt;
-    return describe(attempt, slice, session.solver.statistics().equationsByZ3 - before);
+    return describe(attempt, partition, session.solver.statistics().equationsByZ3 - before);
   });
   Merger merger;
   if (!messages || !std::all_of(messages->begin(), messages->end(),

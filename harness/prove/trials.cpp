@@ -56,8 +56,8 @@ term::Assignment randomInputs(const Task& task, const explore::Case& chosen, std
 }
 
 std::optional<explore::FaultKey> firstError(const Replay& replay) {
-  for (const explore::Sighting& sighting : replay.sightings) {
-    if (sighting.finding.severity == plan::Severity::Error) return sighting.key;
+  for (const explore::ReplayedFault& fault : replay.faults) {
+    if (fault.finding.severity == plan::Severity::Error) return fault.key;
   }
   return std::nullopt;
 }
@@ -91,8 +91,8 @@ Replay shrink(const Task& task, explore::Session& session, plan::Witness witness
 
 }  // namespace
 
-std::vector<explore::Sighting> runTrials(const Task& task, explore::Session& session,
-                                         const explore::Case& chosen) {
+std::vector<explore::ReplayedFault> runTrials(const Task& task, explore::Session& session,
+                                              const explore::Case& chosen) {
   try {
     for (const std::uint64_t spread : kSpreads) {
       plan::Witness witness{.dispatch = chosen.dispatch};
@@ -100,7 +100,7 @@ std::vector<explore::Sighting> runTrials(const Task& task, explore::Session& ses
       for (const bool reversed : {false, true}) {
         witness.reversed = reversed;
         Replay replay = replayForFaults(task, session, witness);
-        if (firstError(replay)) return shrink(task, session, witness, std::move(replay)).sightings;
+        if (firstError(replay)) return shrink(task, session, witness, std::move(replay)).faults;
       }
     }
   } catch (const GaveUp&) {
@@ -109,8 +109,8 @@ std::vector<explore::Sighting> runTrials(const Task& task, explore::Session& ses
   return {};
 }
 
-std::vector<explore::Sighting> scoutCases(const Task& task, const Cases& cases,
-                                          std::uint64_t from) {
+std::vector<explore::ReplayedFault> scoutCases(const Task& task, const Cases& cases,
+                                               std::uint64_t from) {
   if (cases.work() > kMostScoutedItems) return {};
   const Budget share(std::clamp(kScoutShare * task.budget.secondsLeft(), 1e-3, kScoutSeconds),
                      task.budget.memoryMib());
@@ -118,8 +118,8 @@ std::vector<explore::Sighting> scoutCases(const Task& task, const Cases& cases,
   const std::uint64_t last = cases.count() - 1;
   for (std::uint64_t gap = 0;; gap = 4 * gap + 1) {
     const std::uint64_t number = std::min(from + gap, last);
-    std::vector<explore::Sighting> sightings = runTrials(task, brief, cases.at(number));
-    if (!sightings.empty() || number == last) return sightings;
+    std::vector<explore::ReplayedFault> faults = runTrials(task, brief, cases.at(number));
+    if (!faults.empty() || number == last) return faults;
   }
 }
 

@@ -48,20 +48,20 @@ Outcomes outcomesOf(const Check& check, Method method, const term::Assignment& i
   plan::Settings settings;
   settings.allSchedules = method == Method::EveryInterleaving;
   explore::Session session(*check.plan.terms, settings, check.budget);
-  explore::Strategies strategies;
-  explore::Strategy& strategy = strategies[check.code[0]];
-  strategy.search =
+  explore::Precisions precisions;
+  explore::Precision& precision = precisions[check.code[0]];
+  precision.search =
       method == Method::ReducedSearch || session.codeOf(*check.code[0]).facts.synchronises;
   const explore::Case chosen{{{*check.plan.launches[0].geometry.local}}};
   return explore::untilSettled([&] {
     Outcomes outcomes;
     plan::Coverage coverage;
     explore::Context context(session, nullptr, nullptr);
-    explore::Execution(context, check.plan, check.code, chosen, strategies, coverage)
+    explore::Execution(context, check.plan, check.code, chosen, precisions, coverage)
         .run([&](explore::World& world) {
           const std::vector<Term> cells = cellsOf(context, world);
           term::Evaluator evaluate(context.terms, input);
-          if (!context.isSearching && !strategy.unordered.empty()) {
+          if (!context.isSearching && !precision.unordered.empty()) {
             for (const auto& outcome : known) {
               if (admits(context, cells, input, outcome)) outcomes.insert(outcome);
             }

@@ -80,11 +80,11 @@ Share secondOfFour(const std::string& body, bool maySkip) {
   const Check check(compiler, withReference(body), kFlags);
   const prove::Task task = check.task();
   explore::Session session(*check.plan.terms, check.settings, check.budget);
-  explore::Slice slice{.number = 1, .count = 4, .maySkip = maySkip};
+  explore::GroupPartition partition{.number = 1, .count = 4, .maySkip = maySkip};
   explore::Case chosen = prove::Cases(task, session).at(0);
-  chosen.slice = &slice;
-  explore::Strategies strategies;
-  const bool isProof = prove::attemptCase(task, session, chosen, strategies, false).isProof();
+  chosen.partition = &partition;
+  explore::Precisions precisions;
+  const bool isProof = prove::attemptCase(task, session, chosen, precisions, false).isProof();
   return {isProof, check.plan.terms->size()};
 }
 

@@ -7,7 +7,7 @@
 namespace clprove::testing {
 namespace {
 
-std::vector<explore::Sighting> scout(const std::string& body) {
+std::vector<explore::ReplayedFault> scout(const std::string& body) {
   driver::Compiler compiler;
   const Check check(compiler,
                     "kernel void k(global const float* in, global float* out, int n) {"
@@ -24,9 +24,9 @@ std::vector<explore::Sighting> scout(const std::string& body) {
 }
 
 TEST_CASE("trials reach a fault that only the last case has") {
-  const auto sightings = scout("if (i < n) out[i + (n == 32)] = in[i] / 10;");
-  REQUIRE(sightings.size() == 1);
-  CHECK(sightings[0].key.kind == plan::Kind::OutOfBounds);
+  const auto faults = scout("if (i < n) out[i + (n == 32)] = in[i] / 10;");
+  REQUIRE(faults.size() == 1);
+  CHECK(faults[0].key.kind == plan::Kind::OutOfBounds);
 }
 
 TEST_CASE("trials do not take rounding for a wrong result") {
@@ -36,9 +36,9 @@ TEST_CASE("trials do not take rounding for a wrong result") {
 }
 
 TEST_CASE("trials show a float result that is wrong by more than rounding") {
-  const auto sightings = scout("if (i < n) out[i] = in[i] * 0.11f;");
-  REQUIRE(sightings.size() == 1);
-  CHECK(sightings[0].key.kind == plan::Kind::WrongResult);
+  const auto faults = scout("if (i < n) out[i] = in[i] * 0.11f;");
+  REQUIRE(faults.size() == 1);
+  CHECK(faults[0].key.kind == plan::Kind::WrongResult);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "explore/blind/memory.hpp"
 #include "explore/blind/states.hpp"
+#include "explore/meter.hpp"
 #include "ir/liveness.hpp"
 #include "term/evaluate.hpp"
 
@@ -19,6 +20,7 @@ using term::Op;
 constexpr std::uint64_t kMostItems = 1 << 20;
 constexpr std::uint64_t kMostBytesOfStates = 480 << 20;
 constexpr std::uint64_t kMostSteps = 1 << 30;
+constexpr std::uint64_t kTicksOfStep = 12;
 /// A path with more rounds than this is in a loop whose end the walk cannot see.
 constexpr std::size_t kMostRounds = 1 << 16;
 /// Paths are joined at the end of a round, and within one only after this many forks.
@@ -66,7 +68,7 @@ class Walker {
          const Budget& budget)
       : function_(function),
         geometry_(launch.geometry),
-        budget_(budget),
+        meter_(budget),
         liveness_(function),
         memory_(plan, launch, function),
         entry_(function.registers.size()) {
@@ -171,8 +173,8 @@ class Walker {
   void advance(std::uint32_t pc, unsigned depth) {
     for (;;) {
       require(++steps_ <= kMostSteps);
-      if (steps_ % (1 << 16) == 0) budget_.check();
       const Instruction& instruction = function_.code[pc];
+      meter_.charge(kTicksOfStep, [&] { return function_.sites[instruction.site].location; });
       if (instruction.opcode == Opcode::Return) return;
       if (instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch) {
         const bool taken = instruction.opcode == Opcode::Jump || known(instruction, 0) != 0;
@@ -273,7 +275,7 @@ class Walker {
 
   const ir::Function& function_;
   const plan::Geometry& geometry_;
-  const Budget& budget_;
+  Meter meter_;
   ir::Liveness liveness_;
   Memory memory_;
   std::vector<Value> entry_;

@@ -42,7 +42,7 @@ Term divide(Launch& launch, WorkItem& item, Op op, Term a, Term b) {
   if (isZero == kFalse) return result;
   const FaultKey key = launch.key(plan::Kind::DivisionByZero, item.pc);
   context.fault(key, terms.both(item.guard, isZero), [&] {
-    return launch.sighting(item.id, item.pc, "integer division by zero", "divides by zero here");
+    return launch.faultAt(item.id, item.pc, "integer division by zero", "divides by zero here");
   });
   if (!context.waives(key) && !(context.isReplay() && context.mayHold(isZero))) return result;
   context.hasGuessed = true;
@@ -63,8 +63,8 @@ void checkOverflow(Launch& launch, const WorkItem& item, Op op, Term a, Term b) 
                                context.nominal(context.value(operand)).bits);
     };
     const char sign = op == Op::Add ? '+' : op == Op::Sub ? '-' : '*';
-    Sighting result = launch.sighting(item.id, item.pc, "signed overflow",
-                                      fmt::format("computes {} {} {}", show(a), sign, show(b)));
+    ReplayedFault result = launch.faultAt(item.id, item.pc, "signed overflow",
+                                          fmt::format("computes {} {} {}", show(a), sign, show(b)));
     result.finding.notes.emplace_back(
         "the result can reach a comparison, a divisor or an address, where a compiler may take "
         "for granted that it did not wrap");

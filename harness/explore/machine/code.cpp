@@ -105,7 +105,7 @@ Step decode(const Code& code, std::uint32_t pc) {
       step.c = instruction.target;
       step.otherwise = instruction.otherwise;
       break;
-    default: step.kind = isMeeting(instruction.opcode) ? Kind::Meet : Kind::Other; break;
+    default: step.kind = isConvergent(instruction.opcode) ? Kind::Meet : Kind::Other; break;
   }
   return step;
 }

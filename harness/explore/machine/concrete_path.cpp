@@ -119,11 +119,13 @@ inline bool Interpreter::computeFast(WorkItem& item, const Step& step) {
 
 // One function, so that the compiler keeps the machine's state in registers.
 // NOLINTNEXTLINE(readability-function-size)
-void Interpreter::runConcrete(WorkItem& item) {
+std::uint64_t Interpreter::runConcrete(WorkItem& item) {
   Value* const registers = item.registers.data();
   const Step* const steps = steps_;
   const Step* const horizon = steps + std::min(item.horizon(), stepCount_);
   const Step* next = steps + item.pc;
+  // Steps are not counted one by one: they are the way forward plus the jumps back.
+  std::uint64_t ticks = 0;
   while (next < horizon) {
     const Step& step = *next;
     const Value& a = registers[step.a];
@@ -133,7 +135,9 @@ void Interpreter::runConcrete(WorkItem& item) {
         registers[step.result] = a;
       } else if (step.kind == Kind::Select && a.isConcrete()) {
         registers[step.result] = a.bits != 0 ? b : registers[step.c];
-      } else if (!computeFast(item, step)) {
+      } else if (computeFast(item, step)) {
+        ticks += Meter::kTerm;
+      } else {
         break;
       }
       ++next;
@@ -241,6 +245,7 @@ void Interpreter::runConcrete(WorkItem& item) {
       case Kind::Loop:
         if (item.guard != term::kTrue || fuel_ <= 1) goto leave;
         --fuel_;
+        ticks += next - (steps + next->c);
         [[fallthrough]];
       case Kind::Jump: next = steps + next->c; continue;
       case Kind::Branch: next = steps + (x.a != 0 ? step.c : step.otherwise); continue;
@@ -250,7 +255,7 @@ void Interpreter::runConcrete(WorkItem& item) {
       case Kind::BranchUle: branch(x.a <= x.b); continue;
       case Kind::BranchSlt: branch(x.signedA() < x.signedB()); continue;
       case Kind::BranchSle: branch(x.signedA() <= x.signedB()); continue;
-      case Kind::Meet: item.stop = Stop::Meeting; goto leave;
+      case Kind::Meet: item.stop = Stop::Convergent; goto leave;
       case Kind::Other: goto leave;
       default: __builtin_unreachable();
     }
@@ -258,12 +263,15 @@ void Interpreter::runConcrete(WorkItem& item) {
     ++next;
   }
 leave:
+  ticks += next - (steps + item.pc);
   item.pc = next - steps;
+  return ticks;
 }
 
 void Interpreter::run(WorkItem& item) {
   while (item.stop == Stop::None) {
-    runConcrete(item);
+    const std::uint64_t ticks = runConcrete(item);
+    launch_.charge(ticks + Meter::kGeneralStep, item.pc);
     if (context_.relevance.isSkipping()) screen(item);
     if (item.stop != Stop::None) return;
     if (item.pc >= item.horizon()) {

@@ -23,10 +23,11 @@ constexpr unsigned kProbeTrips = 16;
 
 /// Whether some input is known to meet a fault that is not tolerated.
 bool hasPossibleFault(Context& context) {
-  return std::any_of(context.suspects.begin(), context.suspects.end(), [&](const auto& entry) {
-    return !context.tolerates(entry.first) && context.isSettled(entry.first) &&
-           entry.second.status == Suspect::Status::Sat;
-  });
+  return std::any_of(context.obligations.begin(), context.obligations.end(),
+                     [&](const auto& entry) {
+                       return !context.tolerates(entry.first) && context.isSettled(entry.first) &&
+                              entry.second.status == Obligation::Status::Sat;
+                     });
 }
 
 }  // namespace
@@ -120,6 +121,7 @@ void Interpreter::state(WorkItem& item) {
   const ir::Instruction& instruction = launch_.code.at(item.pc);
   const Site& site = launch_.code.siteOf(item.pc);
   if (instruction.opcode == Opcode::Unsupported) {
+    launch_.workOn(item.pc);
     if (!context_.mayHold(item.guard, solver::Effort::Full)) return paths.drop(item);
     throw GaveUp(GaveUp::Reason::Unsupported, launch_.code.function.messages[instruction.immediate],
                  {}, site.location);
@@ -135,7 +137,7 @@ void Interpreter::state(WorkItem& item) {
     launch_.ensured->push_back({condition, site});
   } else {
     context_.fault(launch_.key(plan::Kind::Assertion, item.pc), fails, [&] {
-      return launch_.sighting(item.id, item.pc, "assertion failed", "finds it false");
+      return launch_.faultAt(item.id, item.pc, "assertion failed", "finds it false");
     });
   }
   pass(item);
@@ -153,10 +155,10 @@ void Interpreter::checkSubscript(WorkItem& item) {
   context_.fault(launch_.key(plan::Kind::OutOfBounds, item.pc), fails, [&] {
     const std::string value =
         index.isConcrete() ? " " + std::to_string(term::signExtend(index.bits, type.bits())) : "";
-    return launch_.sighting(item.id, item.pc,
-                            "the index" + value + " is out of bounds for " +
-                                std::to_string(instruction.immediate) + " elements",
-                            "uses it here");
+    return launch_.faultAt(item.id, item.pc,
+                           "the index" + value + " is out of bounds for " +
+                               std::to_string(instruction.immediate) + " elements",
+                           "uses it here");
   });
   pass(item);
 }
@@ -164,8 +166,8 @@ void Interpreter::checkSubscript(WorkItem& item) {
 void Interpreter::reset(WorkItem& item) {
   Storage& storage = item.memory[launch_.bindings[launch_.code.at(item.pc).immediate].slot];
   // A waiting path may still have the object in scope.
-  const auto stillRuns = [&](const Strand& strand) {
-    return launch_.code.at(strand.pc).opcode != Opcode::Return;
+  const auto stillRuns = [&](const PendingPath& pending) {
+    return launch_.code.at(pending.pc).opcode != Opcode::Return;
   };
   if (std::any_of(item.waiting.begin(), item.waiting.end(), stillRuns)) {
     storage.resetWhere(item.guard, launch_.freshIndex(item));
@@ -192,7 +194,6 @@ bool Interpreter::isStuck(const WorkItem& item) {
   for (const ir::Reg reg : control ? *control : launch_.code.liveBefore(item.pc))
     now.live.push_back(item.registers[reg]);
   if (isNew) {
-    context_.session.budget.check();
     probesAfterFault_ += context_.isDoomed() ? 1 : 0;
     // Trips under a guard make terms, and cost far more.
     if (item.guard != kTrue && hasPossibleFault(context_)) probesAfterFault_ += kProbesAfterFault;
@@ -215,8 +216,8 @@ void Interpreter::loop(WorkItem& item) {
       launch_.code.facts.hasAtomics && !launch_.code.facts.loopTo(item.pc)->control;
   if (mayBeFreed && !context_.isSearching) launch_.restartSearching();
   context_.fault(launch_.key(plan::Kind::Deadlock, item.pc), item.guard, [&] {
-    return launch_.sighting(item.id, item.pc, "this loop never ends",
-                            "goes round, and nothing changes that could end it");
+    return launch_.faultAt(item.id, item.pc, "this loop never ends",
+                           "goes round, and nothing changes that could end it");
   });
   item.hangs = item.guard == kTrue;
   paths.drop(item);
@@ -264,7 +265,7 @@ void Interpreter::execute(WorkItem& item) {
     case Opcode::Barrier:
     case Opcode::Collective:
     case Opcode::AsyncCopy:
-    case Opcode::Wait: item.stop = Stop::Meeting; return;
+    case Opcode::Wait: item.stop = Stop::Convergent; return;
     case Opcode::Assume:
     case Opcode::Assert:
     case Opcode::Ensure:

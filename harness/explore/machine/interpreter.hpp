@@ -53,7 +53,8 @@ class Interpreter {
     unsigned tripsLeft = 0;
   };
 
-  void runConcrete(WorkItem& item);
+  /// Returns about what it cost, in the ticks of Meter.
+  std::uint64_t runConcrete(WorkItem& item);
   bool loadFast(WorkItem& item, const Step& step);
   bool storeFast(WorkItem& item, const Step& step);
   bool computeFast(WorkItem& item, const Step& step);
@@ -75,7 +76,7 @@ class Interpreter {
   std::uint32_t stepCount_;
   Addresses addresses_;
   std::vector<std::optional<term::SymbolId>> undefined_;  ///< By instruction.
-  std::uint32_t fuel_;  ///< Backward jumps until the next look at the budget.
+  std::uint32_t fuel_;                                    ///< Backward jumps until the next probe.
   Probe probe_;
   unsigned probesAfterFault_ = 0;
 };

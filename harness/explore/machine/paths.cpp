@@ -57,21 +57,21 @@ std::string unboundedInputs(const term::Store& terms, Term condition) {
 void Paths::park(WorkItem& item, std::uint32_t pc, Term guard) const {
   auto place = item.waiting.end();
   while (place != item.waiting.begin() && std::prev(place)->pc < pc) --place;
-  Strand& strand =
+  PendingPath& pending =
       place == item.waiting.end() ? item.waiting.emplace_back() : *item.waiting.emplace(place);
-  strand.pc = pc;
-  strand.guard = guard;
+  pending.pc = pc;
+  pending.guard = guard;
   const std::vector<ir::Reg>& live = launch_.code.liveBefore(pc);
-  strand.live.resize(live.size());
-  for (std::size_t at = 0; at < live.size(); ++at) strand.live[at] = item.registers[live[at]];
+  pending.live.resize(live.size());
+  for (std::size_t at = 0; at < live.size(); ++at) pending.live[at] = item.registers[live[at]];
 }
 
 void Paths::resume(WorkItem& item) const {
-  const Strand& strand = item.waiting.back();
-  const std::vector<ir::Reg>& live = launch_.code.liveBefore(strand.pc);
-  for (std::size_t at = 0; at < live.size(); ++at) item.registers[live[at]] = strand.live[at];
-  item.pc = strand.pc;
-  item.guard = strand.guard;
+  const PendingPath& pending = item.waiting.back();
+  const std::vector<ir::Reg>& live = launch_.code.liveBefore(pending.pc);
+  for (std::size_t at = 0; at < live.size(); ++at) item.registers[live[at]] = pending.live[at];
+  item.pc = pending.pc;
+  item.guard = pending.guard;
   item.waiting.pop_back();
 }
 
@@ -89,7 +89,7 @@ void Paths::branch(WorkItem& item, Term condition) {
   }
   const bool trueFirst = instruction.target < instruction.otherwise;
   // A trip that cannot happen would still draw tickets, and each makes every question harder.
-  if (!launch_.strategy.unordered.empty() &&
+  if (!launch_.precision.unordered.empty() &&
       launch_.code.facts.leavesLoop(item.pc, std::max(instruction.target, instruction.otherwise)) &&
       !canHappen(item.pc, trueFirst ? ifTrue : ifFalse, 0)) {
     item.pc = std::max(instruction.target, instruction.otherwise);
@@ -109,7 +109,7 @@ void Paths::join(WorkItem& item) {
   // The latest to arrive are the most closely related, so their guards combine most simply.
   const std::vector<ir::Reg>& live = launch_.code.liveBefore(item.pc);
   for (; item.horizon() == item.pc; item.waiting.pop_back()) {
-    const Strand& other = item.waiting.back();
+    const PendingPath& other = item.waiting.back();
     const JoinedGuards joined = joinGuards(terms, other.guard, item.guard);
     for (std::size_t at = 0; at < live.size(); ++at) {
       Value& mine = item.registers[live[at]];
@@ -133,8 +133,8 @@ void Paths::drop(WorkItem& item) {
   term::Store& terms = context_.terms;
   const Term common = earlierConjuncts(terms, item.guard);
   const Term sibling = terms.both(common, terms.negate(lastConjunct(terms, item.guard)));
-  for (Strand& strand : item.waiting) {
-    if (strand.guard == sibling) strand.guard = common;
+  for (PendingPath& pending : item.waiting) {
+    if (pending.guard == sibling) pending.guard = common;
   }
   resume(item);
   join(item);
@@ -149,6 +149,7 @@ void Paths::commit(WorkItem& item) {
 bool Paths::canHappen(std::uint32_t pc, Term guard, std::uint32_t trips) {
   std::uint32_t& fruitless = fruitless_[pc];
   if (fruitless >= kMostFruitlessQuestions && trips < kSearchDepth) return true;
+  launch_.workOn(pc);
   const bool possible = context_.mayHold(guard);
   fruitless = possible ? fruitless + 1 : 0;
   return possible;
@@ -209,7 +210,7 @@ void Paths::cut(WorkItem& item, std::uint32_t trips) {
 
 /// A loop that also counts its trips, as one that probes a table does, may well end by itself.
 bool Paths::waitsForAtomic(const WorkItem& item, LoopCount& count) const {
-  if (launch_.strategy.unordered.empty() || context_.isSearching) return false;
+  if (launch_.precision.unordered.empty() || context_.isSearching) return false;
   std::uint64_t counters = 0;
   for (const ir::Reg reg : launch_.code.liveBefore(item.pc)) counters += item.registers[reg].bits;
   const bool counts = std::exchange(count.counters, counters) != counters &&

@@ -12,11 +12,11 @@
 namespace clprove::explore {
 
 /// A path of a work-item that waits further on in the code, to be joined or resumed.
-struct Strand {
+struct PendingPath {
   std::uint32_t pc = 0;
   term::Term guard = term::kTrue;
   absl::InlinedVector<Value, 8> live;  ///< The registers that are live at `pc`.
-  friend bool operator==(const Strand&, const Strand&) = default;
+  friend bool operator==(const PendingPath&, const PendingPath&) = default;
 };
 
 /// How often a loop has gone round under an ever narrower guard.
@@ -30,7 +30,7 @@ struct LoopCount {
 /// Why a work-item is not running. Unless it has ended, its `pc` is at the instruction.
 enum class Stop : std::uint8_t {
   None,
-  Meeting,  ///< It waits for the others of its group or sub-group.
+  Convergent,  ///< It waits for the others of its group or sub-group.
   Atomic,
   Fence,   ///< Only where schedules are searched.
   Access,  ///< Only where every access is scheduled.
@@ -45,8 +45,8 @@ struct WorkItem {
   Stop stop = Stop::None;
   bool hangs = false;  ///< It was ended because it never would.
   std::vector<Value> registers;
-  std::vector<Strand> waiting;  ///< By falling `pc`; among equals, in the order of arrival.
-  std::vector<Storage> memory;  ///< Its private objects.
+  std::vector<PendingPath> waiting;  ///< By falling `pc`; among equals, in the order of arrival.
+  std::vector<Storage> memory;       ///< Its private objects.
   std::vector<LoopCount> loops;
   std::uint32_t serial = 0;  ///< For Context::freshIndex.
 

@@ -42,18 +42,18 @@ bool testsIndex(Context& context, Term guard, Value offset, Term size, std::uint
   return false;
 }
 
-Sighting describeOutOfBounds(const Launch& launch, const WorkItem& item, const Binding& binding,
-                             std::int64_t offset, const char* verb) {
+ReplayedFault describeOutOfBounds(const Launch& launch, const WorkItem& item,
+                                  const Binding& binding, std::int64_t offset, const char* verb) {
   const std::string deed = fmt::format("{}s here", verb);
   if (binding.isNull) {
-    return launch.sighting(item.id, item.pc, fmt::format("{} through a null pointer", verb), deed);
+    return launch.faultAt(item.id, item.pc, fmt::format("{} through a null pointer", verb), deed);
   }
   const std::uint64_t size = binding.size.bits;
   const std::uint32_t width = binding.object->element.size;
   const bool straddles = offset >= 0 && static_cast<std::uint64_t>(offset) < size;
   const std::string name = binding.nameAt(straddles ? static_cast<std::int64_t>(size) : offset);
-  Sighting result =
-      launch.sighting(item.id, item.pc, fmt::format("out-of-bounds {} of {}", verb, name), deed);
+  ReplayedFault result =
+      launch.faultAt(item.id, item.pc, fmt::format("out-of-bounds {} of {}", verb, name), deed);
   result.object = binding.object->variable.name;
   result.offset = offset;
   if (binding.demand == nullptr) {
@@ -182,9 +182,9 @@ std::optional<Place> Memory::check(WorkItem& item, Binding& binding, Value offse
   if (const Term askew = misaligned(binding, place.offset, alignment); askew != kFalse) {
     const FaultKey key = launch_.key(Kind::Misaligned, item.pc);
     context_.fault(key, terms.both(guard, askew), [&] {
-      return launch_.sighting(item.id, item.pc,
-                              fmt::format("misaligned {} at {}", verb, binding.nameAt(position)),
-                              fmt::format("needs an address that is a multiple of {}", alignment));
+      return launch_.faultAt(item.id, item.pc,
+                             fmt::format("misaligned {} at {}", verb, binding.nameAt(position)),
+                             fmt::format("needs an address that is a multiple of {}", alignment));
     });
     if (context_.waives(key)) place.valid = terms.both(place.valid, terms.negate(askew));
   }

@@ -125,7 +125,7 @@ void Memory::put(WorkItem& item, const Place& place, Type type, Value value) {
 Value Memory::read(WorkItem& item, const Places& places, std::uint64_t skip, Type type,
                    Transfer transfer) {
   term::Store& terms = context_.terms;
-  const bool isRaced = launch_.strategy.arbitrary.contains(item.pc);
+  const bool isRaced = launch_.precision.arbitrary.contains(item.pc);
   std::optional<Value> result;
   // Where a pointer is out of all its objects, what it reads is arbitrary.
   if (places.empty() || (places[0].guard != item.guard && transfer.copy == 0 &&
@@ -156,7 +156,7 @@ void Memory::write(WorkItem& item, const Places& places, std::uint64_t skip, Typ
     announce(item, place, type, kWrite, value, transfer);
     put(item, place, type, value);
     ++place.binding->plainWrites;
-    if (launch_.strategy.arbitrary.contains(item.pc) && place.binding->isShared()) {
+    if (launch_.precision.arbitrary.contains(item.pc) && place.binding->isShared()) {
       place.storage->write(place.offset, type, {0, launch_.arbitrary(item, type)}, place.guard);
     }
   }

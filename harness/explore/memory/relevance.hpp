@@ -7,7 +7,7 @@
 
 namespace clprove::explore {
 
-/// Spares a share of a launch the reference's terms for the results of the other shares.
+/// Spares a partition of a launch the reference's terms for the results of the other partitions.
 ///
 /// The kernel runs first, and the input cells that it reads are noted. In the reference every other
 /// cell is then one placeholder, and so is whatever is computed from it. The placeholder stands for

@@ -21,7 +21,7 @@ namespace {
 constexpr std::uint64_t kCheapSpread = 1024;
 /// The most cells that one symbolic access is spelled out over.
 constexpr std::uint64_t kWidestSpread = 1 << 18;
-/// See Context::forgetting.
+/// See Context::havocTableReads.
 constexpr std::uint64_t kCellsWorthSpellingOut = 1 << 18;
 constexpr std::uint64_t kFewCells = 16;
 
@@ -144,7 +144,7 @@ Term Storage::anyOf(const std::vector<std::uint64_t>& cells) {
                               ? type.mask()
                               : context().session.intervals.of(value.term).unsignedHigh);
   }
-  context().forgetting.wasTaken = true;
+  context().havocTableReads.wasTaken = true;
   const Term any = context().arbitrary(type, context().uniqueIndex());
   return terms.bitcast(terms.binary(Op::UMin, any, terms.constant(type, high)), cellType());
 }
@@ -170,7 +170,7 @@ Term Storage::chooseCell(Term index, Term guard) {
                  "bound the index with --arg");
   }
   context().cellsSpelledOut += listed.size();
-  if (context().forgetting.isAllowed && context().cellsSpelledOut > kCellsWorthSpellingOut &&
+  if (context().havocTableReads.isAllowed && context().cellsSpelledOut > kCellsWorthSpellingOut &&
       !context().isSearching && listed.size() > kFewCells && listed.size() >= candidates.count &&
       candidates.count <= kCheapSpread) {
     if (const Term any = anyOf(listed); any != kNone) return any;

@@ -183,7 +183,7 @@ void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
             !context.mayHold(meet(a->second.mayTouch, b->second.mayTouch)))
           continue;
         context.fault({plan::Kind::DataRace, launch.index, pc, otherPc},
-                      meet(a->second.touches, b->second.touches), [] { return Sighting{}; });
+                      meet(a->second.touches, b->second.touches), [] { return ReplayedFault{}; });
       }
     }
   }

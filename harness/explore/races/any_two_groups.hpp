@@ -13,8 +13,8 @@ std::array<Value, 3> anyGroupId(const Launch& launch);
 std::vector<std::uint64_t> groupsIn(Session& session, const Grid& grid,
                                     const term::Assignment& witness);
 
-/// Given the global accesses of the group with that id, suspects a race wherever they may conflict
-/// with those of another group. The cost does not depend on the number of groups.
+/// Given the global accesses of the group with that id, notes a race wherever they may
+/// conflict with those of another group. The cost does not depend on the number of groups.
 void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
                        const std::array<Value, 3>& id);
 

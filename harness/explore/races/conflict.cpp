@@ -153,9 +153,9 @@ std::string Conflicts::reasonFor(const Access& a, const Access& b) const {
   return fmt::format("both are in {}, with no barrier between them", first);
 }
 
-Sighting Conflicts::describe(const Access& a, const Access& b, bool benign) const {
+ReplayedFault Conflicts::describe(const Access& a, const Access& b, bool benign) const {
   const Binding& binding = launch_.bindings[b.object];
-  Sighting result;
+  ReplayedFault result;
   result.object = binding.object->variable.name;
   result.offset = static_cast<std::int64_t>(std::max(a.offset.bits, b.offset.bits) - binding.start);
   result.finding.message =

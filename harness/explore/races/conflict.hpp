@@ -30,7 +30,7 @@ class Conflicts {
 
   term::Term storeTheSame(const Access& a, const Access& b);
   [[nodiscard]] std::string reasonFor(const Access& a, const Access& b) const;
-  [[nodiscard]] Sighting describe(const Access& a, const Access& b, bool benign) const;
+  [[nodiscard]] ReplayedFault describe(const Access& a, const Access& b, bool benign) const;
 
   Launch& launch_;
   Context& context_;

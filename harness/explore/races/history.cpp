@@ -55,7 +55,7 @@ void History::pass(std::uint32_t from, std::uint32_t to, std::uint8_t spaces) {
 }
 
 bool History::isAnonymous(const Access& access) const {
-  return holders_->forgetsOwners && !holders_->launch.strategy.revisited.contains(access.region);
+  return holders_->forgetsOwners && !holders_->launch.precision.revisited.contains(access.region);
 }
 
 void History::noticeReturns(const Access& access) const {
@@ -66,7 +66,7 @@ void History::noticeReturns(const Access& access) const {
         (record.step != holders_->step || earlier.item != access.item || access.copy != 0) &&
         (earlier.use.writes || access.use.writes) &&
         conflicts.overlap(earlier, access) != term::kFalse) {
-      holders_->launch.strategy.revisited.insert(access.region);
+      holders_->launch.precision.revisited.insert(access.region);
       throw Restart{};
     }
   }

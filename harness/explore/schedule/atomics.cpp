@@ -142,7 +142,7 @@ Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const Atomic
                     const Places& places) {
   Context& context = launch.context;
   term::Store& terms = context.terms;
-  const bool isRaced = launch.strategy.arbitrary.contains(item.pc);
+  const bool isRaced = launch.precision.arbitrary.contains(item.pc);
   Term result = term::kNone;
   if (places.empty() || isRaced || context.waives(launch.key(plan::Kind::OutOfBounds, item.pc))) {
     context.hasGuessed = true;

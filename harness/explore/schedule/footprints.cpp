@@ -39,7 +39,7 @@ std::uint32_t Footprints::visit(std::uint32_t slot, const WorkItem& item,
   const std::uint32_t number = entry->second;
   if (isNew) {
     nodes_.emplace_back().isGroupMeeting =
-        item.stop == Stop::Meeting && launch_.code.at(item.pc).scope != ir::Scope::SubGroup;
+        item.stop == Stop::Convergent && launch_.code.at(item.pc).scope != ir::Scope::SubGroup;
   }
   if (item.stop == Stop::Atomic && addOnce(nodes_[number].operations, operationOf(item)))
     ++version_;
@@ -117,7 +117,7 @@ std::vector<std::uint32_t> Footprints::closure(const State& state, std::uint32_t
   return result;
 }
 
-std::vector<std::uint32_t> Footprints::sufficient(const State& state) {
+std::vector<std::uint32_t> Footprints::persistentSet(const State& state) {
   const std::vector<std::uint32_t> enabled = state.enabled();
   std::vector<std::uint32_t> best = enabled;
   for (std::size_t at = 0; at < std::min(enabled.size(), kMostSeeds) && best.size() > 1; ++at) {

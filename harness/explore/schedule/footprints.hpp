@@ -26,7 +26,7 @@ class Footprints {
   /// Changes whenever something new is seen.
   [[nodiscard]] std::uint64_t version() const { return version_; }
   /// Work-items that can step, and whose steps stand for those of all.
-  std::vector<std::uint32_t> sufficient(const State& state);
+  std::vector<std::uint32_t> persistentSet(const State& state);
 
  private:
   static constexpr std::uint32_t kAnyRegion = ~std::uint32_t{0};

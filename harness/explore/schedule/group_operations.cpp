@@ -102,9 +102,9 @@ void Copies::await(Context& context, const Sync& sync) {
 void Copies::end(Launch& launch, std::uint64_t firstItem) const {
   for (const Unfinished& copy : unfinished_) {
     launch.context.fault(launch.key(plan::Kind::DataRace, copy.pc), copy.condition, [&] {
-      Sighting result = launch.sighting(firstItem, copy.pc,
-                                        "an asynchronous copy races with the end of the kernel",
-                                        "starts it here, with its group");
+      ReplayedFault result = launch.faultAt(firstItem, copy.pc,
+                                            "an asynchronous copy races with the end of the kernel",
+                                            "starts it here, with its group");
       result.finding.help = "wait for its event with wait_group_events";
       return result;
     });

@@ -19,7 +19,7 @@ constexpr unsigned kMostReads = 4;
 struct Retry {
   Term expected = kNone;
   Term proceeds = term::kTrue;
-  std::optional<Strand> exit;  ///< The path that gives up, unless `proceeds` always holds.
+  std::optional<PendingPath> exit;  ///< The path that gives up, unless `proceeds` always holds.
 };
 
 /// Fails the attempt and runs to the next. That must expect a value which was read after this
@@ -31,7 +31,7 @@ std::optional<Retry> failAndRetry(Launch& launch, Interpreter& interpreter, Work
   const AtomicCall call(launch, item);
   const std::uint32_t pc = item.pc;
   const Term guard = item.guard;
-  const std::vector<Strand> waiting = item.waiting;
+  const std::vector<PendingPath> waiting = item.waiting;
   const std::vector<LoopCount> loops = item.loops;
   const std::uint64_t changes = launch.sharedChanges;
   const Term path = context.path;
@@ -62,9 +62,9 @@ std::optional<Retry> failAndRetry(Launch& launch, Interpreter& interpreter, Work
   if (item.guard == guard && item.waiting.size() == waiting.size()) return retry;
 
   retry.proceeds = guard == term::kTrue ? item.guard : lastConjunct(terms, item.guard);
-  std::vector<Strand> others = item.waiting;
-  const auto exit = std::find_if(others.begin(), others.end(), [&](const Strand& strand) {
-    return strand.guard == terms.both(guard, terms.negate(retry.proceeds));
+  std::vector<PendingPath> others = item.waiting;
+  const auto exit = std::find_if(others.begin(), others.end(), [&](const PendingPath& pending) {
+    return pending.guard == terms.both(guard, terms.negate(retry.proceeds));
   });
   if (item.guard != terms.both(guard, retry.proceeds) || exit == others.end()) return std::nullopt;
   retry.exit = *exit;

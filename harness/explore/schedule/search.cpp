@@ -122,7 +122,7 @@ class Search {
     std::vector<std::uint32_t> choices;
     if (isNew) {
       checkLimits();
-      choices = footprints_ != nullptr ? footprints_->sufficient(state) : state.enabled();
+      choices = footprints_ != nullptr ? footprints_->persistentSet(state) : state.enabled();
       if (choices.empty()) {
         finish(state);
       } else if (frames_.size() >= kMostStepsEach * state.slots.size()) {

@@ -17,6 +17,8 @@ using term::Term;
 namespace {
 
 constexpr std::uint64_t kMostItems = 4096;
+constexpr std::uint64_t kWorkOfStep = 16;
+constexpr std::uint64_t kWorkOfSlot = 2;
 
 }  // namespace
 
@@ -25,7 +27,7 @@ Stepper::Stepper(Launch& launch, Interpreter::Grain grain, Footprints* footprint
       launch_(launch),
       context_(launch.context),
       interpreter_(launch, grain),
-      meetings_(launch, interpreter_),
+      convergent_(launch, interpreter_),
       holders_(launch),
       footprints_(footprints) {
   holders_.forgetsOwners = footprints != nullptr;
@@ -119,18 +121,18 @@ bool Stepper::meet(State& state, State::Group& group) {
   for (std::size_t at = 0; at < group.size; ++at)
     members[at] = state.slots[group.first + at].item.get();
   for (std::size_t at = 0; at < group.size; ++at) {
-    if (members[at]->stop != Stop::Meeting) continue;
-    const Members scope = meetings_.scopeOf(members, *members[at]);
+    if (members[at]->stop != Stop::Convergent) continue;
+    const Members scope = convergent_.scopeOf(members, *members[at]);
     if (std::any_of(scope.begin(), scope.end(),
                     [](const WorkItem* item) { return isStep(item->stop); }) ||
-        meetings_.earliest(scope) != members[at]) {
+        convergent_.earliest(scope) != members[at]) {
       continue;
     }
     const std::size_t from = scope[0]->index;
     for (std::size_t n = from; n < from + scope.size(); ++n)
       members[n] = &state.own(group.first + n);
     enter(state, group.first);
-    state.isBroken = !meetings_.hold(scope, *members[at], group.copies);
+    state.isBroken = !convergent_.hold(scope, *members[at], group.copies);
     return true;
   }
   return false;
@@ -230,12 +232,15 @@ void Stepper::atomic(State& state, std::uint32_t slot) {
   if (orders && call.use.writes && !fails)
     state.history.release(item.id, cell, instruction.order, instruction.scope, reads);
   const bool isExpected =
-      swaps == true && place.valid == kTrue && !launch_.strategy.arbitrary.contains(item.pc);
+      swaps == true && place.valid == kTrue && !launch_.precision.arbitrary.contains(item.pc);
   interpreter_.pass(item, isExpected ? call.expected : result);
 }
 
 void Stepper::perform(State state, std::uint32_t slot) {
   ++holders_.step;
+  launch_.workOn(state.slots[slot].item->pc);
+  // Copying, naming and reducing a state each take time in proportion to its work-items.
+  context_.session.budget.burn(kWorkOfStep + kWorkOfSlot * state.slots.size());
   enter(state, slot);
   if (state.slots[slot].item->stop == Stop::Access) {
     interpreter_.access(state.own(slot));
@@ -247,7 +252,6 @@ void Stepper::perform(State state, std::uint32_t slot) {
 
 std::vector<State> Stepper::drain() {
   while (!unperformed_.empty() || !unsettled_.empty()) {
-    context_.session.budget.check();
     if (!unperformed_.empty()) {
       auto [state, slot] = std::move(unperformed_.back());
       unperformed_.pop_back();
@@ -285,8 +289,8 @@ void Stepper::reportDeadlock(const State& state) {
   const WorkItem& first = *state.slots[state.enabled()[0]].item;
   context_.path = state.path;
   context_.fault(launch_.key(plan::Kind::Deadlock, first.pc), kTrue, [&] {
-    Sighting result = launch_.sighting(first.id, first.pc,
-                                       "deadlock: no schedule can end this wait", "waits here");
+    ReplayedFault result = launch_.faultAt(first.id, first.pc,
+                                           "deadlock: no schedule can end this wait", "waits here");
     for (const State::Slot& slot : state.slots) {
       if (slot.item->stop == Stop::Ended || slot.item->pc == first.pc) continue;
       result.finding.labels.push_back(

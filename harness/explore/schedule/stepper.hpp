@@ -4,8 +4,8 @@
 #include <tuple>
 #include <vector>
 
+#include "explore/schedule/convergent_operations.hpp"
 #include "explore/schedule/footprints.hpp"
-#include "explore/schedule/meetings.hpp"
 #include "explore/schedule/state.hpp"
 
 namespace clprove::explore {
@@ -44,7 +44,7 @@ class Stepper {
   Launch& launch_;
   Context& context_;
   Interpreter interpreter_;
-  Meetings meetings_;
+  ConvergentOperations convergent_;
   History::Holders holders_;
   Footprints* footprints_;
 

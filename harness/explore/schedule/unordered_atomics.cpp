@@ -178,7 +178,7 @@ Term UnorderedAtomics::retry(WorkItem& item, const Place& place, Batch& batch) {
   const Term guess = context_.term(AtomicCall(launch_, item).expected, batch.type);
   const auto retried = summariseRetryLoop(launch_, interpreter_, item, place);
   if (!retried) {
-    launch_.strategy.plainSwaps.insert(pc);
+    launch_.precision.plainSwaps.insert(pc);
     throw Restart{};
   }
   const std::optional<Op> op = commutingOpOf(terms, *retried);
@@ -219,7 +219,7 @@ void UnorderedAtomics::modify(WorkItem& item, const AtomicCall& call, const Plac
 
 Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& model) {
   const AtomicCall call(launch_, item);
-  if (place.valid != kTrue || launch_.strategy.arbitrary.contains(item.pc))
+  if (place.valid != kTrue || launch_.precision.arbitrary.contains(item.pc))
     launch_.restartSearching();
   Batch& batch = batchFor(item, place, call.type, model);
   interpreter_.memory.announce(item, place, call.type, call.useInAnyOrder(), {});
@@ -231,7 +231,7 @@ Value UnorderedAtomics::perform(WorkItem& item, const Place& place, OrderModel& 
   if (call.commutingOp() == Op::Add && call.use.modifies) draw.amount = call.amount(context_);
   Term result = kNone;
   if (call.instruction.atomic == AtomicOp::CompareExchange && call.use.modifies &&
-      launch_.code.facts.isInLoop(item.pc) && !launch_.strategy.plainSwaps.contains(item.pc)) {
+      launch_.code.facts.isInLoop(item.pc) && !launch_.precision.plainSwaps.contains(item.pc)) {
     result = retry(item, place, batch);
   } else {
     const bool isTicket = model.tickets && call.isUsed && draw.amount != kNone &&

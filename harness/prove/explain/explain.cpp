@@ -47,9 +47,9 @@ class LastWrite : public AccessObserver {
 
 class Explainer {
  public:
-  Explainer(explore::Sighting& sighting, const Task& task, const Replayer& replay)
-      : sighting_(sighting),
-        finding_(sighting.finding),
+  Explainer(explore::ReplayedFault& fault, const Task& task, const Replayer& replay)
+      : fault_(fault),
+        finding_(fault.finding),
         witness_(*finding_.witness),
         task_(task),
         replay_(replay) {}
@@ -83,9 +83,9 @@ class Explainer {
   }
 
   [[nodiscard]] bool shows(const Witness& candidate) const {
-    const std::vector<explore::Sighting> seen = replay_(candidate, nullptr);
-    return std::any_of(seen.begin(), seen.end(), [&](const explore::Sighting& other) {
-      return other.key == sighting_.key && other.workItems == sighting_.workItems &&
+    const std::vector<explore::ReplayedFault> seen = replay_(candidate, nullptr);
+    return std::any_of(seen.begin(), seen.end(), [&](const explore::ReplayedFault& other) {
+      return other.key == fault_.key && other.workItems == fault_.workItems &&
              other.finding.message == finding_.message &&
              actualValues(other.finding) == actualValues(finding_);
     });
@@ -133,10 +133,10 @@ class Explainer {
   }
 
   std::optional<Focus> chooseFocus() {
-    std::uint32_t launch = sighting_.key.launch;
-    std::vector<std::uint64_t> workItems = sighting_.workItems;
+    std::uint32_t launch = fault_.key.launch;
+    std::vector<std::uint64_t> workItems = fault_.workItems;
     std::vector<Focus::Culprit> culprits;
-    std::int64_t offset = sighting_.offset;
+    std::int64_t offset = fault_.offset;
     if (finding_.kind == plan::Kind::DataRace || finding_.kind == plan::Kind::BenignRace) {
       for (std::size_t i = 0; i < std::min(workItems.size(), finding_.labels.size()); ++i)
         culprits.push_back({workItems[i], finding_.labels[i].site});
@@ -160,7 +160,7 @@ class Explainer {
     const std::uint64_t faulty = workItems.front();
     std::sort(workItems.begin(), workItems.end());
     workItems.erase(std::unique(workItems.begin(), workItems.end()), workItems.end());
-    return Focus{sighting_.key, launch, gridOf(launch), workItems, faulty, culprits, offset};
+    return Focus{fault_.key, launch, gridOf(launch), workItems, faulty, culprits, offset};
   }
 
   /// The other way round; then step by step, which loses an update where any order would not.
@@ -189,7 +189,7 @@ class Explainer {
     for (const Witness& other : otherSchedules(focus)) {
       const bool interleaved = other.grain == Witness::Grain::Accesses;
       Pair pair{witness_, other};
-      const std::optional<Disagreement> found = findDisagreement(pair, sighting_, task_, replay_);
+      const std::optional<Disagreement> found = findDisagreement(pair, fault_, task_, replay_);
       if (!found) continue;
       const std::array selections{selectEvents(focus, pair[0], replay_),
                                   selectEvents(focus, pair[1], replay_)};
@@ -212,7 +212,7 @@ class Explainer {
     return false;
   }
 
-  explore::Sighting& sighting_;
+  explore::ReplayedFault& fault_;
   plan::Finding& finding_;
   Witness& witness_;
   const Task& task_;
@@ -222,7 +222,7 @@ class Explainer {
 
 }  // namespace
 
-void explain(explore::Sighting& sighting, const Task& task, const Replayer& replay,
+void explain(explore::ReplayedFault& fault, const Task& task, const Replayer& replay,
              const std::optional<Inequality>& inequality) {
   const auto ifAffordable = [](const auto& step) {
     try {
@@ -231,8 +231,8 @@ void explain(explore::Sighting& sighting, const Task& task, const Replayer& repl
       // The finding stands without this part of its explanation.
     }
   };
-  Explainer explainer(sighting, task, replay);
-  if (inequality) ifAffordable([&] { explainWrongSum(sighting.finding, task, *inequality); });
+  Explainer explainer(fault, task, replay);
+  if (inequality) ifAffordable([&] { explainWrongSum(fault.finding, task, *inequality); });
   ifAffordable([&] { explainer.simplifySchedule(); });
   ifAffordable([&] { explainer.addTimelines(); });
 }

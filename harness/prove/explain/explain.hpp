@@ -13,7 +13,7 @@ namespace clprove::prove {
 /// Runs a witness of the task to its end, past races, and gives the faults that showed. The
 /// observer may be null.
 using Replayer =
-    std::function<std::vector<explore::Sighting>(const plan::Witness&, explore::Observer*)>;
+    std::function<std::vector<explore::ReplayedFault>(const plan::Witness&, explore::Observer*)>;
 
 /// The two sides of a failed claim or comparison, as terms over the plan's inputs.
 struct Inequality {
@@ -23,10 +23,10 @@ struct Inequality {
   bool isSigned = false;
 };
 
-/// Adds what a message cannot say to a sighting's finding, which has its witness: a timeline, two
+/// Adds what a message cannot say to a fault's finding, which has its witness: a timeline, two
 /// schedules that disagree, what a wrong sum lacks. It may simplify the witness's schedule. What
 /// does not fit in the budget is left out; the finding stands without it.
-void explain(explore::Sighting& sighting, const Task& task, const Replayer& replay,
+void explain(explore::ReplayedFault& fault, const Task& task, const Replayer& replay,
              const std::optional<Inequality>& inequality = std::nullopt);
 
 }  // namespace clprove::prove

@@ -31,7 +31,7 @@ class GlobalMemory : public AccessObserver {
     std::string after;
   };
 
-  explicit GlobalMemory(const explore::Sighting& race) : race_(race) {}
+  explicit GlobalMemory(const explore::ReplayedFault& race) : race_(race) {}
 
   void access(const Access& access) override {
     ++accesses;
@@ -66,7 +66,7 @@ class GlobalMemory : public AccessObserver {
     return false;
   }
 
-  const explore::Sighting& race_;
+  const explore::ReplayedFault& race_;
 };
 
 /// The `n`th of some distinct small values that a cell of the symbol may hold.
@@ -84,7 +84,8 @@ std::uint64_t smallValue(const term::Symbol& symbol, std::uint64_t n) {
 
 class Search {
  public:
-  Search(const Pair& pair, const explore::Sighting& race, const Task& task, const Replayer& replay)
+  Search(const Pair& pair, const explore::ReplayedFault& race, const Task& task,
+         const Replayer& replay)
       : pair_(pair), race_(race), task_(task), replay_(replay) {}
 
   /// Nothing if the two agree, or if these inputs change the race.
@@ -93,9 +94,10 @@ class Search {
     for (std::size_t i = 0; i < 2; ++i) {
       plan::Witness witness = pair_[i];
       witness.inputs.cells.insert(inputs.begin(), inputs.end());
-      const std::vector<explore::Sighting> seen = replay_(witness, &memories[i]);
+      const std::vector<explore::ReplayedFault> seen = replay_(witness, &memories[i]);
       work += memories[i].accesses;
-      if (i == 0 && std::none_of(seen.begin(), seen.end(), [&](const explore::Sighting& other) {
+      if (i == 0 &&
+          std::none_of(seen.begin(), seen.end(), [&](const explore::ReplayedFault& other) {
             return other.key == race_.key && other.workItems == race_.workItems &&
                    other.offset == race_.offset;
           }))
@@ -138,14 +140,14 @@ class Search {
 
  private:
   const Pair& pair_;
-  const explore::Sighting& race_;
+  const explore::ReplayedFault& race_;
   const Task& task_;
   const Replayer& replay_;
 };
 
 }  // namespace
 
-std::optional<Disagreement> findDisagreement(Pair& pair, const explore::Sighting& race,
+std::optional<Disagreement> findDisagreement(Pair& pair, const explore::ReplayedFault& race,
                                              const Task& task, const Replayer& replay) {
   Search search(pair, race, task, replay);
   if (auto found = search.with({})) return found;

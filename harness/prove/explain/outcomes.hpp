@@ -16,7 +16,7 @@ struct Disagreement {
 
 /// Looks for global cells on which two executions with a race disagree. A small witness is mostly
 /// zeros, which hide the order; so if need be it adds a few inputs, to both, keeping the race.
-std::optional<Disagreement> findDisagreement(Pair& pair, const explore::Sighting& race,
+std::optional<Disagreement> findDisagreement(Pair& pair, const explore::ReplayedFault& race,
                                              const Task& task, const Replayer& replay);
 
 }  // namespace clprove::prove

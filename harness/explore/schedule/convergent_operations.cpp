@@ -1,4 +1,4 @@
-#include "explore/schedule/meetings.hpp"
+#include "explore/schedule/convergent_operations.hpp"
 
 #include <fmt/core.h>
 
@@ -26,7 +26,7 @@ const char* nameOf(Opcode opcode) {
 }  // namespace
 
 /// Positions compare as the meetings follow each other in time.
-std::vector<std::uint64_t> Meetings::position(const WorkItem& item) const {
+std::vector<std::uint64_t> ConvergentOperations::position(const WorkItem& item) const {
   std::vector<std::uint64_t> result;
   for (const std::uint32_t number : launch_.code.at(item.pc).iterations) {
     const ir::Loop& loop = launch_.code.function.loops[number];
@@ -38,11 +38,11 @@ std::vector<std::uint64_t> Meetings::position(const WorkItem& item) const {
   return result;
 }
 
-WorkItem* Meetings::earliest(Members members) const {
+WorkItem* ConvergentOperations::earliest(Members members) const {
   WorkItem* leader = nullptr;
   std::vector<std::uint64_t> first;
   for (WorkItem* item : members) {
-    if (item->stop != Stop::Meeting) continue;
+    if (item->stop != Stop::Convergent) continue;
     std::vector<std::uint64_t> here = position(*item);
     if (leader == nullptr || here < first) {
       leader = item;
@@ -52,14 +52,15 @@ WorkItem* Meetings::earliest(Members members) const {
   return leader;
 }
 
-Members Meetings::scopeOf(Members group, const WorkItem& item) const {
+Members ConvergentOperations::scopeOf(Members group, const WorkItem& item) const {
   if (launch_.code.at(item.pc).scope != ir::Scope::SubGroup) return group;
   const std::size_t first = item.index - item.index % launch_.grid.subGroupSize;
   return group.subspan(first,
                        std::min<std::size_t>(launch_.grid.subGroupSize, group.size() - first));
 }
 
-std::vector<ir::Reg> Meetings::uniformRegisters(const ir::Instruction& instruction) const {
+std::vector<ir::Reg> ConvergentOperations::uniformRegisters(
+    const ir::Instruction& instruction) const {
   std::vector<ir::Reg> registers;
   registers.reserve(instruction.iterations.size() + instruction.operands.size());
   for (const std::uint32_t loop : instruction.iterations) {
@@ -77,7 +78,7 @@ std::vector<ir::Reg> Meetings::uniformRegisters(const ir::Instruction& instructi
 }
 
 /// When those at the meeting differ in whether they are there, or in what must be the same.
-Term Meetings::disagreement(Members present, const WorkItem& leader) {
+Term ConvergentOperations::disagreement(Members present, const WorkItem& leader) {
   term::Store& terms = context_.terms;
   const std::vector<ir::Reg> uniform = uniformRegisters(launch_.code.at(leader.pc));
   Term result = kFalse;
@@ -98,18 +99,19 @@ Term Meetings::disagreement(Members present, const WorkItem& leader) {
   return result;
 }
 
-Sighting Meetings::describeDivergence(Members members, const WorkItem& leader) const {
+ReplayedFault ConvergentOperations::describeDivergence(Members members,
+                                                       const WorkItem& leader) const {
   const ir::Instruction& instruction = launch_.code.at(leader.pc);
   const std::vector<ir::Reg> uniform = uniformRegisters(instruction);
   const auto agrees = [&](const WorkItem* item) {
-    return item->stop == Stop::Meeting && item->pc == leader.pc &&
+    return item->stop == Stop::Convergent && item->pc == leader.pc &&
            std::all_of(uniform.begin(), uniform.end(), [&](ir::Reg reg) {
              return context_.nominal(item->registers[reg]) ==
                     context_.nominal(leader.registers[reg]);
            });
   };
   const WorkItem& other = **std::find_if_not(members.begin(), members.end(), agrees);
-  Sighting result = launch_.sighting(
+  ReplayedFault result = launch_.faultAt(
       leader.id, leader.pc,
       fmt::format("barrier divergence: this {} is reached by only {} of the {} work-items of {}{}",
                   nameOf(instruction.opcode), std::count_if(members.begin(), members.end(), agrees),
@@ -122,7 +124,7 @@ Sighting Meetings::describeDivergence(Members members, const WorkItem& leader) c
     const ir::Reg counter = launch_.code.function.loops[loop].counter;
     return other.registers[counter] == leader.registers[counter];
   };
-  if (other.stop != Stop::Meeting) {
+  if (other.stop != Stop::Convergent) {
     result.finding.notes.push_back(name + " ends without reaching it");
   } else if (other.pc != leader.pc) {
     result.finding.labels.push_back({launch_.code.siteOf(other.pc), name + " waits here instead"});
@@ -134,14 +136,14 @@ Sighting Meetings::describeDivergence(Members members, const WorkItem& leader) c
   return result;
 }
 
-void Meetings::tell(Members present, const WorkItem& leader, bool released) const {
+void ConvergentOperations::tell(Members present, const WorkItem& leader, bool released) const {
   if (context_.observer == nullptr) return;
   std::vector<std::uint64_t> ids;
   for (const WorkItem* item : present) ids.push_back(item->id);
   context_.observer->barrier(launch_.index, ids, launch_.code.siteOf(leader.pc), released);
 }
 
-void Meetings::barrier(Sync sync, const WorkItem& leader) {
+void ConvergentOperations::barrier(Sync sync, const WorkItem& leader) {
   const Value spaces = context_.nominal(interpreter_.operand(leader, 0));
   if (spaces.isConcrete()) {
     sync.spaces = spaces.bits;
@@ -158,7 +160,7 @@ void Meetings::barrier(Sync sync, const WorkItem& leader) {
   }
 }
 
-bool Meetings::hold(Members members, WorkItem& leader, Copies& copies) {
+bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copies) {
   term::Store& terms = context_.terms;
   if (std::any_of(members.begin(), members.end(),
                   [](const WorkItem* item) { return item->hangs; })) {
@@ -168,7 +170,8 @@ bool Meetings::hold(Members members, WorkItem& leader, Copies& copies) {
   const std::vector<std::uint64_t> here = position(leader);
   Term anyArrives = kFalse;
   for (WorkItem* item : members) {
-    if (item->stop != Stop::Meeting || item->pc != leader.pc || position(*item) != here) continue;
+    if (item->stop != Stop::Convergent || item->pc != leader.pc || position(*item) != here)
+      continue;
     if (present.empty() || present.back()->guard != item->guard)
       anyArrives = terms.either(anyArrives, item->guard);
     present.push_back(item);
@@ -213,15 +216,16 @@ bool Meetings::hold(Members members, WorkItem& leader, Copies& copies) {
   return true;
 }
 
-bool Meetings::holdPlainBarrier(Members group) {
+bool ConvergentOperations::holdPlainBarrier(Members group) {
   const WorkItem& leader = *group[0];
-  if (leader.stop != Stop::Meeting) return false;
+  if (leader.stop != Stop::Convergent) return false;
   const ir::Instruction& instruction = launch_.code.at(leader.pc);
   if (instruction.opcode != Opcode::Barrier || instruction.scope == ir::Scope::SubGroup)
     return false;
   const std::vector<ir::Reg> uniform = uniformRegisters(instruction);
   for (const WorkItem* item : group) {
-    if (item->stop != Stop::Meeting || item->pc != leader.pc || item->guard != kTrue) return false;
+    if (item->stop != Stop::Convergent || item->pc != leader.pc || item->guard != kTrue)
+      return false;
     for (const ir::Reg reg : uniform) {
       if (item->registers[reg] != Value{leader.registers[reg].bits}) return false;
     }

@@ -11,9 +11,9 @@ namespace clprove::explore {
 
 /// The instructions that the work-items of a group or sub-group carry out together. One is known
 /// by its place in the inlined code and the trips of the loops around it.
-class Meetings {
+class ConvergentOperations {
  public:
-  Meetings(Launch& launch, Interpreter& interpreter)
+  ConvergentOperations(Launch& launch, Interpreter& interpreter)
       : launch_(launch), context_(launch.context), interpreter_(interpreter) {}
 
   /// The work-item whose meeting comes first in the program; null if none is at one.
@@ -30,7 +30,7 @@ class Meetings {
   [[nodiscard]] std::vector<std::uint64_t> position(const WorkItem& item) const;
   [[nodiscard]] std::vector<ir::Reg> uniformRegisters(const ir::Instruction& instruction) const;
   term::Term disagreement(Members present, const WorkItem& leader);
-  [[nodiscard]] Sighting describeDivergence(Members members, const WorkItem& leader) const;
+  [[nodiscard]] ReplayedFault describeDivergence(Members members, const WorkItem& leader) const;
   void tell(Members present, const WorkItem& leader, bool released) const;
   void barrier(Sync sync, const WorkItem& leader);
 

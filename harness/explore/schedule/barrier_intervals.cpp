@@ -1,4 +1,4 @@
-#include "explore/schedule/intervals.hpp"
+#include "explore/schedule/barrier_intervals.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 #include "explore/races/any_two_groups.hpp"
 #include "explore/races/interval_races.hpp"
-#include "explore/schedule/meetings.hpp"
+#include "explore/schedule/convergent_operations.hpp"
 #include "explore/schedule/unordered_atomics.hpp"
 #include "support/error.hpp"
 
@@ -27,7 +27,7 @@ class IntervalScheduler final : private RaceDetector {
         choice_(choice),
         races_(launch),
         interpreter_(launch, Interpreter::Grain::Intervals),
-        meetings_(launch, interpreter_),
+        convergent_(launch, interpreter_),
         unordered_(launch, interpreter_) {
     launch.races = this;
     if (!choice.isSample) watchSharedMemory();
@@ -45,10 +45,10 @@ class IntervalScheduler final : private RaceDetector {
     unordered_.endLaunch();
     races_.endLaunch();
     for (const Binding& binding : launch_.bindings) {
-      if (choice_.slice == nullptr || binding.shadow == nullptr ||
+      if (choice_.partition == nullptr || binding.shadow == nullptr ||
           binding.space == ir::Space::Local)
         continue;
-      choice_.slice->modes[binding.slot] = binding.shadow->summary();
+      choice_.partition->modes[binding.slot] = binding.shadow->summary();
     }
     return complete;
   }
@@ -64,13 +64,13 @@ class IntervalScheduler final : private RaceDetector {
   void watchSharedMemory() {
     const std::set<std::uint32_t> written = launch_.regionsOf(launch_.code.facts.written);
     std::set<std::uint32_t> logged = launch_.regionsOf(launch_.code.facts.needsLog);
-    logged.insert(launch_.strategy.logged.begin(), launch_.strategy.logged.end());
+    logged.insert(launch_.precision.logged.begin(), launch_.precision.logged.end());
     std::map<std::uint32_t, Shadow*> shadows;
     for (Binding& binding : launch_.bindings) {
       if (binding.isNull || !binding.isShared() || !written.contains(binding.region)) continue;
       const bool isLocal = binding.space == ir::Space::Local;
       if (logged.contains(binding.region) || (choice_.symbolic && !isLocal)) {
-        if (choice_.slice != nullptr && !isLocal) {
+        if (choice_.partition != nullptr && !isLocal) {
           throw GaveUp(GaveUp::Reason::Limit,
                        "accesses must be compared with those of all other groups");
         }
@@ -94,10 +94,10 @@ class IntervalScheduler final : private RaceDetector {
     std::uint64_t sinceFault = 0;
     std::uint64_t sinceReport = 0;
     bool complete = choice_.only.empty();
-    const Slice whole;
-    const Slice& slice = choice_.slice != nullptr ? *choice_.slice : whole;
-    const std::uint64_t end = count * (slice.number + 1) / slice.count;
-    for (std::uint64_t turn = count * slice.number / slice.count; turn < end; ++turn) {
+    const GroupPartition whole;
+    const GroupPartition& partition = choice_.partition != nullptr ? *choice_.partition : whole;
+    const std::uint64_t end = count * (partition.number + 1) / partition.count;
+    for (std::uint64_t turn = count * partition.number / partition.count; turn < end; ++turn) {
       const std::uint64_t number = choice_.reversed ? count - 1 - turn : turn;
       const std::uint64_t group = choice_.only.empty() ? number : choice_.only[number];
       const plan::Extent id = grid.groupId(group);
@@ -107,7 +107,6 @@ class IntervalScheduler final : private RaceDetector {
       sinceReport += grid.groupSize();
       if (sinceReport >= kItemsBetweenReports) {
         sinceReport = 0;
-        context_.session.budget.check();
         context_.session.budget.progress(fmt::format("group {} of {}", turn + 1, count));
       }
     }
@@ -152,17 +151,16 @@ class IntervalScheduler final : private RaceDetector {
 
   bool runTogether() {
     Copies copies;
-    for (std::uint64_t round = 1;; ++round) {
+    while (true) {
       if (choice_.reversed) {
         for (auto item = items_.rbegin(); item != items_.rend(); ++item) advance(*item);
       } else {
         for (WorkItem& item : items_) advance(item);
       }
-      if (round % 256 == 0) context_.session.budget.check();
-      if (meetings_.holdPlainBarrier(members_)) continue;
-      WorkItem* leader = meetings_.earliest(members_);
+      if (convergent_.holdPlainBarrier(members_)) continue;
+      WorkItem* leader = convergent_.earliest(members_);
       if (leader == nullptr) break;
-      if (!meetings_.hold(meetings_.scopeOf(members_, *leader), *leader, copies)) return false;
+      if (!convergent_.hold(convergent_.scopeOf(members_, *leader), *leader, copies)) return false;
     }
     copies.end(launch_, items_[0].id);
     return true;
@@ -180,8 +178,8 @@ class IntervalScheduler final : private RaceDetector {
     const Places places = locateAtomic(interpreter_.memory, item, call);
     for (const Place& place : places) {
       if (context_.isReplay() || !place.binding->isShared()) continue;
-      const auto model = launch_.strategy.unordered.find(place.binding->region);
-      if (model != launch_.strategy.unordered.end()) {
+      const auto model = launch_.precision.unordered.find(place.binding->region);
+      if (model != launch_.precision.unordered.end()) {
         if (places.size() > 1 || (choice_.symbolic && place.binding->space != ir::Space::Local)) {
           launch_.restartSearching();
         }
@@ -206,7 +204,7 @@ class IntervalScheduler final : private RaceDetector {
   const GroupChoice& choice_;
   IntervalRaces races_;
   Interpreter interpreter_;
-  Meetings meetings_;
+  ConvergentOperations convergent_;
   UnorderedAtomics unordered_;
   std::deque<Shadow> shadows_;
 
@@ -219,7 +217,7 @@ class IntervalScheduler final : private RaceDetector {
 
 }  // namespace
 
-bool runIntervals(Launch& launch, const GroupChoice& choice) {
+bool runBarrierIntervals(Launch& launch, const GroupChoice& choice) {
   return IntervalScheduler(launch, choice).run();
 }
 

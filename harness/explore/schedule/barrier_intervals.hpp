@@ -1,7 +1,7 @@
 #pragma once
 
+#include "explore/group_partition.hpp"
 #include "explore/launch.hpp"
-#include "explore/slice.hpp"
 
 namespace clprove::explore {
 
@@ -9,14 +9,14 @@ namespace clprove::explore {
 struct GroupChoice {
   bool reversed = false;  ///< Groups, and the work-items in each, run last to first.
   bool isSample = false;  ///< The schedule stands only for itself, so conflicts do not matter.
-  std::vector<std::uint64_t> only;  ///< If not empty, just these.
-  bool symbolic = false;            ///< One group with an unknown id stands for all.
-  Slice* slice = nullptr;           ///< If set, just this share.
+  std::vector<std::uint64_t> only;      ///< If not empty, just these.
+  bool symbolic = false;                ///< One group with an unknown id stands for all.
+  GroupPartition* partition = nullptr;  ///< If set, just this partition.
 };
 
 /// Runs one schedule: the groups in turn, and in each the work-items in turn from one meeting to
 /// the next. If no two accesses that no barrier orders conflict, every schedule gives this result.
 /// False if it did not run all of the launch.
-bool runIntervals(Launch& launch, const GroupChoice& choice);
+bool runBarrierIntervals(Launch& launch, const GroupChoice& choice);
 
 }  // namespace clprove::explore

@@ -23,7 +23,7 @@ struct OrderModel {
 
 /// How a function is explored. A run starts with the cheapest methods; when one of them turns out
 /// not to apply, it notes a stronger one here and throws Restart.
-struct Strategy {
+struct Precision {
   std::set<std::uint32_t> logged;  ///< Objects whose accesses are compared one by one.
   std::map<std::uint32_t, OrderModel> unordered;  ///< Objects where the order of atomics matters.
   std::set<std::uint32_t> plainSwaps;  ///< Compare-and-swaps in loops that are no mere retries.
@@ -33,7 +33,7 @@ struct Strategy {
   std::set<std::uint32_t> arbitrary;  ///< Accesses in a waived race, whose values mean nothing.
 };
 
-using Strategies = std::map<const ir::Function*, Strategy>;
+using Precisions = std::map<const ir::Function*, Precision>;
 
 struct Restart {};
 

@@ -51,7 +51,6 @@ class Prover {
         record(*attempt);
         return conclude();
       }
-      session_.solver.onHardQuestion([&] { scout(cases); });
       checkAll(cases);
       if (!gaps_.empty() && !findings_.hasError() && task_.budget.secondsLeft() > 0 &&
           cases.refine()) {
@@ -60,17 +59,11 @@ class Prover {
       }
     } catch (const GaveUp& reason) {
       if (gaps_.empty()) gaps_.push_back(gapFrom(reason));
-    } catch (Scouted& scouted) {
-      gaps_.push_back({.kind = plan::Kind::Limit, .message = "the check stopped at a fault"});
-      findings_.add(std::move(scouted.faults));
     }
     return conclude();
   }
 
  private:
-  struct Scouted {
-    std::vector<explore::ReplayedFault> faults;
-  };
   void checkAll(const Cases& cases) {
     result_.coverage = {};
     std::uint64_t sinceFailure = 0;
@@ -84,19 +77,11 @@ class Prover {
       if (cases.count() > 1)
         task_.budget.progress(fmt::format("case {} of {}", number + 1, cases.count()));
       const bool wantsEvidence = sink_ && !findings_.hasError() && gaps_.empty();
-      caseNumber_ = number;
       Attempt attempt = checkCase(task_, session_, cases.at(number), wantsEvidence, findings_);
       if (attempt.isVacuous) continue;
       record(attempt);
       if (attempt.isProof() && attempt.evidence) sink_(*attempt.evidence);
     }
-  }
-
-  /// At the first hard question, trials look for a plain fault that makes its answer moot.
-  void scout(const Cases& cases) {
-    if (std::exchange(hasScouted_, true) || findings_.hasError()) return;
-    std::vector<explore::ReplayedFault> faults = scoutCases(task_, cases, caseNumber_);
-    if (!faults.empty()) throw Scouted{std::move(faults)};
   }
 
   void record(Attempt& attempt) {
@@ -151,8 +136,6 @@ class Prover {
   std::vector<plan::Finding> gaps_;
   std::map<std::string, std::uint64_t> needed_;
   bool comparesFloats_ = false;
-  std::uint64_t caseNumber_ = 0;
-  bool hasScouted_ = false;
 };
 
 void requireFit(const Task& task, const plan::Witness& witness) {

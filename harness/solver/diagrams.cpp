@@ -10,6 +10,7 @@ namespace {
 constexpr std::uint32_t kMostVariables = 4096;
 constexpr std::size_t kMostNodes = 1 << 22;
 constexpr std::uint64_t kStepsPerCheck = 1 << 14;
+constexpr std::uint64_t kStepsPerWork = 4;
 
 }  // namespace
 
@@ -21,9 +22,10 @@ bool Diagrams::isFull() const { return nodes_.size() > kMostNodes || variables_ 
 void Diagrams::spend(std::uint64_t steps) {
   steps_ += steps;
   if (steps_ < nextCheck_) return;
-  if (steps_ > mostSteps_ || isFull()) throw Exhausted{};
+  if (steps_ > mostSteps_ || isFull() || budget_.fuelLeft() == 0) throw Exhausted{};
   nextCheck_ = steps_ + kStepsPerCheck;
   budget_.check();
+  budget_.spend(kStepsPerCheck / kStepsPerWork);
 }
 
 Diagrams::Function Diagrams::variable() {

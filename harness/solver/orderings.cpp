@@ -219,7 +219,11 @@ class Search {
  public:
   Search(const term::Store& store, const Budget& budget, const Question& question,
          const std::vector<Term>& terms, const Ranked& ranked)
-      : budget_(budget), question_(question), ranked_(ranked), evaluation_(store, terms, ranked) {
+      : budget_(budget),
+        question_(question),
+        ranked_(ranked),
+        evaluation_(store, terms, ranked),
+        workOfBatch_(1 + terms.size() / 4) {
     if (ranked.constants == 0) return;
     const term::Type type = ranked.scalar.type;
     const std::uint64_t least = type.isFloat() ? term::signBit(type) | term::infinityBits(type)
@@ -268,7 +272,9 @@ class Search {
     for (std::size_t i = 0; i < ranked_.terms.size(); ++i) evaluation_.setRank(i, lane_, ranks[i]);
     lane_ = (lane_ + 1) % kLanes;
     if (lane_ != 0) return true;
+    if (budget_.fuelLeft() == 0) return false;
     budget_.check();
+    budget_.spend(workOfBatch_);
     return evaluation_.failsInAllLanes(question_);
   }
 
@@ -276,6 +282,7 @@ class Search {
   Question question_;
   const Ranked& ranked_;
   Evaluation evaluation_;
+  std::uint64_t workOfBatch_;
   unsigned skipLow_ = 0;
   unsigned skipHigh_ = 0;
   unsigned lane_ = 0;

@@ -14,8 +14,7 @@ PlainSolver::~PlainSolver() = default;
 
 Answer PlainSolver::check(const term::Store& store, term::Term condition, term::View view) {
   constexpr std::uint64_t kWork = 100'000'000;
-  smt::Reply reply =
-      state_->session.run(store, {{condition}, view, {}, kWork, state_->budget.secondsLeft()});
+  smt::Reply reply = state_->session.run(store, {{condition}, view, {}, kWork});
   switch (reply.status) {
     case smt::Reply::Status::Unsatisfiable: return {Answer::Status::Unsat};
     case smt::Reply::Status::Accepted: return {Answer::Status::Sat, std::move(reply.model)};

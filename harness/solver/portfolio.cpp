@@ -50,8 +50,6 @@ constexpr std::array<Round, 3> kQuickRounds{
 constexpr std::size_t kSweepingRound = 2;
 /// After this round, a question whose only models rest on an approximation is given up.
 constexpr std::size_t kLastHopefulRound = 3;
-/// The share of the time left that one call may take, so that other faults can still be found.
-constexpr double kShareOfTime = 0.7;
 constexpr std::size_t kBatchSize = 64;
 constexpr unsigned kSamples = 96;
 constexpr unsigned kQuickSamples = 16;
@@ -92,7 +90,6 @@ class Portfolio::State {
     const Budget& budget = workspace_.budget;
     const bool isQuick = effort == Effort::Quick;
     prover_.startOver();
-    endsAt_ = budget.secondsSpent() + kShareOfTime * budget.secondsLeft();
     const std::vector<std::uint64_t> shapes = keepDistinct(questions);
     std::erase_if(questions,
                   [&](const Question& question) { return isPlainlyImpossible(question); });
@@ -106,7 +103,6 @@ class Portfolio::State {
     const std::span<const Round> rounds = isQuick ? std::span<const Round>(kQuickRounds) : kRounds;
     for (std::size_t round = 0; round < rounds.size() && !groups.empty(); ++round) {
       reason_.clear();
-      if (!isQuick && round == kSweepingRound) workspace_.onHardQuestion();
       isThorough_ = !isQuick && round <= 2;
       for (Group& group : groups) {
         if (!isQuick && round == kSweepingRound) sweep(group);
@@ -115,13 +111,12 @@ class Portfolio::State {
       }
       std::erase_if(groups, [](const Group& group) { return group.conditions.empty(); });
       if (!isQuick && sampleLonger(groups, round, anchor)) return found();
-      if (budget.secondsSpent() >= endsAt_ || (!reason_.empty() && round >= kLastHopefulRound))
-        break;
+      if (budget.fuelLeft() == 0 || (!reason_.empty() && round >= kLastHopefulRound)) break;
     }
     if (!groups.empty())
       return {Status::Unknown,
               {},
-              reason_.empty() ? "Z3 gave no answer in the time that it had" : reason_};
+              reason_.empty() ? "Z3 gave no answer within the work that it had" : reason_};
     impossibleShapes_.insert(shapes.begin(), shapes.end());
     return {Status::Unsat};
   }
@@ -186,7 +181,7 @@ class Portfolio::State {
     constexpr std::uint64_t kStepsPerWork = 4;
     constexpr std::uint64_t kMostSteps = 100'000'000;
     const std::uint64_t steps = std::min(kStepsPerWork * kRounds[round].work, kMostSteps);
-    if (groups.empty() || steps == 0 || workspace_.budget.secondsSpent() >= endsAt_) return false;
+    if (groups.empty() || steps == 0 || workspace_.budget.fuelLeft() == 0) return false;
     std::vector<Question> questions;
     for (const Group& group : groups)
       for (const Term condition : group.conditions) questions.push_back({condition, group.given});
@@ -249,6 +244,7 @@ class Portfolio::State {
       std::int64_t credit = 0;
       const std::uint64_t shape = shapes_.of({differ.conditions[0], differ.given}, credit);
       if (impossibleShapes_.contains(shape)) return true;
+      if (workspace_.budget.fuelLeft() == 0) return false;
       if (decideCase(differ, kRounds[kSweepingRound]) || !differ.conditions.empty()) return false;
       impossibleShapes_.insert(shape);
       return true;
@@ -270,8 +266,7 @@ class Portfolio::State {
           excludeByAlternatives(group.conditions, group.given, round.work));
       group.conditions.erase(group.conditions.begin(), group.conditions.begin() + count);
     }
-    if (round.work != 0 &&
-        askZ3(group, {round.work, endsAt_}, isThorough, isOutermost && !suitsDiagrams))
+    if (round.work != 0 && askZ3(group, {round.work}, isThorough, isOutermost && !suitsDiagrams))
       return true;
     if (!isAudit_ && splitCases(group, {0, round.plainCases, 0, round.terms}, isOutermost))
       return true;
@@ -288,7 +283,7 @@ class Portfolio::State {
     constexpr std::uint64_t kMostWork = 5'000'000;
     std::size_t count = 0;
     while (!isAudit_ && work <= kMostWork && count < conditions.size() &&
-           workspace_.budget.secondsSpent() < endsAt_) {
+           workspace_.budget.fuelLeft() != 0) {
       const std::uint64_t trust = workspace_.suitsAlternatives == given ? 3 : 1;
       const std::size_t more =
           alternatives_.exclude(conditions.subspan(count), given, trust * work * kStepsPerWork);
@@ -348,7 +343,8 @@ class Portfolio::State {
   }
 
   bool splitCases(Group& group, const Round& round, bool isOutermost) {
-    if (group.conditions.empty() || round.plainCases < 2) return false;
+    if (group.conditions.empty() || round.plainCases < 2 || workspace_.budget.fuelLeft() == 0)
+      return false;
     std::vector<Term> open;
     for (Split& split : chooseSplits(store_, workspace_.intervals, group.conditions, group.given,
                                      round.plainCases)) {
@@ -369,18 +365,19 @@ class Portfolio::State {
   Status decideCases(const Split& split, Term given, const Round& round) {
     const std::uint64_t count = split.values.size();
     const Question whole{anyOf(store_, split.conditions), given};
-    if (count == 0 || count * term::reachable(store_, whole.roots()).size() > round.terms)
-      return Status::Unknown;
+    const std::uint64_t size = term::reachable(store_, whole.roots()).size();
+    if (count == 0 || count * size > round.terms) return Status::Unknown;
     const Round share{round.work, round.plainCases / count, round.z3Cases / count,
                       round.terms / count};
     const term::Node& cell = store_.node(split.cell);
     for (std::uint64_t i = 0; i < count; ++i) {
       const std::uint64_t value = split.values[i % 2 == 0 ? count - 1 - i / 2 : i / 2];
-      if (workspace_.budget.secondsSpent() >= endsAt_) return Status::Unknown;
+      if (workspace_.budget.fuelLeft() == 0) return Status::Unknown;
       Group group = specialise(split, given, store_.constant(cell.type, value));
       if (group.conditions.empty()) continue;
       const std::uint64_t key = Question{anyOf(store_, group.conditions), group.given}.key();
       if (impossibleCases_.contains(key)) continue;
+      workspace_.budget.spend(size);
       if (decideCase(group, share)) {
         witness_.cells[{cell.c, store_.immediate(split.cell)}] = value;
         witness_ = cellsRead(store_, whole, witness_);
@@ -422,7 +419,6 @@ class Portfolio::State {
   absl::flat_hash_set<std::uint64_t> impossibleCases_;
 
   // Of the current call.
-  double endsAt_ = 0;
   bool isThorough_ = false;  ///< Goes on past an open condition, since another may have a witness.
   term::Assignment witness_;
   std::string reason_;

@@ -31,9 +31,13 @@ constexpr unsigned kSamplesOfWeaker = 24;
 std::optional<smt::Reply> Prover::run(const term::Store& store, smt::Query query, Slice slice,
                                       Record& record) {
   query.limit = slice.work + kWorkPerTerm * term::reachable(store, query.question.roots()).size();
-  query.seconds = slice.endsAt - workspace_.budget.secondsSpent();
-  if (record.isFutile || record.exhausted >= slice.work || query.seconds <= 0) return std::nullopt;
+  if (record.isUnsat) return smt::Reply{smt::Reply::Status::Unsatisfiable};
+  if (record.isFutile || record.exhausted >= slice.work) return std::nullopt;
   smt::Reply reply = workspace_.session.run(store, query);
+  record.isUnsat = reply.status == smt::Reply::Status::Unsatisfiable;
+  const bool isOpen =
+      reply.status == smt::Reply::Status::Exhausted || reply.status == smt::Reply::Status::Rejected;
+  if (isOpen && workspace_.budget.fuelLeft() == 0) return std::nullopt;
   if (reply.status == smt::Reply::Status::Exhausted) record.exhausted = slice.work;
   return reply;
 }
@@ -63,7 +67,7 @@ Answer Prover::ask(const Question& question, Slice slice) {
       const bool isFull = encoding.detail == Encoding::Detail::Full;
       Record& record = records_[{
           form.key(), 4 * static_cast<int>(encoding.integers) + static_cast<int>(encoding.detail)}];
-      if (auto reply = run(store, {form, view_, encoding, 0, 0, accepts}, slice, record)) {
+      if (auto reply = run(store, {form, view_, encoding, 0, accepts}, slice, record)) {
         if (reply->status == smt::Reply::Status::Accepted)
           return {Answer::Status::Sat, cellsRead(store, question, reply->model)};
         if (reply->status == smt::Reply::Status::Unsatisfiable &&
@@ -89,8 +93,9 @@ Answer Prover::ask(const Question& question, Slice slice) {
 bool Prover::refutesWeaker(std::span<const Term> conditions, Term given, Slice slice) {
   const Question whole{anyOf(workspace_.store, conditions), given};
   const bool isAudit = normalForms_ == nullptr;
-  return (!isAudit && failsInEveryOrdering(workspace_.store, workspace_.budget, whole, view_,
-                                           kStepsPerWork * slice.work)) ||
+  return (!isAudit && failsInEveryOrdering(
+                          workspace_.store, workspace_.budget, whole, view_,
+                          kStepsPerWork * std::min(slice.work, workspace_.budget.fuelLeft()))) ||
          refutesByCoefficients(conditions, given, slice) ||
          refutesByThreshold(conditions, given, slice);
 }
@@ -118,8 +123,7 @@ bool Prover::refutesByThreshold(std::span<const Term> conditions, Term given, Sl
   int way = 0;
   for (const Term variant : abstraction.variants) {
     Record& record = records_[{whole.key(), --way}];
-    const auto reply =
-        run(*abstraction.store, {{variant}}, {kBooleanSpeedup * slice.work, slice.endsAt}, record);
+    const auto reply = run(*abstraction.store, {{variant}}, {kBooleanSpeedup * slice.work}, record);
     if (!reply) continue;
     if (reply->status == smt::Reply::Status::Unsatisfiable) {
       habits_.thresholdCredit += 2;

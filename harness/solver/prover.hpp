@@ -23,13 +23,11 @@ struct Workspace {
   smt::Session session{budget, options.dumpDirectory};
   /// The assumptions under which Alternatives has just served, in either view.
   term::Term suitsAlternatives = term::kNone;
-  std::function<void()> onHardQuestion = [] {};
 };
 
 /// How much one Z3 query may take.
 struct Slice {
   std::uint64_t work = 0;
-  double endsAt = 0;  ///< In the Budget's seconds spent.
 };
 
 /// Puts questions to Z3 in each encoding that suits them, and remembers which have failed for good.
@@ -51,6 +49,7 @@ class Prover {
   struct Record {
     std::uint64_t exhausted = 0;  ///< The most work that was not enough.
     bool isFutile = false;        ///< Z3 answered, to no avail.
+    bool isUnsat = false;
   };
 
   struct Habits {

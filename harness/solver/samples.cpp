@@ -15,6 +15,7 @@ using term::Term;
 using term::Type;
 
 constexpr std::size_t kMostSampledSteps = 4'000'000;
+constexpr std::size_t kStepsPerWork = 8;
 constexpr unsigned kFewestSamples = 6;
 constexpr std::size_t kMostConstants = 48;
 /// Rounding makes many samples look like witnesses of a claim over the reals.
@@ -238,6 +239,10 @@ class Trials {
     unsigned falseLeads = 0;
     for (unsigned sample = 0; sample < count && falseLeads < kMostFalseLeads; ++sample) {
       budget_.check();
+      if (areRare) {
+        if (budget_.fuelLeft() == 0) break;
+        budget_.spend(1 + stepsOfOne() / kStepsPerWork);
+      }
       const auto read = [&](term::SymbolId symbol, std::uint64_t index) {
         return areRare ? samples_.rareValue(sample, symbol, index)
                        : samples_.value(sample, symbol, index);

@@ -52,6 +52,7 @@ struct Solver::State {
     std::optional<Portfolio> audit;
     /// Meets all the assumptions, and lists every cell that they read.
     std::optional<Answer> base;
+    bool isBaseCutShort = false;
     /// Quick questions without a witness.
     std::unordered_map<std::uint64_t, Answer> answered;
   };
@@ -96,8 +97,15 @@ struct Solver::State {
     return all;
   }
 
+  bool isCutShort(const Answer& answer) const {
+    return answer.status == Status::Unknown && workspace.budget.fuelLeft() == 0;
+  }
+
   const Answer& base(View view) {
-    if (!in(view).base) in(view).base = meetAssumptions(view);
+    if (!in(view).base || in(view).isBaseCutShort) {
+      in(view).base = meetAssumptions(view);
+      in(view).isBaseCutShort = isCutShort(*in(view).base);
+    }
     return *in(view).base;
   }
 
@@ -255,7 +263,7 @@ struct Solver::State {
     Answer answer = decide({&condition, 1}, view, Effort::Quick);
     if (answer.status == Status::Sat) {
       recent.remember(answer.witness);
-    } else {
+    } else if (!isCutShort(answer)) {
       answered.emplace(question.key(), answer);
     }
     return answer;
@@ -274,10 +282,6 @@ void Solver::setAssumptions(std::vector<Term> assumptions) {
   state_->assumed = std::move(assumptions);
   state_->indexed.reset();
   for (State::PerView& view : state_->views) view.base.reset();
-}
-
-void Solver::onHardQuestion(std::function<void()> notify) {
-  state_->workspace.onHardQuestion = std::move(notify);
 }
 
 Answer Solver::any(std::span<const Term> conditions, View view, Effort effort) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -51,6 +50,9 @@ struct Statistics {
 
 /// Decides conditions over terms by the cheapest means that works: intervals, sample inputs,
 /// normal forms, then Z3 in the encoding that suits the question. Unsat is a proof.
+///
+/// Searches are charged to the budget and end with its fuel; the answer is then Unknown, and the
+/// same question goes on from there with more. At the deadline it throws GaveUp.
 class Solver {
  public:
   Solver(term::Store& store, const Budget& budget, Options options = {});
@@ -59,10 +61,6 @@ class Solver {
   /// Replaces the conditions that every later question takes for granted. Those on inputs alone are
   /// read with IEEE rounding in both views. `check(kTrue, view)` says whether they can be met.
   void setAssumptions(std::vector<term::Term> assumptions);
-
-  /// `notify` is called when a question turns out to be hard. It may throw, but not ask this
-  /// solver.
-  void onHardQuestion(std::function<void()> notify);
 
   /// Can any of the conditions hold? There may be millions, most of them alike.
   Answer any(std::span<const term::Term> conditions, term::View view, Effort effort = Effort::Full);

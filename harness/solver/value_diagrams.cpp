@@ -101,7 +101,8 @@ std::optional<Function> ValueDiagrams::apply(const term::Node& node, Operands op
   if (result != 0) return result;
 
   for (std::vector<Operands> stack{operands}; !stack.empty();) {
-    if (stepsLeft_ == 0) return std::nullopt;
+    if (stepsLeft_ == 0 || budget_.fuelLeft() == 0) return std::nullopt;
+    budget_.spend(1);
     if (--stepsLeft_ % kStepsPerCheck == 0) budget_.check();
     const Operands top = stack.back();
     const std::uint32_t rank =

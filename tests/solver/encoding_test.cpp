@@ -15,7 +15,7 @@ using Detail = smt::Encoding::Detail;
 struct Encoded : Bench {
   smt::Reply::Status ask(Term condition, View view, smt::Encoding encoding,
                          std::uint64_t work = 50'000'000) {
-    return session.run(store, {{condition}, view, encoding, work, 600}).status;
+    return session.run(store, {{condition}, view, encoding, work}).status;
   }
   bool isImpossible(Term condition, View view, smt::Encoding encoding) {
     return ask(condition, view, encoding) == smt::Reply::Status::Unsatisfiable;

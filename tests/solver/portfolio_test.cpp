@@ -161,17 +161,27 @@ TEST_CASE("an audit has Z3 prove sums and dot products") {
   CHECK(findFiles(folder.path(), ".smt2").size() == bench.queries());
 }
 
-TEST_CASE("a question too hard for the budget ends without an answer") {
-  Bench bench;
-  bench.budget = Budget(1);
-  const auto factor = [&] { return bench.store.resize(bench.between(2, 0x7FFFFFFF), kI64, false); };
-  const Term isFactored =
-      bench.store.eq(bench.times(factor(), factor()), bench.store.constant(kI64, (1ULL << 61) - 1));
-  try {
-    CHECK(bench.status(isFactored) == Status::Unknown);
-  } catch (const GaveUp& stop) {
-    CHECK(stop.reason == GaveUp::Reason::Limit);
+TEST_CASE_FIXTURE(Bench, "a question too hard for its fuel is unknown") {
+  const auto factor = [&] { return store.resize(between(2, 0x7FFFFFFF), kI64, false); };
+  const Fuel fuel(budget, 500'000);
+  CHECK(status(store.eq(times(factor(), factor()), store.constant(kI64, (1ULL << 61) - 1))) ==
+        Status::Unknown);
+  CHECK(fuel.ranOut());
+  CHECK(fuel.spent() < 1'000'000);
+}
+
+TEST_CASE_FIXTURE(Bench, "an answer that lacked fuel is not final") {
+  const Term square = squareIsMinus(*this, any(kI32), 1);
+  solver.setAssumptions({store.eq(times(any(kI32), i32(77771)), i32(5))});
+  {
+    const Fuel none(budget, 0);
+    CHECK(solver.check(square, View::Ieee, Effort::Quick).status == Status::Unknown);
+    CHECK(solver.check(term::kTrue, View::Ieee).status == Status::Unknown);
+    CHECK(status(less(i32(9), between(0, 5))) == Status::Unsat);
+    CHECK(queries() == 0);
   }
+  CHECK(solver.check(square, View::Ieee, Effort::Quick).status == Status::Unsat);
+  CHECK(solver.check(term::kTrue, View::Ieee).status == Status::Sat);
 }
 
 TEST_CASE("the portfolio agrees with the plain encoding on random conditions") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <ctime>
 #include <functional>
 #include <string_view>
 
@@ -18,9 +19,18 @@ using Z3Statistics = Handle<Z3_stats, Z3_stats_inc_ref, Z3_stats_dec_ref>;
 
 /// How often a model between two floats is ruled out before the query is given up.
 constexpr int kGapRounds = 6;
-/// Some of Z3's procedures hardly count their work, so time is limited too, but so loosely that it
-/// does not decide otherwise.
+/// What it takes to set a query up, which Z3 does not count.
+constexpr std::uint64_t kWorkPerQuery = 2000;
+/// Z3's nonlinear procedures hardly count their work. A query that has taken 25 times the processor
+/// time that its work should is stopped and charged in full. Load does not change that time.
 constexpr double kSecondsPerWork = 5e-6;
+
+double processorSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+/// Each call resets the error code, so it must be read after every call that returns no object.
+void requireSuccess(Z3_context context) {
+  if (Z3_get_error_code(context) != Z3_OK) throw Failure(context);
+}
 
 /// The context's running count, which wraps.
 unsigned workDone(const Z3Solver& solver) {
@@ -73,8 +83,11 @@ class Session::Context {
     Parameters parameters(handle_);
     parameters.set("rlimit", clamped(work)).set("timeout", clamped(1000 * seconds));
     Z3_solver_set_params(handle_, solver, parameters);
-    for (const Expr& fact : formula.assertions()) Z3_solver_assert(handle_, solver, fact);
-    if (Z3_get_error_code(handle_) != Z3_OK) throw Failure(handle_);
+    requireSuccess(handle_);
+    for (const Expr& fact : formula.assertions()) {
+      Z3_solver_assert(handle_, solver, fact);
+      requireSuccess(handle_);
+    }
     return solver;
   }
 
@@ -89,6 +102,7 @@ Session::~Session() = default;
 
 Reply Session::run(const term::Store& store, const Query& query) {
   budget_.check();
+  if (budget_.fuelLeft() == 0) return {};
   if (!context_) context_ = std::make_unique<Context>(budget_.memoryMib());
   try {
     return solve(store, query);
@@ -103,23 +117,38 @@ Reply Session::solve(const term::Store& store, const Query& query) {
   Z3_context context = *context_;
   Formula formula(context);
   Encoder encoder(store, formula, query.question, query.view, query.encoding);
+  const Fuel fuel(budget_, query.limit + kWorkPerQuery);
   Reply reply;
-  for (int round = 0; round < kGapRounds && reply.work < query.limit; ++round) {
-    const std::uint64_t work = query.limit - reply.work;
+  double load = 1;
+  for (int round = 0; round < kGapRounds && !fuel.ranOut(); ++round) {
+    const std::uint64_t work = fuel.left();
+    const double seconds = 1 + kSecondsPerWork * work;
     const Z3Solver solver =
-        context_->solverFor(formula, work, std::min(query.seconds, 1 + kSecondsPerWork * work));
+        context_->solverFor(formula, work, std::min(budget_.secondsLeft(), load * seconds + 0.1));
     if (!dumpDirectory_.empty()) dump(solver, dumpDirectory_);
     ++queries_;
     const unsigned before = workDone(solver);
+    const double startedAt = budget_.secondsSpent();
+    const double processorBefore = processorSeconds();
     const Z3_lbool result = Z3_solver_check(context, solver);
     if (Z3_get_error_code(context) == Z3_MEMOUT_FAIL) throw Failure(context);
-    reply.work += workDone(solver) - before;
+    if (result != Z3_L_UNDEF) requireSuccess(context);
+    if (result == Z3_L_UNDEF && budget_.secondsSpent() - startedAt >= load * seconds) {
+      budget_.check();
+      const double used = processorSeconds() - processorBefore;
+      if (used >= seconds / 2) {
+        budget_.spend(work);
+        break;
+      }
+      load *= std::min(seconds / used, 16.0);
+      continue;
+    }
+    budget_.spend(workDone(solver) - before + kWorkPerQuery);
     if (result == Z3_L_UNDEF) {
       budget_.check();
-      reply.work = query.limit;
       break;
     }
-    if (result == Z3_L_FALSE) return {Reply::Status::Unsatisfiable, {}, reply.work};
+    if (result == Z3_L_FALSE) return {Reply::Status::Unsatisfiable};
     const Model model(context, Z3_solver_get_model(context, solver));
     reply.model = encoder.read(model);
     if (!query.accepts || query.accepts(reply.model)) {

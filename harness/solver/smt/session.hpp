@@ -18,7 +18,6 @@ struct Query {
   Encoding encoding;
   /// The most work, in Z3's own count, which unlike time does not depend on the machine's load.
   std::uint64_t limit = 0;
-  double seconds = 0;  ///< When to give up whatever the work.
   /// Whether a model is good enough to stop at. Without it, any is.
   std::function<bool(const term::Assignment&)> accepts;
 };
@@ -32,7 +31,6 @@ struct Reply {
   };
   Status status = Status::Exhausted;
   term::Assignment model;
-  std::uint64_t work = 0;
 };
 
 /// Runs queries on one Z3 context, which is made when it is first needed.
@@ -41,7 +39,7 @@ class Session {
   Session(const Budget& budget, std::string dumpDirectory);
   ~Session();
 
-  /// Throws GaveUp when the budget is spent.
+  /// Takes no more than the fuel that is left. Throws GaveUp when the time or the memory is spent.
   Reply run(const term::Store& store, const Query& query);
   [[nodiscard]] std::uint64_t queries() const { return queries_; }
 

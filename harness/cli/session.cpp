@@ -80,7 +80,11 @@ void Session::print(const std::string& text) { screen().print(text); }
 int Session::finish() {
   if (results_.empty()) throw Error("there is nothing to check");
   reported_ = true;
-  screen().terminal.finish(report::write(outputs, results_));
+  // With nothing but errors, a report's flag may have taken the name of an input.
+  const bool hasChecked = std::ranges::any_of(
+      results_, [](const plan::Result& result) { return result.verdict != plan::Verdict::Error; });
+  screen().terminal.finish(
+      report::write(hasChecked ? outputs : report::sparingOtherFiles(outputs), results_));
   return plan::exitCode(report::overallVerdict(results_));
 }
 
@@ -98,7 +102,7 @@ int Session::fail(const std::string& program) {
 
   results_.push_back(failure);
   try {
-    if (!reported_) report::write(outputs, results_);
+    if (!reported_) report::write(report::sparingOtherFiles(outputs), results_);
   } catch (const Error& error) {
     if (error.what() != failure.error) complain(error.what());
   }

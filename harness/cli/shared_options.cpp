@@ -6,6 +6,7 @@
 #include "cli/session.hpp"
 #include "driver/waivers.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace clprove::cli {
@@ -53,7 +54,7 @@ void disable(Value value, plan::Settings& settings) {
 Option reportFile(const char* flag, const char* help, std::string& path) {
   return {flag, "FILE", help, [&path](Value value) {
             // A forgotten value must not cost the kernel that follows the flag.
-            if (value.ends_with(".cl")) throw Error("a report must not be written to a .cl file");
+            if (isKernelFile(value)) throw Error("a report must not be written to a .cl file");
             path = value == "/dev/stdout" ? "-" : value;
           }};
 }

@@ -22,14 +22,18 @@ endif()
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/harness/=)
 
 # clprove_unity(TARGET)
-# Compiles the sources of each folder as one translation unit, since most of the time for a single
-# file goes to the headers that its neighbours read too. Their private names must thus differ.
+# Compiles the current folder's sources as one translation unit, and those under each of its folders
+# as another, since most of the time for a single file goes to the headers that its neighbours read
+# too. Their private names must thus differ.
 function(clprove_unity target)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
     cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME folder)
+    cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE inner)
+    set(folder top)
+    if(inner MATCHES "^([a-z_]+)/")
+      set(folder ${CMAKE_MATCH_1})
+    endif()
     set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLPROVE_UNITY} UNITY_BUILD_MODE GROUP)

@@ -157,7 +157,7 @@ class Adviser {
 
   const prove::Task& task_;
   Budget budget_;
-  Compiler compiler_;
+  Compiler compiler_{{&budget_}};
   std::set<Fault> known_;
   std::map<Edit, std::optional<std::set<Fault>>> checked_;
 };

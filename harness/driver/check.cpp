@@ -3,79 +3,153 @@
 #include <optional>
 
 #include "driver/barrier_advice.hpp"
+#include "driver/cache.hpp"
+#include "driver/failure.hpp"
 #include "driver/run_files.hpp"
 #include "driver/sources.hpp"
 #include "driver/waivers.hpp"
 #include "plan/counterexample.hpp"
+#include "plan/json/forms.hpp"
+#include "support/files.hpp"
 
 namespace clprove::driver {
 
-Check::Check(const Job& job, Compiler& compiler)
-    : job_(job),
-      plan_(job.makePlan(compiler)),
-      settings_(job.settings),
-      code_(compiler.code(plan_)) {
-  if (plan_.name.empty()) plan_.name = job.name;
-  for (Program& program : plan_.programs) {
-    const frontend::Module& module = compiler.compile(program);
-    modules_.push_back(&module);
-    addCommentWaivers(module, settings_.waivers);
-    program.includes.insert(module.includes().begin(), module.includes().end());
-  }
+namespace {
+
+constexpr const char* kUncheckedFile = "unchecked";
+constexpr const char* kNoResultFile = "no-result";
+
+plan::Result withoutRunFiles(plan::Result proved, const std::string& reason) {
+  proved.deviceChecks.push_back({.status = plan::DeviceCheck::Status::Skipped, .detail = reason});
+  proved.findings.push_back(
+      {.kind = plan::Kind::Limit,
+       .severity = plan::Severity::Warning,
+       .message = "the proof holds, but there is no run file to check a device with: " + reason,
+       .help = "check a smaller launch on the device"});
+  return proved;
 }
 
-void Check::run(const Products& products, const Budget& budget,
-                const Worker::Deliver& deliver) const {
-  const bool withRunFiles = !products.runFileFolder.empty();
-  // The key is taken first, since proving adds terms to the plan.
-  std::optional<CacheEntry> entry;
-  const bool isExperiment =
-      settings_.stats || !settings_.disabled.empty() || !settings_.dumpSmtDirectory.empty();
-  if (!products.cacheFolder.empty() && !job_.decide && !isExperiment) {
-    std::vector<std::string> fingerprints;
-    fingerprints.reserve(modules_.size());
-    for (const frontend::Module* module : modules_) fingerprints.push_back(module->fingerprint());
-    entry.emplace(products.cacheFolder, products.build, plan_, fingerprints, settings_,
-                  withRunFiles);
+/// A job that has been planned and compiled.
+class Check {
+ public:
+  Check(const Job& job, Compiler& compiler, const Products& products, const Budget& budget,
+        const Worker::Channel& channel)
+      : job_(job),
+        products_(products),
+        budget_(budget),
+        channel_(channel),
+        plan_(job.makePlan(compiler)),
+        code_(compiler.code(plan_)) {
+    if (plan_.name.empty()) plan_.name = job.name;
+    for (Program& program : plan_.programs) {
+      const frontend::Module& module = compiler.compile(program);
+      fingerprints_.push_back(module.fingerprint());
+      addCommentWaivers(module, settings_.waivers);
+      program.includes.insert(module.includes().begin(), module.includes().end());
+    }
   }
-  std::optional<Proof> proof = entry ? entry->load() : std::nullopt;
-  const auto complete = [&](plan::Result& result) {
+
+  void run() {
+    channel_.rename(plan_.name);
+    // The key is taken first, since proving adds terms to the plan.
+    std::optional<CacheEntry> entry;
+    const bool isExperiment =
+        settings_.stats || !settings_.disabled.empty() || !settings_.dumpSmtDirectory.empty();
+    if (!products_.cacheFolder.empty() && !job_.decide && !isExperiment) {
+      entry.emplace(products_.cacheFolder, products_.build, plan_, fingerprints_, settings_,
+                    products_.runFiles);
+    }
+    std::optional<Proof> proof = entry ? entry->load() : std::nullopt;
+    if (!proof) {
+      proof = prove();
+      if (entry && proof->result.deviceChecks.empty()) entry->store(*proof);
+    }
+    if (proof->result.verdict == plan::Verdict::Proved)
+      saveRunFiles(proof->runFiles, products_.folder, "case");
+    plan::Result result = deliver(std::move(proof->result));
+    // The verdict is safe by now, even if the advice overruns the budget.
+    if (suggestBarriers(result, {plan_, code_, settings_, budget_})) channel_.deliver(result);
+  }
+
+ private:
+  plan::Result deliver(plan::Result result) const {
     if (result.name.empty()) result.name = plan_.name;
     attachSources(result, plan_.programs);
-    result.seconds = budget.secondsSpent();
-    if (settings_.stats) result.stats = budget.usage();
-    if (products.counterexamples) plan::attachCounterexamples(result, plan_, settings_);
-  };
-  if (!proof) {
-    prove::Task task{plan_, code_, settings_, budget, products.cores};
-    task.onRefuted = [&](plan::Result soFar) {
-      complete(soFar);
-      deliver(soFar);
-    };
-    proof = prove(task, withRunFiles);
-    if (entry) entry->store(*proof);
+    result.seconds = budget_.secondsSpent();
+    if (settings_.stats) result.stats = budget_.usage();
+    if (products_.counterexamples) plan::attachCounterexamples(result, plan_, settings_);
+    channel_.deliver(result);
+    return result;
   }
 
-  plan::Result& result = proof->result;
-  complete(result);
-  if (result.verdict == plan::Verdict::Proved) {
-    saveRunFiles(proof->runFiles, products.runFileFolder, "case");
+  [[nodiscard]] Proof prove() const {
+    prove::Task task{plan_, code_, settings_, budget_, products_.cores};
+    task.onRefuted = [&](const plan::Result& soFar) { deliver(soFar); };
+    Proof proof;
+    const prove::EvidenceSink sink = [&](const plan::Evidence& evidence) {
+      proof.runFiles.push_back(makeRunFile(task, evidence));
+      return true;
+    };
+    if (job_.decide) {
+      proof.result = job_.decide(task, products_.runFiles ? sink : nullptr);
+      return proof;
+    }
+    prove::Verifier verifier(task);
+    proof.result = verifier.decide();
+    if (!products_.runFiles || proof.result.verdict != plan::Verdict::Proved) return proof;
+    deliver(
+        withoutRunFiles(proof.result, "making it takes more time or memory than the check has"));
+    try {
+      verifier.collectEvidence(sink);
+    } catch (const GaveUp& reason) {
+      return {withoutRunFiles(std::move(proof.result), reason.what())};
+    } catch (...) {
+      return {resultOfException(plan_.name)};
+    }
+    return proof;
   }
-  deliver(result);
-  // The verdict is safe by now, even if the advice overruns the budget.
-  if (suggestBarriers(result, {plan_, code_, settings_, budget})) deliver(result);
+
+  const Job& job_;
+  const Products& products_;
+  const Budget& budget_;
+  const Worker::Channel& channel_;
+  plan::Plan plan_;
+  plan::Settings settings_ = job_.settings;
+  std::vector<const ir::Function*> code_;
+  std::vector<std::string> fingerprints_;  ///< One for each program.
+};
+
+}  // namespace
+
+void runCheck(const Job& job, const Products& products, const Budget& budget,
+              const Worker::Channel& channel) {
+  Compiler compiler({&budget, products.memoFolder});
+  std::optional<Check> check;
+  try {
+    const Activity phase(budget, Level::Phase, "compile");
+    check.emplace(job, compiler, products, budget, channel);
+    const auto unchecked =
+        job.findUnchecked ? job.findUnchecked(compiler) : std::vector<plan::Result>{};
+    if (!unchecked.empty())
+      writeFileAtomically(joinPath(products.folder, kUncheckedFile), plan::encode(unchecked));
+    phase.succeed();
+  } catch (const NothingToCheck&) {
+    return writeFileAtomically(joinPath(products.folder, kNoResultFile), "");
+  } catch (...) {
+    plan::Result result = resultOfException(job.name);
+    attachSources(result, {&compiler.rejected(), 1});
+    return channel.deliver(result);
+  }
+  check->run();
 }
 
-Proof Check::prove(const prove::Task& task, bool withRunFiles) const {
-  Proof proof;
-  prove::EvidenceSink sink;
-  if (withRunFiles) {
-    sink = [&](const plan::Evidence& evidence) {
-      proof.runFiles.push_back(makeRunFile(task, evidence));
-    };
-  }
-  proof.result = job_.decide ? job_.decide(task, sink) : prove::prove(task, sink);
-  return proof;
+std::vector<plan::Result> resultsOfCheck(plan::Result delivered, const std::string& folder) {
+  if (pathExists(joinPath(folder, kNoResultFile))) return {};
+  std::vector<plan::Result> results;
+  if (const std::string path = joinPath(folder, kUncheckedFile); pathExists(path))
+    results = plan::decode<std::vector<plan::Result>>(readFile(path));
+  results.insert(results.begin(), std::move(delivered));
+  return results;
 }
 
 }  // namespace clprove::driver

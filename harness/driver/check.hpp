@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "driver/cache.hpp"
 #include "driver/job.hpp"
 #include "driver/worker.hpp"
 
@@ -11,32 +10,20 @@ namespace clprove::driver {
 
 /// What a check leaves behind besides its result.
 struct Products {
-  std::string runFileFolder;  ///< Empty if no run files are wanted.
-  std::string cacheFolder;    ///< Empty for no cache.
-  std::string build;          ///< From identifyBuild, if there is a cache.
+  std::string folder;       ///< Its own, and empty at first.
+  std::string memoFolder;   ///< See frontend::Toolchain.
+  std::string cacheFolder;  ///< Empty for no cache.
+  std::string build;        ///< From identifyBuild, if there is a cache.
+  bool runFiles = false;    ///< They go into `folder`.
   bool counterexamples = false;
   unsigned cores = 1;  ///< That it may use to make them.
 };
 
-/// A job that has been planned and compiled.
-class Check {
- public:
-  /// Throws whatever planning and compiling throw. The job and the compiler must outlive it.
-  Check(const Job& job, Compiler& compiler);
+/// Plans, compiles and decides a job, as the work of a Worker.
+void runCheck(const Job& job, const Products& products, const Budget& budget,
+              const Worker::Channel& channel);
 
-  [[nodiscard]] const std::string& name() const { return plan_.name; }
-
-  /// The part that may take long, for a Worker.
-  void run(const Products& products, const Budget& budget, const Worker::Deliver& deliver) const;
-
- private:
-  [[nodiscard]] Proof prove(const prove::Task& task, bool withRunFiles) const;
-
-  const Job& job_;
-  plan::Plan plan_;
-  plan::Settings settings_;
-  std::vector<const ir::Function*> code_;
-  std::vector<const frontend::Module*> modules_;  ///< One for each program.
-};
+/// The results of a check that has ended: its own, if it has one, and those of Job::findUnchecked.
+std::vector<plan::Result> resultsOfCheck(plan::Result delivered, const std::string& folder);
 
 }  // namespace clprove::driver

@@ -12,7 +12,8 @@ namespace clprove::driver {
 frontend::Module& Compiler::compile(const Program& program) {
   if (const auto known = modules_.find(program); known != modules_.end()) return *known->second;
   try {
-    return *modules_.emplace(program, std::make_unique<frontend::Module>(program)).first->second;
+    return *modules_.emplace(program, std::make_unique<frontend::Module>(program, toolchain_))
+                .first->second;
   } catch (const BuildError&) {
     rejected_ = program;
     throw;

@@ -14,6 +14,8 @@ namespace clprove::driver {
 /// Compiles each distinct program once.
 class Compiler {
  public:
+  explicit Compiler(frontend::Toolchain toolchain = {}) : toolchain_(std::move(toolchain)) {}
+
   /// Throws as frontend::Module does.
   frontend::Module& compile(const Program& program);
 
@@ -28,6 +30,7 @@ class Compiler {
   [[nodiscard]] const Program& rejected() const { return rejected_; }
 
  private:
+  frontend::Toolchain toolchain_;
   Program rejected_;
   std::map<Program, std::unique_ptr<frontend::Module>> modules_;
 };

@@ -22,18 +22,6 @@ void requireSize(const char* what, const plan::Extent& extent, unsigned dimensio
   }
 }
 
-/// OpenCL C 2.0 and later let the last groups be smaller, unless the build promises otherwise.
-bool allowsPartialGroups(const Program& program) {
-  bool allows = false;
-  for (const std::string& option : program.options) {
-    if (option == "-cl-uniform-work-group-size") return false;
-    if (option.starts_with("-cl-std=")) {
-      allows = option.ends_with("2.0") || option.ends_with("3.0");
-    }
-  }
-  return allows;
-}
-
 void requireWholeGroups(const plan::Geometry& geometry, const plan::Extent& local) {
   plan::Extent rounded = geometry.global;
   for (unsigned axis = 0; axis < rounded.size(); ++axis) {
@@ -49,8 +37,7 @@ void requireWholeGroups(const plan::Geometry& geometry, const plan::Extent& loca
 
 }  // namespace
 
-plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kernel,
-                               const Program& program) {
+plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kernel) {
   requireSize("global", geometry.global, geometry.dimensions, kMaxWorkItems);
   for (unsigned axis = 0; axis < geometry.global.size(); ++axis) {
     if (geometry.offset[axis] + geometry.global[axis] < geometry.offset[axis]) {
@@ -71,7 +58,7 @@ plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kern
   }
   if (geometry.local) {
     requireSize("local", *geometry.local, geometry.dimensions, kMaxGroupSize);
-    if (!allowsPartialGroups(program)) requireWholeGroups(geometry, *geometry.local);
+    if (!kernel.allowsPartialGroups) requireWholeGroups(geometry, *geometry.local);
   }
   return geometry;
 }

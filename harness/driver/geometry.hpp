@@ -14,8 +14,7 @@ inline constexpr std::uint64_t kMaxGroupSize = std::uint64_t{1} << 16;
 
 /// `geometry`, with the local size that the kernel requires if it has none. Throws an Error for a
 /// launch that a runtime would refuse, or that is past the limits above.
-plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kernel,
-                               const Program& program);
+plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kernel);
 
 /// "64" or "16x16".
 std::string formatExtent(const plan::Extent& extent, unsigned dimensions);

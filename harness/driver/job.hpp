@@ -10,7 +10,7 @@
 
 namespace clprove::driver {
 
-/// One check that is waiting to run.
+/// One check that is waiting to run. Its functions are called in a process of its own.
 struct Job {
   std::string name;  ///< The result's, unless the plan has one.
   /// An Error or BuildError that it throws becomes the result.
@@ -20,8 +20,14 @@ struct Job {
   /// Jobs with the same non-empty name here come smallest first. Once one of them is refuted or in
   /// error, the later ones are dropped.
   std::string sweep;
-  /// If set, runs in the child process in place of prove::prove, and is never cached.
+  /// If set, runs in place of prove::prove, and is never cached.
   std::function<plan::Result(const prove::Task&, const prove::EvidenceSink&)> decide;
+  /// If set, gives results for what stands beside the plan and is checked by no job. Those of one
+  /// name count once.
+  std::function<std::vector<plan::Result>(Compiler&)> findUnchecked;
 };
+
+/// A job whose `makePlan` throws this has no result.
+struct NothingToCheck {};
 
 }  // namespace clprove::driver

@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
+#include <span>
 
+#include "driver/cache.hpp"
 #include "driver/check.hpp"
 #include "driver/device_check.hpp"
 #include "driver/failure.hpp"
 #include "driver/run_files.hpp"
-#include "driver/sources.hpp"
 #include "support/files.hpp"
 
 namespace clprove::driver {
@@ -89,20 +91,21 @@ class Pipeline {
       prepareFolder(dump);
       const std::string folder = folderOf(index);
       makeDirectories(folder);
-      const Check check(job, compiler_);
       const Products products{
-          needsRunFiles(index) ? folder : "", options_.cacheDirectory, build_,
-          options_.keepCounterexamples,
-          static_cast<unsigned>(std::max<std::size_t>(width_ / selected_.size(), 1))};
+          .folder = folder,
+          .memoFolder = jobs_.size() > 1 ? workspace_.path() : "",
+          .cacheFolder = options_.cacheDirectory,
+          .build = build_,
+          .runFiles = needsRunFiles(index),
+          .counterexamples = options_.keepCounterexamples,
+          .cores = static_cast<unsigned>(std::max<std::size_t>(width_ / selected_.size(), 1))};
       workers_[index] =
-          std::make_unique<Worker>(check.name(), folder, job.settings,
-                                   [&](const Budget& budget, const Worker::Deliver& deliver) {
-                                     check.run(products, budget, deliver);
+          std::make_unique<Worker>(job.name, folder, job.settings,
+                                   [&](const Budget& budget, const Worker::Channel& channel) {
+                                     runCheck(job, products, budget, channel);
                                    });
     } catch (...) {
-      plan::Result result = resultOfException(job.name);
-      attachSources(result, {&compiler_.rejected(), 1});
-      finish(index, std::move(result));
+      finish(index, resultOfException(job.name));
     }
   }
 
@@ -110,7 +113,7 @@ class Pipeline {
     if (!jobs_[job].sweep.empty() && result.verdict >= plan::Verdict::Refuted && !isDropped(job)) {
       firstFailures_[jobs_[job].sweep] = job;
     }
-    finished_[job] = std::move(result);
+    finished_[job] = resultsOfCheck(std::move(result), folderOf(job));
   }
 
   void watch(int milliseconds) {
@@ -137,16 +140,25 @@ class Pipeline {
     for (; collected_ < started && !workers_.contains(selected_[collected_]); ++collected_) {
       const std::size_t job = selected_[collected_];
       auto entry = finished_.extract(job);
-      if (isDropped(job)) continue;
-      const plan::Result& result = results_.emplace_back(std::move(entry.mapped()));
-      if (result.verdict == plan::Verdict::Proved && needsRunFiles(job)) {
+      if (isDropped(job) || entry.mapped().empty()) continue;
+      const plan::Result& result = keep(std::move(entry.mapped().front()));
+      if (result.verdict == plan::Verdict::Proved && needsRunFiles(job) &&
+          result.deviceChecks.empty()) {
         const auto& paths = runFiles_[results_.size() - 1] = findRunFiles(folderOf(job));
         if (!options_.exportDirectory.empty()) {
           exportRunFiles(paths, options_.exportDirectory, job, result.name);
         }
       }
-      if (!options_.device) publish(result);
+      for (plan::Result& other : std::span(entry.mapped()).subspan(1)) {
+        if (unchecked_.insert(other.name).second) keep(std::move(other));
+      }
     }
+  }
+
+  const plan::Result& keep(plan::Result result) {
+    results_.push_back(std::move(result));
+    if (!options_.device) publish(results_.back());
+    return results_.back();
   }
 
   void visitDevice(const std::string& device) {
@@ -165,14 +177,14 @@ class Pipeline {
   const Options& options_;
   unsigned width_;
   std::string build_;
-  Compiler compiler_;
   TemporaryDirectory workspace_;
 
   std::vector<std::size_t> selected_;  ///< The jobs of this shard.
   std::size_t collected_ = 0;          ///< How many of them are in `results_`, or dropped.
-  std::map<std::size_t, std::unique_ptr<Worker>> workers_;  ///< By job.
-  std::map<std::size_t, plan::Result> finished_;            ///< By job, until collected.
-  std::map<std::string, std::size_t> firstFailures_;        ///< By sweep.
+  std::map<std::size_t, std::unique_ptr<Worker>> workers_;     ///< By job.
+  std::map<std::size_t, std::vector<plan::Result>> finished_;  ///< By job, until collected.
+  std::map<std::string, std::size_t> firstFailures_;           ///< By sweep.
+  std::set<std::string> unchecked_;  ///< The names of those results that are no job's own.
   std::vector<plan::Result> results_;
   std::map<std::size_t, std::vector<std::string>> runFiles_;  ///< By place in `results_`.
 };

@@ -129,6 +129,7 @@ Job replayJob(const plan::Counterexample& saved,
     if (device)
       sink = [&](const plan::Evidence& evidence) {
         runFile = makeRunFile(task, evidence, witness.inputs);
+        return true;
       };
     plan::Result result = prove::replay(task, witness, sink);
     putSavedFirst(result.findings, finding);

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "driver/failure.hpp"
+#include "driver/sources.hpp"
 #include "plan/json/forms.hpp"
 #include "support/files.hpp"
 #include "support/heap.hpp"
@@ -27,31 +28,13 @@ constexpr double kGraceShare = 0.1;
 constexpr double kLeastGraceSeconds = 1;
 constexpr double kMostGraceSeconds = 10;
 
-/// Never returns, and runs no destructor: the objects around it belong to the parent.
-[[noreturn]] void workAndExit(const std::string& name, const std::string& resultPath,
-                              const Budget& budget, const Worker::Work& work) noexcept {
-  const Worker::Deliver deliver = [&](const plan::Result& result) {
-    writeFileAtomically(resultPath, plan::encode(result));
-  };
-  try {
-    try {
-      work(budget, deliver);
-    } catch (...) {
-      if (!pathExists(resultPath)) deliver(resultOfException(name));
-    }
-  } catch (const Error& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-    ::_exit(1);
-  }
-  ::_exit(0);
-}
-
 }  // namespace
 
 Worker::Worker(std::string name, const std::string& folder, const plan::Settings& limits,
                const Work& work)
     : name_(std::move(name)),
       resultPath_(joinPath(folder, "result")),
+      namePath_(joinPath(folder, "name")),
       timeoutSeconds_(limits.timeoutSeconds),
       budget_(limits.timeoutSeconds, limits.maxMemoryMib) {
   // Neither side may wait for the other; progress that does not fit the pipe is dropped.
@@ -64,10 +47,30 @@ Worker::Worker(std::string name, const std::string& folder, const plan::Settings
     budget_.onProgress = [this](const std::string& text) {
       static_cast<void>(news_.writer.writeAll("\n" + text));
     };
-    workAndExit(name_, resultPath_, budget_, work);
+    workAndExit(work);
   }
   guard_.emplace(process_);
   news_.writer.close();
+}
+
+/// Runs no destructor: the objects around it belong to the parent.
+void Worker::workAndExit(const Work& work) noexcept {
+  const Channel channel{
+      [&](const plan::Result& result) { writeFileAtomically(resultPath_, plan::encode(result)); },
+      [&](const std::string& name) {
+        if (std::exchange(name_, name) != name) writeFileAtomically(namePath_, name);
+      }};
+  try {
+    try {
+      work(budget_, channel);
+    } catch (...) {
+      if (!pathExists(resultPath_)) channel.deliver(resultOfException(name_));
+    }
+  } catch (const Error& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+    ::_exit(1);
+  }
+  ::_exit(0);
 }
 
 Worker::~Worker() {
@@ -82,8 +85,10 @@ std::optional<plan::Result> Worker::poll() {
   }
   const double seconds = budget_.secondsSpent();
   const int status = stop();
+  if (pathExists(namePath_)) name_ = readFile(namePath_);
   plan::Result result = pathExists(resultPath_) ? plan::decode<plan::Result>(readFile(resultPath_))
                                                 : resultOfSilence(status, cause);
+  attachSources(result, {});
   if (result.seconds == 0) result.seconds = seconds;
   return result;
 }

@@ -15,9 +15,14 @@ namespace clprove::driver {
 /// A forked process that makes one result, within a budget that it need not cooperate with.
 class Worker {
  public:
-  /// Hands over a result. The last one counts, even if the process is killed afterwards.
-  using Deliver = std::function<void(const plan::Result&)>;
-  using Work = std::function<void(const Budget&, const Deliver&)>;
+  /// How the process reports.
+  struct Channel {
+    /// The last result counts, even if the process is killed afterwards.
+    std::function<void(const plan::Result&)> deliver;
+    /// Gives the name for a result that the process itself may not get to make.
+    std::function<void(const std::string&)> rename;
+  };
+  using Work = std::function<void(const Budget&, const Channel&)>;
 
   /// `folder` is an empty one of its own, which also takes its temporary files.
   Worker(std::string name, const std::string& folder, const plan::Settings& limits,
@@ -36,6 +41,7 @@ class Worker {
   [[nodiscard]] std::string status() const;
 
  private:
+  [[noreturn]] void workAndExit(const Work& work) noexcept;
   bool hasEnded();
   [[nodiscard]] std::optional<GaveUp> overrun() const;
   int stop();
@@ -43,6 +49,7 @@ class Worker {
 
   std::string name_;
   std::string resultPath_;
+  std::string namePath_;
   double timeoutSeconds_;
   Budget budget_;
   Pipe news_;

@@ -34,6 +34,20 @@ bool isProgramVariable(const ir::Object& object) {
 
 }  // namespace
 
+bool aliasesRestrict(const plan::Launch& launch, const ir::Function& function,
+                     std::uint32_t buffer) {
+  unsigned names = 0;
+  bool isRestrict = false;
+  for (const ir::Object& object : function.objects) {
+    if (!object.parameter || *object.parameter >= launch.arguments.size()) continue;
+    const auto* argument = std::get_if<plan::BufferArgument>(&launch.arguments[*object.parameter]);
+    if (argument == nullptr || argument->buffer != buffer) continue;
+    ++names;
+    isRestrict |= object.isRestrict;
+  }
+  return names > 1 && isRestrict;
+}
+
 /// `count` is in units of `unit` bytes.
 Execution::Extent Execution::extentOf(Term count, std::uint32_t unit, const std::string& name,
                                       std::uint32_t elementSize) {
@@ -112,6 +126,8 @@ void Execution::bindObject(Launch& launch, std::uint32_t number) {
     if (object.space == ir::Space::Local) refuse(function.parameters[*object.parameter]);
     if (object.space != ir::Space::Constant) binding.space = ir::Space::Global;
     binding.slot = buffer->buffer;
+    binding.isImage = function.parameters[*object.parameter].kind == ir::Parameter::Kind::Image;
+    binding.isRestricted = aliasesRestrict(plan_.launches[launch.index], function, buffer->buffer);
     binding.start = buffer->offset;
     binding.alignmentMask = kBufferAlignment - 1;
     extent = extents_[buffer->buffer];
@@ -151,7 +167,8 @@ void Execution::bindObject(Launch& launch, std::uint32_t number) {
   }
   binding.size = extent.bytes;
   binding.demand = extent.demand;
-  binding.isNeverFast = binding.isShared() && context_.observer != nullptr;
+  binding.isNeverFast =
+      binding.isRestricted || (binding.isShared() && context_.observer != nullptr);
   binding.fastLimit = binding.isNeverFast ? 0 : extent.value().bits;
 }
 

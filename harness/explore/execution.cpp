@@ -26,7 +26,7 @@ Execution::Execution(Context& context, const plan::Plan& plan,
       if (plan.launches[launch].role != role) continue;
       order_.push_back(launch);
       if (role == Role::Kernel) lastKernel_ = launch;
-      context.assumesLater |=
+      context.obligations.awaitAssumptions |=
           context.code[launch]->facts.assumes || !precisions[code[launch]].unordered.empty();
     }
   }
@@ -54,8 +54,7 @@ term::Substitution Execution::resolver(World& world) {
       const Term cell = context_.term(index, kI64);
       const Term inside =
           terms.compare(Op::Ult, cell, context_.number(storage.backing().size / node.type.bytes()));
-      const Term anything =
-          inside == term::kTrue ? leaf : context_.arbitrary(node.type, context_.uniqueIndex());
+      const Term anything = inside == term::kTrue ? leaf : context_.unknowns.fresh(node.type);
       if (inside == term::kFalse) return anything;
       const Value offset =
           context_.value(terms.binary(Op::Mul, cell, context_.number(node.type.bytes())));
@@ -102,6 +101,7 @@ void Execution::assume() {
     World scratch = initial_;
     Launch launch = prepare(number, scratch);
     runOnce(launch, scratch.buffers);
+    initial_.ensured = std::move(scratch.ensured);
   }
 }
 
@@ -120,6 +120,7 @@ bool Execution::runOnce(Launch& launch, std::vector<Storage>& buffers) {
                     [&](const plan::Turn& turn) { return turn.launch == launch.index; });
     if (isScheduled || launch.precision.search) return followSchedule(launch, buffers);
     choice.reversed = witness->reversed;
+    choice.delaysAtomics = witness->delaysAtomics;
     if (launch.index == lastKernel_) choice.only = witness->groups;
     std::erase_if(choice.only,
                   [&](std::uint64_t group) { return group >= launch.grid.groupCount(); });
@@ -137,8 +138,8 @@ bool Execution::runFrom(std::size_t position, World& world,
     const Role role = plan_.launches[number].role;
     if (role == Role::Postcondition && !world.isComplete) continue;
     // Some of the groups give no result to compare.
-    if (role == Role::Reference && context_.isReplay() && !context_.witness->groups.empty())
-      continue;
+    const bool isPartial = context_.isReplay() ? !context_.witness->groups.empty() : case_.anyGroup;
+    if (role == Role::Reference && isPartial) continue;
     const auto memoryOf = [&](World& where) -> std::vector<Storage>& {
       return role == Role::Reference ? where.reference : where.buffers;
     };
@@ -171,7 +172,7 @@ void Execution::runPartition(World& world) {
   runWhole(order_[1], world.buffers);
   // The notes keep the order that a single process gives them.
   notes.swap(context_.notes);
-  relevance.startSkipping(context_.arbitrary(kI64, context_.uniqueIndex()));
+  relevance.startSkipping(context_.unknowns.fresh(kI64));
   try {
     runWhole(order_[0], world.reference);
   } catch (const Relevance::Needed&) {
@@ -183,17 +184,17 @@ void Execution::runPartition(World& world) {
 }
 
 void Execution::restartUnskipped() const {
-  case_.partition->maySkip = false;
+  precisions_[&context_.code[order_[0]]->function].runsWhole = true;
   throw Restart{};
 }
 
 void Execution::run(const std::function<bool(World&)>& sink) {
   World world = initial_;
-  const bool searches = std::any_of(precisions_.begin(), precisions_.end(),
-                                    [](const auto& entry) { return entry.second.search; });
-  const bool skips = case_.partition != nullptr && case_.partition->maySkip && order_.size() == 2 &&
+  const bool needsAll = std::ranges::any_of(
+      precisions_, [](const auto& entry) { return entry.second.search || entry.second.runsWhole; });
+  const bool skips = case_.partition != nullptr && order_.size() == 2 &&
                      plan_.launches[order_[0]].role == Role::Reference && plan_.snapshots.empty() &&
-                     !searches;
+                     !needsAll;
   if (skips) runPartition(world);
   runFrom(skips ? order_.size() : 0, world, sink);
 }

@@ -10,6 +10,7 @@
 #include "plan/plan.hpp"
 #include "plan/result.hpp"
 #include "plan/witness.hpp"
+#include "support/invariant.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::explore {
@@ -24,9 +25,8 @@ struct Case {
   bool isSample = false;
   /// The last kernel runs as one group with an unknown id, which shows safety but gives no result.
   bool anyGroup = false;
-  bool allowsShortcuts = true;
-  GroupPartition* partition =
-      nullptr;  ///< If set, the last kernel runs only this partition of its groups.
+  /// If set, the last kernel runs only this partition of its groups.
+  GroupPartition* partition = nullptr;
 };
 
 /// The memory of a plan at some point of one schedule.
@@ -105,14 +105,24 @@ class Execution {
       variables_;  ///< By program and name.
 };
 
+/// Whether several parameters name the buffer, one of them `restrict`.
+bool aliasesRestrict(const plan::Launch& launch, const ir::Function& function,
+                     std::uint32_t buffer);
+
 /// Repeats a run for as long as it asks for more precision.
 template <typename Run>
-auto untilSettled(const Run& run) {
+auto untilSettled(const Precisions& precisions, const Run& run) {
+  const auto height = [&] {
+    std::uint64_t sum = 0;
+    for (const auto& [function, precision] : precisions) sum += precision.height();
+    return sum;
+  };
   while (true) {
+    const std::uint64_t before = height();
     try {
       return run();
     } catch (const Restart&) {
-      continue;
+      CLPROVE_ASSERT(height() > before);
     }
   }
 }

@@ -100,6 +100,7 @@ bool isConvergent(Opcode opcode) {
 
 Facts::Facts(const ir::Function& function)
     : written(function.objects.size()),
+      copiedTo(function.objects.size()),
       usedPlainly(function.objects.size()),
       needsLog(function.objects.size()),
       loops(findLoops(function)) {
@@ -108,6 +109,9 @@ Facts::Facts(const ir::Function& function)
     const bool scoped = isConvergent(instruction.opcode) || instruction.opcode == Opcode::Atomic;
     usesSubGroups |= scoped && instruction.scope == ir::Scope::SubGroup;
     meets |= isConvergent(instruction.opcode);
+    if (instruction.opcode == Opcode::Copy || instruction.opcode == Opcode::AsyncCopy ||
+        instruction.opcode == Opcode::Fill)
+      markObject(function, instruction.operands[0], copiedTo);
     switch (instruction.opcode) {
       case Opcode::Id:
         usesSubGroups |= isSubGroupQuery(instruction.query);
@@ -138,7 +142,13 @@ Facts::Facts(const ir::Function& function)
         hasFences = true;
         orders |= instruction.order != ir::Order::Relaxed;
         break;
+      case Opcode::Barrier:
+        ordersGlobalMemory |=
+            (function.registers[instruction.operands[0]].constant.value_or(ir::kGlobalMemory) &
+             ir::kGlobalMemory) != 0;
+        break;
       case Opcode::Assume: assumes = true; break;
+      case Opcode::Ensure: ensures = true; break;
       default: break;
     }
   }

@@ -37,8 +37,11 @@ struct Facts {
   bool hasFences = false;
   bool copiesAsynchronously = false;
   bool assumes = false;
+  bool ensures = false;
+  bool ordersGlobalMemory = false;  ///< By a barrier.
 
   std::vector<bool> written;          ///< By object.
+  std::vector<bool> copiedTo;         ///< By object: written in blocks, padding and all.
   std::vector<bool> usedPlainly;      ///< By object: not only by atomics.
   std::vector<bool> needsLog;         ///< By object: a summary of its accesses cannot tell races.
   std::vector<bool> overflowMatters;  ///< By instruction: it can reach a test, divisor or address.

@@ -3,7 +3,6 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -20,26 +19,6 @@ struct FaultKey {
   std::uint32_t otherPc = 0;  ///< The second access of a race; else `pc` again.
   friend auto operator<=>(const FaultKey&, const FaultKey&) = default;  // NOLINT
 };
-
-/// A fault that a symbolic run could not rule out on the spot. It says only which inputs would
-/// cause it; the replay of such an input says everything else.
-struct Obligation {
-  enum class Status : std::uint8_t {
-    Open,       ///< It occurs if one of `conditions` can hold; so not at all, if there are none.
-    Sat,        ///< `witness` meets `conditions[0]`.
-    Undecided,  ///< The solver gave up, for `reason`.
-    Reported,   ///< Another case has shown it.
-  };
-  Status status = Status::Open;
-  std::vector<term::Term> conditions;
-  bool isCertain = false;  ///< Every input causes it.
-  term::Assignment witness;
-  std::vector<plan::Turn> schedule;
-  std::string reason;
-  std::size_t nextReview = 64;  ///< Ask the solver again when there are this many conditions.
-};
-
-using Obligations = std::map<FaultKey, Obligation>;
 
 /// A fault that a replay ran into.
 struct ReplayedFault {

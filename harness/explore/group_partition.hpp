@@ -11,7 +11,6 @@ namespace clprove::explore {
 struct GroupPartition {
   unsigned number = 0;
   unsigned count = 1;
-  bool maySkip = true;  ///< See Relevance.
 
   /// By written buffer: for each cell the Shadow mode of the partition's accesses, or 0.
   std::map<std::uint32_t, std::string> modes;

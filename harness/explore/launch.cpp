@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "support/files.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::explore {
@@ -81,6 +82,18 @@ void Launch::reportUndefined(const WorkItem& item, Term value, Term guard,
   });
 }
 
+Term Launch::spoiled(WorkItem& item, term::Type type) const {
+  const SourceLocation& where = code.siteOf(item.pc).location;
+  const std::string name = fmt::format("the value at {}:{}", fileName(where.file), where.line);
+  using enum plan::Kind;
+  const auto isWaived = [&](plan::Kind kind) { return context.waives(key(kind, item.pc)); };
+  if (isWaived(OutOfBounds) || isWaived(Misaligned) || isWaived(DivisionByZero)) {
+    if (const auto chosen = context.choice(name, type, freshIndex(item))) return *chosen;
+  }
+  context.replay.hasGuessed = true;
+  return arbitrary(item, type);
+}
+
 void Launch::start(WorkItem& item, std::uint64_t group, std::uint32_t indexInGroup) const {
   const plan::Extent size = grid.sizeOf(group);
   const plan::Extent id = grid.groupId(group);
@@ -117,7 +130,7 @@ void Launch::restart(WorkItem& item, std::uint64_t group,
 std::vector<Storage> Launch::newLocalMemory() const {
   std::vector<Storage> memory;
   for (const Backing* backing : localBackings) {
-    memory.emplace_back(*backing).reset(context.uniqueIndex());
+    memory.emplace_back(*backing).reset(context.unknowns.uniqueIndex());
   }
   return memory;
 }

@@ -10,6 +10,7 @@
 #include "explore/grid.hpp"
 #include "explore/machine/work_item.hpp"
 #include "explore/memory/demand.hpp"
+#include "explore/memory/restrictions.hpp"
 #include "explore/memory/storage.hpp"
 #include "explore/precision.hpp"
 #include "explore/races/shadow.hpp"
@@ -29,9 +30,11 @@ struct Binding {
 
   const ir::Object* object = nullptr;
   bool isNull = false;
-  Value size;                     ///< In bytes, unless `demand` is set.
-  Demand* demand = nullptr;       ///< For an object whose size is to be inferred.
-  bool isLogged = false;          ///< Its accesses go to the race detector.
+  Value size;                ///< In bytes, unless `demand` is set.
+  Demand* demand = nullptr;  ///< For an object whose size is to be inferred.
+  bool isLogged = false;     ///< Its accesses go to the race detector.
+  bool isImage = false;
+  bool isRestricted = false;      ///< Its accesses go to Restrictions.
   bool isNeverFast = false;       ///< `fastLimit` stays 0 however much is known to be in bounds.
   std::uint64_t plainWrites = 0;  ///< Counts those that are not atomic.
   std::uint32_t region = 0;       ///< The lowest object that shares its memory.
@@ -57,8 +60,8 @@ struct Launch {
   }
   /// Counts work, in the ticks of Meter, that was done at this instruction.
   void charge(std::uint64_t ticks, std::uint32_t pc) const {
-    context.session.meter.charge(
-        ticks, [&]() -> auto& { return code.siteOf(pc).location; });
+    const auto where = [&]() -> auto& { return code.siteOf(pc).location; };
+    if (context.session.meter.charge(ticks, where)) context.checkpoint();
   }
   /// For before a question to the solver, so that a time-out in it names the line.
   void workOn(std::uint32_t pc) const { context.session.budget.workOn(code.siteOf(pc).location); }
@@ -75,11 +78,14 @@ struct Launch {
     }
   }
   std::uint64_t freshIndex(WorkItem& item) const {
-    return context.freshIndex(index, item.id, item.serial);
+    return context.isSearching ? context.unknowns.indexFor(index, item.id, item.serial++)
+                               : context.unknowns.uniqueIndex();
   }
   term::Term arbitrary(WorkItem& item, term::Type type) const {
-    return context.arbitrary(type, freshIndex(item));
+    return context.unknowns.arbitrary(type, freshIndex(item));
   }
+  /// What the current instruction gives where it faults, if the run goes on: any value.
+  term::Term spoiled(WorkItem& item, term::Type type) const;
 
   /// Puts a work-item at the start of the code. `group` is its linear group id.
   void start(WorkItem& item, std::uint64_t group, std::uint32_t indexInGroup) const;
@@ -111,6 +117,7 @@ struct Launch {
   /// For each ticket, the number of the permutation that it is part of.
   absl::flat_hash_map<term::Term, std::uint32_t> tickets;
   RaceDetector* races = nullptr;
+  Restrictions restrictions;
   std::vector<Ensured>* ensured = nullptr;
   std::uint64_t changes = 0;        ///< Counts writes to memory, to tell a loop that does nothing.
   std::uint64_t sharedChanges = 0;  ///< Those of them that others can see.

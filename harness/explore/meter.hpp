@@ -17,16 +17,18 @@ class Meter {
 
   explicit Meter(const Budget& budget) : budget_(budget) {}
 
-  /// `where` gives the line at which the work is done. Throws GaveUp as Budget::burn does.
+  /// `where` gives the line at which the work is done. Says whether a batch was paid. Throws GaveUp
+  /// as Budget::burn does.
   template <typename Where>
-  void charge(std::uint64_t ticks, const Where& where) {
+  bool charge(std::uint64_t ticks, const Where& where) {
     ticks_ += ticks;
     if (ticks_ < kBatch) [[likely]]
-      return;
+      return false;
     const std::uint64_t work = ticks_ / kUnitOfWork;
     ticks_ = 0;
     budget_.workOn(where());
     budget_.burn(work);
+    return true;
   }
 
  private:

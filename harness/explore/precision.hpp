@@ -31,6 +31,19 @@ struct Precision {
   /// Objects with a cell that several steps of a schedule use, so that it matters who they are.
   std::set<std::uint32_t> revisited;
   std::set<std::uint32_t> arbitrary;  ///< Accesses in a waived race, whose values mean nothing.
+  bool runsWhole = false;             ///< No step of a reference is skipped; see Relevance.
+
+  /// Each Restart raises it, and it is bounded, so restarts come to an end.
+  [[nodiscard]] std::uint64_t height() const {
+    std::uint64_t sum = logged.size() + plainSwaps.size() + revisited.size() + arbitrary.size();
+    for (const auto& [object, model] : unordered) {
+      sum += 1 + model.growths;
+      for (const bool isRaised : {!model.tickets, !model.ownedByGroups, model.scattered,
+                                  !model.lawful, !model.undisturbed, model.wasTightened})
+        sum += isRaised ? 1 : 0;
+    }
+    return sum + (search ? 1 : 0) + (runsWhole ? 1 : 0);
+  }
 };
 
 using Precisions = std::map<const ir::Function*, Precision>;

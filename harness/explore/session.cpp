@@ -30,6 +30,22 @@ term::SymbolId Session::symbol(const term::Symbol& description, const SourceLoca
   return entry->second;
 }
 
+term::SymbolId Session::namedChoice(const std::string& name, term::Type type) {
+  return *namedChoices_.insert(symbol({name, {type}, term::Symbol::Role::Choice, true})).first;
+}
+
+std::map<std::string, std::uint64_t> Session::choicesIn(const term::Assignment& assignment) const {
+  std::map<std::string, std::uint64_t> choices;
+  const auto add = [&](term::SymbolId id, std::uint64_t bits) {
+    if (!namedChoices_.contains(id)) return;
+    std::uint64_t& known = choices[terms.symbol(id).name];
+    if (known == 0) known = bits;
+  };
+  for (const auto& [cell, bits] : assignment.cells) add(cell.first, bits);
+  for (const auto& [id, bits] : assignment.rest) add(id, bits);
+  return choices;
+}
+
 const SourceLocation* Session::declarationOf(term::SymbolId symbol) const {
   const auto found = declarations_.find(symbol);
   return found == declarations_.end() ? nullptr : &found->second;

@@ -4,6 +4,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <tuple>
 
@@ -32,6 +33,11 @@ class Session {
 
   /// The one symbol of this description.
   term::SymbolId symbol(const term::Symbol& description, const SourceLocation& declared = {});
+  /// The symbol of a choice that a witness gives by name; see Context::choice.
+  term::SymbolId namedChoice(const std::string& name, term::Type type);
+  /// One value for each such choice that the assignment lists, other than 0 if it has one.
+  [[nodiscard]] std::map<std::string, std::uint64_t> choicesIn(
+      const term::Assignment& assignment) const;
   /// Where the variable behind an Uninitialized symbol was declared; null for a plan's output.
   [[nodiscard]] const SourceLocation* declarationOf(term::SymbolId symbol) const;
 
@@ -57,6 +63,7 @@ class Session {
   std::map<const ir::Function*, std::unique_ptr<Code>> code_;
   std::map<SymbolKey, term::SymbolId> symbols_;
   std::map<term::SymbolId, SourceLocation> declarations_;
+  std::set<term::SymbolId> namedChoices_;
 };
 
 }  // namespace clprove::explore

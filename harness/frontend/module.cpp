@@ -69,23 +69,24 @@ std::vector<Definition> findDefinitions(const llvm::Module& module) {
 }  // namespace
 
 struct Module::State {
-  explicit State(const Program& program) : path(program.path) {
+  State(const Program& program, const Toolchain& toolchain) : path(program.path) {
 #if LLVM_VERSION_MAJOR < 17
     context.setOpaquePointers(false);
 #endif
-    addUnit(program);
+    addUnit(program, toolchain);
     for (const LinkedUnit& unit : program.linked) {
       addUnit({.language = program.language,
                .path = unit.path,
                .text = unit.text,
                .options = unit.options,
                .includes = program.includes,
-               .deviceMacros = program.deviceMacros});
+               .deviceMacros = program.deviceMacros},
+              toolchain);
     }
   }
 
-  void addUnit(const Program& unit) {
-    const Compilation compilation = compile(unit);
+  void addUnit(const Program& unit, const Toolchain& toolchain) {
+    const Compilation compilation = compile(unit, toolchain);
     hash.update(compilation.output);
     modules.push_back(parse(compilation.output, context));
     symbols.add(*modules.back());
@@ -134,13 +135,20 @@ struct Module::State {
   std::map<std::string, ir::Function> lowered;
 };
 
-Module::Module(const Program& program) : state_(std::make_unique<State>(program)) {}
+Module::Module(const Program& program, const Toolchain& toolchain)
+    : state_(std::make_unique<State>(program, toolchain)) {}
 
 Module::~Module() = default;
 
 std::vector<std::string> Module::kernels() const { return state_->names(true); }
 
 std::vector<std::string> Module::functions() const { return state_->names(false); }
+
+bool Module::isOwn(const std::string& function) const {
+  return std::ranges::any_of(state_->definitions, [&](const Definition& one) {
+    return one.name == function && one.location.file == tidyPath(state_->path);
+  });
+}
 
 const ir::Function& Module::function(const std::string& name) {
   if (const auto known = state_->lowered.find(name); known != state_->lowered.end())

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/function.hpp"
+#include "support/budget.hpp"
 #include "support/program.hpp"
 
 namespace clprove::frontend {
@@ -16,17 +17,27 @@ struct AllowComment {
   SourceLocation location;
 };
 
+/// How Clang is run.
+struct Toolchain {
+  const Budget* budget = nullptr;  ///< If set, Clang must keep within it.
+  /// If set, processes that share this folder compile each source once. Files on disk must not
+  /// change while it is in use.
+  std::string memoFolder;
+};
+
 /// A compiled program.
 class Module {
  public:
   /// Runs Clang. Throws BuildError with its message, or Error if it is missing or the text is
   /// empty, binary or past a limit.
-  explicit Module(const Program& program);
+  explicit Module(const Program& program, const Toolchain& toolchain = {});
   ~Module();
 
   /// The names of the kernels, and of all functions, that `text` defines, in source order.
   [[nodiscard]] std::vector<std::string> kernels() const;
   [[nodiscard]] std::vector<std::string> functions() const;
+  /// Whether it stands in the program's own file, rather than in a header.
+  [[nodiscard]] bool isOwn(const std::string& function) const;
   /// Lowers a kernel or a plain function, once. Throws an Error that lists the real names,
   /// BuildError for recursion, or GaveUp past a limit.
   const ir::Function& function(const std::string& name);

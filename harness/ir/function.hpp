@@ -32,6 +32,7 @@ struct Object {
   std::uint64_t size = 0;                 ///< In bytes; for a parameter the launch decides.
   std::uint32_t alignment = 1;
   std::optional<std::uint32_t> parameter;
+  bool isRestrict = false;
   std::vector<std::uint8_t> initial;  ///< All bytes of a program-scope object; else empty.
 };
 
@@ -71,6 +72,7 @@ struct Function {
   std::vector<Parameter> parameters;
   std::optional<std::array<std::uint64_t, 3>> requiredLocalSize;
   std::optional<std::uint32_t> requiredSubGroupSize;
+  bool allowsPartialGroups = false;  ///< The local size need not divide the global size.
 
   std::vector<Instruction> code;
   std::vector<Register> registers;

@@ -22,7 +22,9 @@ enum class Opcode : std::uint8_t {
   Index,      ///< offset, index: offset + sign-extended index * `immediate`, in 64 bits.
   Undefine,   ///< The result is uninitialised; `immediate` indexes Function::variables.
   Arbitrary,  ///< The result is initialised, to any value.
-  Id,         ///< dimension (32 bits, any value): the 64-bit answer to `query`.
+  /// Any value, but the same one throughout; `immediate` indexes its name in Function::messages.
+  DeviceConstant,
+  Id,  ///< dimension (32 bits, any value): the 64-bit answer to `query`.
 
   Load,   ///< object, offset; the address is a multiple of `alignment`. Whole bytes only.
   Store,  ///< object, offset, value; likewise.
@@ -32,6 +34,9 @@ enum class Opcode : std::uint8_t {
   /// index (signed): out of bounds unless it is from 0 to below `immediate`. For the subscripts
   /// that the bounds of an object do not cover: inner dimensions, members and lanes.
   Within,
+  /// value, condition: the value that such a subscript chose. If its fault is waived, any value
+  /// where the condition says that it was out of bounds.
+  Subscripted,
 
   AddressOf,   ///< object, offset: the pointer as a 64-bit integer, as memory holds it.
   ObjectOf,    ///< address: the object of a pointer held as an integer.
@@ -57,6 +62,8 @@ enum class Opcode : std::uint8_t {
 
   Assume,  ///< condition: inputs for which it is false here are left out of the proof.
   Assert,  ///< condition: a safety property.
+  /// condition: behaviour is undefined without it; `immediate` indexes Function::messages.
+  Require,
   Ensure,  ///< condition: a claim about the result.
   /// Reaching it makes the verdict `unknown`; `immediate` indexes Function::messages.
   Unsupported,
@@ -85,8 +92,8 @@ enum class Query : std::uint8_t {
 
 enum class Space : std::uint8_t { Private, Local, Global, Constant };
 
-/// The memory that a barrier or fence orders. Images are global memory.
-enum Spaces : std::uint8_t { kLocalMemory = 1, kGlobalMemory = 2 };
+/// The memory that a barrier or fence orders. The values are those of OpenCL's flags.
+enum Spaces : std::uint8_t { kLocalMemory = 1, kGlobalMemory = 2, kImageMemory = 4 };
 
 enum class Scope : std::uint8_t { WorkItem, SubGroup, Group, Device };
 enum class Order : std::uint8_t { Relaxed, Acquire, Release, AcquireRelease, Sequential };

@@ -12,12 +12,13 @@ namespace clprove::ir {
 
 namespace {
 
-constexpr std::array kOpcodes{"move",        "compute",     "index",      "undefine",  "arbitrary",
-                              "id",          "load",        "store",      "copy",      "fill",
-                              "reset",       "within",      "address-of", "object-of", "offset-of",
-                              "same-object", "space-of",    "atomic",     "fence",     "barrier",
-                              "collective",  "async-copy",  "wait",       "assume",    "assert",
-                              "ensure",      "unsupported", "jump",       "branch",    "return"};
+constexpr std::array kOpcodes{
+    "move",     "compute",     "index",      "undefine",  "arbitrary",  "device-constant",
+    "id",       "load",        "store",      "copy",      "fill",       "reset",
+    "within",   "subscripted", "address-of", "object-of", "offset-of",  "same-object",
+    "space-of", "atomic",      "fence",      "barrier",   "collective", "async-copy",
+    "wait",     "assume",      "assert",     "require",   "ensure",     "unsupported",
+    "jump",     "branch",      "return"};
 static_assert(kOpcodes.size() == static_cast<std::size_t>(Opcode::Return) + 1);
 
 constexpr std::array kQueries{
@@ -85,6 +86,8 @@ std::string details(const Function& function, const Instruction& in) {
     case Opcode::Within:
     case Opcode::Reset: return fmt::format(" {}", in.immediate);
     case Opcode::Fence: return fmt::format(" {}", in.spaces);
+    case Opcode::DeviceConstant:
+    case Opcode::Require:
     case Opcode::Unsupported: return fmt::format(" \"{}\"", function.messages.at(in.immediate));
     case Opcode::Jump: return fmt::format(" @{}", in.target);
     case Opcode::Branch: return fmt::format(" @{} else @{}", in.target, in.otherwise);

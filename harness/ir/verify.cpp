@@ -116,6 +116,7 @@ class Verifier {
         return in.op == Op::Call ? std::nullopt : std::optional(computeOperands(in));
       case Opcode::Index: return Types{kI64, given(in, 1)};
       case Opcode::Within: return Types{given(in, 0)};
+      case Opcode::Subscripted: return Types{in.type, kBool};
       case Opcode::Id:
       case Opcode::SpaceOf:
       case Opcode::Barrier: return Types{kI32};
@@ -136,6 +137,7 @@ class Verifier {
       case Opcode::AsyncCopy: return Types{kI32, kI64, kI32, kI64, kI64, kI64, kI64, kI64};
       case Opcode::Assume:
       case Opcode::Assert:
+      case Opcode::Require:
       case Opcode::Ensure:
       case Opcode::Branch: return Types{kBool};
       default: return Types{};

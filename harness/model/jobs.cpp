@@ -20,6 +20,7 @@ struct Point {
   double size = 0;
   bool audit = false;
   bool allSchedules = false;
+  std::vector<detail::KernelSource> kernels;
 };
 
 std::vector<std::size_t> indicesOf(const std::vector<Choice>& choices) {
@@ -66,7 +67,9 @@ Point visit(const Definition& model, std::vector<std::size_t> wanted) {
   } catch (const Error&) {
     return {recording.choices};  // Its job runs the body again, and reports this.
   }
-  return {recording.choices, sizeOf(recording), recording.audit, recording.allSchedules};
+  Point point{recording.choices, sizeOf(recording), recording.audit, recording.allSchedules};
+  for (const detail::Launch& launch : recording.launches) point.kernels.push_back(launch.kernel);
+  return point;
 }
 
 /// Counts through the sweeps as an odometer does. Each run tells how many options its sweeps have,
@@ -124,6 +127,18 @@ std::vector<driver::Job> jobsOf(const Definition& model, const KernelLoader& loa
     jobs.push_back(std::move(job));
   }
   return jobs;
+}
+
+std::set<std::pair<std::string, std::string>> launchedKernels(
+    const std::vector<Definition>& models) {
+  std::set<std::pair<std::string, std::string>> launched;
+  for (const Definition& model : models) {
+    for (const Point& point : pointsOf(model)) {
+      for (const detail::KernelSource& kernel : point.kernels)
+        launched.emplace(kernel.file, kernel.name);
+    }
+  }
+  return launched;
 }
 
 std::vector<driver::Job> selectJobs(const std::vector<Definition>& models,

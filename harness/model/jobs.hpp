@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,11 @@ namespace clprove::model {
 /// mistake in the model at some point is thrown when that point's job makes its plan.
 std::vector<driver::Job> jobsOf(const Definition& model, const KernelLoader& load,
                                 const plan::Settings& settings);
+
+/// The file and the name of each kernel that the models launch. The name is empty where a model
+/// takes a file's only kernel.
+std::set<std::pair<std::string, std::string>> launchedKernels(
+    const std::vector<Definition>& models);
 
 /// The jobs that `selector` asks for: "NAME" for a whole model, or "NAME[n=3]" for its points with
 /// those settings. Throws an Error if there are none.

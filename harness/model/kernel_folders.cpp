@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 
+#include "frontend/source/text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -21,6 +23,30 @@ KernelLoader loadFrom(std::vector<std::string> folders) {
     throw Error(fmt::format("there is no kernel file '{}' in {}; --kernels names another folder",
                             file, join(folders, " or ")));
   };
+}
+
+std::vector<std::string> kernelsWithoutModel(
+    const std::vector<std::string>& folders,
+    const std::set<std::pair<std::string, std::string>>& launched) {
+  std::vector<std::string> left;
+  for (const std::string& folder : folders) {
+    if (!isDirectory(folder)) continue;
+    for (const std::string& path : findFiles(folder, isKernelFile)) {
+      for (const std::string& name : frontend::findKernelNames(readFile(path))) {
+        const auto isIt = [&](const std::pair<std::string, std::string>& kernel) {
+          // One that is only included has no file of its own among them.
+          const auto isHere = [&](const auto& one) {
+            return isSameFile(joinPath(folder, one.first), path);
+          };
+          return isHere(kernel) ? kernel.second.empty() || kernel.second == name
+                                : kernel.second == name && std::ranges::none_of(launched, isHere);
+        };
+        if (std::ranges::none_of(launched, isIt))
+          left.push_back(fmt::format("kernel '{}' of '{}'", name, shortPath(path)));
+      }
+    }
+  }
+  return left;
 }
 
 std::string shortPath(const std::string& path) {

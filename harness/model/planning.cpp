@@ -54,9 +54,8 @@ const ir::Function& addLaunch(plan::Plan& plan, const detail::Launch& launch,
   try {
     const std::uint32_t program = addProgram(plan, launch.kernel, load);
     const ir::Function& kernel = compiler.kernel(plan.programs[program], launch.kernel.name);
-    plan.launches.push_back(
-        {plan::Launch::Role::Kernel, program, kernel.name,
-         driver::checkedGeometry(geometryOf(launch), kernel, plan.programs[program])});
+    plan.launches.push_back({plan::Launch::Role::Kernel, program, kernel.name,
+                             driver::checkedGeometry(geometryOf(launch), kernel)});
     return kernel;
   } catch (const BuildError&) {
     throw;

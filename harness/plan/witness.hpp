@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "plan/plan.hpp"
@@ -35,6 +37,10 @@ struct Witness {
   bool reversed = false;       ///< With Grain::None, groups and work-items run last to first.
   /// If not empty, the execution stops after these groups of the last kernel, by linear id.
   std::vector<std::uint64_t> groups;
+  /// With Grain::None, a relaxed atomic whose result is not used takes effect as late as it may.
+  bool delaysAtomics = false;
+  /// By name, what a device or a waived fault decides: addresses, constants and spoiled values.
+  std::map<std::string, std::uint64_t> choices;
 };
 
 }  // namespace clprove::plan

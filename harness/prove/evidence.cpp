@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "prove/goals.hpp"
+#include "prove/ledger/goals.hpp"
 #include "support/error.hpp"
 
 namespace clprove::prove {
@@ -77,8 +77,9 @@ plan::Evidence gatherEvidence(const Task& task, explore::Context& context,
                               explore::Execution& execution, const explore::Case& chosen,
                               explore::World& world) {
   const plan::Plan& plan = task.plan;
-  plan::Evidence evidence{
-      .dispatch = chosen.dispatch, .fixed = chosen.fixed, .assumptions = context.assumptions};
+  plan::Evidence evidence{.dispatch = chosen.dispatch,
+                          .fixed = chosen.fixed,
+                          .assumptions = context.premises.assumptions()};
   std::vector<Term> open;
   for (std::uint32_t buffer = 0; buffer < plan.buffers.size(); ++buffer)
     open.push_back(execution.sizeOf(buffer).term);
@@ -86,8 +87,7 @@ plan::Evidence gatherEvidence(const Task& task, explore::Context& context,
     for (std::uint32_t at = 0; at < plan.launches[launch].arguments.size(); ++at)
       open.push_back(execution.localSizeOf(launch, at).term);
   }
-  const Sizes sizes(context, open, execution.gridOf(wrongResultKey(task).launch).global[0],
-                    evidence.fixed);
+  const Sizes sizes(context, open, execution.gridOf(task.lastKernel()).global[0], evidence.fixed);
   for (std::uint32_t launch = 0; launch < plan.launches.size(); ++launch) {
     evidence.anyLocalSize.push_back(!plan.launches[launch].geometry.local &&
                                     !task.code[launch]->requiredLocalSize &&
@@ -106,7 +106,8 @@ plan::Evidence gatherEvidence(const Task& task, explore::Context& context,
   return evidence;
 }
 
-void mergeEvidence(plan::Evidence& evidence, const plan::Evidence& other) {
+/// Keeps of `evidence` what also holds for another schedule of the same case.
+static void mergeEvidence(plan::Evidence& evidence, const plan::Evidence& other) {
   std::map<std::pair<std::uint32_t, std::uint64_t>, std::pair<plan::FinalCell, bool>> cells;
   for (const plan::FinalCell& cell : evidence.cells)
     cells[{cell.buffer, cell.index}] = {cell, false};
@@ -123,6 +124,35 @@ void mergeEvidence(plan::Evidence& evidence, const plan::Evidence& other) {
     evidence.bufferBytes[buffer] =
         std::max(evidence.bufferBytes[buffer], other.bufferBytes[buffer]);
   }
+}
+
+std::optional<plan::Evidence> evidenceOf(const Task& task, explore::Session& session,
+                                         const explore::Case& chosen,
+                                         explore::Precisions& precisions) {
+  return explore::untilSettled(precisions, [&] {
+    plan::Coverage coverage;
+    explore::Context context(session, nullptr, nullptr);
+    context.ignoresFaults = true;
+    explore::Execution execution(context, task.plan, task.code, chosen, precisions, coverage);
+    const auto isEmpty = [&] {
+      const term::View view = hasGoals(task) ? resultView(task) : term::View::Ieee;
+      return context.premises.checkAssumptions(view).status == solver::Answer::Status::Unsat;
+    };
+    std::optional<plan::Evidence> all;
+    execution.assume();
+    if (isEmpty()) return all;
+    execution.run([&](explore::World& world) {
+      if (!context.gaps.empty()) return false;
+      if (isEmpty() || !context.mayHold(context.path)) return true;
+      execution.inferSizes();
+      plan::Evidence evidence = gatherEvidence(task, context, execution, chosen, world);
+      if (all) mergeEvidence(*all, evidence);
+      if (!all) all = std::move(evidence);
+      return true;
+    });
+    if (!context.gaps.empty()) throw GaveUp(GaveUp::Reason::Limit, context.gaps[0].message);
+    return all;
+  });
 }
 
 }  // namespace clprove::prove

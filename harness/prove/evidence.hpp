@@ -2,7 +2,7 @@
 
 #include "explore/execution.hpp"
 #include "plan/evidence.hpp"
-#include "prove/prove.hpp"
+#include "prove/task.hpp"
 
 namespace clprove::prove {
 
@@ -11,7 +11,10 @@ plan::Evidence gatherEvidence(const Task& task, explore::Context& context,
                               explore::Execution& execution, const explore::Case& chosen,
                               explore::World& world);
 
-/// Keeps of `evidence` what also holds for another schedule of the same case.
-void mergeEvidence(plan::Evidence& evidence, const plan::Evidence& other);
+/// What all schedules of a proved case leave; nothing if no input is in it. `precisions` are those
+/// of its proof. Throws GaveUp if the case cannot be run to its end.
+std::optional<plan::Evidence> evidenceOf(const Task& task, explore::Session& session,
+                                         const explore::Case& chosen,
+                                         explore::Precisions& precisions);
 
 }  // namespace clprove::prove

@@ -1,142 +1,18 @@
 #include "prove/prove.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <utility>
 
-#include "prove/any_work_item.hpp"
-#include "prove/assumptions.hpp"
-#include "prove/blind_walk.hpp"
-#include "prove/case_check.hpp"
-#include "prove/cases.hpp"
-#include "prove/goals.hpp"
-#include "prove/replayer.hpp"
-#include "prove/trials.hpp"
+#include "prove/evidence.hpp"
+#include "prove/refute/replayer.hpp"
+#include "prove/schedule/scheduler.hpp"
 
 namespace clprove::prove {
 
-using plan::Verdict;
-
 namespace {
 
-/// After a refuted or undecided case, only this much is spent on looking for other faults.
-constexpr std::uint64_t kCasesAfterFailure = 64;
-constexpr std::uint64_t kItemsAfterFailure = 1 << 14;
-
-void appendNew(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  for (const std::string& text : more) {
-    if (std::find(list.begin(), list.end(), text) == list.end()) list.push_back(text);
-  }
-}
-
-/// Checks each case of a plan, and sums up.
-class Prover {
- public:
-  Prover(const Task& task, const EvidenceSink& sink)
-      : task_(task),
-        sink_(sink),
-        session_(*task.plan.terms, task.settings, task.budget),
-        findings_(task, session_) {
-    result_.name = task.plan.name;
-    appendNew(result_.assumptions, standingAssumptions(task));
-  }
-
-  plan::Result run() {
-    try {
-      Cases cases(task_, session_);
-      appendNew(result_.assumptions, cases.assumptions);
-      if (auto attempt =
-              sink_ ? std::nullopt : proveForAnyWorkItem(task_, session_, cases, findings_)) {
-        record(*attempt);
-        return conclude();
-      }
-      checkAll(cases);
-      if (!gaps_.empty() && !findings_.hasError() && task_.budget.secondsLeft() > 0 &&
-          cases.refine()) {
-        gaps_.clear();
-        checkAll(cases);
-      }
-    } catch (const GaveUp& reason) {
-      if (gaps_.empty()) gaps_.push_back(gapFrom(reason));
-    }
-    return conclude();
-  }
-
- private:
-  void checkAll(const Cases& cases) {
-    result_.coverage = {};
-    std::uint64_t sinceFailure = 0;
-    for (std::uint64_t number = 0; number < cases.count(); ++number) {
-      if (findings_.hasError() || !gaps_.empty()) {
-        ++sinceFailure;
-        if (sinceFailure > kCasesAfterFailure || sinceFailure * cases.work() > kItemsAfterFailure)
-          return;
-      }
-      task_.budget.check();
-      if (cases.count() > 1)
-        task_.budget.progress(fmt::format("case {} of {}", number + 1, cases.count()));
-      const bool wantsEvidence = sink_ && !findings_.hasError() && gaps_.empty();
-      Attempt attempt = checkCase(task_, session_, cases.at(number), wantsEvidence, findings_);
-      if (attempt.isVacuous) continue;
-      record(attempt);
-      if (attempt.isProof() && attempt.evidence) sink_(*attempt.evidence);
-    }
-  }
-
-  void record(Attempt& attempt) {
-    plan::Coverage& coverage = result_.coverage;
-    ++coverage.cases;
-    coverage.schedules += attempt.coverage.schedules;
-    coverage.states += attempt.coverage.states;
-    coverage.claims += attempt.coverage.claims;
-    coverage.claimsByZ3 += attempt.coverage.claimsByZ3;
-    appendNew(coverage.arguments, attempt.coverage.arguments);
-    appendNew(result_.assumptions, attempt.assumptions);
-    comparesFloats_ |= attempt.comparesFloats;
-    for (const auto& [name, elements] : attempt.neededElements)
-      needed_[name] = std::max(needed_[name], elements);
-    if (gaps_.empty()) gaps_ = std::move(attempt.gaps);
-  }
-
-  plan::Result conclude() {
-    const bool isRefuted = findings_.hasError();
-    if (!isRefuted && gaps_.empty() && result_.coverage.cases == 0) {
-      const bool overReals = hasGoals(task_) && !task_.settings.exactFloats;
-      throw Error(fmt::format("no {}input meets the assumptions, so a proof would say nothing",
-                              overReals ? "finite " : ""));
-    }
-    result_.verdict = isRefuted       ? Verdict::Refuted
-                      : gaps_.empty() ? Verdict::Proved
-                                      : Verdict::Unknown;
-    result_.findings = findings_.take();
-    if (result_.verdict == Verdict::Unknown)
-      result_.findings.insert(result_.findings.begin(), gaps_.begin(), gaps_.end());
-    if (result_.verdict != Verdict::Proved) result_.coverage.arguments.clear();
-    for (const auto& [name, elements] : needed_) {
-      if (result_.verdict != Verdict::Proved) break;
-      result_.assumptions.push_back(
-          fmt::format("{} has at least {} element{}", name, elements, elements == 1 ? "" : "s"));
-    }
-    if (comparesFloats_ && !task_.settings.exactFloats) {
-      result_.assumptions.emplace_back(
-          "float results are compared over the reals: finite inputs, no overflow");
-    }
-    result_.coverage.claimsByZ3 =
-        std::min(result_.coverage.claims,
-                 result_.coverage.claimsByZ3 + session_.solver.statistics().equationsByZ3);
-    return std::move(result_);
-  }
-
-  const Task& task_;
-  const EvidenceSink& sink_;
-  explore::Session session_;
-  Findings findings_;
-  plan::Result result_;
-  std::vector<plan::Finding> gaps_;
-  std::map<std::string, std::uint64_t> needed_;
-  bool comparesFloats_ = false;
-};
+/// Evidence may take this much work, which is some seconds, or so many times the proof's.
+constexpr std::uint64_t kWorkOfEvidence = 1 << 25;
+constexpr std::uint64_t kProofsPerEvidence = 16;
 
 void requireFit(const Task& task, const plan::Witness& witness) {
   constexpr std::uint64_t kLargestSide = 1 << 16;
@@ -158,31 +34,72 @@ void requireFit(const Task& task, const plan::Witness& witness) {
 
 }  // namespace
 
-std::vector<Technique> techniques() { return solver::tactics(); }
+std::vector<Technique> techniques() {
+  std::vector<Technique> all = scheduledTechniques();
+  for (const Technique& tactic : solver::tactics()) all.push_back(tactic);
+  return all;
+}
 
-plan::Result prove(const Task& task, const EvidenceSink& sink) {
-  if (auto result = sink ? std::nullopt : proveByBlindWalk(task)) return std::move(*result);
-  return Prover(task, sink).run();
+struct Verifier::State {
+  const Task& task;
+  explore::Session session{*task.plan.terms, task.settings, task.budget};
+  std::optional<Cases> cases;
+  CasePrecisions precisions;
+};
+
+Verifier::Verifier(const Task& task) : state_(new State{task}) {}
+Verifier::~Verifier() = default;
+
+plan::Result Verifier::decide() {
+  auto& [task, session, cases, precisions] = *state_;
+  Ledger ledger(task);
+  Findings findings(task, session);
+  std::vector<plan::Finding> gaps;
+  try {
+    cases.emplace(task, session);
+    gaps = schedule(task, session, *cases, ledger, findings, precisions);
+  } catch (const GaveUp& reason) {
+    gaps = {gapFrom(reason)};
+  }
+  return ledger.close(findings.take(), std::move(gaps));
+}
+
+void Verifier::collectEvidence(const EvidenceSink& sink) {
+  auto& [task, session, cases, precisions] = *state_;
+  CLPROVE_ASSERT(cases.has_value());
+  const Activity phase(task.budget, Level::Phase, "evidence");
+  const Fuel fuel(task.budget,
+                  std::max(kWorkOfEvidence, kProofsPerEvidence * task.budget.workSpent()));
+  try {
+    if (cases->work() > fuel.left()) task.budget.burn(cases->work());
+    for (std::uint64_t number = 0; number < cases->count(); ++number) {
+      const auto evidence = evidenceOf(task, session, cases->at(number), precisions[number]);
+      if (evidence && !sink(*evidence)) break;
+    }
+  } catch (const GaveUp&) {
+    if (!fuel.ranOut()) throw;
+    throw GaveUp(GaveUp::Reason::Limit, "working out what this launch leaves takes too long");
+  }
+  phase.succeed();
 }
 
 plan::Result replay(const Task& task, const plan::Witness& witness, const EvidenceSink& sink) {
   requireFit(task, witness);
   explore::Session session(*task.plan.terms, task.settings, task.budget);
-  plan::Result result{.name = task.plan.name, .coverage = {.cases = 1, .schedules = 1}};
-  appendNew(result.assumptions, standingAssumptions(task));
+  Ledger ledger(task);
+  Findings findings(task, session);
+  std::vector<plan::Finding> gaps;
   try {
     Replay replayed = replayWitness(task, session, witness, nullptr, sink);
     if (!replayed.meetsAssumptions)
       throw Error("the counterexample's input does not meet the assumptions");
-    Findings findings(task, session);
     findings.add(std::move(replayed.faults));
-    result.verdict = findings.hasError() ? Verdict::Refuted : Verdict::Proved;
-    result.findings = findings.take();
+    ledger.enter(kWholePlan, kAllDuties,
+                 {.duties = kAllDuties, .inputs = Inputs::Some, .coverage = {.schedules = 1}});
   } catch (const GaveUp& reason) {
-    result.verdict = Verdict::Unknown;
-    result.findings = {gapFrom(reason)};
+    gaps = {gapFrom(reason)};
   }
-  return result;
+  return ledger.close(findings.take(), std::move(gaps));
 }
 
 }  // namespace clprove::prove

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <exception>
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "report/formats.hpp"
@@ -40,6 +41,44 @@ std::string identityOf(const std::string& path) {
   const std::string real =
       std::filesystem::weakly_canonical(std::filesystem::absolute(path, failure), failure);
   return path == "-" || failure ? path : real;
+}
+
+/// The start and the end of the regular file at this path; empty if there is none.
+std::string glanceAt(const std::string& path) {
+  constexpr std::size_t kBytes = 1 << 12;
+  std::error_code ignored;
+  if (path == "-" || path.starts_with("/dev/") || !std::filesystem::is_regular_file(path, ignored))
+    return {};
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (const bool atEnd : {false, true}) {
+    if (atEnd && !file.seekg(-std::streamoff{kBytes}, std::ios::end)) break;
+    std::string part(kBytes, '\0');
+    text += part.substr(0, file.read(part.data(), kBytes).gcount());
+  }
+  return text;
+}
+
+bool hasAny(const std::string& text, std::initializer_list<const char*> marks) {
+  return std::ranges::any_of(marks, [&](const char* mark) { return text.find(mark) != text.npos; });
+}
+
+bool isReport(const std::string& glance) {
+  return hasAny(glance, {"<title>clprove", "<testsuites name=\"clprove\"", "sarif-2.1.0"}) ||
+         glance.starts_with("{\n  \"schema\": ");
+}
+
+void requireNoInput(const std::string& path, const Format& format) {
+  const std::string glance = glanceAt(path);
+  const bool isProgram = glance.starts_with(
+                             "\x7f"
+                             "ELF") ||
+                         glance.starts_with("#!");
+  if (!isReport(glance) &&
+      (isProgram ||
+       hasAny(glance, {"\"clprove-counterexample\"", "\"clprove-run\"", "kernel void"}) ||
+       (!glance.empty() && path.ends_with(".cex.json"))))
+    throw Error(std::string(format.flag) + " would replace '" + path + "', which is no report");
 }
 
 void writeTo(const std::string& path, const std::string& text) {
@@ -82,9 +121,18 @@ void prepare(const Outputs& outputs) {
       if (other != &format)
         throw Error(std::string(other->flag) + " and " + format.flag + " cannot both write to " +
                     (path == "-" ? "standard output" : path));
+      requireNoInput(path, format);
       if (path != "-") requireWritable(path);
     }
   }
+}
+
+Outputs sparingOtherFiles(Outputs outputs) {
+  for (const Format& format : kFormats) {
+    const std::string glance = glanceAt(outputs.*format.path);
+    if (!glance.empty() && !isReport(glance)) (outputs.*format.path).clear();
+  }
+  return outputs;
 }
 
 std::vector<std::string> write(const Outputs& outputs, std::span<const plan::Result> results) {
@@ -129,9 +177,8 @@ std::vector<std::string> write(const Outputs& outputs, std::span<const plan::Res
 }
 
 plan::Verdict overallVerdict(std::span<const plan::Result> results) {
-  plan::Verdict worst = results.empty() ? plan::Verdict::Error : plan::Verdict::Proved;
-  for (const plan::Result& result : results) worst = std::max(worst, result.verdict);
-  return worst;
+  return results.empty() ? plan::Verdict::Error
+                         : std::ranges::max_element(results, {}, &plan::Result::verdict)->verdict;
 }
 
 }  // namespace clprove::report

@@ -19,8 +19,12 @@ struct Outputs {
   [[nodiscard]] bool usesStandardOutput() const;
 };
 
-/// Makes the directory, and throws the Error that `write` would for a path.
+/// Makes the directory, and throws the Error that `write` would for a path. Also refuses to replace
+/// a program, a counterexample or a run file: their names follow a flag whose value was forgotten.
 void prepare(const Outputs& outputs);
+
+/// Drops the paths at which there is a file that is neither empty nor a report.
+Outputs sparingOtherFiles(Outputs outputs);
 
 /// Writes each file atomically, and returns the paths of the counterexamples. If one file fails,
 /// the others are still written before its Error is thrown.

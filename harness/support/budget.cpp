@@ -81,6 +81,7 @@ void Budget::progress(const std::string& text) const {
 }
 
 void Budget::burn(std::uint64_t work) const {
+  if (stepsAreFree_ && fuelLeft() != 0) fuelEnd_ += 2 * work;
   spend(work);
   check();
   if (fuelLeft() == 0) throw GaveUp(GaveUp::Reason::Limit, "a method used up its turn");
@@ -114,8 +115,12 @@ GaveUp Budget::outOfMemory() const {
                  "--max-memory");
 }
 
-Fuel::Fuel(const Budget& budget, std::uint64_t work)
-    : budget_(budget), start_(budget.work_), outerEnd_(budget.fuelEnd_) {
+Fuel::Fuel(const Budget& budget, std::uint64_t work, bool stepsAreFree)
+    : budget_(budget),
+      start_(budget.work_),
+      outerEnd_(budget.fuelEnd_),
+      outerStepsAreFree_(budget.stepsAreFree_) {
+  budget.stepsAreFree_ = stepsAreFree && outerEnd_ >= Budget::kUnlimited;
   budget.fuelEnd_ = std::min(outerEnd_, start_ + std::min(work, Budget::kUnlimited));
 }
 

@@ -51,8 +51,6 @@ class Budget {
 
   /// Of each Activity so far, in the order of their first calls.
   [[nodiscard]] const std::vector<Usage>& usage() const { return usage_; }
-  /// Adds what another process has done for this check.
-  void addUsage(const Usage& more) const { addUp(usage_, more); }
 
   /// Says what the check is doing; passed to `onProgress` a few times a second at most.
   void progress(const std::string& text) const;
@@ -74,6 +72,7 @@ class Budget {
   mutable Clock::time_point lastProgress_;
   mutable std::uint64_t work_ = 0;
   mutable std::uint64_t fuelEnd_ = kUnlimited;
+  mutable bool stepsAreFree_ = false;
   mutable std::vector<Usage> usage_;
   /// By row: its Activities that have not ended, since a tactic may call itself.
   mutable std::vector<unsigned> open_;
@@ -82,8 +81,12 @@ class Budget {
 /// While it lives, the budget allows only so much more work. It cannot widen an outer Fuel.
 class Fuel {
  public:
-  Fuel(const Budget& budget, std::uint64_t work);
-  ~Fuel() { budget_.fuelEnd_ = outerEnd_; }
+  /// With `stepsAreFree`, what is burnt takes no fuel and earns as much for the solver.
+  Fuel(const Budget& budget, std::uint64_t work, bool stepsAreFree = false);
+  ~Fuel() {
+    budget_.fuelEnd_ = outerEnd_;
+    budget_.stepsAreFree_ = outerStepsAreFree_;
+  }
   Fuel(const Fuel&) = delete;
   Fuel& operator=(const Fuel&) = delete;
 
@@ -95,6 +98,7 @@ class Fuel {
   const Budget& budget_;
   std::uint64_t start_;
   std::uint64_t outerEnd_;
+  bool outerStepsAreFree_;
 };
 
 /// One call of a phase, method or tactic. While it lives, time and work are booked to that name.

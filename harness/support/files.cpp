@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -139,14 +140,15 @@ bool isSameFile(const std::string& first, const std::string& second) {
   return fs::equivalent(first, second, ignored);
 }
 
-std::vector<std::string> findFiles(const std::string& folder, std::string_view suffix) {
+std::vector<std::string> findFiles(const std::string& folder,
+                                   const std::function<bool(std::string_view)>& isWanted) {
   std::vector<std::string> paths;
   try {
     for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
       const std::string name = entry->path().filename();
       if (name.starts_with('.')) {
         entry.disable_recursion_pending();
-      } else if (name.ends_with(suffix) && !isDirectory(entry->path())) {
+      } else if (isWanted(name) && !isDirectory(entry->path())) {
         paths.push_back(entry->path());
       }
     }
@@ -156,6 +158,13 @@ std::vector<std::string> findFiles(const std::string& folder, std::string_view s
   std::sort(paths.begin(), paths.end());
   return paths;
 }
+
+bool isKernelFile(std::string_view name) {
+  const std::string suffix = fs::path(name).extension();
+  return ::strcasecmp(suffix.c_str(), ".cl") == 0 || ::strcasecmp(suffix.c_str(), ".ocl") == 0;
+}
+
+std::string normalPath(const std::string& path) { return fs::absolute(path).lexically_normal(); }
 
 std::string parentPath(const std::string& path) { return fs::path(path).parent_path(); }
 

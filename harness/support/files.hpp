@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,13 +26,21 @@ void makeDirectories(const std::string& path);
 [[nodiscard]] bool isDirectory(const std::string& path);
 [[nodiscard]] bool isSameFile(const std::string& first, const std::string& second);
 
-/// The paths of the files in and below `folder` whose names end in `suffix`, sorted. Hidden files
-/// and folders are left out. Throws Error.
-std::vector<std::string> findFiles(const std::string& folder, std::string_view suffix);
+/// The paths of the files in and below `folder` whose names are wanted, sorted. Hidden files and
+/// folders are left out. Throws Error.
+std::vector<std::string> findFiles(const std::string& folder,
+                                   const std::function<bool(std::string_view)>& isWanted);
+inline std::vector<std::string> findFiles(const std::string& folder, std::string_view suffix) {
+  return findFiles(folder, [=](std::string_view name) { return name.ends_with(suffix); });
+}
+/// Whether the name ends in .cl or .ocl, in any case.
+bool isKernelFile(std::string_view name);
 
 /// `path` without its last component; empty if it has only one.
 std::string parentPath(const std::string& path);
 std::string fileName(const std::string& path);
+/// Absolute, and with `.` and `..` taken by their spelling.
+std::string normalPath(const std::string& path);
 /// `path` as seen from `folder`: itself, if it is absolute or `folder` is empty.
 std::string joinPath(const std::string& folder, const std::string& path);
 

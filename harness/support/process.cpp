@@ -49,14 +49,21 @@ Descriptor inputFile(const std::string& contents) {
   return file;
 }
 
-/// Reads until both pipes end or the time is spent.
-void drain(Pipe& output, Pipe& errors, const Budget& budget, Completion& completion) {
+/// Reads until both pipes end or the time or the child's memory is spent.
+void drain(int child, Pipe& output, Pipe& errors, const Budget& budget, Completion& completion) {
+  constexpr double kWatchSeconds = 0.02;
   const std::array sources{&output.reader, &errors.reader};
   const std::array sinks{&completion.output, &completion.errors};
   while ((output.reader.isOpen() || errors.reader.isOpen()) && budget.secondsLeft() > 0) {
     std::array<pollfd, 2> waits{
         {{output.reader.number(), POLLIN, 0}, {errors.reader.number(), POLLIN, 0}}};
-    ::poll(waits.data(), waits.size(), static_cast<int>(budget.secondsLeft() * 1000) + 1);
+    const bool isWatched = budget.memoryMib() != 0;
+    const double seconds = isWatched ? kWatchSeconds : budget.secondsLeft();
+    if (::poll(waits.data(), waits.size(), static_cast<int>(seconds * 1000) + 1) == 0 &&
+        isWatched && residentMib(child) > budget.memoryMib()) {
+      completion.outgrewMemory = true;
+      ::kill(-child, SIGKILL);
+    }
     for (std::size_t index = 0; index < waits.size(); ++index) {
       if (waits[index].revents != 0 && sources[index]->readSome(*sinks[index]) <= 0) {
         sources[index]->close();
@@ -123,8 +130,8 @@ Completion runProcess(const Command& command) {
   startFailure.reader.readSome(cause);
 
   Completion completion;
-  const Budget budget(command.timeoutSeconds);
-  drain(output, errors, budget, completion);
+  const Budget budget(command.timeoutSeconds, command.maxMemoryMib);
+  drain(child, output, errors, budget, completion);
   completion.timedOut = command.timeoutSeconds > 0 && !endsInTime(child, budget);
   if (budget.secondsLeft() == 0) ::kill(family, SIGKILL);
   int status = 0;

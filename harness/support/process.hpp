@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,12 +13,14 @@ struct Command {
   std::string directory;                 ///< Empty for ours.
   double timeoutSeconds = 0;             ///< Zero for none.
   bool inheritStreams = false;           ///< Share our three streams instead of capturing.
+  std::uint64_t maxMemoryMib = 0;        ///< Zero for no limit. Only with captured streams.
 };
 
 struct Completion {
   int exitCode = 0;  ///< Meaningful when `signal` is 0.
   int signal = 0;
   bool timedOut = false;
+  bool outgrewMemory = false;
   std::string output;
   std::string errors;
   [[nodiscard]] bool succeeded() const { return exitCode == 0 && signal == 0 && !timedOut; }

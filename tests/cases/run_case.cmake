@@ -36,6 +36,10 @@ if(NOT status STREQUAL expected_status)
   message(FATAL_ERROR "the verdict is ${verdict}, but the exit status is ${status}")
 endif()
 
+if(report MATCHES "the cross-check found this")
+  message(FATAL_ERROR "a method proved what the cross-check refutes")
+endif()
+
 set(outcomes ${verdict})
 indices_of(results "${report}" results)
 foreach(result ${results})

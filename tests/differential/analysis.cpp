@@ -39,10 +39,16 @@ plan::Plan makePlan(const Launch& launch, const AnalysisOptions& options) {
 Analysis::Analysis(driver::Compiler& compiler, const Launch& launch, const AnalysisOptions& options)
     : buffers_(launch.buffers), plan_(makePlan(launch, options)) {
   const auto code = compiler.code(plan_);
-  const plan::Settings settings;
+  const plan::Settings settings{.disabled = {"cross-check"}};
   const Budget budget(options.seconds);
-  result_ = prove::prove({plan_, code, settings, budget},
-                         [&](const plan::Evidence& evidence) { cases_.push_back(evidence); });
+  const prove::Task task{plan_, code, settings, budget};
+  prove::Verifier verifier(task);
+  result_ = verifier.decide();
+  if (result_.verdict != plan::Verdict::Proved) return;
+  verifier.collectEvidence([&](const plan::Evidence& evidence) {
+    cases_.push_back(evidence);
+    return true;
+  });
 }
 
 std::vector<plan::Finding> Analysis::faults() const {

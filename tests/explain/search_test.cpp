@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "prove/explain/reduce.hpp"
-#include "prove/explain/switches.hpp"
+#include "prove/refute/explain/reduce.hpp"
+#include "prove/refute/explain/switches.hpp"
 
 using namespace clprove;
 

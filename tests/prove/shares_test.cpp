@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "plan/json/forms.hpp"
-#include "prove/attempt.hpp"
-#include "prove/cases.hpp"
 #include "prove/checks.hpp"
+#include "prove/ledger/cases.hpp"
+#include "prove/methods/attempt.hpp"
 
 namespace clprove::testing {
 namespace {

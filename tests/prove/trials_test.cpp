@@ -1,4 +1,4 @@
-#include "prove/trials.hpp"
+#include "prove/refute/trials.hpp"
 
 #include <doctest/doctest.h>
 

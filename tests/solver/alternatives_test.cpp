@@ -1,8 +1,8 @@
-#include "solver/alternatives.hpp"
+#include "solver/tactics/choice/guarded_values.hpp"
 
 #include "random_terms.hpp"
-#include "solver/logic.hpp"
-#include "solver/plain.hpp"
+#include "solver/core/logic.hpp"
+#include "solver/smt/plain.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::solver {
@@ -12,7 +12,7 @@ constexpr std::uint64_t kSteps = 4'000'000;
 
 bool excludes(Bench& bench, Term condition, Term given = term::kTrue, View view = View::Ieee) {
   term::Intervals intervals(bench.store);
-  return Alternatives(bench.store, intervals, bench.budget, view)
+  return GuardedValues(bench.store, intervals, bench.budget, view)
              .exclude({&condition, 1}, given, kSteps) == 1;
 }
 

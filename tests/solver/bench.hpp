@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "solver/question.hpp"
+#include "solver/core/question.hpp"
 #include "solver/solver.hpp"
 #include "term/float_bits.hpp"
 

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "random_terms.hpp"
-#include "solver/logic.hpp"
+#include "solver/core/logic.hpp"
 #include "solver/smt/session.hpp"
 #include "term/evaluate.hpp"
 #include "term/traverse.hpp"

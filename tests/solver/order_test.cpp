@@ -1,10 +1,10 @@
 #include <cmath>
 
 #include "random_terms.hpp"
-#include "solver/logic.hpp"
-#include "solver/orderings.hpp"
-#include "solver/plain.hpp"
-#include "solver/threshold.hpp"
+#include "solver/core/logic.hpp"
+#include "solver/smt/plain.hpp"
+#include "solver/tactics/order/orderings.hpp"
+#include "solver/tactics/order/zero_one.hpp"
 
 namespace clprove::solver {
 namespace {
@@ -173,7 +173,7 @@ TEST_CASE_FIXTURE(Ordering, "no threshold rules out a random condition that can 
     if (holds(store, {condition}, View::Real, input)) condition = store.negate(condition);
     if (plain.check(store, condition, View::Real).status != Status::Sat) continue;
     const auto abstraction =
-        abstractByThreshold(store, intervals, {&condition, 1}, term::kTrue, View::Real);
+        abstractToZeroOne(store, intervals, {&condition, 1}, term::kTrue, View::Real);
     for (const Term variant : abstraction.variants) {
       ++variants;
       CHECK(plain.check(*abstraction.store, variant, View::Ieee).status == Status::Sat);

@@ -1,8 +1,8 @@
-#include "solver/positions.hpp"
+#include "solver/tactics/choice/mtbdd_equality.hpp"
 
 #include "random_terms.hpp"
-#include "solver/logic.hpp"
-#include "solver/plain.hpp"
+#include "solver/core/logic.hpp"
+#include "solver/smt/plain.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::solver {

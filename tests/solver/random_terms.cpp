@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "solver/logic.hpp"
+#include "solver/core/logic.hpp"
 
 namespace clprove::solver {
 

@@ -1,7 +1,7 @@
 #include "random_terms.hpp"
-#include "solver/coefficients.hpp"
-#include "solver/plain.hpp"
-#include "solver/sweep.hpp"
+#include "solver/smt/plain.hpp"
+#include "solver/tactics/algebra/coefficients.hpp"
+#include "solver/tactics/algebra/sweeping.hpp"
 
 namespace clprove::solver {
 

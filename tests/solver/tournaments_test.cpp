@@ -1,11 +1,11 @@
-#include "solver/tournaments.hpp"
+#include "solver/tactics/order/argmin.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "random_terms.hpp"
-#include "solver/choices.hpp"
-#include "solver/logic.hpp"
+#include "solver/core/logic.hpp"
+#include "solver/tactics/choice/ite_lifting.hpp"
 #include "term/evaluate.hpp"
 
 namespace clprove::solver {
@@ -91,7 +91,7 @@ TEST_CASE("a replayed tournament has the same winner") {
     const Term probe = contest.any(kI32);
     const Term condition = contest.unequal(contest.byChance(random, all), probe);
     term::Intervals intervals(contest.store);
-    const Term ordered = orderTournaments(contest.store, intervals, {&condition, 1}, View::Real)[0];
+    const Term ordered = normalizeArgmins(contest.store, intervals, {&condition, 1}, View::Real)[0];
     changed += ordered != condition ? 1 : 0;
     for (unsigned trial = 0; trial < 100; ++trial) {
       term::Evaluator value(contest.store, [&](term::SymbolId symbol, std::uint64_t) {

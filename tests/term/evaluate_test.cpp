@@ -7,7 +7,7 @@
 #include <cmath>
 #include <random>
 
-#include "solver/plain.hpp"
+#include "solver/smt/plain.hpp"
 #include "term/function.hpp"
 #include "terms.hpp"
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <string_view>
 
-#include "solver/plain.hpp"
+#include "solver/smt/plain.hpp"
 #include "term/rewrite/rule.hpp"
 #include "term/traverse.hpp"
 #include "terms.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,5 +15,8 @@ struct CheckLine {
 
 /// The check comments that start a line. One that ends in a backslash goes on in the next comment.
 std::vector<CheckLine> findCheckLines(std::string_view source);
+
+/// The names in `// unchecked: NAME, NAME` comments.
+std::set<std::string> findUncheckedKernels(std::string_view source);
 
 }  // namespace clprove::cli

@@ -9,6 +9,7 @@
 #include "cli/check/check_lines.hpp"
 #include "cli/check/planning.hpp"
 #include "cli/session.hpp"
+#include "driver/failure.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -28,7 +29,7 @@ class JobList {
 
   void addOperand(const std::string& path) {
     if (!isDirectory(path)) return addFile(path, false);
-    const std::vector<std::string> files = findFiles(path, ".cl");
+    const std::vector<std::string> files = findFiles(path, isKernelFile);
     if (files.empty()) addFailure(path, fmt::format("the folder '{}' has no .cl file", path));
     for (const std::string& file : files) addFile(file, true);
   }
@@ -63,7 +64,7 @@ class JobList {
       return addCheck(path, text, {given_}, severalFiles_);
     }
     const std::vector<CheckLine> lines = findCheckLines(*text);
-    if (lines.empty()) return addUnchecked(path, *text, isInFolder);
+    if (lines.empty()) return addUnchecked(path, text, isInFolder);
 
     std::vector<Check> checks;
     for (const CheckLine& line : lines) {
@@ -78,25 +79,52 @@ class JobList {
         return other.flags.request.kernel == check.flags.request.kernel;
       });
       addCheck(path, text, check, severalFiles_ || namesakes > 1);
+      if (given_.request.kernel.empty() && checks.size() == lines.size())
+        jobs_.back().findUnchecked = uncheckedIn(path, text, check, checks);
     }
   }
 
-  /// A file with no launch is an error, unless it is one of a folder's and has only helpers.
-  void addUnchecked(const std::string& path, const std::string& text, bool isInFolder) {
-    const Program program{.path = path, .text = text, .options = given_.request.buildOptions};
-    std::string message = fmt::format(
-        "'{}' has no '// check:' line, so the launch must be given: add --global SIZE", path);
-    try {
-      if (frontend::Module(program).kernels().empty()) {
-        if (isInFolder) return;
-        message = fmt::format("'{}' defines no kernel", path);
+  /// A kernel that no line names must not pass along with the others.
+  static std::function<std::vector<plan::Result>(driver::Compiler&)> uncheckedIn(
+      const std::string& path, const std::shared_ptr<const std::string>& text, const Check& check,
+      const std::vector<Check>& all) {
+    std::set<std::string> named = findUncheckedKernels(*text);
+    for (const Check& one : all)
+      named.insert({one.flags.request.kernel, one.flags.request.reference});
+    return [=, options = check.flags.request.buildOptions](driver::Compiler& compiler) {
+      const frontend::Module& module =
+          compiler.compile({.path = path, .text = *text, .options = options});
+      std::vector<plan::Result> results;
+      const std::vector<std::string> kernels = module.kernels();
+      for (const std::string& kernel : kernels) {
+        if (kernels.size() == 1 || named.contains(kernel) || !module.isOwn(kernel)) continue;
+        results.push_back(driver::errorResult(
+            fmt::format("{} ({})", kernel, path),
+            fmt::format("kernel '{0}' of '{1}' has no '// check:' line; give it one, or leave it "
+                        "out with '// unchecked: {0}'",
+                        kernel, path)));
       }
-    } catch (const BuildError&) {
-      // The missing launch is the first thing to mend, and its flags may mend this too.
-    } catch (const Error& error) {
-      message = error.what();
-    }
-    addFailure(path, message);
+      return results;
+    };
+  }
+
+  /// A file with no launch is an error, unless it is one of a folder's and has only helpers.
+  void addUnchecked(const std::string& path, const std::shared_ptr<const std::string>& text,
+                    bool isInFolder) {
+    const auto refuse =
+        [=, options = given_.request.buildOptions](driver::Compiler& compiler) -> plan::Plan {
+      try {
+        if (compiler.compile({.path = path, .text = *text, .options = options}).kernels().empty()) {
+          if (isInFolder) throw driver::NothingToCheck{};
+          throw Error(fmt::format("'{}' defines no kernel", path));
+        }
+      } catch (const BuildError&) {
+        // The missing launch is the first thing to mend, and its flags may mend this too.
+      }
+      throw Error(fmt::format(
+          "'{}' has no '// check:' line, so the launch must be given: add --global SIZE", path));
+    };
+    jobs_.push_back({path, refuse, given_.settings});
   }
 
   /// Nothing if --kernel asks for another kernel than the line's.

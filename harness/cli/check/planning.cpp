@@ -46,7 +46,7 @@ plan::Geometry requestedGeometry(const Request& request) {
 
 /// A reference kernel is launched like the kernel, as far as the flags and its own needs allow.
 plan::Geometry referenceGeometry(const Request& request, const ir::Function& reference,
-                                 const Program& program, plan::Geometry geometry) {
+                                 plan::Geometry geometry) {
   if (!reference.isKernel) return {.local = plan::Extent{1, 1, 1}};
   if (reference.requiredLocalSize) geometry.local.reset();
   if (const std::optional<Sizes>& global = request.referenceGlobal) {
@@ -64,7 +64,7 @@ plan::Geometry referenceGeometry(const Request& request, const ir::Function& ref
     geometry.local = local->extent;
   }
   try {
-    return driver::checkedGeometry(geometry, reference, program);
+    return driver::checkedGeometry(geometry, reference);
   } catch (const Error& error) {
     throw Error(fmt::format("--against: {}", error.what()));
   }
@@ -76,8 +76,7 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
                     driver::Compiler& compiler) {
   const Program source{.path = path, .text = text, .options = request.buildOptions};
   const ir::Function& kernel = compiler.kernel(source, request.kernel);
-  const plan::Geometry geometry =
-      driver::checkedGeometry(requestedGeometry(request), kernel, source);
+  const plan::Geometry geometry = driver::checkedGeometry(requestedGeometry(request), kernel);
 
   plan::Plan plan{.name = kernel.name, .programs = {source}};
   plan.assumptions.push_back({.text = driver::describeLaunch(geometry)});
@@ -109,7 +108,7 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
   launch(Role::Kernel, 0, kernel, geometry);
   if (reference != nullptr) {
     launch(Role::Reference, plan.programs.size() - 1, *reference,
-           referenceGeometry(request, *reference, plan.programs.back(), geometry));
+           referenceGeometry(request, *reference, geometry));
   }
   for (const Condition& condition : conditions) {
     const ir::Function& code = compiler.compile(plan.programs[0]).function(condition.function);

@@ -9,6 +9,7 @@
 #include "model/jobs.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/utf8.hpp"
 
 namespace clprove::cli {
 namespace {
@@ -51,6 +52,7 @@ class ModelsCommand {
 
   int run(std::vector<std::string> selectors) {
     const std::vector<model::Definition> models = model::catalog();
+    const bool takesAll = selectors.empty() && !faulty_;
     if (selectors.empty()) {
       for (const model::Definition& model : models) {
         if (model.finding.empty() != faulty_) selectors.push_back(model.name);
@@ -83,6 +85,11 @@ class ModelsCommand {
       }
     }
     if (faulty_) session_.pipeline.device.reset();
+    if (takesAll && session_.pipeline.shard.index == 1) {
+      for (const std::string& kernel :
+           model::kernelsWithoutModel(kernelFolders(), model::launchedKernels(models)))
+        std::fputs(("warning: " + printable(kernel) + " has no model\n").c_str(), stderr);
+    }
     session_.prove(jobs);
     const int exitCode = session_.finish();
     if (!faulty_) return exitCode;

@@ -95,10 +95,9 @@ int checkFiles(Invocation invocation) {
   fmt::print("{}: {} matched, {} mismatched, {} skipped, {} failed\n", outcomes[0].check.device,
              count(Status::Matched), count(Status::Mismatched), count(Status::Skipped),
              count(Status::Failed));
-  return plan::exitCode(count(Status::Failed) > 0       ? plan::Verdict::Error
-                        : count(Status::Mismatched) > 0 ? plan::Verdict::Refuted
-                        : count(Status::Skipped) > 0    ? plan::Verdict::Unknown
-                                                        : plan::Verdict::Proved);
+  if (count(Status::Failed) > 0) return plan::exitCode(plan::Verdict::Error);
+  if (count(Status::Mismatched) > 0) return plan::exitCode(plan::Verdict::Refuted);
+  return count(Status::Skipped) > 0 ? plan::exitCode(plan::Verdict::Unknown) : 0;
 }
 
 int run(const std::vector<std::string>& words) {

@@ -92,7 +92,7 @@ plan::Plan planOrThrow(const capture::Launch& launch, const Program& program, Co
   plan::Plan plan{.programs = {program}};
   plan::Launch planned{.function = launch.kernel};
   try {
-    planned.geometry = checkedGeometry(launch.geometry, kernel, program);
+    planned.geometry = checkedGeometry(launch.geometry, kernel);
   } catch (const Error& error) {
     throw GaveUp(GaveUp::Reason::Limit, error.what());
   }

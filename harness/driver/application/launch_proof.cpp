@@ -53,20 +53,21 @@ void completeWitnesses(const plan::Plan& pinned, plan::Result& result) {
 /// need only fit one.
 device::Outcome compareRun(const prove::Task& task, const Recorded& recorded,
                            const capture::Contents& contents) {
-  struct Fits {};
   const device::PastRun run{recorded.device, load(recorded.journal, contents.before),
                             load(recorded.journal, contents.after)};
   const plan::Plan plan = withContents(task.plan, run.before);
   std::optional<device::Outcome> best;
+  const prove::Task pinned{plan, task.code, task.settings, task.budget};
+  prove::Verifier verifier(pinned);
   try {
-    const plan::Result result =
-        prove::prove({plan, task.code, task.settings, task.budget}, [&](const auto& evidence) {
-          best = device::comparePastRun(plan, evidence, run);
-          if (best && best->check.status != Status::Mismatched) throw Fits{};
-        });
-    if (result.verdict != plan::Verdict::Proved) best.reset();
-  } catch (const Fits&) {
-    return *best;
+    if (verifier.decide().verdict == plan::Verdict::Proved) {
+      verifier.collectEvidence([&](const plan::Evidence& evidence) {
+        best = device::comparePastRun(plan, evidence, run);
+        return !best || best->check.status == Status::Mismatched;
+      });
+    }
+  } catch (const GaveUp&) {
+    best.reset();
   }
   return best.value_or(device::Outcome{{Status::Skipped, recorded.device, 0,
                                         "the kernel could not be followed on the captured input"}});

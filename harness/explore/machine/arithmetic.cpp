@@ -45,8 +45,7 @@ Term divide(Launch& launch, WorkItem& item, Op op, Term a, Term b) {
     return launch.faultAt(item.id, item.pc, "integer division by zero", "divides by zero here");
   });
   if (!context.waives(key) && !(context.isReplay() && context.mayHold(isZero))) return result;
-  context.hasGuessed = true;
-  return terms.ite(isZero, launch.arbitrary(item, type), result);
+  return terms.ite(isZero, launch.spoiled(item, type), result);
 }
 
 void checkOverflow(Launch& launch, const WorkItem& item, Op op, Term a, Term b) {

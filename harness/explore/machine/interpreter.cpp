@@ -21,15 +21,6 @@ constexpr unsigned kProbesAfterFault = 16;
 /// A probe waits this many backward jumps for its own to come round again.
 constexpr unsigned kProbeTrips = 16;
 
-/// Whether some input is known to meet a fault that is not tolerated.
-bool hasPossibleFault(Context& context) {
-  return std::any_of(context.obligations.begin(), context.obligations.end(),
-                     [&](const auto& entry) {
-                       return !context.tolerates(entry.first) && context.isSettled(entry.first) &&
-                              entry.second.status == Obligation::Status::Sat;
-                     });
-}
-
 }  // namespace
 
 Interpreter::Interpreter(Launch& launch, Grain grain)
@@ -105,6 +96,19 @@ Value Interpreter::evaluate(WorkItem& item) {
       return {0, terms.input(*symbol, launch_.freshIndex(item))};
     }
     case Opcode::Arbitrary: return {0, launch_.arbitrary(item, instruction.type)};
+    case Opcode::DeviceConstant: {
+      const std::string& name = launch_.code.function.messages[instruction.immediate];
+      const std::optional<Term> chosen = context_.choice(name, instruction.type, 0);
+      return chosen ? context_.value(*chosen) : Value{};
+    }
+    case Opcode::Subscripted: {
+      const Term isOutside = context_.term(operand(item, 1), term::kBool);
+      if (isOutside == term::kFalse ||
+          !context_.waives(launch_.key(plan::Kind::OutOfBounds, item.pc)))
+        return operand(item, 0);
+      return context_.value(terms.ite(isOutside, launch_.spoiled(item, instruction.type),
+                                      context_.term(operand(item, 0), instruction.type)));
+    }
     case Opcode::Id: return query(item);
     case Opcode::AddressOf: return addresses_.addressOf(item, pointer(item, 0));
     case Opcode::ObjectOf: return addresses_.pointerFrom(item, operand(item, 0)).object;
@@ -115,7 +119,7 @@ Value Interpreter::evaluate(WorkItem& item) {
   }
 }
 
-/// Assume, Assert, Ensure and Unsupported.
+/// Assume, Assert, Require, Ensure and Unsupported.
 void Interpreter::state(WorkItem& item) {
   term::Store& terms = context_.terms;
   const ir::Instruction& instruction = launch_.code.at(item.pc);
@@ -135,6 +139,11 @@ void Interpreter::state(WorkItem& item) {
     const Term condition =
         item.guard == kTrue ? context_.term(operand(item, 0), term::kBool) : terms.negate(fails);
     launch_.ensured->push_back({condition, site});
+  } else if (instruction.opcode == Opcode::Require) {
+    context_.fault(launch_.key(plan::Kind::UndefinedBehavior, item.pc), fails, [&] {
+      const std::string& rule = launch_.code.function.messages[instruction.immediate];
+      return launch_.faultAt(item.id, item.pc, "undefined behaviour: " + rule, "calls it here");
+    });
   } else {
     context_.fault(launch_.key(plan::Kind::Assertion, item.pc), fails, [&] {
       return launch_.faultAt(item.id, item.pc, "assertion failed", "finds it false");
@@ -196,7 +205,8 @@ bool Interpreter::isStuck(const WorkItem& item) {
   if (isNew) {
     probesAfterFault_ += context_.isDoomed() ? 1 : 0;
     // Trips under a guard make terms, and cost far more.
-    if (item.guard != kTrue && hasPossibleFault(context_)) probesAfterFault_ += kProbesAfterFault;
+    if (item.guard != kTrue && context_.obligations.reviewForCandidate())
+      probesAfterFault_ += kProbesAfterFault;
     probe_ = std::move(now);
     return false;
   }
@@ -268,6 +278,7 @@ void Interpreter::execute(WorkItem& item) {
     case Opcode::Wait: item.stop = Stop::Convergent; return;
     case Opcode::Assume:
     case Opcode::Assert:
+    case Opcode::Require:
     case Opcode::Ensure:
     case Opcode::Unsupported: return state(item);
     case Opcode::Jump:

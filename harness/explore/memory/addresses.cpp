@@ -1,5 +1,8 @@
 #include "explore/memory/addresses.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <bit>
 
 namespace clprove::explore {
@@ -13,8 +16,33 @@ namespace {
 
 /// Choices among pointers nest no deeper than this in a table that memory holds.
 constexpr unsigned kDeepestPointer = 512;
+/// No object reaches the end of the address space.
+constexpr std::uint64_t kAddressMask = (std::uint64_t{1} << 62) - 1;
+
+/// Where an object is if its choice is 0: further from the others than the largest buffer.
+std::uint64_t nominalAddress(std::uint64_t object) { return (object + 1) << 41; }
+
+std::string choiceOfAddress(const ir::Object& object, std::uint32_t launch) {
+  const SourceLocation& where = object.variable.declared;
+  const std::string place =
+      object.parameter ? "" : fmt::format(" at {}:{}", where.line, where.column);
+  return fmt::format("the address of {}{} in launch {}", object.variable.name, place, launch + 1);
+}
 
 }  // namespace
+
+std::map<std::string, std::uint64_t> descendingAddresses(const ir::Function& function,
+                                                         std::uint32_t launch) {
+  std::map<std::string, std::uint64_t> choices;
+  if (std::ranges::count(function.code, ir::Opcode::AddressOf, &ir::Instruction::opcode) == 0)
+    return choices;
+  const std::size_t count = function.objects.size();
+  for (std::size_t object = 1; object < count; ++object) {
+    choices[choiceOfAddress(function.objects[object], launch)] =
+        nominalAddress(count - object) - nominalAddress(object);
+  }
+  return choices;
+}
 
 /// The lowest object that is the same memory.
 std::uint32_t Addresses::representative(std::uint32_t object) const {
@@ -37,19 +65,47 @@ Term Addresses::baseOf(const WorkItem& item, std::uint32_t object) {
   const std::uint64_t owner = binding.space == ir::Space::Private ? item.id
                               : binding.space == ir::Space::Local ? launch_.grid.groupOf(item.id)
                                                                   : 0;
-  // Nominal addresses are far apart, so that a replay tells objects from each other.
-  const std::uint64_t lowest = (std::uint64_t{object} + 1) << 32;
-  const term::SymbolId symbol = context_.session.symbol(
-      {"&" + binding.object->variable.name + "@" + std::to_string(launch_.index),
-       {kI64},
-       term::Symbol::Role::Choice,
-       true,
-       term::Symbol::Range{lowest, lowest + (1U << 30)}});
   term::Store& terms = context_.terms;
-  const Term aligned = terms.binary(Op::Shl, terms.input(symbol, owner),
-                                    context_.number(std::countr_one(binding.alignmentMask)));
-  objects_[aligned] = object;
-  return aligned;
+  const std::string name = choiceOfAddress(*binding.object, launch_.index);
+  // A replay needs an unknown too, to recognise the address when it comes back.
+  const Term unknown = context_.isReplay()
+                           ? terms.input(context_.session.namedChoice(name, kI64), owner)
+                           : *context_.choice(name, kI64, owner);
+  const Term given = context_.isReplay()
+                         ? context_.choice(name, kI64, owner).value_or(context_.number(0))
+                         : context_.number(0);
+  const unsigned shift = std::countr_one(binding.alignmentMask);
+  const Term moved = terms.binary(
+      Op::Add, unknown, terms.binary(Op::Add, given, context_.number(nominalAddress(object))));
+  const Term steps =
+      terms.binary(Op::LShr, terms.binary(Op::And, moved, context_.number(kAddressMask)),
+                   context_.number(shift));
+  const Term base = terms.binary(Op::Shl, terms.binary(Op::UMax, steps, context_.number(1)),
+                                 context_.number(shift));
+  objects_[base] = object;
+  if (binding.isShared() && !context_.isReplay()) keepApart(object, owner, base);
+  return base;
+}
+
+/// Objects in one memory do not overlap. Nothing else is known of their order or their distance.
+void Addresses::keepApart(std::uint32_t object, std::uint64_t owner, Term base) {
+  term::Store& terms = context_.terms;
+  const Binding& mine = launch_.bindings[object];
+  const auto endOf = [&](const Binding& binding, Term start) {
+    const Value size = binding.demand != nullptr ? Value{1} : binding.size;
+    return terms.binary(Op::Add, terms.binary(Op::Add, start, context_.number(binding.start)),
+                        context_.term(size, kI64));
+  };
+  std::map<std::uint32_t, Term>& neighbours = placed_[{mine.space, owner}];
+  // Each path of a search has its own facts.
+  if (!neighbours.emplace(object, base).second && !context_.isSearching) return;
+  for (const auto& [other, theirs] : neighbours) {
+    const Binding& neighbour = launch_.bindings[other];
+    if (neighbour.region == mine.region) continue;
+    const Term apart = terms.either(terms.compare(Op::Ule, endOf(mine, base), theirs),
+                                    terms.compare(Op::Ule, endOf(neighbour, theirs), base));
+    if (context_.decide(term::kTrue, apart) != true) context_.addAxiom(apart);
+  }
 }
 
 Term Addresses::select(const WorkItem& item, Value object, term::Type type,

@@ -27,6 +27,7 @@ class Addresses {
     term::Term offset;
   };
   term::Term baseOf(const WorkItem& item, std::uint32_t object);
+  void keepApart(std::uint32_t object, std::uint64_t owner, term::Term base);
   std::uint32_t representative(std::uint32_t object) const;
   term::Term select(const WorkItem& item, Value object, term::Type type,
                     const std::function<term::Term(std::uint32_t)>& each);
@@ -37,6 +38,13 @@ class Addresses {
   Launch& launch_;
   Context& context_;
   absl::flat_hash_map<term::Term, std::uint32_t> objects_;  ///< By base.
+  /// The bases that have been asked for, by memory and its owner, and then by object.
+  std::map<std::pair<ir::Space, std::uint64_t>, std::map<std::uint32_t, term::Term>> placed_;
 };
+
+/// The choices for a witness in which the objects of a launch lie in the opposite of their usual
+/// order. Empty if the code takes no address.
+std::map<std::string, std::uint64_t> descendingAddresses(const ir::Function& function,
+                                                         std::uint32_t launch);
 
 }  // namespace clprove::explore

@@ -169,7 +169,7 @@ std::optional<Place> Memory::check(WorkItem& item, Binding& binding, Value offse
     context_.fault(key, terms.both(guard, outside),
                    [&] { return describeOutOfBounds(launch_, item, binding, position, verb); });
     if (outside == kTrue) return std::nullopt;
-    if (context_.waives(key)) place.valid = terms.negate(outside);
+    if (context_.waives(key)) place.valid = place.inside = terms.negate(outside);
   }
   // Demand has noted it, and no proof will follow unless the access cannot happen.
   if (offset.isConcrete() && binding.demand != nullptr &&
@@ -214,7 +214,8 @@ Places Memory::locate(WorkItem& item, Pointer pointer, std::uint64_t bytes, unsi
     launch_.requireDefined(item, part, guard, [] { return "is used in an address"; });
     if (context_.isReplay() && !part.isConcrete()) {
       const Term undefined = context_.session.definedness.undefinedWhen(part.term);
-      const bool isGuess = context_.hasGuessed && context_.terms.has(part.term, term::kHasChoice);
+      const bool isGuess =
+          context_.replay.hasGuessed && context_.terms.has(part.term, term::kHasChoice);
       if (isGuess || context_.mayHold(undefined)) return places;
     }
   }

@@ -86,11 +86,22 @@ void Memory::announce(const WorkItem& item, const Place& place, Type type, Use u
   Binding& binding = *place.binding;
   if (!binding.isShared()) return;
   if (context_.observer != nullptr) observe(item, place, type, use, after);
+  if (binding.isRestricted) {
+    launch_.restrictions.record(
+        launch_, {.offset = place.offset,
+                  .item = item.id,
+                  .guard = context_.terms.both(place.guard, place.inside),
+                  .pc = item.pc,
+                  .object = static_cast<std::uint32_t>(&binding - launch_.bindings.data()),
+                  .region = binding.region,
+                  .size = static_cast<std::uint8_t>(type.bytes()),
+                  .use = use});
+  }
   if (binding.isLogged) {
     launch_.races->record({.offset = place.offset,
                            .value = use == kWrite ? after : Value{},
                            .item = item.id,
-                           .guard = context_.terms.both(place.guard, place.valid),
+                           .guard = context_.terms.both(place.guard, place.inside),
                            .pc = item.pc,
                            .object = static_cast<std::uint32_t>(&binding - launch_.bindings.data()),
                            .region = binding.region,
@@ -98,7 +109,8 @@ void Memory::announce(const WorkItem& item, const Place& place, Type type, Use u
                            .event = transfer.event,
                            .size = static_cast<std::uint8_t>(type.bytes()),
                            .use = use,
-                           .isLocal = binding.space == ir::Space::Local});
+                           .isLocal = binding.space == ir::Space::Local,
+                           .isImage = binding.isImage});
   } else if (binding.shadow != nullptr &&
              (!place.offset.isConcrete() ||
               !binding.shadow->touch(place.offset.bits, type.bytes(), Shadow::modeOf(use),
@@ -130,8 +142,7 @@ Value Memory::read(WorkItem& item, const Places& places, std::uint64_t skip, Typ
   // Where a pointer is out of all its objects, what it reads is arbitrary.
   if (places.empty() || (places[0].guard != item.guard && transfer.copy == 0 &&
                          context_.waives(launch_.key(plan::Kind::OutOfBounds, item.pc)))) {
-    context_.hasGuessed = true;
-    result = Value{0, launch_.arbitrary(item, type)};
+    result = context_.value(launch_.spoiled(item, type));
   }
   for (const Place& start : places) {
     const Place place = advanced(start, skip);
@@ -139,8 +150,8 @@ Value Memory::read(WorkItem& item, const Places& places, std::uint64_t skip, Typ
     Value value = place.storage->read(place.offset, type, place.guard);
     if (const Term valid = isRaced && place.binding->isShared() ? term::kFalse : place.valid;
         valid != kTrue) {
-      value = context_.value(
-          terms.ite(valid, context_.term(value, type), launch_.arbitrary(item, type)));
+      value =
+          context_.value(terms.ite(valid, context_.term(value, type), launch_.spoiled(item, type)));
     }
     result = !result ? value
                      : context_.value(terms.ite(place.guard, context_.term(value, type),
@@ -156,9 +167,12 @@ void Memory::write(WorkItem& item, const Places& places, std::uint64_t skip, Typ
     announce(item, place, type, kWrite, value, transfer);
     put(item, place, type, value);
     ++place.binding->plainWrites;
-    if (launch_.precision.arbitrary.contains(item.pc) && place.binding->isShared()) {
-      place.storage->write(place.offset, type, {0, launch_.arbitrary(item, type)}, place.guard);
-    }
+    const bool isRaced = launch_.precision.arbitrary.contains(item.pc) && place.binding->isShared();
+    if (!isRaced && place.valid == place.inside) continue;
+    term::Store& terms = context_.terms;
+    const Term isSpoiled = isRaced ? kTrue : terms.both(place.inside, terms.negate(place.valid));
+    place.storage->write(place.offset, type, context_.value(launch_.spoiled(item, type)),
+                         terms.both(place.guard, isSpoiled));
   }
 }
 

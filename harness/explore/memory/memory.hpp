@@ -20,7 +20,8 @@ struct Place {
   Storage* storage = nullptr;
   Value offset;  ///< In the storage.
   term::Term guard = term::kTrue;
-  term::Term valid = term::kTrue;  ///< False where a waived fault makes the value arbitrary.
+  term::Term valid = term::kTrue;   ///< False where a waived fault makes the value arbitrary.
+  term::Term inside = term::kTrue;  ///< False where it makes the access hit nothing.
 };
 
 /// The places that a pointer may name. They exclude each other; there is none if the access is

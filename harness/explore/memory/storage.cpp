@@ -21,7 +21,7 @@ namespace {
 constexpr std::uint64_t kCheapSpread = 1024;
 /// The most cells that one symbolic access is spelled out over.
 constexpr std::uint64_t kWidestSpread = 1 << 18;
-/// See Context::havocTableReads.
+/// See Approximation::HavocTableReads.
 constexpr std::uint64_t kCellsWorthSpellingOut = 1 << 18;
 constexpr std::uint64_t kFewCells = 16;
 
@@ -144,8 +144,8 @@ Term Storage::anyOf(const std::vector<std::uint64_t>& cells) {
                               ? type.mask()
                               : context().session.intervals.of(value.term).unsignedHigh);
   }
-  context().havocTableReads.wasTaken = true;
-  const Term any = context().arbitrary(type, context().uniqueIndex());
+  context().approximations.take(Approximation::HavocTableReads);
+  const Term any = context().unknowns.fresh(type);
   return terms.bitcast(terms.binary(Op::UMin, any, terms.constant(type, high)), cellType());
 }
 
@@ -169,9 +169,11 @@ Term Storage::chooseCell(Term index, Term guard) {
                  "a symbolic index ranges over more than 262,144 cells of known contents",
                  "bound the index with --arg");
   }
-  context().cellsSpelledOut += listed.size();
-  if (context().havocTableReads.isAllowed && context().cellsSpelledOut > kCellsWorthSpellingOut &&
-      !context().isSearching && listed.size() > kFewCells && listed.size() >= candidates.count &&
+  Approximations& approximations = context().approximations;
+  approximations.cellsSpelledOut += listed.size();
+  if (approximations.allows(Approximation::HavocTableReads) &&
+      approximations.cellsSpelledOut > kCellsWorthSpellingOut && !context().isSearching &&
+      listed.size() > kFewCells && listed.size() >= candidates.count &&
       candidates.count <= kCheapSpread) {
     if (const Term any = anyOf(listed); any != kNone) return any;
   }

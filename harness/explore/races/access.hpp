@@ -41,6 +41,12 @@ struct Access {
   std::uint8_t size = 0;
   Use use;
   bool isLocal = false;
+  bool isImage = false;
+
+  /// The flag that a barrier or a fence needs to order it.
+  [[nodiscard]] std::uint8_t space() const {
+    return isLocal ? ir::kLocalMemory : isImage ? ir::kImageMemory : ir::kGlobalMemory;
+  }
 };
 
 /// Work-items of one group have met.

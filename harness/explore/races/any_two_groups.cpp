@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "explore/memory/address_form.hpp"
+#include "explore/races/conflict.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::explore {
@@ -98,6 +99,25 @@ class Footprint {
   std::map<std::pair<Term, Term>, std::vector<std::pair<std::int64_t, unsigned>>> ranges_;
 };
 
+/// Whether all are plain, aligned writes of this size, so that any two meet whole or not at all.
+bool areWholeWrites(Context& context, const std::vector<const Access*>& accesses, unsigned size) {
+  return std::ranges::all_of(accesses, [&](const Access* access) {
+    return access->use == kWrite && access->size == size && isAligned(context, *access);
+  });
+}
+
+/// That one of the writes puts `value` at `offset`.
+Term stores(Context& context, const std::vector<const Access*>& writes, Term offset, Term value) {
+  term::Store& terms = context.terms;
+  Term result = kFalse;
+  for (const Access* write : writes) {
+    const Term hits = terms.both(write->guard, terms.eq(context.term(write->offset, kI64), offset));
+    const Term is = terms.eq(context.term(write->value, terms.type(value)), value);
+    result = terms.either(result, terms.both(hits, is));
+  }
+  return result;
+}
+
 }  // namespace
 
 std::array<Value, 3> anyGroupId(const Launch& launch) {
@@ -155,11 +175,13 @@ void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
       Footprint footprint;
       Term touches = kNone;
       Term mayTouch = kNone;
+      std::vector<const Access*> accesses;
     };
     std::map<std::pair<std::uint32_t, std::uint8_t>, Class> classes;
     for (const Access& access : log) {
       Class& entry = classes[{access.pc, Shadow::modeOf(access.use)}];
       entry.use = access.use;
+      entry.accesses.push_back(&access);
       entry.footprint.add(context.session, access);
     }
     for (auto& [key, entry] : classes) {
@@ -182,8 +204,21 @@ void checkAnyTwoGroups(Launch& launch, const IntervalRaces::Logs& logs,
         if (a->second.mayTouch != kNone && b->second.mayTouch != kNone &&
             !context.mayHold(meet(a->second.mayTouch, b->second.mayTouch)))
           continue;
-        context.fault({plan::Kind::DataRace, launch.index, pc, otherPc},
-                      meet(a->second.touches, b->second.touches), [] { return ReplayedFault{}; });
+        Term races = meet(a->second.touches, b->second.touches);
+        const unsigned size = a->second.accesses[0]->size;
+        if (areWholeWrites(context, a->second.accesses, size) &&
+            areWholeWrites(context, b->second.accesses, size) &&
+            context.solver().check(races, term::View::Ieee, solver::Effort::Quick).status ==
+                solver::Answer::Status::Sat) {
+          context.fault({plan::Kind::BenignRace, launch.index, pc, otherPc}, races,
+                        [] { return ReplayedFault{}; });
+          const Term stored = context.unknowns.fresh(term::Type::integer(8 * size));
+          races = terms.both(meet(stores(context, a->second.accesses, byte, stored),
+                                  stores(context, b->second.accesses, byte, stored)),
+                             terms.compare(Op::Ne, stored, inOtherGroup(stored)));
+        }
+        context.fault({plan::Kind::DataRace, launch.index, pc, otherPc}, races,
+                      [] { return ReplayedFault{}; });
       }
     }
   }

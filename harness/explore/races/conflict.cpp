@@ -20,13 +20,6 @@ namespace {
 /// Past this many questions it is cheaper to leave the order open than to show that it is fixed.
 constexpr unsigned kMostOrderQuestions = 64;
 
-bool isAligned(Context& context, const Access& access) {
-  const unsigned zeros = access.offset.isConcrete()
-                             ? std::countr_zero(access.offset.bits)
-                             : context.session.intervals.of(access.offset.term).trailingZeros;
-  return zeros >= static_cast<unsigned>(std::countr_zero(access.size));
-}
-
 /// How far `b` starts after `a`, if that is a constant.
 std::optional<std::int64_t> distance(Context& context, const Access& a, const Access& b) {
   const AddressForm first = splitAddress(context.session, a.offset);
@@ -42,6 +35,13 @@ const char* verbOf(const Access& access) {
 }
 
 }  // namespace
+
+bool isAligned(Context& context, const Access& access) {
+  const unsigned zeros = access.offset.isConcrete()
+                             ? std::countr_zero(access.offset.bits)
+                             : context.session.intervals.of(access.offset.term).trailingZeros;
+  return zeros >= static_cast<unsigned>(std::countr_zero(access.size));
+}
 
 Term bytesOverlap(Context& context, Term first, unsigned firstSize, Term second,
                   unsigned secondSize) {
@@ -148,7 +148,10 @@ std::string Conflicts::reasonFor(const Access& a, const Access& b) const {
   if (a.copy != 0) return "an asynchronous copy is complete only after the wait for its event";
   if (a.epoch != b.epoch && b.copy == 0) {
     return fmt::format("both are in {}, and no barrier between them orders {} memory for both",
-                       first, a.isLocal ? "local" : "global");
+                       first,
+                       a.isLocal   ? "local"
+                       : a.isImage ? "image"
+                                   : "global");
   }
   return fmt::format("both are in {}, with no barrier between them", first);
 }

@@ -5,6 +5,9 @@
 
 namespace clprove::explore {
 
+/// Whether it is known to start at a multiple of its size.
+bool isAligned(Context& context, const Access& access);
+
 /// That two ranges of bytes, at 64-bit offsets, have one in common.
 term::Term bytesOverlap(Context& context, term::Term first, unsigned firstSize, term::Term second,
                         unsigned secondSize);

@@ -49,8 +49,7 @@ std::uint32_t History::cellHolder(std::uint64_t item, Cell cell, Scope level) co
 
 void History::pass(std::uint32_t from, std::uint32_t to, std::uint8_t spaces) {
   for (Record& record : records_) {
-    if ((spaces & spaceOfCell(record.access.isLocal)) != 0 && record.before.has(from))
-      record.before.add(to);
+    if ((spaces & record.access.space()) != 0 && record.before.has(from)) record.before.add(to);
   }
 }
 
@@ -104,7 +103,7 @@ void History::synchronise(const Sync& sync) {
   for (Record& record : records_) {
     bool shared = record.access.copy != 0 && sync.awaited == Value{record.access.event} &&
                   grid().groupOf(record.access.item) == group;
-    if ((sync.spaces & spaceOfCell(record.access.isLocal)) != 0) {
+    if ((sync.spaces & record.access.space()) != 0) {
       for (std::uint64_t n = 0; n < sync.itemCount && !shared; ++n) {
         shared = record.before.has(holder(Holder::Item, sync.firstItem + n));
       }

@@ -14,10 +14,6 @@ using term::Term;
 
 namespace {
 
-std::uint8_t spaceOf(const Access& access) {
-  return access.isLocal ? ir::kLocalMemory : ir::kGlobalMemory;
-}
-
 void tick(IntervalClock& clock) {
   if (++clock.now == 0) {
     throw GaveUp(GaveUp::Reason::Limit, "the launch has more than 2^32 barrier intervals");
@@ -46,7 +42,7 @@ Term IntervalRaces::unordered(const Access& a, const Access& b) const {
     if (a.copy != 0) {
       orders = terms.both(
           orders, terms.eq(context.term(sync.awaited, term::kI64), context.number(a.event)));
-    } else if ((sync.spaces & spaceOf(a)) == 0 ||
+    } else if ((sync.spaces & a.space()) == 0 ||
                (!sync.wholeGroup && (b.copy != 0 || a.item - sync.firstItem >= sync.itemCount ||
                                      b.item - sync.firstItem >= sync.itemCount))) {
       continue;
@@ -77,11 +73,11 @@ void IntervalRaces::synchronise(const Sync& sync) {
   }
   for (auto& [region, open] : open_) {
     if (open.accesses.empty()) continue;
-    if ((sync.spaces & spaceOf(open.accesses[0])) == 0 && sync.awaited == Value{}) continue;
+    if ((sync.spaces & open.accesses[0].space()) == 0 && sync.awaited == Value{}) continue;
     compare(open);
     std::erase_if(open.accesses, [&](const Access& access) {
       const bool concerned = access.copy != 0 ? sync.awaited == Value{access.event}
-                                              : (sync.spaces & spaceOf(access)) != 0;
+                                              : (sync.spaces & access.space()) != 0;
       return concerned && implies(launch_.context.terms, access.guard, sync.guard);
     });
     open.compared = open.accesses.size();

@@ -1,5 +1,7 @@
 #include "explore/schedule/atomics.hpp"
 
+#include <algorithm>
+
 #include "explore/guards.hpp"
 #include "explore/substitute.hpp"
 
@@ -130,7 +132,7 @@ Places locateAtomic(Memory& memory, WorkItem& item, const AtomicCall& call) {
 }
 
 bool logUpdate(Launch& launch, const AtomicCall& call, const Place& place) {
-  const Term hole = launch.context.arbitrary(call.type, ~std::uint64_t{0});
+  const Term hole = launch.context.unknowns.arbitrary(call.type, ~std::uint64_t{0});
   if (!place.storage->modify(place.offset, {call.updated(launch.context, hole), hole}, place.guard))
     return false;
   ++launch.changes;
@@ -144,12 +146,13 @@ Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const Atomic
   term::Store& terms = context.terms;
   const bool isRaced = launch.precision.arbitrary.contains(item.pc);
   Term result = term::kNone;
-  if (places.empty() || isRaced || context.waives(launch.key(plan::Kind::OutOfBounds, item.pc))) {
-    context.hasGuessed = true;
-    result = launch.arbitrary(item, call.type);
-  }
+  const bool mayBeInvalid =
+      std::ranges::any_of(places, [](const Place& one) { return one.valid != kTrue; });
+  if (places.empty() || isRaced || mayBeInvalid ||
+      context.waives(launch.key(plan::Kind::OutOfBounds, item.pc)))
+    result = launch.spoiled(item, call.type);
   for (const Place& place : places) {
-    if (!isRaced && updateBlindly(launch, memory, item, call, place)) continue;
+    if (!isRaced && !mayBeInvalid && updateBlindly(launch, memory, item, call, place)) continue;
     const Term old =
         context.term(place.storage->read(place.offset, call.type, place.guard), call.type);
     if (call.instruction.atomic == AtomicOp::CompareExchange) {
@@ -157,8 +160,9 @@ Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const Atomic
                             context.value(terms.eq(old, context.term(call.expected, call.type))),
                             place.guard, [] { return "decides a compare-and-swap"; });
     }
-    const Term now =
-        isRaced && call.use.writes ? launch.arbitrary(item, call.type) : call.updated(context, old);
+    Term now = call.updated(context, old);
+    if ((isRaced || place.valid != kTrue) && call.use.writes)
+      now = terms.ite(isRaced ? term::kFalse : place.valid, now, launch.arbitrary(item, call.type));
     memory.announce(item, place, call.type, call.use, context.value(now));
     if (now != old) memory.put(item, place, call.type, context.value(now));
     if (isRaced) continue;

@@ -9,6 +9,7 @@
 #include "explore/races/interval_races.hpp"
 #include "explore/schedule/convergent_operations.hpp"
 #include "explore/schedule/unordered_atomics.hpp"
+#include "explore/schedule/weak_meetings.hpp"
 #include "support/error.hpp"
 
 namespace clprove::explore {
@@ -65,6 +66,10 @@ class IntervalScheduler final : private RaceDetector {
     const std::set<std::uint32_t> written = launch_.regionsOf(launch_.code.facts.written);
     std::set<std::uint32_t> logged = launch_.regionsOf(launch_.code.facts.needsLog);
     logged.insert(launch_.precision.logged.begin(), launch_.precision.logged.end());
+    // A shadow knows only the barriers for buffers.
+    for (const Binding& binding : launch_.bindings) {
+      if (binding.isImage && launch_.code.facts.ordersGlobalMemory) logged.insert(binding.region);
+    }
     std::map<std::uint32_t, Shadow*> shadows;
     for (Binding& binding : launch_.bindings) {
       if (binding.isNull || !binding.isShared() || !written.contains(binding.region)) continue;
@@ -127,11 +132,12 @@ class IntervalScheduler final : private RaceDetector {
 
   bool runGroup(std::uint64_t group, const std::array<Value, 3>& id) {
     prepare(group);
+    delayed_.clear();
     if (local_.size() != launch_.localBackings.size()) {
       local_ = launch_.newLocalMemory();
       launch_.bind(local_, true);
     }
-    for (Storage& storage : local_) storage.reset(context_.uniqueIndex());
+    for (Storage& storage : local_) storage.reset(context_.unknowns.uniqueIndex());
     bool complete = true;
     if (launch_.code.facts.meets) {
       for (WorkItem& item : items_) launch_.restart(item, group, id);
@@ -157,6 +163,7 @@ class IntervalScheduler final : private RaceDetector {
       } else {
         for (WorkItem& item : items_) advance(item);
       }
+      if (!delayed_.empty()) performDelayedBefore(convergent_.earliest(members_));
       if (convergent_.holdPlainBarrier(members_)) continue;
       WorkItem* leader = convergent_.earliest(members_);
       if (leader == nullptr) break;
@@ -168,9 +175,25 @@ class IntervalScheduler final : private RaceDetector {
 
   void advance(WorkItem& item) {
     for (interpreter_.run(item); item.stop == Stop::Atomic; interpreter_.run(item)) {
+      if (auto earlier = delayed_.extract(item.index)) atomic(earlier.mapped());
+      if (choice_.delaysAtomics && launch_.code.facts.meets && canBeDelayed(launch_, item.pc)) {
+        delayed_.emplace(item.index, item);
+        interpreter_.pass(item);
+        continue;
+      }
       const Value result = atomic(item);
       interpreter_.pass(item, result);
     }
+  }
+
+  /// Carries out the delayed atomics that this meeting orders; all of them at the group's end.
+  void performDelayedBefore(const WorkItem* leader) {
+    std::erase_if(delayed_, [&](auto& entry) {
+      if (leader != nullptr && !mayOrder(launch_, leader->pc, entry.second.pc)) return false;
+      WorkItem earlier = entry.second;
+      atomic(earlier);
+      return true;
+    });
   }
 
   Value atomic(WorkItem& item) {
@@ -213,6 +236,7 @@ class IntervalScheduler final : private RaceDetector {
   std::vector<WorkItem> items_;
   std::vector<WorkItem*> members_;
   std::vector<Storage> local_;
+  std::map<std::uint32_t, WorkItem> delayed_;  ///< By index: as they were at their last atomic.
 };
 
 }  // namespace

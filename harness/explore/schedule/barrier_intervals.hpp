@@ -7,8 +7,9 @@ namespace clprove::explore {
 
 /// Which groups run.
 struct GroupChoice {
-  bool reversed = false;  ///< Groups, and the work-items in each, run last to first.
-  bool isSample = false;  ///< The schedule stands only for itself, so conflicts do not matter.
+  bool reversed = false;       ///< Groups, and the work-items in each, run last to first.
+  bool isSample = false;       ///< The schedule stands only for itself, so conflicts do not matter.
+  bool delaysAtomics = false;  ///< See plan::Witness.
   std::vector<std::uint64_t> only;      ///< If not empty, just these.
   bool symbolic = false;                ///< One group with an unknown id stands for all.
   GroupPartition* partition = nullptr;  ///< If set, just this partition.

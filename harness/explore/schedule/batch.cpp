@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "explore/memory/address_form.hpp"
 #include "explore/races/tickets.hpp"
 #include "explore/substitute.hpp"
 
@@ -70,7 +71,7 @@ void constrainContest(Context& context, const Batch& batch) {
   if (draws.size() > kMostStatedDraws || !std::all_of(draws.begin(), draws.end(), takesPart))
     return;
   term::Store& terms = context.terms;
-  const Term winner = context.arbitrary(term::kI16, context.uniqueIndex());
+  const Term winner = context.unknowns.fresh(term::kI16);
   for (std::size_t at = 0; at < draws.size(); ++at) {
     addImplication(context, terms.both(draws[at].guard, draws[at].isFirst),
                    terms.eq(winner, terms.constant(term::kI16, at)));
@@ -188,13 +189,25 @@ void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& st
   if (shapes.size() != batch.draws.size() || std::any_of(shapes.begin(), shapes.end(), differs))
     return;
   std::map<Term, Term> numbers;
-  std::size_t entry = storage.log().size() - tail.size();
-  for (const auto& [ticket, write] : tail) {
+  std::map<std::int64_t, std::pair<Term, Term>> writers;  // By position: a ticket and its value.
+  std::optional<Term> base;
+  for (auto& [ticket, write] : tail) {
     const Term number =
         numbers.try_emplace(ticket, terms.constant(batch.type, numbers.size())).first->second;
-    const auto [guard, index, value] = with(write, ticket, number);
-    storage.rewrite(entry++, guard, index, value);
+    write = with(write, ticket, number);
+    if (write[0] == term::kFalse) continue;
+    const AddressForm cell = splitAddress(launch.context.session, launch.context.value(write[1]));
+    if (base.value_or(cell.base) != cell.base) return;
+    base = cell.base;
+    const auto [earlier, isFirst] = writers.try_emplace(cell.position, ticket, write[2]);
+    if (isFirst) continue;
+    if (earlier->second.second != write[2] && earlier->second.first != ticket) return;
+    // A cell that has had two values, or two tickets, must get no more of the other.
+    if (earlier->second.second != write[2]) earlier->second.second = kNone;
+    if (earlier->second.first != ticket) earlier->second.first = kNone;
   }
+  std::size_t entry = storage.log().size() - tail.size();
+  for (const auto& [ticket, write] : tail) storage.rewrite(entry++, write[0], write[1], write[2]);
 }
 
 void constrainResults(Context& context, const Batch& batch) {

@@ -59,8 +59,9 @@ void constrainNextTicket(Context& context, const Batch& batch, const Batch::Draw
 /// States what holds of a complete batch's results in every order.
 void constrainResults(Context& context, const Batch& batch);
 
-/// If each ticket of a complete batch leads to the same writes, but for the ticket itself, then who
-/// drew which makes no difference to the storage, and the writes get the tickets in order.
+/// If each ticket of a complete batch leads to the same writes, but for the ticket itself, and no
+/// two tickets put different values into one cell, then who drew which makes no difference to the
+/// storage, and the writes get the tickets in order.
 void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& storage);
 
 }  // namespace clprove::explore

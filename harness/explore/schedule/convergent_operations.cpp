@@ -152,7 +152,7 @@ void ConvergentOperations::barrier(Sync sync, const WorkItem& leader) {
   }
   term::Store& terms = context_.terms;
   const Term guard = sync.guard;
-  for (const std::uint8_t space : {ir::kLocalMemory, ir::kGlobalMemory}) {
+  for (const std::uint8_t space : {ir::kLocalMemory, ir::kGlobalMemory, ir::kImageMemory}) {
     const Term bit = terms.constant(term::kI32, space);
     sync.spaces = space;
     sync.guard = terms.both(guard, terms.eq(terms.binary(Op::And, spaces.term, bit), bit));

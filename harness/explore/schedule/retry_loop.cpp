@@ -57,7 +57,10 @@ std::optional<Retry> failAndRetry(Launch& launch, Interpreter& interpreter, Work
   item.loops = loops;
   if (item.stop != Stop::Atomic || item.pc != pc || launch.sharedChanges != changes)
     return std::nullopt;
-  Retry retry{AtomicCall(launch, item).expected.term};
+  const AtomicCall again(launch, item);
+  if (again.pointer.object != call.pointer.object || again.pointer.offset != call.pointer.offset)
+    return std::nullopt;
+  Retry retry{again.expected.term};
   if (std::find(seen.begin(), seen.end(), retry.expected) == seen.end()) return std::nullopt;
   if (item.guard == guard && item.waiting.size() == waiting.size()) return retry;
 

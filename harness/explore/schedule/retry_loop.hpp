@@ -14,9 +14,9 @@ struct RetriedUpdate {
 /// Recognises a loop whose only effect is `cell = f(cell)`, at its compare-and-swap.
 ///
 /// It lets the attempt fail twice, with unknown values in the cell. If each failure leads back to
-/// the same instruction, touches nothing shared and leaves the same state but for the value now
-/// expected, then any number of failures is like none. The work-item is then left at an attempt
-/// that expects `old`. Otherwise its state means nothing, and the run must start again.
+/// the same instruction on the same cell, changes nothing shared and leaves the same state but for
+/// the value now expected, then any number of failures is like none. The work-item is then left at
+/// an attempt that expects `old`. Otherwise its state means nothing, and the run must start again.
 ///
 /// The loop may give up on seeing certain values, as one for a maximum does. That is an update
 /// which changes nothing.

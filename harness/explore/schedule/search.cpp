@@ -225,6 +225,7 @@ bool searchSchedules(Launch& launch, std::vector<Storage> buffers, bool everyAcc
     throw;
   }
   tally();
+  stepper.weakMeetings.review();
   if (search.sawWait) {
     context.note(
         "scheduling is fair: a work-item that waits for another does not keep it from running, "

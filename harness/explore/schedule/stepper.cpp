@@ -24,6 +24,7 @@ constexpr std::uint64_t kWorkOfSlot = 2;
 
 Stepper::Stepper(Launch& launch, Interpreter::Grain grain, Footprints* footprints)
     : keys(launch),
+      weakMeetings(launch),
       launch_(launch),
       context_(launch.context),
       interpreter_(launch, grain),
@@ -196,6 +197,7 @@ void Stepper::atomic(State& state, std::uint32_t slot) {
   const AtomicCall call(launch_, *state.slots[slot].item);
   const ir::Instruction& instruction = call.instruction;
   const Places places = locateAtomic(interpreter_.memory, state.own(slot), call);
+  for (const Place& one : places) weakMeetings.note(*state.slots[slot].item, one, call.use);
   if (places.size() != 1) {
     hasSeveralCells_ = hasWeakOrder_ = true;
     interpreter_.pass(state.own(slot),
@@ -241,6 +243,7 @@ void Stepper::perform(State state, std::uint32_t slot) {
   launch_.workOn(state.slots[slot].item->pc);
   // Copying, naming and reducing a state each take time in proportion to its work-items.
   context_.session.budget.burn(kWorkOfStep + kWorkOfSlot * state.slots.size());
+  context_.checkpoint();
   enter(state, slot);
   if (state.slots[slot].item->stop == Stop::Access) {
     interpreter_.access(state.own(slot));

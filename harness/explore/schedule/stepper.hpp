@@ -7,6 +7,7 @@
 #include "explore/schedule/convergent_operations.hpp"
 #include "explore/schedule/footprints.hpp"
 #include "explore/schedule/state.hpp"
+#include "explore/schedule/weak_meetings.hpp"
 
 namespace clprove::explore {
 
@@ -28,6 +29,7 @@ class Stepper {
   [[nodiscard]] bool assumesConsistency() const { return hasWeakOrder_ && hasSeveralCells_; }
 
   StateKeys keys;
+  WeakMeetings weakMeetings;
 
  private:
   void enter(State& state, std::uint32_t slot);

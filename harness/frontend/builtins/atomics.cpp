@@ -46,6 +46,7 @@ class Access {
     forOrder(code_, order, [&](Order onSuccess) {
       forOrder(code_, failureOrder, [&](Order onFailure) {
         forScope(code_, scope, [&](Scope within) {
+          requireValid(onSuccess, onFailure);
           instruction_.order = onSuccess;
           instruction_.failureOrder = onFailure;
           instruction_.scope = within;
@@ -61,6 +62,22 @@ class Access {
   static constexpr unsigned kRelaxed = 0;
   static constexpr unsigned kSequential = 5;
   static constexpr unsigned kDeviceScope = 2;
+
+  void requireValid(Order onSuccess, Order onFailure) {
+    const auto forbid = [&](bool isBroken, const char* what) {
+      code_.require(code_.constant(term::kBool, isBroken ? 0 : 1), what);
+    };
+    const auto is = [](Order order, Order half) {
+      return order == half || order == Order::AcquireRelease;
+    };
+    const AtomicOp operation = instruction_.atomic;
+    forbid(operation == AtomicOp::Store && is(onSuccess, Order::Acquire), "an order that acquires");
+    forbid(operation == AtomicOp::Load && is(onSuccess, Order::Release), "an order that releases");
+    forbid(is(onFailure, Order::Release), "an order for failure that releases");
+    forbid((onFailure == Order::Sequential && onSuccess != Order::Sequential) ||
+               (onFailure == Order::Acquire && onSuccess == Order::Relaxed),
+           "a stronger order for failure than for success");
+  }
 
   std::optional<Reg> run(bool wanted) {
     if (wanted) return code_.define(instruction_);

@@ -26,8 +26,10 @@ class Emitter {
   virtual void beginIf(ir::Reg condition, std::uint8_t aux) = 0;
   virtual void endIf() = 0;
 
-  /// Appends an Unsupported instruction with this message.
-  virtual void unsupported(const std::string& message) = 0;
+  /// Appends an Unsupported instruction that names this.
+  virtual void unsupported(const std::string& what) = 0;
+  /// The index of the text in Function::messages.
+  virtual std::int64_t message(const std::string& text) = 0;
   /// Adds to Function::assumptions, unless the text is there already.
   virtual void assumption(const std::string& text) = 0;
 };

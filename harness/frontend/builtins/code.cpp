@@ -226,6 +226,19 @@ void Code::forValue(Reg selector, std::initializer_list<unsigned> values, const 
   when(negate(isValid), [&] { unsupported("this " + what); });
 }
 
+void Code::require(Reg condition, const std::string& what) {
+  if (known(condition) == 1) return;
+  append({.opcode = ir::Opcode::Require,
+          .operands = {condition},
+          .immediate = emitter_.message(std::string(builtin_) + " with " + what)});
+}
+
+Reg Code::deviceTrait(const std::string& name) {
+  return define({.opcode = ir::Opcode::DeviceConstant,
+                 .type = term::kBool,
+                 .immediate = emitter_.message(name)});
+}
+
 void Code::unsupported(const std::string& what) {
   emitter_.unsupported(std::string(builtin_) + " with " + what);
 }

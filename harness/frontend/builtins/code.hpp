@@ -117,6 +117,10 @@ class Code {
   void append(ir::Instruction instruction) { emitter_.append(std::move(instruction)); }
   /// `what` completes "NAME with".
   void unsupported(const std::string& what);
+  /// Likewise, for what is undefined unless the condition holds.
+  void require(Reg condition, const std::string& what);
+  /// A condition that each device decides for itself, once. It is false unless a witness says so.
+  Reg deviceTrait(const std::string& name);
   void assumption(const std::string& text) { emitter_.assumption(text); }
 
  private:

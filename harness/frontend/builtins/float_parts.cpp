@@ -70,10 +70,13 @@ Normalized withoutDenormal(Code& code, Reg a) {
 }
 
 Reg integerExponent(Code& code, const Lane& x) {
-  // FP_ILOGB0 and FP_ILOGBNAN, as Clang's header defines them.
-  const Reg ofZero = code.constant(kI32, 0x80000000);
-  const Reg ofOthers = code.constant(kI32, 0x7fffffff);
-  const Reg ofNonZero = code.ite(code.isFinite(x.a), withoutDenormal(code, x.a).exponent, ofOthers);
+  const Reg least = code.constant(kI32, 0x80000000);
+  const Reg greatest = code.constant(kI32, 0x7fffffff);
+  const Reg ofZero =
+      code.ite(code.deviceTrait("FP_ILOGB0 is -INT_MAX"), code.constant(kI32, 0x80000001), least);
+  const Reg ofNan = code.ite(code.deviceTrait("FP_ILOGBNAN is INT_MIN"), least, greatest);
+  const Reg ofNonZero = code.ite(code.isFinite(x.a), withoutDenormal(code, x.a).exponent,
+                                 code.ite(code.isNan(x.a), ofNan, greatest));
   return unlessFlushed(code, code.ite(isZero(code, x.a), ofZero, ofNonZero), {x.a});
 }
 

@@ -31,7 +31,7 @@ class Image {
     isArray = type.find("_array") != std::string_view::npos;
     code.assumption("images have four channels of 32 bits, of the type that they are read as");
     if (type.ends_with("_rw"))
-      code.assumption("read_write images are ordered like buffers, with no image fence needed");
+      code.assumption("a work-item sees its own writes to a read_write image with no image fence");
   }
 
   /// In pixels; after the last dimension, the number of layers.
@@ -154,8 +154,12 @@ class Reader {
   Lanes blend() {
     Lanes low(image_.dimensions);
     Lanes share(image_.dimensions);
+    Reg isInside = code_.constant(kBool, 1);
     for (unsigned i = 0; i < image_.dimensions; ++i) {
       const Reg u = inPixels(i);
+      const Reg end = code_.compute(Op::SToF, kF32, {image_.size(i)});
+      isInside = code_.both(isInside, code_.both(code_.test(Op::FLe, code_.floatLike(u, 0), u),
+                                                 code_.test(Op::FLe, u, end)));
       const Reg centered = code_.apply(Op::FSub, u, code_.floatLike(u, 0.5));
       low[i] = toInteger(centered, Rounding::Down);
       share[i] = code_.apply(Op::FSub, centered, code_.round(centered, Rounding::Down));
@@ -172,7 +176,8 @@ class Reader {
             code_.apply(Op::FMul, weight, isHigh ? share[i] : code_.apply(Op::FSub, one, share[i]));
       }
       // At an edge the filter reaches past the image even for coordinates inside it.
-      const Lanes color = fetch(withLayer(position), code_.constant(kBool, 0));
+      const Reg isUnaddressed = code_.both(addresses(kAddressNone), code_.negate(isInside));
+      const Lanes color = fetch(withLayer(position), isUnaddressed);
       for (unsigned i = 0; i < channels_; ++i)
         sum[i] = code_.apply(Op::FAdd, sum[i], code_.apply(Op::FMul, weight, color[i]));
     }

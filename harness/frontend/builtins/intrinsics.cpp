@@ -31,7 +31,6 @@ void addIntrinsics(Table& table) {
        {"ceil", "copysign", "cos", "exp", "exp2", "fabs", "floor", "fma", "log", "log10", "log2",
         "pow", "rint", "round", "sin", "sqrt", "trunc"})
     table.alias("llvm." + name, name);
-  table.alias("llvm.fmuladd", "mad");
   table.alias("llvm.minnum", "fmin");
   table.alias("llvm.maxnum", "fmax");
   table.alias("llvm.nearbyint", "rint");

@@ -122,7 +122,12 @@ void addMathFunctions(Table& table) {
   table.addOperator("fmin", "ff", Op::FMin);
   table.addOperator("fmax", "ff", Op::FMax);
   table.addOperator("fma", "fff", Op::Fma);
-  table.addOperator("mad", "fff", Op::FMulAdd);
+  table.addOperator("llvm.fmuladd", "fff", Op::FMulAdd);
+  // Only for single precision does the specification say how accurate it is.
+  table.addLanewise("mad", "fff", [](Code& code, const Lane& x) {
+    const Reg sum = code.compute(Op::FMulAdd, x.result, {x.a, x.b, x.c});
+    return x.result == term::kF32 ? sum : code.imprecise(sum, {x.a, x.b, x.c});
+  });
 
   const auto addRounding = [&](const char* name, Rounding rounding) {
     table.addOperator(name, "f", Op::FRound, static_cast<std::uint8_t>(rounding));

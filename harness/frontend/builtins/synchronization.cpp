@@ -8,23 +8,21 @@ using ir::Opcode;
 using ir::Order;
 using ir::Scope;
 
-constexpr unsigned kImageFlag = 4;
 constexpr unsigned kMostEvents = 32;
 
-/// The local and global flags have the values of ir::Spaces, where images are global memory.
 Reg spacesOf(Code& code, Reg flags) {
-  const Reg images = code.applyConstant(Op::And, flags, kImageFlag);
-  return code.either(code.applyConstant(Op::And, flags, ir::kLocalMemory | ir::kGlobalMemory),
-                     code.applyConstant(Op::LShr, images, 1));
+  return code.applyConstant(Op::And, flags,
+                            ir::kLocalMemory | ir::kGlobalMemory | ir::kImageMemory);
 }
 
 void fence(Code& code, Reg flags, Order order, Scope scope) {
-  code.forValue(spacesOf(code, flags), {0, 1, 2, 3}, "set of flags", [&](unsigned spaces) {
-    code.append({.opcode = Opcode::Fence,
-                 .order = order,
-                 .scope = scope,
-                 .spaces = static_cast<std::uint8_t>(spaces)});
-  });
+  code.forValue(spacesOf(code, flags), {0, 1, 2, 3, 4, 5, 6, 7}, "set of flags",
+                [&](unsigned spaces) {
+                  code.append({.opcode = Opcode::Fence,
+                               .order = order,
+                               .scope = scope,
+                               .spaces = static_cast<std::uint8_t>(spaces)});
+                });
 }
 
 /// A memory scope wider than the work-items that meet adds a fence of that scope on each side.
@@ -57,6 +55,7 @@ Lanes asyncCopy(Code& code, const Use& use) {
   const Pointer from = use.pointer(1);
   const Reg one = code.constant(term::kI64, 1);
   const Reg stride = use.arguments.size() == 5 ? use.scalar(3) : one;
+  code.require(code.isNonZero(stride), "a stride of 0");
   return {code.define({.opcode = Opcode::AsyncCopy,
                        .operands = {to.object, to.offset, from.object, from.offset, use.scalar(2),
                                     element.isLocal ? one : stride, element.isLocal ? stride : one,

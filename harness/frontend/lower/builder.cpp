@@ -68,10 +68,12 @@ void Builder::endIf() {
   openIfs_.pop_back();
 }
 
-void Builder::unsupported(const std::string& message) {
-  append({.opcode = Opcode::Unsupported,
-          .immediate = static_cast<std::int64_t>(
-              intern(graph.function.messages, message + " is not supported"))});
+void Builder::unsupported(const std::string& what) {
+  append({.opcode = Opcode::Unsupported, .immediate = message(what + " is not supported")});
+}
+
+std::int64_t Builder::message(const std::string& text) {
+  return static_cast<std::int64_t>(intern(graph.function.messages, text));
 }
 
 void Builder::assumption(const std::string& text) { intern(graph.function.assumptions, text); }

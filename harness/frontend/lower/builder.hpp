@@ -51,7 +51,8 @@ class Builder final : public builtins::Emitter {
   void append(ir::Instruction instruction) override;
   void beginIf(ir::Reg condition, std::uint8_t aux) override;
   void endIf() override;
-  void unsupported(const std::string& message) override;
+  void unsupported(const std::string& what) override;
+  std::int64_t message(const std::string& text) override;
   void assumption(const std::string& text) override;
 
   Lanes newRegisters(const std::vector<term::Type>& types);

@@ -32,6 +32,8 @@ void readAttributes(const llvm::Function& source, ir::Function& function) {
       function.requiredLocalSize->at(dimension) = *size;
     }
   }
+  function.allowsPartialGroups =
+      source.getFnAttribute("uniform-work-group-size").getValueAsString() == "false";
   function.requiredSubGroupSize = attribute(source, "intel_reqd_sub_group_size", 0);
 }
 
@@ -111,7 +113,9 @@ class Signature {
     // A plain function that names no space is given buffers all the same.
     if (parameter.space == ir::Space::Private) parameter.space = ir::Space::Global;
     parameter.isConst = isConst(pointee) || parameter.space == ir::Space::Constant;
-    return addObject(parameter, declared).lanes();
+    const Pointer pointer = addObject(parameter, declared);
+    builder_.graph.function.objects.back().isRestrict = argument.hasNoAliasAttr();
+    return pointer.lanes();
   }
 
   Lanes addValue(ir::Parameter& parameter, const llvm::Argument& argument,

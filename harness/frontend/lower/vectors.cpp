@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include <llvm/IR/InstIterator.h>
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/types.hpp"
 
@@ -24,9 +25,32 @@ std::optional<unsigned> constantLane(const llvm::Value& index, unsigned lanes) {
   return constant->getZExtValue();
 }
 
+/// Whether the instruction writes at most variables of its own function that no pointer names.
+bool keepsToItself(const llvm::Instruction& instruction, unsigned depth = 0) {
+  constexpr unsigned kDeepestCall = 8;
+  if (!instruction.mayHaveSideEffects() || instruction.isLifetimeStartOrEnd()) return true;
+  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+    const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(store->getPointerOperand());
+    const bool isScalar = variable != nullptr && !variable->getAllocatedType()->isVectorTy() &&
+                          !variable->getAllocatedType()->isAggregateType();
+    return variable != nullptr && (depth != 0 || isScalar);
+  }
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  if (callee == nullptr || callee->isDeclaration() || depth == kDeepestCall) return false;
+  return llvm::all_of(llvm::instructions(*callee), [&](const llvm::Instruction& inner) {
+    return keepsToItself(inner, depth + 1);
+  });
+}
+
+/// Whether a vector is the same at both instructions. The code of an expression is contiguous, even
+/// if it branches.
 bool isUndisturbed(const llvm::Instruction& from, const llvm::Instruction& to) {
-  for (const llvm::Instruction* at = from.getNextNode(); at != &to; at = at->getNextNode()) {
-    if (at == nullptr || at->mayHaveSideEffects()) return false;
+  for (const llvm::Instruction* at = &from; at != &to;) {
+    if (at != &from && !keepsToItself(*at)) return false;
+    const llvm::BasicBlock* next = at->getParent()->getNextNode();
+    if (at->isTerminator() && next == nullptr) return false;
+    at = at->isTerminator() ? &next->front() : at->getNextNode();
   }
   return true;
 }
@@ -136,7 +160,9 @@ Lanes Frame::lowerExtract(const llvm::ExtractElementInst& extract) {
     const Reg isChosen = builder_.compute(term::Op::Eq, term::kBool, {index, number});
     result = builder_.compute(term::Op::Ite, type, {isChosen, lanes[lane], result});
   }
-  return {result};
+  const Reg count = builder_.constant(builder_.graph.typeOf(index), lanes.size());
+  const Reg isOutside = builder_.compute(term::Op::Ule, term::kBool, {count, index});
+  return {builder_.produce(ir::Opcode::Subscripted, type, {result, isOutside})};
 }
 
 Lanes Frame::lowerInsert(const llvm::InsertElementInst& insert) {

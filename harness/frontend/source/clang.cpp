@@ -1,11 +1,14 @@
 #include "frontend/source/clang.hpp"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SHA256.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 
+#include <functional>
 #include "frontend/limits.hpp"
 #include "frontend/source/diagnostics.hpp"
 #include "frontend/source/options.hpp"
@@ -69,17 +72,30 @@ std::string unescape(std::string_view text) {
 /// Files that Clang sees at paths of our choosing, in front of the disk.
 class Overlay {
  public:
-  void add(const std::string& path, std::string_view contents) {
-    entries_.push_back(fmt::format(R"({{"type": "file", "name": {}, "external-contents": {}}})",
-                                   quote(path),
-                                   quote(write(std::to_string(entries_.size()), contents))));
-  }
-
-  /// The path of the description that -ivfsoverlay takes.
-  std::string describe() {
-    return write("overlay",
-                 fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})",
-                             join(entries_, ",\n")));
+  /// The arguments that put the program's files in their places, with `source` as its own.
+  std::vector<std::string> place(const std::string& input, const std::string& source,
+                                 const std::map<std::string, std::string>& includes) {
+    // A virtual file system takes `..` by its spelling, and so finds other headers than the disk
+    // would past a symbolic link. The flag that needs none takes no path with a semicolon.
+    if (includes.empty() && input.find(';') == std::string::npos)
+      return {"-remap-file", input + ";" + write("source", source)};
+    std::map<std::string, const std::string*> files{{normalPath(input), &source}};
+    for (const auto& [path, contents] : includes) {
+      const auto [known, isNew] = files.try_emplace(normalPath(path), &contents);
+      if (!isNew && known->second != &source && *known->second != contents)
+        throw Error(fmt::format("two different headers are both spelt '{}'", known->first));
+    }
+    std::vector<std::string> entries;
+    entries.reserve(files.size());
+    for (const auto& [path, contents] : files) {
+      entries.push_back(fmt::format(R"({{"type": "file", "name": {}, "external-contents": {}}})",
+                                    quote(path),
+                                    quote(write(std::to_string(entries.size()), *contents))));
+    }
+    return {"-ivfsoverlay",
+            write("overlay",
+                  fmt::format(R"({{"version": 0, "use-external-names": false, "roots": [{}]}})",
+                              join(entries, ",\n")))};
   }
 
   std::string write(const std::string& name, std::string_view contents) {
@@ -93,10 +109,37 @@ class Overlay {
 
  private:
   TemporaryDirectory folder_;
-  std::vector<std::string> entries_;
 };
 
-Completion runClang(const Command& command, const std::string& path) {
+/// What one run of Clang gave. It has failed if there is no output.
+struct ClangRun {
+  std::string output;
+  std::string errors;
+  std::string listing;  ///< Of the headers.
+};
+
+/// Runs `compile`, unless a run with the same key is in the folder.
+ClangRun memoised(const std::string& folder, const std::vector<std::string>& key,
+                  const std::function<ClangRun()>& compile) {
+  if (folder.empty()) return compile();
+  llvm::SHA256 hash;
+  for (const std::string& part : key) hash.update(fmt::format("{}:{}", part.size(), part));
+  const std::string stem = joinPath(folder, llvm::toHex(hash.final()));
+  if (pathExists(stem))
+    return {readFile(stem), readFile(stem + ".errors"), readFile(stem + ".listing")};
+  ClangRun run = compile();
+  writeFileAtomically(stem + ".errors", run.errors);
+  writeFileAtomically(stem + ".listing", run.listing);
+  writeFileAtomically(stem, run.output);
+  return run;
+}
+
+Completion runClang(Command command, const std::string& path, const Budget* budget) {
+  command.timeoutSeconds = kMaxCompileSeconds;
+  if (budget != nullptr) {
+    command.timeoutSeconds = std::clamp(budget->secondsLeft(), 1e-3, command.timeoutSeconds);
+    command.maxMemoryMib = budget->memoryMib();
+  }
   Completion completion;
   try {
     completion = runProcess(command);
@@ -106,6 +149,8 @@ Completion runClang(const Command& command, const std::string& path) {
                     "clang-{0}, or set CLPROVE_CLANG to its path",
                     CLPROVE_LLVM_MAJOR, error.what()));
   }
+  if (budget != nullptr && completion.outgrewMemory) throw budget->outOfMemory();
+  if (budget != nullptr && completion.timedOut) budget->check();
   if (completion.timedOut) {
     throw Error(
         fmt::format("Clang did not compile {} within the limit of {} s", path, kMaxCompileSeconds));
@@ -134,7 +179,7 @@ std::map<std::string, std::string> readIncludes(const Program& program,
 
 /// `action` tells Clang what to write.
 Compilation compileFor(const Program& program, const BuildOptions& options,
-                       const std::vector<std::string>& deviceMacros,
+                       const std::vector<std::string>& deviceMacros, const Toolchain& toolchain,
                        const char* action = "-emit-llvm-bc") {
   const std::string path = program.path.empty() ? "kernel.cl" : program.path;
   // A name that starts with a dash must not read as an option.
@@ -146,53 +191,56 @@ Compilation compileFor(const Program& program, const BuildOptions& options,
       program.appendix.empty()
           ? ""
           : fmt::format("\n\n#line 1 {}\n{}\n", quote(kAppendixName), program.appendix));
-  Overlay overlay;
-  overlay.add(input, source);
-  for (const auto& [name, contents] : program.includes) overlay.add(name, contents);
-  const std::string listing = overlay.write("includes", "");
-
-  Command command{.arguments = {clangProgram()}, .timeoutSeconds = kMaxCompileSeconds};
+  Command command{.arguments = {clangProgram()}};
   std::vector<std::string>& arguments = command.arguments;
   for (const std::string_view word : split(kArguments, ' ')) arguments.emplace_back(word);
   // Up to LLVM 16, only the pointee tells an image or event from a pointer.
   if (std::stoi(CLPROVE_LLVM_MAJOR) < 17) arguments.emplace_back("-no-opaque-pointers");
   arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
-  arguments.insert(arguments.end(),
-                   {action, extensionArgument(deviceMacros), "-fbracket-depth",
-                    std::to_string(kMaxBracketDepth), "-nostdsysteminc", "-ivfsoverlay",
-                    overlay.describe(), "-header-include-file", listing, input});
-
-  // This declares built-ins as they are used, which is much faster than reading the whole header,
-  // but leaves out those of vendors.
-  arguments.emplace_back("-fdeclare-opencl-builtins");
-  Completion completion = runClang(command, path);
-  if (!completion.succeeded() && missesVendorBuiltin(completion.errors, deviceMacros)) {
-    arguments.pop_back();
-    completion = runClang(command, path);
-  }
-  if (!completion.succeeded()) throwBuildError(completion.errors, path);
-  return {std::move(completion.output), readIncludes(program, readFile(listing)),
-          options.assumptions, deviceMacros, warnsOfZeroDivisor(completion.errors)};
+  arguments.insert(arguments.end(), {action, extensionArgument(deviceMacros), "-fbracket-depth",
+                                     std::to_string(kMaxBracketDepth), "-nostdsysteminc", input});
+  std::vector<std::string> key = arguments;
+  key.push_back(source);
+  for (const auto& [name, contents] : program.includes) key.insert(key.end(), {name, contents});
+  ClangRun run = memoised(toolchain.memoFolder, key, [&]() -> ClangRun {
+    Overlay overlay;
+    const std::string listing = overlay.write("includes", "");
+    for (std::string& word : overlay.place(input, source, program.includes))
+      arguments.push_back(std::move(word));
+    arguments.insert(arguments.end(), {"-header-include-file", listing});
+    // This declares built-ins as they are used, which is much faster than reading the whole header,
+    // but leaves out those of vendors.
+    arguments.emplace_back("-fdeclare-opencl-builtins");
+    Completion completion = runClang(command, path, toolchain.budget);
+    if (!completion.succeeded() && missesVendorBuiltin(completion.errors, deviceMacros)) {
+      arguments.pop_back();
+      completion = runClang(command, path, toolchain.budget);
+    }
+    return {completion.succeeded() ? completion.output : "", completion.errors, readFile(listing)};
+  });
+  if (run.output.empty()) throwBuildError(run.errors, path);
+  return {std::move(run.output), readIncludes(program, run.listing), options.assumptions,
+          deviceMacros, warnsOfZeroDivisor(run.errors)};
 }
 
 }  // namespace
 
-Compilation compile(const Program& program) {
+Compilation compile(const Program& program, const Toolchain& toolchain) {
   if (program.language != "opencl-c") {
     throw Error(fmt::format("the language '{}' is not supported", program.language));
   }
   const BuildOptions options = parseOptions(program.options);
-  if (program.deviceMacros) return compileFor(program, options, *program.deviceMacros);
+  if (program.deviceMacros) return compileFor(program, options, *program.deviceMacros, toolchain);
 
   std::vector<std::string> macros = plainDeviceMacros(options.version);
   try {
-    return compileFor(program, options, macros);
+    return compileFor(program, options, macros, toolchain);
   } catch (const BuildError& plainError) {
     // A kernel that needs `half` or sub-groups is not meant for a plain device.
     for (std::string& macro : optionalExtensionMacros(options.version))
       macros.push_back(std::move(macro));
     try {
-      Compilation compilation = compileFor(program, options, macros);
+      Compilation compilation = compileFor(program, options, macros, toolchain);
       compilation.assumptions.emplace_back(
           "the device has the optional extensions, such as cl_khr_fp16 and sub-groups");
       return compilation;
@@ -205,8 +253,8 @@ Compilation compile(const Program& program) {
 std::string preprocess(const Program& program) {
   // Which device the proof assumes depends on whether the program builds for a plain one.
   const std::vector<std::string> macros =
-      program.deviceMacros ? *program.deviceMacros : compile(program).deviceMacros;
-  return compileFor(program, parseOptions(program.options), macros, "-E").output;
+      program.deviceMacros ? *program.deviceMacros : compile(program, {}).deviceMacros;
+  return compileFor(program, parseOptions(program.options), macros, {}, "-E").output;
 }
 
 }  // namespace clprove::frontend

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "support/program.hpp"
+#include "frontend/module.hpp"
 
 namespace clprove::frontend {
 
@@ -20,6 +20,6 @@ struct Compilation {
 };
 
 /// Throws as Module's constructor does.
-Compilation compile(const Program& program);
+Compilation compile(const Program& program, const Toolchain& toolchain);
 
 }  // namespace clprove::frontend

@@ -18,15 +18,14 @@ constexpr std::array<std::string_view, 5> kRelaxations{
     "-cl-no-signed-zeros", "-cl-mad-enable"};
 
 /// These change the meaning of the source.
-constexpr std::array<std::string_view, 2> kForwarded{"-cl-single-precision-constant", "-fwrapv"};
+constexpr std::array<std::string_view, 3> kForwarded{"-cl-single-precision-constant", "-fwrapv",
+                                                     "-cl-uniform-work-group-size"};
 
 /// These ask for no behaviour that a proof does not cover anyway.
-constexpr std::array<std::string_view, 11> kIgnored{"-cl-opt-disable",
-
+constexpr std::array<std::string_view, 10> kIgnored{"-cl-opt-disable",
                                                     "-cl-strict-aliasing",
                                                     "-cl-kernel-arg-info",
                                                     "-cl-fp32-correctly-rounded-divide-sqrt",
-                                                    "-cl-uniform-work-group-size",
                                                     "-cl-no-subgroup-ifp",
                                                     "-cl-no-stdinc",
                                                     "-create-library",

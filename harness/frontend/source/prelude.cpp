@@ -128,6 +128,9 @@ std::string prelude(unsigned version, const std::vector<std::string>& deviceMacr
   for (const std::string_view name : split(kIgnoredAnnotations, ' ')) {
     text += fmt::format("#define {}(...) ((void)0)\n", name);
   }
+  // Each device chooses between two values for these, where Clang's header has fixed one.
+  text += "#undef FP_ILOGB0\n#define FP_ILOGB0 ilogb(0.0f)\n";
+  text += "#undef FP_ILOGBNAN\n#define FP_ILOGBNAN ilogb(NAN)\n";
   return text.append(kAnnotations);
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <cctype>
+#include <utility>
 #include "frontend/limits.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -104,6 +106,26 @@ std::vector<Comment> findComments(std::string_view text) {
     }
   }
   return comments;
+}
+
+std::vector<std::string> findKernelNames(std::string text) {
+  for (const Comment& comment : findComments(text))
+    std::fill_n(text.begin() + (comment.text.data() - text.data()), comment.text.size(), ' ');
+  const auto isLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  std::vector<std::string> names;
+  bool isKernel = false;
+  std::string last;
+  for (auto at = text.begin(); (at = std::find_if(at, text.end(), isLetter)) != text.end();) {
+    const auto end = std::find_if_not(at, text.end(), isLetter);
+    const std::string word(std::exchange(at, end), end);
+    if (isKernel && last == "void" && !word.starts_with("__attribute")) {
+      if (std::ranges::count(names, word) == 0) names.push_back(word);
+      isKernel = false;
+    }
+    isKernel |= word == "kernel" || word == "__kernel";
+    last = word;
+  }
+  return names;
 }
 
 std::vector<AllowComment> findAllowComments(const std::string& path, std::string_view text) {

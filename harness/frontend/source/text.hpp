@@ -22,6 +22,8 @@ struct Comment {
 };
 
 std::vector<Comment> findComments(std::string_view text);
+/// The names in `kernel ... void NAME(` outside comments, with no preprocessing.
+std::vector<std::string> findKernelNames(std::string text);
 std::vector<AllowComment> findAllowComments(const std::string& path, std::string_view text);
 
 }  // namespace clprove::frontend

@@ -16,8 +16,9 @@ bool isVacuous(const Graph& graph, const Instruction& instruction) {
     const std::int64_t value = term::signExtend(*graph.valueOf(index), graph.typeOf(index).bits());
     return 0 <= value && value < instruction.immediate;
   }
-  const bool isCondition =
-      instruction.opcode == Opcode::Assume || instruction.opcode == Opcode::Assert;
+  const bool isCondition = instruction.opcode == Opcode::Assume ||
+                           instruction.opcode == Opcode::Assert ||
+                           instruction.opcode == Opcode::Require;
   return isCondition && graph.valueOf(instruction.operands[0]) == 1;
 }
 

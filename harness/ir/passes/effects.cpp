@@ -62,7 +62,8 @@ bool isPure(const Graph& graph, const Instruction& instruction) {
 
 bool isRemovable(const Graph& graph, const Instruction& instruction) {
   return isPure(graph, instruction) || instruction.opcode == Opcode::Undefine ||
-         instruction.opcode == Opcode::Arbitrary || instruction.opcode == Opcode::Id;
+         instruction.opcode == Opcode::Arbitrary || instruction.opcode == Opcode::Id ||
+         instruction.opcode == Opcode::Subscripted || instruction.opcode == Opcode::DeviceConstant;
 }
 
 std::optional<std::uint64_t> fold(const Graph& graph, const Instruction& instruction) {

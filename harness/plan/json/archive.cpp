@@ -109,7 +109,8 @@ void Archive::header(const std::string& format, std::uint64_t version) const {
   std::string savedFormat = format;
   std::uint64_t saved = version;
   field("format", savedFormat).field("version", saved);
-  if (saved != version)
+  version_ = saved;
+  if (saved == 0 || saved > version)
     fail("the file has version " + std::to_string(saved) + " and this clprove reads version " +
          std::to_string(version) + (saved > version ? "; it needs a newer clprove" : ""));
 }

@@ -63,8 +63,13 @@ class Archive {
     choice(index, names);
     if (reading_) value = static_cast<Enum>(index);
   }
-  /// The members "format" and "version" of a file. Reading refuses other formats and versions.
+  /// The members "format" and "version" of a file. Reading refuses other formats, and later
+  /// versions.
   void header(const std::string& format, std::uint64_t version) const;
+  /// False only in a file of an earlier version.
+  [[nodiscard]] bool isAtLeast(std::uint64_t version) const {
+    return parent_ != nullptr ? parent_->isAtLeast(version) : version_ >= version;
+  }
 
   friend void describe(const Archive& archive, bool& value);
   friend void describe(const Archive& archive, double& value);
@@ -78,6 +83,7 @@ class Archive {
   const Archive* parent_ = nullptr;
   const char* key_ = nullptr;  ///< In the parent; null for an element.
   std::size_t index_ = 0;
+  mutable std::uint64_t version_ = std::numeric_limits<std::uint64_t>::max();
 };
 
 using Description = std::function<void(const Archive&)>;

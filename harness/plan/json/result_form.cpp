@@ -14,10 +14,11 @@ static void describe(const Archive& archive, Turn& turn) {
 }
 
 void describe(const Archive& archive, Witness& witness) {
-  auto& [inputs, dispatch, grain, schedule, reversed, groups] = witness;
+  auto& [inputs, dispatch, grain, schedule, reversed, groups, delaysAtomics, choices] = witness;
   archive.field("inputs", inputs).field("dispatch", dispatch);
   archive.member("grain").enumerator(grain, kGrainNames);
   archive.field("schedule", schedule).field("reversed", reversed).field("groups", groups);
+  if (archive.isAtLeast(2)) archive.field("delaysAtomics", delaysAtomics).field("choices", choices);
 }
 
 static void describe(const Archive& archive, Call& call) {

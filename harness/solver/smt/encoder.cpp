@@ -4,7 +4,7 @@
 #include <array>
 #include <cctype>
 
-#include "solver/logic.hpp"
+#include "solver/core/logic.hpp"
 #include "term/function.hpp"
 #include "term/traverse.hpp"
 

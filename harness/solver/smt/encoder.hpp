@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "solver/question.hpp"
+#include "solver/core/question.hpp"
 #include "solver/smt/theory.hpp"
 #include "term/assignment.hpp"
 #include "term/term_map.hpp"

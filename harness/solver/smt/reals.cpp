@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "solver/logic.hpp"
+#include "solver/core/logic.hpp"
 #include "solver/smt/float_bits.hpp"
 #include "solver/smt/theory.hpp"
 #include "term/float_bits.hpp"

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "solver/smt/encoder.hpp"
-#include "solver/smt/tactics.hpp"
+#include "solver/smt/procedures.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -64,10 +64,10 @@ class Session::Context {
     Z3_del_config(config);
     if (handle_ == nullptr) throw std::bad_alloc();
     Z3_set_error_handler(handle_, nullptr);
-    tactics_ = std::make_unique<Tactics>(handle_);
+    procedures_ = std::make_unique<Procedures>(handle_);
   }
   ~Context() {
-    tactics_.reset();
+    procedures_.reset();
     Z3_del_context(handle_);
   }
   Context(const Context&) = delete;
@@ -76,7 +76,7 @@ class Session::Context {
   operator Z3_context() const { return handle_; }
 
   Z3Solver solverFor(const Formula& formula, std::uint64_t work, double seconds) {
-    Z3Solver solver(handle_, Z3_mk_solver_from_tactic(handle_, tactics_->suiting(formula)));
+    Z3Solver solver(handle_, Z3_mk_solver_from_tactic(handle_, procedures_->suiting(formula)));
     const auto clamped = [](double value) {
       return static_cast<unsigned>(std::clamp<double>(value, 1, INT_MAX));
     };
@@ -93,7 +93,7 @@ class Session::Context {
 
  private:
   Z3_context handle_ = nullptr;
-  std::unique_ptr<Tactics> tactics_;
+  std::unique_ptr<Procedures> procedures_;
 };
 
 Session::Session(const Budget& budget, std::string dumpDirectory)

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "solver/question.hpp"
+#include "solver/core/question.hpp"
 #include "solver/smt/encoding.hpp"
 #include "support/budget.hpp"
 #include "term/assignment.hpp"

@@ -101,8 +101,9 @@ bool Algebra::openExtremum(Expr x, Extremum& found, unsigned depth) {
   found.op = extremumOf(e.type, isMax, !staysUnsigned);
   for (Guarded& member : found.members) {
     if (e.op == Op::FSqrt && (possibleSigns(member.value) & kNegative) != 0) return false;
-    member.value = e.kind == Kind::Exponential ? exponential(member.value)
-                                               : apply({e.op, e.type}, operand, {member.value});
+    member.value = e.kind == Kind::Exponential
+                       ? exponential(member.value)
+                       : apply({e.op, e.type, 0, e.aux}, operand, {member.value});
   }
   return true;
 }

@@ -104,7 +104,11 @@ driver::Job withOriginalProof(driver::Job mutant, std::vector<const ir::Function
   mutant.sweep.clear();
   mutant.decide = [code = std::move(code)](const prove::Task& task,
                                            const prove::EvidenceSink& sink) {
-    return prove::prove({task.plan, code, task.settings, task.budget}, sink);
+    const prove::Task original{task.plan, code, task.settings, task.budget};
+    prove::Verifier verifier(original);
+    plan::Result result = verifier.decide();
+    if (sink && result.verdict == plan::Verdict::Proved) verifier.collectEvidence(sink);
+    return result;
   };
   return mutant;
 }

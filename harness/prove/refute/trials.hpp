@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "prove/methods/method.hpp"
+
+namespace clprove::prove {
+
+/// Runs a case on edge and seeded inputs, with schedule and addresses in both directions, and gives
+/// the first witness with an error. `example` has the cells that the assumptions read. Throws
+/// GaveUp when the fuel is spent.
+///
+/// A fault that takes a crowd of work-items, such as a full bucket, is far easier to meet this way
+/// than to solve for. With `atEnds`, only the first and the last group run.
+std::optional<plan::Witness> runTrials(const Subject& subject, const term::Assignment& example,
+                                       bool atEnds = false);
+
+}  // namespace clprove::prove

@@ -1,0 +1,110 @@
+#include "prove/schedule/contenders.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "prove/methods/attempt.hpp"
+
+namespace clprove::prove {
+
+namespace {
+
+constexpr std::uint64_t kItemsWorthOneWorkItem = 64;
+constexpr std::uint64_t kCheapCases = 32;
+constexpr std::uint64_t kItemsWorthSample = 32;
+constexpr std::uint64_t kItemsWorthPartitions = 1 << 13;
+/// Below this, running every group costs less than the solver's start.
+constexpr std::uint64_t kItemsWorthOneGroup = 1 << 14;
+constexpr std::uint64_t kGroupsWorthOneGroup = 8;
+/// From here on, one group is searched for faults even though it can prove no result.
+constexpr std::uint64_t kItemsPastPlainRun = 1 << 23;
+
+explore::Grid gridOf(const Subject& subject) {
+  return subject.gridIn(subject.cases.at(subject.scope.value_or(0)).dispatch);
+}
+
+bool hasItems(const Subject& subject, std::uint64_t usually) {
+  return gridOf(subject).itemCount() >= subject.task.largeFrom.value_or(usually);
+}
+
+bool suitsBlindWalk(const Subject& subject) { return blindWalk().covers(subject) != 0; }
+
+bool suitsOneWorkItem(const Subject& subject) {
+  const explore::Facts& facts = subject.factsOf(subject.task.lastKernel());
+  const bool dataSteersLoop =
+      std::ranges::any_of(facts.loops, [](const explore::LoopSpan& loop) { return !loop.control; });
+  const bool isCostly = subject.cases.count() > kCheapCases || subject.cases.leavesScalarsOpen() ||
+                        (dataSteersLoop && !facts.dependsOnGroups) || subject.task.largeFrom == 0;
+  // Sizes that are left out are inferred more tightly case by case.
+  const bool hasSizes = std::ranges::none_of(
+      subject.task.plan.buffers, [](const plan::Buffer& one) { return one.count == term::kNone; });
+  return isCostly && hasSizes && !facts.usesAtomicResults &&
+         hasItems(subject, kItemsWorthOneWorkItem) && arbitraryWorkItem().covers(subject) != 0;
+}
+
+bool suitsOneGroup(const Subject& subject) {
+  if (arbitraryGroup().covers(subject) == 0)
+    return gridOf(subject).itemCount() >= kItemsPastPlainRun && gridOf(subject).isUniform();
+  return hasItems(subject, kItemsWorthOneGroup) &&
+         (gridOf(subject).groupCount() >= kGroupsWorthOneGroup || subject.task.largeFrom == 0);
+}
+
+/// With many tickets in play, a wrong result is far easier to find in one order than in all.
+bool suitsSample(const Subject& subject) {
+  const Task& task = subject.task;
+  return hasGoals(task) && subject.factsOf(task.lastKernel()).usesAtomicResults &&
+         !task.settings.allSchedules && gridOf(subject).itemCount() >= kItemsWorthSample;
+}
+
+bool suitsPartitions(const Subject& subject) {
+  return subject.task.cores > 1 && gridOf(subject).groupCount() > 1 &&
+         hasItems(subject, kItemsWorthPartitions) &&
+         subject.task.settings.dumpSmtDirectory.empty() && partitions().covers(subject) != 0;
+}
+
+bool suitsEveryGroup(const Subject& subject) { return everyGroup().covers(subject) != 0; }
+
+bool always(const Subject& /*subject*/) { return true; }
+
+/// Runs only the reverse schedule, on symbolic inputs. It can find a fault, but covers nothing.
+class ReverseSchedule final : public Method {
+ public:
+  [[nodiscard]] Duties covers(const Subject& /*subject*/) const override { return 0; }
+
+  Outcome run(const Subject& subject, Refinement& refinement) const override {
+    explore::Case chosen = subject.cases.at(subject.scope.value());
+    chosen.isSample = true;
+    return {.candidates = attempt(subject, chosen, refinement, {.mayRestart = false}).candidates};
+  }
+};
+
+}  // namespace
+
+std::span<const Contender> contenders() {
+  using enum Contender::Role;
+  const auto named = [](std::string_view name, std::string_view summary) {
+    return Technique{Level::Method, name, summary};
+  };
+  static const ReverseSchedule reverseSchedule;
+  static const std::array all{
+      Contender{named("blind-walk", "follows cursors that data steers, knowing no data"), WholePlan,
+                &blindWalk(), suitsBlindWalk},
+      Contender{named("arbitrary-work-item", "proves safety for all cases on one work-item"),
+                WholePlan, &arbitraryWorkItem(), suitsOneWorkItem},
+      Contender{named("arbitrary-group", "proves safety on one group with an arbitrary id"),
+                Shortcut, &arbitraryGroup(), suitsOneGroup},
+      Contender{named("reverse-schedule", "looks for a wrong result in one order of atomics"),
+                Shortcut, &reverseSchedule, suitsSample},
+      Contender{named("partitions", "shares the groups out among the cores"), Parallel,
+                &partitions(), suitsPartitions},
+      Contender{named("every-group", "runs each group in turn, from barrier to barrier"), Plain,
+                &everyGroup(), suitsEveryGroup},
+      Contender{named("trials", "looks for a fault on edge and seeded inputs"), Trials, nullptr,
+                always},
+      Contender{named("schedule-search", "searches the orders of atomics"), Search,
+                &scheduleSearch(), always},
+  };
+  return all;
+}
+
+}  // namespace clprove::prove

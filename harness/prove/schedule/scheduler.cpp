@@ -1,0 +1,269 @@
+#include "prove/schedule/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "prove/refute/cross_check.hpp"
+#include "prove/refute/trials.hpp"
+#include "prove/schedule/contenders.hpp"
+
+namespace clprove::prove {
+
+namespace {
+
+using Role = Contender::Role;
+
+/// About a fifth of a second.
+constexpr std::uint64_t kFirstFuel = 1 << 20;
+constexpr std::uint64_t kGrowth = 4;
+/// After a refuted or undecided case, only this much is spent on looking for other faults.
+constexpr std::uint64_t kCasesAfterFailure = 64;
+constexpr std::uint64_t kItemsAfterFailure = 1 << 14;
+constexpr std::uint64_t kWorkAfterFault = 1 << 21;
+
+/// One contender on one subject.
+struct Entrant {
+  const Contender* contender;
+  std::uint64_t fuel = kFirstFuel;  ///< Of its next turn.
+  bool isLive = true;
+  Refinement refinement;
+  std::vector<plan::Finding> gaps;  ///< Of its last turn.
+};
+
+/// A candidate that did not replay rests on an approximation; it neither refutes nor goes away.
+plan::Finding gapFrom(const Subject& subject, const Candidate& candidate) {
+  const explore::Code& code = subject.session.codeOf(*subject.task.code[candidate.key.launch]);
+  const bool isResult = candidate.key.kind == plan::Kind::WrongResult;
+  return {
+      .kind = plan::Kind::Limit,
+      .message = fmt::format("could not rule out {}, but the input found for it does not show it",
+                             plan::name(candidate.key.kind)),
+      .labels = {{isResult ? Site{code.function.location, {}} : code.siteOf(candidate.key.pc), {}}},
+      .notes = {"it rests on a value that the device, the order of atomics or a waived fault "
+                "decides"},
+      .help = "clamp or check such a value before it is used"};
+}
+
+class Scheduler {
+ public:
+  Scheduler(const Subject& plan, Ledger& ledger, Findings& findings, CasePrecisions& precisions)
+      : plan_(plan), ledger_(ledger), findings_(findings), precisions_(precisions) {}
+
+  /// Works through the cases, and gives the reasons for the first that stays open.
+  std::vector<plan::Finding> sweep() {
+    const Cases& cases = plan_.cases;
+    ledger_.open(cases);
+    precisions_.clear();
+    tried_.clear();
+    std::vector<plan::Finding> gaps;
+    std::uint64_t sinceFailure = 0;
+    std::optional<Fuel> afterFault;
+    for (std::uint64_t number = 0; number < cases.count() && ledger_.isOpen(number); ++number) {
+      if (findings_.hasError() && !afterFault) afterFault.emplace(budget_, kWorkAfterFault);
+      if (findings_.hasError() || !gaps.empty()) ++sinceFailure;
+      if (sinceFailure > kCasesAfterFailure || sinceFailure * cases.work() > kItemsAfterFailure ||
+          budget_.fuelLeft() == 0 || timeOut_)
+        break;
+      if (cases.count() > 1)
+        budget_.progress(fmt::format("case {} of {}", number + 1, cases.count()));
+      std::vector<plan::Finding> ofCase = decide({plan_.task, plan_.session, cases, number});
+      if (gaps.empty()) gaps = std::move(ofCase);
+    }
+    while (!ledger_.isComplete() && !isOver() && isAnyLive(wholePlan_)) takeWholePlanTurns();
+    if (gaps.empty() && cases.omission()) gaps = {*cases.omission()};
+    if (timeOut_) gaps.push_back(*timeOut_);
+    return gaps;
+  }
+
+  [[nodiscard]] bool isOver() const { return timeOut_ || findings_.hasError(); }
+
+  term::Assignment example;
+
+ private:
+  static bool isAnyLive(const std::vector<Entrant>& entrants) {
+    return std::ranges::any_of(entrants, &Entrant::isLive);
+  }
+
+  static std::vector<Entrant> entrantsFor(const Subject& subject) {
+    std::vector<Entrant> entrants;
+    for (const Contender& contender : contenders()) {
+      if ((contender.role == Role::WholePlan) != subject.scope.has_value() &&
+          !subject.task.settings.disables(contender.technique.name) &&
+          contender.isWorthTrying(subject))
+        entrants.push_back({&contender});
+    }
+    return entrants;
+  }
+
+  void takeWholePlanTurns() {
+    const std::uint64_t before = budget_.workSpent();
+    for (Entrant& entrant : wholePlan_) {
+      if (entrant.isLive && !ledger_.isComplete() && !isOver())
+        takeTurn(plan_, entrant, entrant.fuel);
+    }
+    workOnWholePlan_ += budget_.workSpent() - before;
+  }
+
+  std::vector<plan::Finding> decide(const Subject& subject) {
+    std::vector<Entrant> entrants = entrantsFor(subject);
+    const auto of = [&](Role role) -> Entrant* {
+      const auto found = std::ranges::find_if(
+          entrants, [&](const Entrant& one) { return one.contender->role == role; });
+      return found == entrants.end() ? nullptr : &*found;
+    };
+    const auto isLive = [&](Role role) {
+      return std::ranges::any_of(
+          entrants, [&](const Entrant& one) { return one.isLive && one.contender->role == role; });
+    };
+    const bool wasRefuted = findings_.hasError();
+    const auto isOpen = [&] {
+      return ledger_.isOpen(subject.scope.value()) && !timeOut_ &&
+             findings_.hasError() == wasRefuted;
+    };
+    Entrant* const search = of(Role::Search);
+    Entrant* const plain = of(Role::Plain);
+    if (search != nullptr) search->isLive = plain == nullptr;
+    bool hasSearched = plain == nullptr;
+    do {
+      while (isOpen() && !wasRefuted && isAnyLive(wholePlan_) &&
+             2 * workOnWholePlan_ <= budget_.workSpent() - workAtStart_)
+        takeWholePlanTurns();
+      for (Entrant& entrant : entrants) {
+        const Role role = entrant.contender->role;
+        if (!entrant.isLive || !isOpen() || (role == Role::Plain && isLive(Role::Parallel)))
+          continue;
+        // A run of every group cannot pause, so only what might spare it is worth its restart.
+        const bool runsAll = role == Role::Parallel || role == Role::Plain;
+        const bool hasCheaperRival = isAnyLive(wholePlan_) || isLive(Role::Shortcut);
+        const bool isAlone =
+            !isAnyLive(wholePlan_) && std::ranges::none_of(entrants, [&](const Entrant& other) {
+              return other.isLive && &other != &entrant && !(runsAll && &other == plain);
+            });
+        takeTurn(subject, entrant,
+                 isAlone && role != Role::Trials ? Budget::kUnlimited : entrant.fuel,
+                 runsAll && !hasCheaperRival);
+        if (&entrant == plain && search != nullptr && !hasSearched &&
+            needsSearch(subject, lastRefinement_)) {
+          search->refinement.precisions = lastRefinement_.precisions;
+          search->isLive = hasSearched = true;
+        }
+      }
+    } while (isOpen() && !wasRefuted && std::ranges::any_of(entrants, [](const Entrant& one) {
+               return one.isLive && one.contender->role != Role::Trials;
+             }));
+    if (!isOpen()) return {};
+    for (const Entrant* entrant : {search, plain}) {
+      if (entrant != nullptr && !entrant->gaps.empty()) return entrant->gaps;
+    }
+    return {{.message = "no method that is enabled could decide this launch"}};
+  }
+
+  void takeTurn(const Subject& subject, Entrant& entrant, std::uint64_t work,
+                bool stepsAreFree = false) {
+    const Contender& contender = *entrant.contender;
+    const Activity activity(budget_, Level::Method, contender.technique.name);
+    const bool wasRefuted = findings_.hasError();
+    lastRefinement_ = entrant.refinement;
+    Outcome outcome;
+    std::optional<plan::Witness> found;
+    bool ranOut = false;
+    {
+      const Fuel fuel(budget_, work, stepsAreFree);
+      try {
+        if (contender.method != nullptr) outcome = contender.method->run(subject, lastRefinement_);
+        if (contender.method == nullptr && !wasRefuted) found = scout(subject);
+      } catch (const GaveUp& reason) {
+        outcome.gaps = {prove::gapFrom(reason)};
+      }
+      ranOut = fuel.ranOut();
+    }
+    if (!outcome.example.cells.empty()) example = outcome.example;
+    if (found) findings_.confirmSeeded(*found);
+    confirm(subject, outcome);
+    // Sizes come out larger if the solver was cut short.
+    if (contender.method != nullptr && (!ranOut || outcome.discharge.neededElements.empty()))
+      ledger_.enter(subject.scope, contender.method->covers(subject), outcome.discharge);
+    const bool isClosed = subject.scope ? !ledger_.isOpen(*subject.scope) : ledger_.isComplete();
+    if (isClosed || findings_.hasError() != wasRefuted) activity.succeed();
+    if (isClosed && subject.scope && !lastRefinement_.precisions.empty())
+      precisions_[*subject.scope] = lastRefinement_.precisions;
+    if (!isClosed && budget_.secondsLeft() == 0) timeOut_ = prove::gapFrom(budget_.outOfTime());
+
+    entrant.gaps = std::move(outcome.gaps);
+    entrant.isLive = (ranOut && budget_.fuelLeft() != 0) || outcome.refines;
+    if (ranOut) entrant.fuel = std::min(kGrowth * entrant.fuel, Budget::kUnlimited);
+    // A question that lacked fuel may have raised the precision for nothing.
+    if (!ranOut) entrant.refinement = lastRefinement_;
+  }
+
+  void confirm(const Subject& subject, Outcome& outcome) {
+    for (const Candidate& candidate : outcome.candidates) {
+      try {
+        findings_.confirm(candidate);
+      } catch (const GaveUp& reason) {
+        if (!candidate.isTolerated) outcome.gaps.push_back(prove::gapFrom(reason));
+      }
+    }
+    for (const Candidate& candidate : outcome.candidates) {
+      if (!candidate.isTolerated && outcome.gaps.empty())
+        outcome.gaps.push_back(gapFrom(subject, candidate));
+    }
+  }
+
+  /// Trials of this case and of a few later ones, so that a hard case keeps no plain fault waiting.
+  std::optional<plan::Witness> scout(Subject subject) {
+    const std::uint64_t first = subject.scope.value();
+    const std::uint64_t last = subject.cases.count() - 1;
+    const bool isFirst = !tried_.contains(last);
+    for (std::uint64_t gap = 0;; gap = kGrowth * gap + 1) {
+      subject.scope = std::min(first + gap, last);
+      if (!tried_.contains(*subject.scope)) {
+        if (auto witness = runTrials(subject, example)) return witness;
+        tried_.insert(*subject.scope);
+      }
+      if (subject.scope == last || !isFirst) return std::nullopt;
+    }
+  }
+
+  const Subject& plan_;
+  const Budget& budget_ = plan_.task.budget;
+  Ledger& ledger_;
+  Findings& findings_;
+  CasePrecisions& precisions_;
+  std::vector<Entrant> wholePlan_ = entrantsFor(plan_);
+  std::uint64_t workAtStart_ = budget_.workSpent();
+  std::uint64_t workOnWholePlan_ = 0;
+  Refinement lastRefinement_;      ///< As the last turn left it.
+  std::set<std::uint64_t> tried_;  ///< The cases whose trials have shown nothing.
+  std::optional<plan::Finding> timeOut_;
+};
+
+}  // namespace
+
+std::vector<Technique> scheduledTechniques() {
+  std::vector<Technique> all{kCrossCheck};
+  for (const Contender& contender : contenders()) all.push_back(contender.technique);
+  return all;
+}
+
+std::vector<plan::Finding> schedule(const Task& task, explore::Session& session, Cases& cases,
+                                    Ledger& ledger, Findings& findings,
+                                    CasePrecisions& precisions) {
+  const Subject plan{task, session, cases, kWholePlan};
+  const std::uint64_t start = task.budget.workSpent();
+  Scheduler scheduler(plan, ledger, findings, precisions);
+  std::vector<plan::Finding> gaps;
+  {
+    const Activity phase(task.budget, Level::Phase, "prove");
+    gaps = scheduler.sweep();
+    if (!ledger.isComplete() && !scheduler.isOver() && cases.refine()) gaps = scheduler.sweep();
+    if (ledger.isComplete() || findings.hasError()) phase.succeed();
+  }
+  if (ledger.isComplete() && !findings.hasError())
+    crossCheck(plan, scheduler.example, task.budget.workSpent() - start, findings);
+  return gaps;
+}
+
+}  // namespace clprove::prove

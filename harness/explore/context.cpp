@@ -19,6 +19,8 @@ namespace {
 /// A run looks for a candidate after this much work, and whenever its work has doubled.
 constexpr std::uint64_t kWorkToFirstCheckpoint = 1 << 20;
 constexpr std::uint64_t kShareOfCheckpoint = 8;
+/// A replay goes on for this long after its first error.
+constexpr std::uint64_t kWorkAfterError = 1 << 16;
 
 }  // namespace
 
@@ -119,7 +121,8 @@ void Context::recordFault(const FaultKey& key, ReplayedFault fault) {
   fault.finding.severity = waives(key)      ? plan::Severity::Note
                            : tolerates(key) ? plan::Severity::Warning
                                             : plan::Severity::Error;
-  replay.hasError |= !tolerates(key);
+  if (!tolerates(key) && !std::exchange(replay.hasError, true))
+    workToCheckpoint_ = session.budget.workSpent() - workAtStart_ + kWorkAfterError;
   replay.faults.push_back(std::move(fault));
   if (observer != nullptr) observer->fault(key);
 }

@@ -81,8 +81,7 @@ void Budget::progress(const std::string& text) const {
 }
 
 void Budget::burn(std::uint64_t work) const {
-  if (stepsAreFree_ && fuelLeft() != 0) fuelEnd_ += 2 * work;
-  spend(work);
+  spendOnSteps(work);
   check();
   if (fuelLeft() == 0) throw GaveUp(GaveUp::Reason::Limit, "a method used up its turn");
 }

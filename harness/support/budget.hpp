@@ -39,7 +39,12 @@ class Budget {
   [[nodiscard]] std::uint64_t workSpent() const { return work_; }
   /// With none left, the solver answers Unknown to all that needs a search.
   [[nodiscard]] std::uint64_t fuelLeft() const { return work_ < fuelEnd_ ? fuelEnd_ - work_ : 0; }
-  /// `spend` and `check`, for work that cannot return early: also throws GaveUp if no fuel is left.
+  /// For steps, whose number grows with the launch, as opposed to a search; see Fuel.
+  void spendOnSteps(std::uint64_t work) const {
+    if (stepsAreFree_ && fuelLeft() != 0) fuelEnd_ += 2 * work;
+    spend(work);
+  }
+  /// That and `check`, for work that cannot return early: also throws GaveUp if no fuel is left.
   void burn(std::uint64_t work) const;
 
   /// Notes the line of the kernel that the work is for; line 0 if it is for none.
@@ -81,7 +86,7 @@ class Budget {
 /// While it lives, the budget allows only so much more work. It cannot widen an outer Fuel.
 class Fuel {
  public:
-  /// With `stepsAreFree`, what is burnt takes no fuel and earns as much for the solver.
+  /// With `stepsAreFree`, steps take no fuel, and earn as much for searches.
   Fuel(const Budget& budget, std::uint64_t work, bool stepsAreFree = false);
   ~Fuel() {
     budget_.fuelEnd_ = outerEnd_;

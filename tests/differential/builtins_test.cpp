@@ -206,7 +206,7 @@ TEST_CASE("built-ins agree with PoCL") {
 TEST_CASE("built-ins are all in some comparison with PoCL") {
   std::string bitcode;
   const auto add = [&](const Launch& launch) {
-    bitcode += frontend::compile({.text = launch.source, .options = launch.options}).output;
+    bitcode += frontend::compile({.text = launch.source, .options = launch.options}, {}).output;
   };
   // This seed gives `float` a width that `cross` takes.
   for (const Suite& suite : suites(1)) add(suite.launch(1));

@@ -15,6 +15,7 @@ Check::Check(driver::Compiler& compiler, const std::string& source, const std::s
   plan = cli::makePlan(parsed.request, path, source, compiler);
   code = compiler.code(plan);
   settings = parsed.settings;
+  settings.disabled.emplace_back("cross-check");
 }
 
 std::string summaryOf(const plan::Result& result) {

@@ -53,7 +53,7 @@ Outcomes outcomesOf(const Check& check, Method method, const term::Assignment& i
   precision.search =
       method == Method::ReducedSearch || session.codeOf(*check.code[0]).facts.synchronises;
   const explore::Case chosen{{{*check.plan.launches[0].geometry.local}}};
-  return explore::untilSettled([&] {
+  return explore::untilSettled(precisions, [&] {
     Outcomes outcomes;
     plan::Coverage coverage;
     explore::Context context(session, nullptr, nullptr);

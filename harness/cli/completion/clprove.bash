@@ -29,7 +29,8 @@ _clprove() {
     DIR) _clprove_offer "$word" -d ;;
     KIND)
       _clprove_offer "$word" -W "data-race benign-race barrier-divergence deadlock out-of-bounds
-        misaligned uninitialized-read division-by-zero signed-overflow assertion wrong-result"
+        misaligned uninitialized-read division-by-zero signed-overflow undefined-behavior
+        assertion wrong-result"
       ;;
     'D|none' | D) _clprove_offer "$word" -W "cpu gpu none" ;;
     [a-z]*\|* | CL*) _clprove_offer "$word" -W "${choices//|/ }" ;;

@@ -56,7 +56,7 @@ void Obligations::add(const FaultKey& key, Term condition) {
   if (condition == term::kTrue) {
     obligation.isCertain = true;
     obligation.conditions.clear();
-    isDoomed_ |= !context_.tolerates(key);
+    isDoomed_ |= !context_.tolerates(key) && !(context_.isSearching && awaitAssumptions);
   }
   if (obligation.conditions.empty() || obligation.conditions.back() != condition)
     obligation.conditions.push_back(condition);
@@ -175,7 +175,7 @@ void Obligations::review(const FaultKey& key, Obligation& obligation, bool isFin
     const auto met = std::ranges::find_if(conditions, [&](Term one) { return evaluate(one) != 0; });
     obligation.conditions = {met == conditions.end() ? conditions.front() : *met};
     hasCandidate_ |= !context_.tolerates(key);
-    isDoomed_ |= context_.isSearching && hasCandidate_;
+    isDoomed_ |= context_.isSearching && hasCandidate_ && !awaitAssumptions;
   }
 }
 

@@ -99,13 +99,22 @@ class Attempter {
     if (context_.premises.assumptions().size() != stated) inputs = inputsOfAssumptions();
     // A search keeps what the code assumes with each path.
     if (inputs != Inputs::None && assumes_ && !sawPossibleEnd_) {
-      const bool isRuledOut =
-          ends_ == 0 && sawImpossibleEnd_ && !context_.obligations.hasCandidate();
-      inputs = isRuledOut ? Inputs::None : Inputs::Unknown;
+      inputs = ends_ == 0 && !mayLackExecutions() ? Inputs::None : Inputs::Unknown;
       if (ends_ != 0) giveUpOnInputs("no schedule was found that does");
     }
     // The inputs that meet them may be those that a loop was not followed for.
     shown_.inputs = inputs == Inputs::None && !context_.gaps.empty() ? Inputs::Unknown : inputs;
+  }
+
+  /// Whether a fault may have kept a search from some executions, or from their ends.
+  [[nodiscard]] bool mayLackExecutions() const {
+    return context_.isDoomed() ||
+           std::ranges::any_of(context_.obligations.all(), [](const auto& entry) {
+             using enum plan::Kind;
+             const plan::Kind kind = entry.first.kind;
+             return (kind == DataRace || kind == Deadlock || kind == BarrierDivergence) &&
+                    entry.second.status != Obligation::Status::Open;
+           });
   }
 
   Inputs inputsOfAssumptions() {
@@ -162,7 +171,6 @@ class Attempter {
               .check(context_.path, View::Ieee,
                      sawPossibleEnd_ ? solver::Effort::Quick : solver::Effort::Full)
               .status;
-      sawImpossibleEnd_ |= status == Answer::Status::Unsat;
       if (status == Answer::Status::Unsat) return true;
       sawPossibleEnd_ |= status == Answer::Status::Sat;
     }
@@ -308,7 +316,6 @@ class Attempter {
   bool comparesResults_ = true;
   bool wasCutShort_ = false;
   bool sawPossibleEnd_ = false;
-  bool sawImpossibleEnd_ = false;
   std::uint64_t ends_ = 0;    ///< Of schedules that may happen.
   std::uint64_t judged_ = 0;  ///< Those of them at which the claims hold.
 };

@@ -16,6 +16,7 @@ namespace {
 /// Each explanation takes a few more replays.
 constexpr std::size_t kMostExplained = 8;
 constexpr unsigned kMostShrinkingRuns = 48;
+constexpr std::uint64_t kWorkOfShrinking = 1 << 21;
 
 }  // namespace
 
@@ -101,6 +102,7 @@ void Findings::confirmSeeded(plan::Witness witness, const std::string& note) {
     return true;
   };
   try {
+    const Fuel fuel(task_.budget, kWorkOfShrinking);
     if (!showsWith({})) reduce(std::move(cells), kMostShrinkingRuns, showsWith);
   } catch (const GaveUp&) {
     // The fault stands with the input that it has.

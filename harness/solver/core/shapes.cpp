@@ -116,14 +116,16 @@ std::uint64_t Shapes::of(const Question& question, std::int64_t& credit) {
          state.visits.get(question.condition).shape;
 }
 
-std::vector<std::uint64_t> Shapes::keepDistinct(std::vector<Question>& questions) {
+std::vector<std::uint64_t> Shapes::keepDistinct(std::vector<Question>& questions,
+                                                const Budget& budget) {
   absl::flat_hash_set<std::uint64_t> seen;
   // Questions that share most of their terms would take quadratic time.
   std::int64_t credit = 4'000'000 + 4 * static_cast<std::int64_t>(state_->store.size());
   std::erase_if(questions, [&](const Question& question) {
-    if (credit < 0) return false;
-    credit += 64;
+    if (credit < 0 || budget.fuelLeft() == 0) return false;
+    const std::int64_t before = credit += 64;
     const std::uint64_t shape = of(question, credit);
+    budget.spendOnSteps((before - credit) / 4);
     return state_->unsat.contains(shape) || !seen.insert(shape).second;
   });
   return {seen.begin(), seen.end()};

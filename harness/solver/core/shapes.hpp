@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "solver/core/question.hpp"
+#include "support/budget.hpp"
 
 namespace clprove::solver {
 
@@ -18,7 +19,7 @@ class Shapes {
   /// Takes time in proportion to the question's terms, and subtracts their count from `credit`.
   std::uint64_t of(const Question& question, std::int64_t& credit);
   /// Keeps one question of each shape that is not known to be Unsat, and returns those shapes.
-  std::vector<std::uint64_t> keepDistinct(std::vector<Question>& questions);
+  std::vector<std::uint64_t> keepDistinct(std::vector<Question>& questions, const Budget& budget);
   void noteUnsat(const std::vector<std::uint64_t>& shapes);
 
  private:

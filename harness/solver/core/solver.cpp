@@ -99,7 +99,7 @@ struct Solver::State {
     if (engine.portfolio.tactics.has(TacticId::Renaming)) {
       const Activity activity(workspace.budget, Level::Tactic, name(TacticId::Renaming));
       const std::size_t count = questions.size();
-      distinct = engine.shapes.keepDistinct(questions);
+      distinct = engine.shapes.keepDistinct(questions, workspace.budget);
       if (questions.size() < count) activity.succeed();
     }
     std::map<Term, std::vector<Term>> byGiven;

@@ -59,6 +59,8 @@ std::optional<term::Assignment> Portfolio::witnessIf(bool isFound) {
 
 bool Portfolio::solveRounds(std::span<Goal> goals, bool isQuick, const term::Assignment& anchor) {
   const std::uint64_t seed = workspace_.options.seed;
+  reason_.clear();
+  if (workspace_.budget.fuelLeft() == 0) return false;
   for (Goal& goal : goals) apply(goal, TacticId::Intervals);
   if (sample(goals, {view_, seed, isQuick ? kQuickSamples : kSamples, &anchor})) return true;
   for (Goal& goal : goals) {

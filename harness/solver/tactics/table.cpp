@@ -166,7 +166,7 @@ class Rules {
     constexpr unsigned kSamples = 96;
     const auto areEqual = [&](Term a, Term b) {
       std::vector<Question> differ{{store_.negate(store_.eq(a, b)), query.given}};
-      const std::vector<std::uint64_t> shapes = merged_.keepDistinct(differ);
+      const std::vector<std::uint64_t> shapes = merged_.keepDistinct(differ, workspace_.budget);
       if (differ.empty()) return true;
       if (workspace_.budget.fuelLeft() == 0) return false;
       Goal goal({differ[0].condition}, query.given);

@@ -239,6 +239,7 @@ class Trials {
     unsigned falseLeads = 0;
     for (unsigned sample = 0; sample < count && falseLeads < kMostFalseLeads; ++sample) {
       budget_.check();
+      if (!areRare) budget_.spendOnSteps(stepsOfOne() / kStepsPerWork);
       if (areRare) {
         if (budget_.fuelLeft() == 0) break;
         budget_.spend(1 + stepsOfOne() / kStepsPerWork);

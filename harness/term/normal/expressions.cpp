@@ -101,6 +101,7 @@ void Expressions::checkLimits() {
   constexpr std::size_t kMaxItems = 8 << 20;
   nextCheck_ = steps_ + kStepsPerCheck;
   budget_.check();
+  budget_.spendOnSteps(kStepsPerCheck / 4);
   if (size() > kMaxItems + 4 * leafCount_) throw TooLarge{};
 }
 

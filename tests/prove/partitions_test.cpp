@@ -1,4 +1,4 @@
-// What a share of a launch skips of the reference must never change a result.
+// What a partition of a launch skips of the reference must never change a result.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
@@ -13,7 +13,7 @@ namespace {
 constexpr const char* kFlags =
     "--kernel k --global 128 --local 16 --buffer in=128 --buffer out=128 --against ref";
 
-/// `body` gives out[i] from x; y and z lie in other shares.
+/// `body` gives out[i] from x; y and z lie in other partitions.
 std::string withReference(const std::string& body, bool isKernel = false) {
   return fmt::format(R"(
     kernel void k(global const int* in, global int* out) {{
@@ -30,7 +30,7 @@ std::string withReference(const std::string& body, bool isKernel = false) {
                      body);
 }
 
-std::string summaryInShares(const std::string& source, const std::string& flags = {}) {
+std::string summaryInPartitions(const std::string& source, const std::string& flags = {}) {
   driver::Compiler compiler;
   const auto resultOn = [&](unsigned cores) {
     Check check(compiler, source, kFlags + flags);
@@ -53,48 +53,53 @@ TEST_CASE("two skipped values are not taken for one") {
            "int t[2] = {y, z}; out[i] = x * 3 + 1 + ((char*)t)[0] - ((char*)t)[4];",
        }) {
     CAPTURE(body);
-    CHECK(summaryInShares(withReference(body)) == "refuted wrong-result");
+    CHECK(summaryInPartitions(withReference(body)) == "refuted wrong-result");
   }
-  CHECK(summaryInShares(withReference("out[i] = x * 3 + 1 + work_group_broadcast(y, 0) - "
-                                      "work_group_broadcast(z, 0);",
-                                      true),
-                        " --std CL2.0") == "refuted wrong-result");
+  CHECK(summaryInPartitions(withReference("out[i] = x * 3 + 1 + work_group_broadcast(y, 0) - "
+                                          "work_group_broadcast(z, 0);",
+                                          true),
+                            " --std CL2.0") == "refuted wrong-result");
 }
 
 TEST_CASE("a fault of the reference is found although its operands are skipped") {
-  CHECK(summaryInShares(withReference("out[i] = 1 / (x ^ y); out[i] = x * 3 + 1;")) ==
+  CHECK(summaryInPartitions(withReference("out[i] = 1 / (x ^ y); out[i] = x * 3 + 1;")) ==
         "refuted division-by-zero");
-  CHECK(summaryInShares(withReference("int u; out[i] = x + y + u; out[i] = x * 3 + 1;")) ==
+  CHECK(summaryInPartitions(withReference("int u; out[i] = x + y + u; out[i] = x * 3 + 1;")) ==
         "refuted uninitialized-read");
-  CHECK(summaryInShares(withReference("out[i] = in[x == y ? 128 : 0]; out[i] = x * 3 + 1;")) ==
+  CHECK(summaryInPartitions(withReference("out[i] = in[x == y ? 128 : 0]; out[i] = x * 3 + 1;")) ==
         "refuted out-of-bounds");
 }
 
-struct Share {
+struct PartitionRun {
   bool isProof;
   std::size_t terms;
 };
 
-Share secondOfFour(const std::string& body, bool maySkip) {
+PartitionRun secondOfFour(const std::string& body, bool maySkip) {
   driver::Compiler compiler;
   const Check check(compiler, withReference(body), kFlags);
   const prove::Task task = check.task();
   explore::Session session(*check.plan.terms, check.settings, check.budget);
-  explore::GroupPartition partition{.number = 1, .count = 4, .maySkip = maySkip};
-  explore::Case chosen = prove::Cases(task, session).at(0);
+  explore::GroupPartition partition{.number = 1, .count = 4};
+  const prove::Cases cases(task, session);
+  explore::Case chosen = cases.at(0);
   chosen.partition = &partition;
-  explore::Precisions precisions;
-  const bool isProof = prove::attemptCase(task, session, chosen, precisions, false).isProof();
+  prove::Refinement refinement;
+  refinement.precisions[check.code[1]].runsWhole = !maySkip;
+  prove::Goals::Comparisons comparisons;
+  const prove::Outcome outcome =
+      prove::attempt({task, session, cases, 0}, chosen, refinement, {.comparisons = &comparisons});
+  const bool isProof = outcome.discharge.duties == prove::kAllDuties;
   return {isProof, check.plan.terms->size()};
 }
 
-TEST_CASE("a share builds little more than its own part of the reference") {
-  const Share skipping = secondOfFour("out[i] = 1 + x + x + x;", true);
+TEST_CASE("a partition builds little more than its own part of the reference") {
+  const PartitionRun skipping = secondOfFour("out[i] = 1 + x + x + x;", true);
   CHECK(skipping.isProof);
   CHECK(2 * skipping.terms < secondOfFour("out[i] = 1 + x + x + x;", false).terms);
 }
 
-TEST_CASE("a share goes back for the values that it turns out to need") {
+TEST_CASE("a partition goes back for the values that it turns out to need") {
   CHECK(secondOfFour("out[i] = (x * 3 + y + z) - y - z + 1;", true).isProof);
   CHECK(secondOfFour("if (y > 0) out[i] = 0; out[i] = x * 3 + 1;", true).isProof);
 }

@@ -1,6 +1,7 @@
 # cmake -DROOT=FOLDER -DLAYERS=a,b,c -P check_includes.cmake
 #
-# Fails if a layer includes a later one, or a library that is fenced off from it.
+# Fails if a layer includes a later one, or a library that is fenced off from it, or if any
+# file but the ledger makes the verdict `proved`.
 cmake_minimum_required(VERSION 3.25)
 
 string(REPLACE "," ";" layers ${LAYERS})
@@ -27,6 +28,12 @@ foreach(file ${files})
   list(FIND layers ${layer} rank)
   if(rank EQUAL -1)
     message(SEND_ERROR "${file} is in no layer")
+  endif()
+  # All others may compare a verdict with it, and no more.
+  file(STRINGS ${ROOT}/${file} lines REGEX "Verdict::Proved|using enum .*Verdict")
+  list(FILTER lines EXCLUDE REGEX "([=!]= |case )(plan::)?Verdict::Proved|^ *///")
+  if(lines AND NOT file STREQUAL "prove/ledger/ledger.cpp")
+    message(SEND_ERROR "${file} makes a proof outside the ledger: ${lines}")
   endif()
   file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include *[<\"]")
   foreach(line ${lines})

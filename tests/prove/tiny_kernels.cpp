@@ -203,4 +203,38 @@ TinyKernel tinyIndexingKernel(std::uint64_t seed, const std::string& name) {
           fmt::format("--kernel {} --global 24 --local 4 --buffer in=24 --buffer out=25", name)};
 }
 
+TinyKernel tinyMergingKernel(std::uint64_t seed, const std::string& name) {
+  Dice dice(seed);
+  const auto usually = [&](const std::string& right, const std::string& wrong) {
+    return dice.below(8) == 0 ? wrong : right;
+  };
+  const std::string first = usually("a < middle", "a <= middle");
+  const std::string second = usually("b < end", "b <= end");
+  const std::string start = usually("a", "a / 2");
+  const std::string step = dice.among({"out[to++] = in[b] < in[a] ? in[b++] : in[a++];",
+                                       "if (in[a] == in[b]) out[to++] = in[a++]; else b++;",
+                                       "{ out[to] = in[a]; if (in[b++] > 0) to += 2; }"});
+  const std::string rest = dice.among({"", "while (b < end && to < end) out[to++] = in[b++];",
+                                       "while (a < middle) out[to++] = in[a++];"});
+  return {fmt::format("kernel void {}(global const int* in, global int* out) {{\n"
+                      "  uint a = 6 * get_global_id(0), middle = a + 3, b = middle, end = a + 6;\n"
+                      "  uint to = {};\n  while ({} && {}) {}\n  {}\n}}\n",
+                      name, start, first, second, step, rest),
+          fmt::format("--kernel {} --global 2 --local 1 --buffer in=12 --buffer out=12", name)};
+}
+
+TinyKernel tinyTicketKernel(std::uint64_t seed, const std::string& name) {
+  Dice dice(seed);
+  const std::string use =
+      dice.among({"out[t] = in[g];", "out[g] = in[t];", "out[g] = in[g];", "out[t] = in[t];"});
+  const std::string claim = dice.among(
+      {"out[0] == in[0]", "out[0] + out[1] + out[2] == in[0] + in[1] + in[2]", "next[0] == 3"});
+  return {fmt::format("kernel void {}(global const uint* in, global int* next, global uint* out) "
+                      "{{\n  int g = get_global_id(0), t = atomic_inc(next);\n  {}\n}}\n",
+                      name, use),
+          fmt::format("--kernel {} --global 3 --local 1 --buffer in=3 --buffer next=1 --buffer "
+                      "out=3 --arg next=0 --arg in=0..3 --ensure '{}'",
+                      name, claim)};
+}
+
 }  // namespace clprove::testing

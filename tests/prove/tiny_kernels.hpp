@@ -20,4 +20,9 @@ TinyKernel tinyClaimingKernel(std::uint64_t seed, const std::string& name);
 /// with a reference that it sometimes equals.
 TinyKernel tinyIndexingKernel(std::uint64_t seed, const std::string& name);
 
+/// Cursors that data advances, with a bound that is sometimes one too far.
+TinyKernel tinyMergingKernel(std::uint64_t seed, const std::string& name);
+/// A result that may depend on the order in which three work-items draw tickets.
+TinyKernel tinyTicketKernel(std::uint64_t seed, const std::string& name);
+
 }  // namespace clprove::testing

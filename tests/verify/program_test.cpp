@@ -61,6 +61,14 @@ TEST_CASE("editing a kernel changes the verdict, at the smallest size that fails
   CHECK(last["findings"][0]["kind"] == "wrong-result");
 }
 
+TEST_CASE("a kernel with no model gets a warning") {
+  const TemporaryDirectory folder;
+  copyKernel("reduction.cl", folder.path(), "s /= 2", "s >>= 1");
+  writeFileAtomically(joinPath(folder.path(), "stray.cl"), "kernel void stray() {}\n");
+  const Completion run = models({"--kernels", folder.path(), "--device", "none"});
+  CHECK(mentions(run, "stray.cl' has no model"));
+}
+
 TEST_CASE("small points are audited, searched in full and run on the device") {
   const Completion run = models({"reduction[width=4,groups=1]", "--json", "-"});
   REQUIRE(run.exitCode == 0);

@@ -53,7 +53,7 @@ bool suitsOneGroup(const Subject& subject) {
 bool suitsSample(const Subject& subject) {
   const Task& task = subject.task;
   return hasGoals(task) && subject.factsOf(task.lastKernel()).usesAtomicResults &&
-         !task.settings.allSchedules && gridOf(subject).itemCount() >= kItemsWorthSample;
+         !task.settings.allSchedules && hasItems(subject, kItemsWorthSample);
 }
 
 bool suitsPartitions(const Subject& subject) {

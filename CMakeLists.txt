@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(clprove VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLPROVE_WERROR "Treat compiler warnings as errors" OFF)
-option(CLPROVE_UNITY "Compile each folder as one translation unit" ON)
+set(CLPROVE_UNITY layer CACHE STRING "What is one translation unit: layer, folder, or OFF for a file")
 option(CLPROVE_TESTS "Build the tests" ON)
 
 include(harness/cmake/Layers.cmake)

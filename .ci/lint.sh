@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # lint.sh [FILE...]: checks the given files, or all, from the root of a checkout with a configured
-# build/. clang-tidy reads the translation units that the build compiles, a folder at a time. A clean
+# build/. clang-tidy reads the translation units that the build compiles, a layer at a time. A clean
 # run is remembered by the contents of the files of ours that it read, so any checkout can skip it.
 set -euo pipefail
 
 clean=${XDG_CACHE_HOME:-$HOME/.cache}/clprove/lint
 # The build's flags are GCC's, and Clang does not know all of its warnings.
-tidy=(clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option)
+tidy=(clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option
+  --extra-arg=-Qunused-arguments)
 mapfile -d '' files < <(git ls-files -z --cached --others --exclude-standard --error-unmatch -- "$@")
 wait $!
 
@@ -36,8 +37,7 @@ list_pending() {
       [[ ! -v is_asked[$file] ]] || is_needed=1 is_built[$file]=1
     done
     [[ -n $is_needed ]] || continue
-    # A unity source names its parts by absolute paths, which differ between checkouts.
-    record=$({ echo "$setup" && sha256sum "${words[@]}" | grep -v ' build/'; } | sha256sum)
+    record=$({ echo "$setup" && sha256sum "${words[@]}"; } | sha256sum)
     [[ -e $clean/${record::64} ]] || printf '%s\0' "$clean/${record::64}" "${words[0]}"
   done < <(list_inputs)
   for file in "${!is_asked[@]}"; do

@@ -13,9 +13,6 @@ target_link_options(clprove_capture_layer PRIVATE
   LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(clprove_capture clprove_device clprove_plan PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
-# The layer needs only these of their folders, whose other sources would bring in the terms.
-set_source_files_properties(../device/directives.cpp ../plan/json/archive.cpp
-  DIRECTORY ../device ../plan PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The build tree has the layer where an installation has it, as seen from the programs.
 set_target_properties(clprove_capture_layer PROPERTIES

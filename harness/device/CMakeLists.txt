@@ -1,5 +1,6 @@
 # Only the runner links OpenCL, so that a driver cannot bring down a program that proves.
-clprove_layer(device EXCLUDE opencl PUBLIC clprove_plan)
+# The OpenCL layer needs that source, but not the terms that the others would bring in.
+clprove_layer(device EXCLUDE opencl ALONE directives.cpp PUBLIC clprove_plan)
 
 find_package(OpenCL REQUIRED)
 add_executable(clprove-runner opencl/device.cpp opencl/main.cpp opencl/worker.cpp)

@@ -81,6 +81,10 @@ bool isWithinGroup(const plan::Finding& race) {
   return timelines[0].lanes[0].group == timelines[0].lanes[1].group;
 }
 
+/// A kernel with the barrier gets this much work, and a few times what its refutation took.
+constexpr std::uint64_t kWorkOfCheck = 1 << 22;
+constexpr std::uint64_t kChecksPerCheck = 4;
+
 class Adviser {
  public:
   Adviser(const plan::Result& result, const prove::Task& task)
@@ -135,6 +139,7 @@ class Adviser {
       for (const plan::Finding& finding : prove::replay(task, race.witness.value()).findings)
         if (finding.kind == Kind::BarrierDivergence || identify(finding) == identify(race))
           return std::nullopt;
+      const Fuel fuel(budget_, kWorkOfCheck + kChecksPerCheck * task_.budget.workSpent());
       const plan::Result result = prove::prove(task);
       if (result.verdict != plan::Verdict::Proved && result.verdict != plan::Verdict::Refuted)
         return std::nullopt;

@@ -8,7 +8,6 @@
 
 namespace clprove::explore {
 
-using plan::Kind;
 using solver::Answer;
 using term::kFalse;
 using term::kTrue;
@@ -90,8 +89,9 @@ bool Context::waives(const FaultKey& key) const {
          session.waives(key.kind, function.siteOf(key.otherPc));
 }
 
-bool Context::isMereWarning(Kind kind) const {
-  return (kind == Kind::BenignRace || kind == Kind::SignedOverflow) && !session.settings.strict;
+bool Context::isMereWarning(plan::Kind kind) const {
+  return (kind == plan::Kind::BenignRace || kind == plan::Kind::SignedOverflow) &&
+         !session.settings.strict;
 }
 
 bool Context::isSettled(const FaultKey& key) {

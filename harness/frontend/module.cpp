@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <set>
 
+#include <llvm/IR/Instructions.h>
 #include "frontend/builtins/call.hpp"
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/folded_subscripts.hpp"
@@ -147,6 +148,14 @@ std::vector<std::string> Module::functions() const { return state_->names(false)
 bool Module::isOwn(const std::string& function) const {
   return std::ranges::any_of(state_->definitions, [&](const Definition& one) {
     return one.name == function && one.location.file == tidyPath(state_->path);
+  });
+}
+
+bool Module::calls(const std::string& caller, const std::string& callee) const {
+  return std::ranges::any_of(state_->find(callee).users(), [&](const llvm::User* user) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    return call != nullptr &&
+           std::string(builtins::sourceName(call->getFunction()->getName())) == caller;
   });
 }
 

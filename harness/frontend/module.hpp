@@ -38,6 +38,8 @@ class Module {
   [[nodiscard]] std::vector<std::string> functions() const;
   /// Whether it stands in the program's own file, rather than in a header.
   [[nodiscard]] bool isOwn(const std::string& function) const;
+  /// Whether the first function has a call of the second.
+  [[nodiscard]] bool calls(const std::string& caller, const std::string& callee) const;
   /// Lowers a kernel or a plain function, once. Throws an Error that lists the real names,
   /// BuildError for recursion, or GaveUp past a limit.
   const ir::Function& function(const std::string& name);

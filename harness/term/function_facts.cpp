@@ -5,7 +5,7 @@
 namespace clprove::term {
 namespace {
 
-using Range = Bounds<double>;
+using Ends = Bounds<double>;
 using Fact = RangeFact<double>;
 
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
@@ -16,18 +16,18 @@ constexpr double kHalfPi = kPiAbove / 2;
 // Normal in every float type, so a device cannot flush it to 0.
 constexpr double kSmall = 0x1p-14;
 
-constexpr Range kAll{-kUnbounded, kUnbounded};
-constexpr Range kFinite{-kLargest, kLargest};
-constexpr Range kFromZero{0, kUnbounded};
-constexpr Range kToZero{-kUnbounded, 0};
-constexpr Range kFromOne{1, kUnbounded};
-constexpr Range kUnit{-1, 1};
-constexpr Range kZeroToOne{0, 1};
-constexpr Range kZero{0, 0};
-constexpr Range kOne{1, 1};
+constexpr Ends kAll{-kUnbounded, kUnbounded};
+constexpr Ends kFinite{-kLargest, kLargest};
+constexpr Ends kFromZero{0, kUnbounded};
+constexpr Ends kToZero{-kUnbounded, 0};
+constexpr Ends kFromOne{1, kUnbounded};
+constexpr Ends kUnit{-1, 1};
+constexpr Ends kZeroToOne{0, 1};
+constexpr Ends kZero{0, 0};
+constexpr Ends kOne{1, 1};
 
-Fact above(Range first, Range result) { return {first, result, std::nullopt, true, false}; }
-Fact inside(Range first, Range result) { return {first, result, std::nullopt, true, true}; }
+Fact above(Ends first, Ends result) { return {first, result, std::nullopt, true, false}; }
+Fact inside(Ends first, Ends result) { return {first, result, std::nullopt, true, true}; }
 
 /// An odd function that has the sign of its operand.
 std::vector<Fact> odd(double domain, double range) {
@@ -84,15 +84,15 @@ std::vector<Fact> realFacts(Function function) {
     case Log1p: return {{{-1, 0}, kToZero}, {kFromZero, kFromZero}};
     case Hypot: return {{kAll, kFromZero, kAll}};
     case Fmod:
-      return {{{0, kLargest}, kFromZero, Range{kSmall, kUnbounded}},
-              {{-kLargest, 0}, kToZero, Range{kSmall, kUnbounded}},
-              {kFinite, kUnit, Range{kSmall, 1}}};
+      return {{{0, kLargest}, kFromZero, Ends{kSmall, kUnbounded}},
+              {{-kLargest, 0}, kToZero, Ends{kSmall, kUnbounded}},
+              {kFinite, kUnit, Ends{kSmall, 1}}};
     case Pow:
       return {{kFromZero, kFromZero, kFromZero},
               {kZeroToOne, kZeroToOne, kFromZero},
               {{kSmall, kUnbounded}, kFromZero, kAll}};
     case Powr:
-      return {{kZeroToOne, kZeroToOne, Range{kSmall, kLargest}},
+      return {{kZeroToOne, kZeroToOne, Ends{kSmall, kLargest}},
               {{kSmall, kLargest}, kFromZero, kFinite}};
     case Pown: return {{kAll, kAll}, {{kSmall, kUnbounded}, kFromZero}};
     case Rsqrt: return {above({kSmall, kUnbounded}, {0, 128}), {kFromOne, kZeroToOne}};

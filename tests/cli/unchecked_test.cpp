@@ -31,7 +31,7 @@ std::string nestedMacros(int levels) {
 }  // namespace
 
 TEST_CASE_FIXTURE(Workspace, "a path through .. keeps the prelude") {
-  write("k.cl", "kernel void k(int n) {\n#ifdef __CLPROVE__\n  __assert(n != 3);\n#endif\n}\n");
+  write("k.cl", "kernel void k(int n) {\n#ifdef __assert\n  __assert(n != 3);\n#endif\n}\n");
   write("below/keep", "");
   CHECK(check("below/../k.cl --global 1").kinds == Contains("assertion"));
   CHECK(check("../" + fileName(parentPath(path("k.cl"))) + "/k.cl --global 1").kinds ==
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(Workspace, "a kernel with no check line does not pass with its
   CHECK(report.verdict == "error");
   CHECK(report.text == Contains("racy"));
 
-  write("k.cl", checked + "// unchecked: it shows what a race is\n" + kRacyKernel);
+  write("k.cl", checked + "// unchecked: racy\n" + kRacyKernel);
   CHECK(check("k.cl").verdict == "proved");
 }
 

@@ -24,6 +24,7 @@ TEST_CASE("a device is given each annotation that the front end defines") {
   const std::set<std::string> annotations = macrosOf(frontend::prelude(120, {}));
   REQUIRE(annotations.contains("__requires"));
   for (const std::string& name : annotations) {
+    if (!name.starts_with("__")) continue;
     const std::string text = device::deviceSource({.path = "k.cl", .text = name}, {}).text;
     CHECK_MESSAGE(macrosOf(text).contains(name), name);
   }

@@ -140,7 +140,8 @@ class Interpreter {
       values.push_back(*registers_[reg]);
     }
     switch (in.opcode) {
-      case Opcode::Move: return values[0];
+      case Opcode::Move:
+      case Opcode::Subscripted: return values[0];
       case Opcode::Index:
         return values[0] + in.immediate * static_cast<std::uint64_t>(term::signExtend(
                                               values[1], typeOf(in.operands[1]).bits()));

@@ -5,7 +5,7 @@ add_dependencies(test_package clprove clprove-models)
 # The outside project is compiled as this one is, so it can link the libraries and share the cache.
 set(settings "")
 foreach(name CMAKE_BUILD_TYPE CMAKE_CXX_COMPILER CMAKE_CXX_FLAGS CMAKE_CXX_FLAGS_RELEASE
-             CMAKE_EXE_LINKER_FLAGS CLPROVE_WERROR CLPROVE_COLD_FLAGS LLVM_DIR)
+             CMAKE_EXE_LINKER_FLAGS CLPROVE_WERROR CLPROVE_COLD_FLAGS CLPROVE_UNITY LLVM_DIR)
   string(APPEND settings "set(${name} [==[${${name}}]==] CACHE STRING \"\")\n")
 endforeach()
 if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES ccache)

@@ -28,6 +28,11 @@ std::string summaryOf(const plan::Result& result) {
   return text;
 }
 
+bool restsOnWeakMeeting(const plan::Result& result) {
+  return result.verdict == plan::Verdict::Unknown &&
+         result.findings[0].message.starts_with("work-items meet between these atomics");
+}
+
 std::uint64_t numberFromEnvironment(const char* name, std::uint64_t otherwise) {
   const char* text = std::getenv(name);
   return text == nullptr ? otherwise : std::stoull(text);

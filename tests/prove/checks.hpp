@@ -33,6 +33,10 @@ struct Check {
 /// The verdict, and the kinds of the errors: "refuted data-race".
 std::string summaryOf(const plan::Result& result);
 
+/// A search keeps atomics in the order of the meetings between them, and says so where that
+/// matters.
+bool restsOnWeakMeeting(const plan::Result& result);
+
 /// The value of an environment variable that scales a seeded test.
 std::uint64_t numberFromEnvironment(const char* name, std::uint64_t otherwise);
 

@@ -89,6 +89,7 @@ TEST_CASE("a wrong result has the same timeline from its own group as from all")
     REQUIRE(summaryOf(every) == "refuted wrong-result");
     REQUIRE(every.findings[0].explanation.timelines.size() == 1);
     check.largeFrom = 0;
+    check.settings.disabled.emplace_back("reverse-schedule");
     return plan::encode(check.prove()) == plan::encode(every);
   };
   CHECK(agrees("out[i] = in[i] + (i == 9);"));

@@ -15,12 +15,13 @@ using prove::kAllDuties;
 
 const Discharge kEverything{.duties = kAllDuties, .inputs = Inputs::Some};
 
-/// Two cases, with a claim; the kernel is wrong where in[0] is 0.
+/// Two cases, with a claim; the kernel is wrong where in[0] is small.
 struct Books {
   driver::Compiler compiler;
-  Check check{compiler,
-              "kernel void k(global int* in, global int* out, int n) { out[n] = 9 / in[0]; }",
-              "--global 1 --buffer in=1 --buffer out=2 --arg n=0..1 --ensure 'out[n] < 10'"};
+  Check check{
+      compiler,
+      "kernel void k(global int* in, global int* out, int n) { out[n] = 9 / (in[0] > 999); }",
+      "--global 1 --buffer in=1 --buffer out=2 --arg n=0..1 --ensure 'out[n] < 10'"};
   prove::Task task = check.task();
   explore::Session session{*check.plan.terms, check.settings, check.budget};
   prove::Cases cases{task, session};
@@ -36,10 +37,10 @@ struct Books {
 };
 
 TEST_CASE_FIXTURE(Books, "a proof needs every case, each once") {
-  CHECK(verdict() == "unknown");
+  CHECK(verdict() == "unknown limit");
   ledger.enter(0, kAllDuties, kEverything);
   ledger.enter(0, kAllDuties, kEverything);
-  CHECK(verdict() == "unknown");
+  CHECK(verdict() == "unknown limit");
   ledger.enter(1, kAllDuties, kEverything);
   CHECK(verdict() == "proved");
   CHECK(verdict({{.kind = plan::Kind::DataRace, .severity = plan::Severity::Error}}) ==
@@ -52,7 +53,7 @@ TEST_CASE_FIXTURE(Books, "the ledger takes no more than a method covers and one 
   ledger.enter(prove::kWholePlan, 0, kEverything);
   ledger.enter(prove::kWholePlan, prove::kSafety | prove::kTermination, kEverything);
   ledger.enter(prove::kWholePlan, prove::kClaims, kEverything);
-  CHECK(verdict() == "unknown");
+  CHECK(verdict() == "unknown limit");
   ledger.enter(prove::kWholePlan, kAllDuties, kEverything);
   CHECK(verdict() == "proved");
 }

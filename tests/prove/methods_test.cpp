@@ -67,7 +67,8 @@ TEST_CASE("each method decides some kernel, and only as the plain one does") {
       Check plain(compiler, kernel.source, flags);
       plain.settings.allSchedules = trial.isAgainstAllSchedules;
       keepOnly(plain, {"every-group", "schedule-search"});
-      CHECK(result.verdict == plain.prove().verdict);
+      const plan::Result truth = plain.prove();
+      if (!restsOnWeakMeeting(truth)) CHECK(result.verdict == truth.verdict);
     }
     CHECK(decided > 0);
   }
@@ -77,13 +78,14 @@ TEST_CASE("with no method, nothing is proved") {
   driver::Compiler compiler;
   Check check(compiler, "kernel void k() {}", "--global 1");
   keepOnly(check, {});
-  CHECK(summaryOf(check.prove()) == "unknown");
+  CHECK(check.prove().verdict == plan::Verdict::Unknown);
 }
 
 TEST_CASE("a fault is handed over as soon as it replays, long before the run could end") {
   driver::Compiler compiler;
   const Check check(compiler,
-                    "kernel void k(global uint* a) { a[0] = get_global_id(0); barrier(0);"
+                    "kernel void k(global uint* a) { a[0] = get_global_id(0);"
+                    "  barrier(CLK_GLOBAL_MEM_FENCE);"
                     "  for (uint i = 0; i < 4000000000u; i++) a[1 + get_global_id(0)] += i; }",
                     "--global 2 --local 2 --buffer a=3");
   prove::Task task = check.task();

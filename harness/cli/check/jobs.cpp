@@ -97,7 +97,10 @@ class JobList {
       std::vector<plan::Result> results;
       const std::vector<std::string> kernels = module.kernels();
       for (const std::string& kernel : kernels) {
-        if (kernels.size() == 1 || named.contains(kernel) || !module.isOwn(kernel)) continue;
+        const auto callsIt = [&](const std::string& other) { return module.calls(other, kernel); };
+        if (kernels.size() == 1 || named.contains(kernel) || !module.isOwn(kernel) ||
+            std::ranges::any_of(named, callsIt))
+          continue;
         results.push_back(driver::errorResult(
             fmt::format("{} ({})", kernel, path),
             fmt::format("kernel '{0}' of '{1}' has no '// check:' line; give it one, or leave it "

@@ -5,8 +5,6 @@
 
 namespace clprove::explore {
 
-using Role = term::Symbol::Role;
-
 namespace {
 
 /// Cells of different instances, and of the padding of different objects, get different indices.
@@ -29,9 +27,10 @@ Backing::Backing(Context& owner, const term::Layout& element, std::uint64_t byte
       bytes_(known) {
   if (!bytes_.empty()) return;
   const term::Symbol& description = context.terms.symbol(symbol);
-  isPlainInput_ =
-      description.role == Role::Input && !isSingleValued(description) && !context.isReplay();
-  for (std::uint32_t at = 0; description.role == Role::Uninitialized && at < layout.size;
+  isPlainInput_ = description.role == term::Symbol::Role::Input && !isSingleValued(description) &&
+                  !context.isReplay();
+  for (std::uint32_t at = 0;
+       description.role == term::Symbol::Role::Uninitialized && at < layout.size;
        at += cellType.bytes()) {
     hasPadding_ = hasPadding_ || layout.isPadding(at);
   }
@@ -47,14 +46,14 @@ Value Backing::specialCell(std::uint64_t instance, std::uint64_t index) const {
     return value;
   }
   const term::Symbol& description = context.terms.symbol(symbol);
-  if (description.role == Role::Input) {
+  if (description.role == term::Symbol::Role::Input) {
     if (isSingleValued(description)) return {description.range->low};
     return {context.witness->inputs.get(context.terms, symbol, index)};
   }
   const std::uint64_t name = (instance << kInstanceShift) + index;
   if (hasPadding_ && layout.isPadding(offset % layout.size)) {
     const term::SymbolId padding = context.session.symbol(
-        {"padding" + std::to_string(symbol), {cellType}, Role::Choice, true});
+        {"padding" + std::to_string(symbol), {cellType}, term::Symbol::Role::Choice, true});
     return {0, context.terms.input(padding, name)};
   }
   return {0, context.terms.input(symbol, name)};

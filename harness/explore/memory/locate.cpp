@@ -10,7 +10,6 @@
 
 namespace clprove::explore {
 
-using plan::Kind;
 using term::kFalse;
 using term::kTrue;
 using term::Op;
@@ -165,7 +164,7 @@ std::optional<Place> Memory::check(WorkItem& item, Binding& binding, Value offse
 
   const Term outside = outOfBounds(item, binding, offset, bytes, guard);
   if (outside != kFalse) {
-    const FaultKey key = launch_.key(Kind::OutOfBounds, item.pc);
+    const FaultKey key = launch_.key(plan::Kind::OutOfBounds, item.pc);
     context_.fault(key, terms.both(guard, outside),
                    [&] { return describeOutOfBounds(launch_, item, binding, position, verb); });
     if (outside == kTrue) return std::nullopt;
@@ -180,7 +179,7 @@ std::optional<Place> Memory::check(WorkItem& item, Binding& binding, Value offse
   if (!binding.isShared()) place.storage = &item.memory[binding.slot];
   place = advanced(place, binding.start);
   if (const Term askew = misaligned(binding, place.offset, alignment); askew != kFalse) {
-    const FaultKey key = launch_.key(Kind::Misaligned, item.pc);
+    const FaultKey key = launch_.key(plan::Kind::Misaligned, item.pc);
     context_.fault(key, terms.both(guard, askew), [&] {
       return launch_.faultAt(item.id, item.pc,
                              fmt::format("misaligned {} at {}", verb, binding.nameAt(position)),

@@ -9,7 +9,6 @@
 
 namespace clprove::explore {
 
-using plan::Kind;
 using term::kFalse;
 using term::kTrue;
 using term::Op;
@@ -51,7 +50,7 @@ Term bytesOverlap(Context& context, Term first, unsigned firstSize, Term second,
                        context.number(firstSize + secondSize - 1));
 }
 
-FaultKey Conflicts::keyOf(const Access& a, const Access& b, Kind kind) const {
+FaultKey Conflicts::keyOf(const Access& a, const Access& b, plan::Kind kind) const {
   return {kind, launch_.index, std::min(a.pc, b.pc), std::max(a.pc, b.pc)};
 }
 
@@ -75,7 +74,7 @@ bool Conflicts::canMatter(const Access& a, const Access& b) const {
          (oneOrder_ && orderMatters(a.use, b.use));
 }
 
-bool Conflicts::isSettled(const Access& a, const Access& b, Kind kind) {
+bool Conflicts::isSettled(const Access& a, const Access& b, plan::Kind kind) {
   return context_.isSettled(keyOf(a, b, kind));
 }
 
@@ -128,10 +127,10 @@ void Conflicts::check(const Access& a, const Access& b, Term unordered) {
     return;
   }
   const Term same = a.use == kWrite && b.use == kWrite ? storeTheSame(a, b) : kFalse;
-  context_.fault(keyOf(a, b, Kind::DataRace), terms.both(condition, terms.negate(same)),
+  context_.fault(keyOf(a, b, plan::Kind::DataRace), terms.both(condition, terms.negate(same)),
                  [&] { return describe(a, b, false); });
-  if (same != kFalse && !isSettled(a, b, Kind::BenignRace)) {
-    context_.fault(keyOf(a, b, Kind::BenignRace), terms.both(condition, same),
+  if (same != kFalse && !isSettled(a, b, plan::Kind::BenignRace)) {
+    context_.fault(keyOf(a, b, plan::Kind::BenignRace), terms.both(condition, same),
                    [&] { return describe(a, b, true); });
   }
 }

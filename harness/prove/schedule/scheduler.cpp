@@ -134,6 +134,9 @@ class Scheduler {
         const Role role = entrant.contender->role;
         if (!entrant.isLive || !isOpen() || (role == Role::Plain && isLive(Role::Parallel)))
           continue;
+        // A search is seldom the faster one, so it stays a turn behind.
+        if (role == Role::Search && isLive(Role::Plain) && kGrowth * entrant.fuel >= plain->fuel)
+          continue;
         // A run of every group cannot pause, so only what might spare it is worth its restart.
         const bool runsAll = role == Role::Parallel || role == Role::Plain;
         const bool hasCheaperRival = isAnyLive(wholePlan_) || isLive(Role::Shortcut);

@@ -181,9 +181,16 @@ bool Portfolio::askInBatches(Goal& goal, QueryBudget budget, bool triesGuardedVa
 }
 
 Kind Portfolio::ask(Goal& goal, const QueryBudget& budget, std::size_t first, std::size_t count) {
-  for (const TacticId id :
-       {TacticId::Orderings, TacticId::Coefficients, TacticId::ZeroOne, TacticId::Z3}) {
+  constexpr std::uint64_t kPatience = 1 << 16;
+  std::array order{TacticId::Orderings, TacticId::Coefficients, TacticId::ZeroOne, TacticId::Z3};
+  if (workLostOnOrderings_ > kPatience) std::ranges::rotate(order, order.begin() + 1);
+  for (const TacticId id : order) {
+    const std::uint64_t before = workspace_.budget.workSpent();
     Step step = goal.applyToPart(tactics[id], budget, first, count);
+    if (id == TacticId::Orderings) {
+      workLostOnOrderings_ += workspace_.budget.workSpent() - before;
+      if (step.kind == Kind::Unsat) workLostOnOrderings_ = 0;
+    }
     if (step.kind == Kind::Unsat) return Kind::Unsat;
     if (note(std::move(step))) return Kind::Sat;
   }

@@ -40,6 +40,7 @@ class Portfolio {
   Workspace& workspace_;
   term::View view_;
   bool isAudit_;
+  std::uint64_t workLostOnOrderings_ = 0;  ///< Since they last proved something.
   term::Assignment witness_;
   std::string reason_;
 };

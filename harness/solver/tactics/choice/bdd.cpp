@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint32_t kMostVariables = 4096;
 constexpr std::size_t kMostNodes = 1 << 22;
 constexpr std::uint64_t kStepsPerCheck = 1 << 14;
-constexpr std::uint64_t kStepsPerWork = 4;
+constexpr std::uint64_t kBddStepsPerWork = 4;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ void Bdd::spend(std::uint64_t steps) {
   if (steps_ > mostSteps_ || isFull() || budget_.fuelLeft() == 0) throw Exhausted{};
   nextCheck_ = steps_ + kStepsPerCheck;
   budget_.check();
-  budget_.spend(kStepsPerCheck / kStepsPerWork);
+  budget_.spend(kStepsPerCheck / kBddStepsPerWork);
 }
 
 Bdd::Function Bdd::variable() {

@@ -42,6 +42,11 @@ std::vector<std::string> parseFaults(const std::string& errors) {
     if (line.empty() || line.front() == '\t' || lines.peek() != '\t') continue;
     // To us, copying an uninitialised value is no fault until it reaches global memory.
     if (line.starts_with("Uninitialized value written to local")) continue;
+    std::string rest;
+    for (std::string more; lines.peek() == '\t' && std::getline(lines, more);) rest += more;
+    // Nor is handing it to a built-in, which Oclgrind takes for a branch.
+    if (line.starts_with("Controlflow depends") && rest.find("call ") != std::string::npos)
+      continue;
     faults.push_back(line);
   }
   return faults;

@@ -189,13 +189,18 @@ void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& st
   if (shapes.size() != batch.draws.size() || std::any_of(shapes.begin(), shapes.end(), differs))
     return;
   std::map<Term, Term> numbers;
-  std::map<std::int64_t, std::pair<Term, Term>> writers;  // By position: a ticket and its value.
-  std::optional<Term> base;
   for (auto& [ticket, write] : tail) {
     const Term number =
         numbers.try_emplace(ticket, terms.constant(batch.type, numbers.size())).first->second;
     write = with(write, ticket, number);
-    if (write[0] == term::kFalse) continue;
+  }
+  // The order of the writes must not matter: all store one value, or those to one cell do.
+  const bool storeAlike = std::ranges::all_of(
+      tail, [&](const auto& entry) { return entry.second[2] == tail[0].second[2]; });
+  std::map<std::int64_t, std::pair<Term, Term>> writers;  // By position: a ticket and its value.
+  std::optional<Term> base;
+  for (const auto& [ticket, write] : tail) {
+    if (storeAlike || write[0] == term::kFalse) continue;
     const AddressForm cell = splitAddress(launch.context.session, launch.context.value(write[1]));
     if (base.value_or(cell.base) != cell.base) return;
     base = cell.base;

@@ -17,8 +17,8 @@ jobs:
         run: |
           apt-get update
           apt-get install -y --no-install-recommends ca-certificates git zstd g++ cmake \
-            ninja-build ccache pkg-config clang-15 llvm-15-dev libz3-dev libgmp-dev libabsl-dev zlib1g-dev \
-            libfmt-dev libcli11-dev nlohmann-json3-dev opencl-clhpp-headers ocl-icd-opencl-dev \
+            ninja-build ccache pkg-config clang-15 llvm-15-dev libz3-dev libgmp-dev libmpfr-dev libabsl-dev \
+            zlib1g-dev libfmt-dev libcli11-dev nlohmann-json3-dev opencl-clhpp-headers ocl-icd-opencl-dev \
             pocl-opencl-icd
       - uses: actions/checkout@v4
       - uses: actions/cache@v4

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cli/numbers.hpp"
 #include "cli/session.hpp"
@@ -8,6 +9,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::cli {
 namespace {
@@ -31,6 +33,17 @@ driver::Shard parseShard(Value value) {
   if (parts.size() != 2) throw Error("expected I/N, as in 1/4");
   const auto count = static_cast<unsigned>(parseCount(parts[1], 1, kMaxShards));
   return {static_cast<unsigned>(parseCount(parts[0], 1, count)), count};
+}
+
+term::Tolerance& toleranceIn(plan::Settings& settings) {
+  return settings.tolerance ? *settings.tolerance : settings.tolerance.emplace();
+}
+
+double parseTolerance(Value value) {
+  const double number = term::toDouble(term::kF64, parseFloat(value, term::kF64));
+  if (!(number >= 0) || std::isinf(number))
+    throw Error("expected a number that is not negative, as in 1e-5");
+  return number;
 }
 
 void disable(Value value, plan::Settings& settings) {
@@ -67,6 +80,10 @@ OptionGroup proofOptions(plan::Settings& settings) {
           {{"--float", "real|exact",
             "prove float results over the reals (the default), or demand the same bits",
             [&](Value value) { settings.exactFloats = choose(value, "real", "exact"); }},
+           {"--rtol", "R", "prove float results within A + R * |exact| on every conforming device",
+            [&](Value value) { toleranceIn(settings).relative = parseTolerance(value); }},
+           {"--atol", "A", "the absolute part of that; either is 0 unless given",
+            [&](Value value) { toleranceIn(settings).absolute = parseTolerance(value); }},
            {"--schedules", "reduced|all", "'all' tries every interleaving; only for tiny launches",
             [&](Value value) { settings.allSchedules = choose(value, "reduced", "all"); }},
            {"--sub-group-size", "N", "without it, each power of two up to 64",

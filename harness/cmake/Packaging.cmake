@@ -56,6 +56,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}")
 # A device, and what a project needs to link its own models.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd" cmake g++ libabsl-dev
-  libcli11-dev libfmt-dev libgmp-dev libz3-dev llvm-${LLVM_VERSION_MAJOR}-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev libgmp-dev libmpfr-dev libz3-dev llvm-${LLVM_VERSION_MAJOR}-dev nlohmann-json3-dev
   zlib1g-dev)
 include(CPack)

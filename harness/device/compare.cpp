@@ -20,7 +20,7 @@ bool accepts(Expected expected, Type type, const Enclosure& actual) {
   const double centre = toDouble(type, expected.bits);
   if (std::isnan(centre) || actual.isNan()) return std::isnan(centre) && actual.isNan();
   if (std::isinf(centre)) return actual.range.contains(centre);
-  const Range accepted = Range{centre, centre} + Range{-expected.bound, expected.bound};
+  const RealRange accepted = RealRange{centre, centre} + RealRange{-expected.bound, expected.bound};
   return actual.range.low <= accepted.high && accepted.low <= actual.range.high;
 }
 

@@ -23,8 +23,8 @@ std::string obstacle(const ProvedCase& proved) {
     return fmt::format("the buffers hold more than the {} MiB of a run file", kMaxRunBytes >> 20);
   for (const plan::Waiver& waiver : proved.settings.waivers)
     if (waiver.kind != plan::Kind::BenignRace && waiver.kind != plan::Kind::SignedOverflow &&
-        waiver.kind != plan::Kind::DataRace && waiver.kind != plan::Kind::UninitializedRead &&
-        !proved.inputs)
+        waiver.kind != plan::Kind::NonFinite && waiver.kind != plan::Kind::DataRace &&
+        waiver.kind != plan::Kind::UninitializedRead && !proved.inputs)
       return fmt::format("a device may do anything at the waived {}", plan::name(waiver.kind));
   bool hasKernel = false;
   for (const plan::Launch& launch : proved.plan.launches) {
@@ -91,7 +91,7 @@ std::vector<term::Term> leaves(const RunFile& file) {
 }
 
 void addTrials(const ProvedCase& proved, RunFile& file) {
-  const Oracle oracle(proved.plan, proved.evidence, proved.settings.exactFloats);
+  const Oracle oracle(proved.plan, proved.evidence, proved.settings);
   file.claims = oracle.claims();
   std::set<term::SymbolId> symbols;
   std::vector<term::Assignment::Cell> looseCells;

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "device/bounds/range.hpp"
 #include "term/evaluate.hpp"
+#include "term/numeric/real_range.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::device {
@@ -56,8 +56,8 @@ std::uint64_t drawInteger(Flavour flavour, const Symbol& symbol, std::uint64_t r
 double edgeFloat(const Format& format, bool nonFinite, std::uint64_t random) {
   const double large = std::ldexp(1.0, format.maxExponent / 4);
   const std::array edges{
-      0.0,      1.0,         1 + format.ulp(1),       1 - format.ulp(0.5), 0.5,
-      large,    1 / large,   format.smallestNormal(), format.ulp(0),       format.largest(),
+      0.0,      1.0,         1 + format.ulp(1),     1 - format.ulp(0.5), 0.5,
+      large,    1 / large,   format.smallestNormal, format.ulp(0),       format.largest,
       HUGE_VAL, std::nan("")};
   const double size = edges[(random >> 1) % (edges.size() - (nonFinite ? 0 : 3))];
   return (random & 1) != 0 ? -size : size;
@@ -73,8 +73,8 @@ std::uint64_t drawFloat(Flavour flavour, const Symbol& symbol, term::Type type, 
   if (flavour == Flavour::Edges) value = edgeFloat(format, nonFinite, random);
   if (!symbol.range) return fromDouble(type, value);
 
-  const double low = std::max(toDouble(type, symbol.range->low), -format.largest());
-  const double high = std::min(toDouble(type, symbol.range->high), format.largest());
+  const double low = std::max(toDouble(type, symbol.range->low), -format.largest);
+  const double high = std::min(toDouble(type, symbol.range->high), format.largest);
   if (!(low <= value && value <= high)) {
     value = flavour == Flavour::Edges ? (value < low ? low : high)
                                       : low * (1 - fraction) + high * fraction;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "device/bounds/encloser.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::device {
 namespace {
@@ -31,18 +32,18 @@ bool usesFastMath(const plan::Plan& plan) {
 }
 
 /// Accepts the enclosure, if `centre` lies in it; else as much around `centre` as it is wide.
-Expected around(Type type, std::uint64_t centre, Range enclosure) {
+Expected around(Type type, std::uint64_t centre, RealRange enclosure) {
   const double value = toDouble(type, centre);
   if (enclosure.isPoint()) return {centre, 0};
   if (!enclosure.isFinite() || !std::isfinite(value)) return {};
-  const Range reference = enclosure.contains(value) ? Range{value, value} : enclosure;
+  const RealRange reference = enclosure.contains(value) ? RealRange{value, value} : enclosure;
   return {centre, (enclosure + -reference).magnitude()};
 }
 
 Expected ownTerms(Type type, const Enclosure& enclosure) {
   if (!enclosure.isKnown() || enclosure.chosen) return {};
   if (enclosure.hasBits()) return {enclosure.bits, 0};
-  const Range range = enclosure.range;
+  const RealRange range = enclosure.range;
   if (enclosure.isNan() || range.isPoint()) return {fromDouble(type, range.low), 0};
   return around(type,
                 fromDouble(type, std::clamp(range.low / 2 + range.high / 2, range.low, range.high)),
@@ -56,14 +57,15 @@ class Oracle::Judge {
  public:
   Judge(const Oracle& oracle, const term::CellReader& inputs)
       : store_(*oracle.plan_.terms),
-        exactFloats_(oracle.exactFloats_),
+        exactFloats_(oracle.settings_.exactFloats),
+        tolerance_(oracle.settings_.tolerance),
         inputs_(inputs),
         isContents_(store_.symbolCount()),
         enclose_(
             store_, [this](term::SymbolId id, std::uint64_t index) { return read(id, index); },
             exactFloats_ ? term::View::Ieee : term::View::Real, usesFastMath(oracle.plan_)),
         ieee_(store_, nominalReader()),
-        real_(store_, nominalReader()) {
+        real_(store_, nominalReader(), term::ExactEvaluator::Tests::Rounded) {
     for (const plan::Buffer& buffer : oracle.plan_.buffers)
       if (buffer.fixed.empty()) isContents_[buffer.contents] = true;
   }
@@ -72,6 +74,9 @@ class Oracle::Judge {
   void prepare(Sides sides) { enclose_(sides.kernel); }
 
   Expected operator()(Type type, Sides sides) {
+    const auto& tolerance = sides.tolerance ? sides.tolerance : tolerance_;
+    if (tolerance && type.isFloat() && sides.model != kNone)
+      return within(*tolerance, type, sides.model);
     const Enclosure kernel = enclose_(sides.kernel);
     if (sides.model == kNone || sides.model == sides.kernel || kernel.nonFinite)
       return ownTerms(type, kernel);
@@ -88,6 +93,16 @@ class Oracle::Judge {
   }
 
  private:
+  Expected within(term::Tolerance tolerance, Type type, Term model) {
+    const auto exact = real_.real(model);
+    if (!exact) return {};
+    const std::uint64_t centre = fromDouble(type, static_cast<double>(*exact));
+    if (!term::isFinite(type, centre)) return {centre, 0};
+    const long double offCentre = std::abs(toDouble(type, centre) - *exact);
+    return {centre, static_cast<double>(tolerance.absolute + tolerance.relative * std::abs(*exact) +
+                                        offCentre)};
+  }
+
   [[nodiscard]] std::optional<std::uint64_t> read(term::SymbolId id, std::uint64_t index) const {
     const auto role = store_.symbol(id).role;
     if (role == term::Symbol::Role::Input || isContents_[id]) return inputs_(id, index);
@@ -108,11 +123,13 @@ class Oracle::Judge {
     if (exactFloats_) return ieee_(model);
     if (!store_.type(model).isFloat()) return real_.integer(model);
     const auto value = real_.real(model);
-    return value ? std::optional(fromDouble(store_.type(model), *value)) : std::nullopt;
+    return value ? std::optional(fromDouble(store_.type(model), static_cast<double>(*value)))
+                 : std::nullopt;
   }
 
   const term::Store& store_;
   bool exactFloats_;
+  std::optional<term::Tolerance> tolerance_;
   const term::CellReader& inputs_;
   std::vector<bool> isContents_;
   Encloser enclose_;
@@ -120,10 +137,11 @@ class Oracle::Judge {
   term::ExactEvaluator real_;
 };
 
-Oracle::Oracle(const plan::Plan& plan, const plan::Evidence& evidence, bool exactFloats)
+Oracle::Oracle(const plan::Plan& plan, const plan::Evidence& evidence,
+               const plan::Settings& settings)
     : plan_(plan),
       evidence_(evidence),
-      exactFloats_(exactFloats),
+      settings_(settings),
       lastLaunch_(std::count_if(plan.launches.begin(), plan.launches.end(), isKernel) - 1),
       snapshotOf_(plan.terms->symbolCount()) {
   for (const plan::Snapshot& snapshot : plan.snapshots)
@@ -161,6 +179,7 @@ plan::Snapshot Oracle::renumber(plan::Snapshot snapshot) const {
 void Oracle::addClaim(const plan::Claim& claim, Term claimed) {
   term::Store& terms = *plan_.terms;
   if (terms.has(claim.expected, term::kHasSnapshot)) {
+    if (claim.tolerance) return;
     claims_.push_back({terms.eq(claim.actual, claim.expected), false, "the claim on " + claim.label,
                        claim.location});
     claimSides_.push_back({kNone, term::kTrue});
@@ -174,11 +193,11 @@ void Oracle::addClaim(const plan::Claim& claim, Term claimed) {
              snapshot.launch,
              terms.immediate(claim.actual) * node.type.bytes(),
              node.type,
-             {claimed, claim.expected}});
+             {claimed, claim.expected, claim.tolerance}});
     return;
   }
   claims_.push_back({claim.actual, claim.isSigned, claim.label, claim.location});
-  claimSides_.push_back({claimed, claim.expected});
+  claimSides_.push_back({claimed, claim.expected, claim.tolerance});
 }
 
 void Oracle::addCell(Cell cell) {

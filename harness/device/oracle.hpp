@@ -6,6 +6,7 @@
 
 #include "device/run_file.hpp"
 #include "plan/evidence.hpp"
+#include "plan/settings.hpp"
 #include "term/evaluate.hpp"
 
 namespace clprove::device {
@@ -14,7 +15,7 @@ namespace clprove::device {
 /// file, among the kernels alone.
 class Oracle {
  public:
-  Oracle(const plan::Plan& plan, const plan::Evidence& evidence, bool exactFloats);
+  Oracle(const plan::Plan& plan, const plan::Evidence& evidence, const plan::Settings& settings);
 
   /// The claims that are not about a single cell, and so are evaluated on the results.
   [[nodiscard]] const std::vector<RunFile::Claim>& claims() const { return claims_; }
@@ -29,6 +30,7 @@ class Oracle {
   struct Sides {
     term::Term kernel = term::kNone;
     term::Term model = term::kNone;
+    std::optional<term::Tolerance> tolerance;
   };
   struct Cell {
     std::uint32_t buffer = 0;
@@ -44,7 +46,7 @@ class Oracle {
 
   const plan::Plan& plan_;
   const plan::Evidence& evidence_;
-  bool exactFloats_;
+  const plan::Settings& settings_;
   std::uint32_t lastLaunch_ = 0;
   std::vector<std::optional<plan::Snapshot>> snapshotOf_;  ///< By symbol; renumbered.
   std::vector<Cell> cells_;

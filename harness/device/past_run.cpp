@@ -26,7 +26,8 @@ std::optional<Outcome> comparePastRun(const plan::Plan& plan, const plan::Eviden
   for (const auto& [cell, value] : evidence.fixed.cells)
     if (inputs(cell.first, cell.second) != value) return std::nullopt;
 
-  trial.expected = Oracle(plan, evidence, true).expect(inputs);
+  const plan::Settings byBits{.exactFloats = true};
+  trial.expected = Oracle(plan, evidence, byBits).expect(inputs);
   // Another queue may have been writing to the rest of a buffer.
   trial.expected.listsAllWrites = false;
   Comparison comparison(file, run.device);

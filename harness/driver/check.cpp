@@ -39,7 +39,7 @@ class Check {
         budget_(budget),
         channel_(channel),
         plan_(job.makePlan(compiler)),
-        code_(compiler.code(plan_)) {
+        code_(compiler.code(plan_, job.settings)) {
     if (plan_.name.empty()) plan_.name = job.name;
     for (Program& program : plan_.programs) {
       const frontend::Module& module = compiler.compile(program);

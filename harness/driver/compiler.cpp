@@ -20,11 +20,22 @@ frontend::Module& Compiler::compile(const Program& program) {
   }
 }
 
-std::vector<const ir::Function*> Compiler::code(const plan::Plan& plan) {
+std::vector<const ir::Function*> Compiler::code(const plan::Plan& plan,
+                                                const plan::Settings& settings) {
+  // A tolerance rests on what a device computes, and so may a condition.
+  const bool asksAboutDevices =
+      settings.tolerance ||
+      std::ranges::any_of(plan.claims,
+                          [](const plan::Claim& claim) {
+                            return claim.tolerance || claim.expected == term::kTrue;
+                          }) ||
+      std::ranges::count(plan.launches, plan::Launch::Role::Postcondition, &plan::Launch::role) !=
+          0;
   std::vector<const ir::Function*> functions;
   functions.reserve(plan.launches.size());
   for (const plan::Launch& launch : plan.launches) {
-    functions.push_back(&compile(plan.programs.at(launch.program)).function(launch.function));
+    functions.push_back(
+        &compile(plan.programs.at(launch.program)).function(launch.function, asksAboutDevices));
   }
   return functions;
 }

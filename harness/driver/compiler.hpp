@@ -7,6 +7,7 @@
 
 #include "frontend/module.hpp"
 #include "plan/plan.hpp"
+#include "plan/settings.hpp"
 #include "support/program.hpp"
 
 namespace clprove::driver {
@@ -20,7 +21,8 @@ class Compiler {
   frontend::Module& compile(const Program& program);
 
   /// The function of each launch, as prove::Task takes them. They live as long as the compiler.
-  std::vector<const ir::Function*> code(const plan::Plan& plan);
+  std::vector<const ir::Function*> code(const plan::Plan& plan,
+                                        const plan::Settings& settings = {});
 
   /// The kernel called `name` or, if that is empty, the only one. Throws an Error that lists the
   /// real names.

@@ -14,7 +14,7 @@ plan::Kind parseWaivableKind(const std::string& name) {
   std::vector<std::string> names;
   for (const plan::Kind kind : {DataRace, BenignRace, BarrierDivergence, Deadlock, OutOfBounds,
                                 Misaligned, UninitializedRead, DivisionByZero, SignedOverflow,
-                                UndefinedBehavior, Assertion, WrongResult}) {
+                                UndefinedBehavior, Assertion, WrongResult, NonFinite}) {
     if (names.emplace_back(plan::name(kind)) == name) return kind;
   }
   throw Error(fmt::format("'{}' is not a kind of finding that can be allowed; {}", name,

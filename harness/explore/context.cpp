@@ -90,7 +90,8 @@ bool Context::waives(const FaultKey& key) const {
 }
 
 bool Context::isMereWarning(plan::Kind kind) const {
-  return (kind == plan::Kind::BenignRace || kind == plan::Kind::SignedOverflow) &&
+  return (kind == plan::Kind::BenignRace || kind == plan::Kind::SignedOverflow ||
+          kind == plan::Kind::NonFinite) &&
          !session.settings.strict;
 }
 

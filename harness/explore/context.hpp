@@ -15,6 +15,7 @@
 #include "explore/value.hpp"
 #include "plan/witness.hpp"
 #include "term/evaluate.hpp"
+#include "term/term_map.hpp"
 
 namespace clprove::explore {
 
@@ -27,6 +28,14 @@ struct ReplayState {
   bool assumptionFailed = false;
   /// It has gone on with a made-up value, after which faults on unknowns prove nothing.
   bool hasGuessed = false;
+
+  struct Maker {
+    std::uint32_t launch = 0;
+    std::uint32_t pc = 0;
+    std::uint64_t workItem = 0;
+  };
+  /// For each float that a kernel has computed, the first instruction that did.
+  term::TermMap<std::optional<Maker>> makers;
 };
 
 /// One run, which is symbolic or the replay of a witness. The executor is the same for both, and

@@ -140,10 +140,14 @@ bool Execution::runFrom(std::size_t position, World& world,
     // Some of the groups give no result to compare.
     const bool isPartial = context_.isReplay() ? !context_.witness->groups.empty() : case_.anyGroup;
     if (role == Role::Reference && isPartial) continue;
+    if (role != Role::Kernel && context_.isReplay() &&
+        context_.witness->floats == plan::Witness::Floats::NonFinite)
+      continue;
     const auto memoryOf = [&](World& where) -> std::vector<Storage>& {
       return role == Role::Reference ? where.reference : where.buffers;
     };
     Launch launch = prepare(number, world);
+    launch.isKernel = role == Role::Kernel;
     const bool everyAccess = context_.session.settings.allSchedules && role == Role::Kernel;
     if (!context_.isReplay() && (everyAccess || launch.precision.search)) {
       return searchSchedules(launch, memoryOf(world), everyAccess, coverage_,

@@ -60,6 +60,12 @@ ReplayedFault Launch::faultAt(std::uint64_t item, std::uint32_t pc, std::string 
   return result;
 }
 
+void Launch::noteMaker(Term result, const WorkItem& item, std::uint32_t pc) const {
+  if (!isKernel || !context.terms.type(result).isFloat() || context.replay.makers.get(result))
+    return;
+  context.replay.makers[result] = {index, pc, item.id};
+}
+
 void Launch::reportUndefined(const WorkItem& item, Term value, Term guard,
                              const std::function<std::string()>& purpose) const {
   const Term undefined = context.session.definedness.undefinedWhen(value);

@@ -84,6 +84,12 @@ struct Launch {
   term::Term arbitrary(WorkItem& item, term::Type type) const {
     return context.unknowns.arbitrary(type, freshIndex(item));
   }
+  /// The result of the instruction at `pc`, which is noted if a replay may have to say who made it.
+  Value made(term::Term result, const WorkItem& item, std::uint32_t pc) const {
+    if (context.isReplay()) [[unlikely]]
+      noteMaker(result, item, pc);
+    return context.value(result);
+  }
   /// What the current instruction gives where it faults, if the run goes on: any value.
   term::Term spoiled(WorkItem& item, term::Type type) const;
 
@@ -110,6 +116,7 @@ struct Launch {
   Grid grid;
   Precision& precision;
 
+  bool isKernel = false;                             ///< By its role in the plan.
   std::vector<Binding> bindings;                     ///< By object.
   std::vector<std::pair<ir::Reg, Value>> arguments;  ///< The registers set at entry.
   std::vector<const Backing*> localBackings;
@@ -123,6 +130,7 @@ struct Launch {
   std::uint64_t sharedChanges = 0;  ///< Those of them that others can see.
 
  private:
+  void noteMaker(term::Term result, const WorkItem& item, std::uint32_t pc) const;
   void reportUndefined(const WorkItem& item, term::Term value, term::Term guard,
                        const std::function<std::string()>& purpose) const;
 };

@@ -17,6 +17,7 @@
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/folded_subscripts.hpp"
 #include "frontend/lower/lower.hpp"
+#include "frontend/lower/precision.hpp"
 #include "frontend/source/clang.hpp"
 #include "frontend/source/text.hpp"
 #include "ir/optimize.hpp"
@@ -133,7 +134,7 @@ struct Module::State {
   bool dividesByZero = false;
   std::vector<Definition> definitions;
   std::vector<AllowComment> allowComments;
-  std::map<std::string, ir::Function> lowered;
+  std::map<std::pair<std::string, bool>, ir::Function> lowered;
 };
 
 Module::Module(const Program& program, const Toolchain& toolchain)
@@ -159,16 +160,17 @@ bool Module::calls(const std::string& caller, const std::string& callee) const {
   });
 }
 
-const ir::Function& Module::function(const std::string& name) {
-  if (const auto known = state_->lowered.find(name); known != state_->lowered.end())
+const ir::Function& Module::function(const std::string& name, bool boundsErrors) {
+  if (const auto known = state_->lowered.find({name, boundsErrors}); known != state_->lowered.end())
     return known->second;
   ir::Graph graph = lower(state_->find(name), state_->symbols, state_->dividesByZero);
+  chooseErrorBounds(graph, boundsErrors);
   for (const std::string& assumption : state_->assumptions) {
     graph.function.assumptions.push_back(assumption);
   }
   ir::Function function = ir::optimize(std::move(graph));
   ir::verify(function);
-  return state_->lowered[name] = std::move(function);
+  return state_->lowered[{name, boundsErrors}] = std::move(function);
 }
 
 const std::map<std::string, std::string>& Module::includes() const { return state_->includes; }

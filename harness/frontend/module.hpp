@@ -41,8 +41,9 @@ class Module {
   /// Whether the first function has a call of the second.
   [[nodiscard]] bool calls(const std::string& caller, const std::string& callee) const;
   /// Lowers a kernel or a plain function, once. Throws an Error that lists the real names,
-  /// BuildError for recursion, or GaveUp past a limit.
-  const ir::Function& function(const std::string& name);
+  /// BuildError for recursion, or GaveUp past a limit. `boundsErrors` gives every geometric and
+  /// common function its bounds on a device's error, and not only those on which safety rests.
+  const ir::Function& function(const std::string& name, bool boundsErrors = false);
 
   /// The user's files that were included, in the form of Program::includes.
   [[nodiscard]] const std::map<std::string, std::string>& includes() const;

@@ -4,6 +4,8 @@
 
 #include "model/recording.hpp"
 #include "support/error.hpp"
+#include "support/invariant.hpp"
+#include "term/float_bits.hpp"
 #include "term/function.hpp"
 #include "term/traverse.hpp"
 
@@ -18,8 +20,8 @@ using term::Term;
 
 Term zero(term::Store& terms, Type type) { return terms.constant(scalarOf(type).type, 0); }
 
-Term call(term::Store& terms, term::Function function, Term a) {
-  return terms.make(Op::Call, terms.type(a), a, kNone, kNone, static_cast<std::uint8_t>(function));
+Term call(term::Store& terms, term::Function function, Term a, Term b = kNone) {
+  return terms.make(Op::Call, terms.type(a), a, b, kNone, static_cast<std::uint8_t>(function));
 }
 
 Term round(term::Store& terms, term::Rounding rounding, Term a) {
@@ -74,11 +76,18 @@ Term unaryTerm(term::Store& terms, Unary op, Term a, Type type) {
     case Unary::Sqrt: return simple(Op::FSqrt);
     case Unary::Floor: return round(terms, term::Rounding::Down, a);
     case Unary::Ceil: return round(terms, term::Rounding::Up, a);
-    case Unary::Exp: return call(terms, term::Function::Exp, a);
-    case Unary::Log: return call(terms, term::Function::Log, a);
-    case Unary::Sin: return call(terms, term::Function::Sin, a);
-    case Unary::Cos: return call(terms, term::Function::Cos, a);
-    case Unary::Tanh: return call(terms, term::Function::Tanh, a);
+    case Unary::Trunc: return round(terms, term::Rounding::TowardZero, a);
+    case Unary::Round: return round(terms, term::Rounding::NearestAway, a);
+    case Unary::Rint: return round(terms, term::Rounding::NearestEven, a);
+    case Unary::IsNan: return terms.make(Op::FIsNan, term::kBool, a);
+    case Unary::IsInfinite:
+    case Unary::IsFinite:
+      return terms.compare(op == Unary::IsFinite ? Op::FLt : Op::FEq, simple(Op::FAbs),
+                           terms.constant(terms.type(a), term::infinityBits(terms.type(a))));
+    case Unary::SignBit: {
+      const term::Type bits = term::Type::integer(terms.type(a).bits());
+      return terms.compare(Op::Slt, terms.bitcast(a, bits), terms.constant(bits, 0));
+    }
   }
   return kNone;
 }
@@ -125,7 +134,36 @@ Expression reinterpret(Expression value, Type to) {
 
 Expression apply(Unary op, Expression value) {
   const Recording& recording = Recording::owning(value.run);
-  return recording.wrap(unaryTerm(recording.terms(), op, value.term, value.type), value.type);
+  return recording.wrap(unaryTerm(recording.terms(), op, value.term, value.type),
+                        op >= Unary::IsNan ? kTypeOf<bool> : value.type);
+}
+
+Expression call(const char* name, Expression first, const Expression* second) {
+  if (second != nullptr) Recording::owning(second->run);
+  const Recording& recording = Recording::owning(first.run);
+  term::Store& terms = recording.terms();
+  unsigned number = 0;
+  while (number < term::kFunctionCount && term::name(static_cast<term::Function>(number)) != name)
+    ++number;
+  CLPROVE_ASSERT(number < term::kFunctionCount);
+  const auto function = static_cast<term::Function>(number);
+  Term result = call(terms, function, first.term, second != nullptr ? second->term : kNone);
+  if (function == term::Function::Rsqrt) {
+    // As in a kernel, it is its formula over the reals.
+    const term::Type type = terms.type(result);
+    const Term formula = terms.binary(Op::FDiv, terms.constant(type, term::fromDouble(type, 1)),
+                                      terms.make(Op::FSqrt, type, first.term));
+    result = terms.binary(Op::Reordered, formula, result);
+  }
+  return recording.wrap(result, first.type);
+}
+
+Expression multiplyAdd(Expression a, Expression b, Expression c) {
+  Recording::owning(b.run);
+  Recording::owning(c.run);
+  const Recording& recording = Recording::owning(a.run);
+  return recording.wrap(
+      recording.terms().make(Op::Fma, scalarOf(a.type).type, a.term, b.term, c.term), a.type);
 }
 
 Expression apply(Binary op, Expression left, Expression right) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <numeric>
 #include <set>
 #include <string_view>
@@ -137,6 +138,20 @@ void Model::ensure(const Equality& equality, const std::string& label, Where whe
   recording.plan.claims.push_back({actual, expected, model::scalarOf(equality.left.type).isSigned,
                                    label.empty() ? model::labelOf(terms, actual) : label,
                                    model::locationOf(where)});
+}
+
+void Model::claimClose(detail::Expression actual, detail::Expression exact, Tolerance tolerance,
+                       const std::string& label, Where where) {
+  Recording::owning(exact.run);
+  Recording& recording = Recording::owning(actual.run);
+  const term::Store& terms = recording.terms();
+  if (!(tolerance.rtol >= 0 && tolerance.atol >= 0) || std::isinf(tolerance.rtol + tolerance.atol))
+    misuse(where, "rtol and atol must be finite, and not negative");
+  if (terms.has(exact.term, term::kHasSnapshot) && !terms.has(actual.term, term::kHasSnapshot))
+    misuse(where, "ensureClose takes the kernel's result first, and then the exact value");
+  recording.plan.claims.push_back(
+      {actual.term, exact.term, false, label.empty() ? model::labelOf(terms, actual.term) : label,
+       model::locationOf(where), term::Tolerance{tolerance.rtol, tolerance.atol}});
 }
 
 void Model::audit() { Recording::current().audit = true; }

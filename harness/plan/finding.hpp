@@ -25,6 +25,7 @@ enum class Kind : std::uint8_t {
   UndefinedBehavior,
   Assertion,
   WrongResult,
+  NonFinite,
   DeviceMismatch,
   BuildError,
   Unsupported,

@@ -11,11 +11,23 @@ namespace clprove::plan {
 template <auto Last>
 using Names = std::array<std::string_view, static_cast<std::size_t>(Last) + 1>;
 
-inline constexpr Names<Kind::Limit> kKindNames{
-    "data-race",       "benign-race",        "barrier-divergence", "deadlock",
-    "out-of-bounds",   "misaligned",         "uninitialized-read", "division-by-zero",
-    "signed-overflow", "undefined-behavior", "assertion",          "wrong-result",
-    "device-mismatch", "build-error",        "unsupported",        "limit"};
+inline constexpr Names<Kind::Limit> kKindNames{"data-race",
+                                               "benign-race",
+                                               "barrier-divergence",
+                                               "deadlock",
+                                               "out-of-bounds",
+                                               "misaligned",
+                                               "uninitialized-read",
+                                               "division-by-zero",
+                                               "signed-overflow",
+                                               "undefined-behavior",
+                                               "assertion",
+                                               "wrong-result",
+                                               "non-finite",
+                                               "device-mismatch",
+                                               "build-error",
+                                               "unsupported",
+                                               "limit"};
 static_assert(kKindNames.back() == "limit");
 
 inline constexpr Names<Level::Tactic> kLevelNames{"phase", "method", "tactic"};

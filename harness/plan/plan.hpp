@@ -12,6 +12,7 @@
 #include "support/source_location.hpp"
 #include "term/layout.hpp"
 #include "term/store.hpp"
+#include "term/tolerance.hpp"
 
 namespace clprove::plan {
 
@@ -89,6 +90,8 @@ struct Claim {
   bool isSigned = false;              ///< For printing integers.
   std::string label;                  ///< Names `actual`, such as "out[3]".
   SourceLocation location;
+  /// With it, `actual` on a device is that close to `expected` over the reals.
+  std::optional<term::Tolerance> tolerance;
 };
 
 struct Assumption {

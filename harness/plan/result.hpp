@@ -41,6 +41,7 @@ struct Result {
   std::vector<std::string> assumptions;
   std::vector<Finding> findings;
   Coverage coverage;
+  std::optional<term::Tolerance> errorBound;  ///< What was proved of the results with a tolerance.
   std::vector<DeviceCheck> deviceChecks;
   std::map<std::string, std::string> sources;  ///< The text of the files that findings name.
   double seconds = 0;

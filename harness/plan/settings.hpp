@@ -18,6 +18,8 @@ struct Waiver {
 /// How a plan is checked.
 struct Settings {
   bool exactFloats = false;
+  /// For each float that must equal another, and has none of its own.
+  std::optional<term::Tolerance> tolerance;
   bool allSchedules = false;
   bool strict = false;
   bool audit = false;

@@ -30,6 +30,12 @@ struct Witness {
     Atomics,
     Accesses,  ///< Every access to shared memory, and barriers.
   };
+  /// What is wrong with its floats.
+  enum class Floats : std::uint8_t {
+    AsClaimed,  ///< Nothing, or a claim fails as it is stated.
+    Spoiled,    ///< Overflow, underflow or a domain error spoils a claim that holds over the reals.
+    NonFinite,  ///< A kernel makes an infinity or NaN, and stores it.
+  };
   term::Assignment inputs;  ///< Only the plan's own symbols.
   Dispatch dispatch;
   Grain grain = Grain::None;
@@ -41,6 +47,7 @@ struct Witness {
   bool delaysAtomics = false;
   /// By name, what a device or a waived fault decides: addresses, constants and spoiled values.
   std::map<std::string, std::uint64_t> choices;
+  Floats floats = Floats::AsClaimed;
 };
 
 }  // namespace clprove::plan

@@ -14,6 +14,17 @@ namespace {
 constexpr std::uint64_t kWorkOfEvidence = 1 << 25;
 constexpr std::uint64_t kProofsPerEvidence = 16;
 
+void requireUsableTolerance(const Task& task) {
+  const plan::Plan& plan = task.plan;
+  const auto hasOwn = [](const plan::Claim& claim) { return claim.tolerance.has_value(); };
+  if (task.settings.exactFloats &&
+      (task.settings.tolerance || std::ranges::any_of(plan.claims, hasOwn)))
+    throw Error("--float exact demands the same bits, so it cannot go with a tolerance");
+  if (task.settings.tolerance && plan.claims.empty() &&
+      std::ranges::count(plan.launches, plan::Launch::Role::Reference, &plan::Launch::role) == 0)
+    throw Error("--rtol and --atol bound the distance to a reference; name one with --against");
+}
+
 void requireFit(const Task& task, const plan::Witness& witness) {
   constexpr std::uint64_t kLargestSide = 1 << 16;
   const auto& launches = task.plan.launches;
@@ -52,6 +63,7 @@ Verifier::~Verifier() = default;
 
 plan::Result Verifier::decide() {
   auto& [task, session, cases, precisions] = *state_;
+  requireUsableTolerance(task);
   Ledger ledger(task);
   Findings findings(task, session);
   std::vector<plan::Finding> gaps;

@@ -86,6 +86,8 @@ Json resultJson(const plan::Result& result, const Report& report) {
   json["findings"] = arrayOf(
       result.findings, [&](const plan::Finding& finding) { return findingJson(finding, report); });
   json["coverage"] = coverageJson(result.coverage);
+  if (const auto& bound = result.errorBound)
+    json["errorBound"] = {{"relative", bound->relative}, {"absolute", bound->absolute}};
   json["deviceChecks"] = arrayOf(result.deviceChecks, deviceCheckJson);
   json["seconds"] = std::round(result.seconds * 1000) / 1000;
   json["cached"] = result.cached;

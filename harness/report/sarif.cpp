@@ -30,6 +30,7 @@ constexpr plan::Names<plan::Kind::Limit> kRules{
     "A rule of the language or the API is broken, which leaves the behaviour undefined.",
     "An assertion does not hold.",
     "The result differs from the reference, or a claim about it does not hold.",
+    "Finite inputs of modest size give NaN or an infinity.",
     "A device computed something other than what was proved.",
     "The kernel does not compile.",
     "The kernel uses something that cannot be checked.",

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <map>
 
 #include "plan/names.hpp"
@@ -56,6 +58,26 @@ std::string describeSweep(Results results) {
     parts.push_back(name + join(shown, ", "));
   }
   return join(parts, "; ");
+}
+
+/// Three digits, rounded up.
+std::string upperBound(double value) {
+  const std::string nearest = fmt::format("{:.3g}", value);
+  if (std::strtod(nearest.c_str(), nullptr) >= value) return nearest;
+  return fmt::format("{:.3g}", value + 0.5 * std::pow(10, std::floor(std::log10(value)) - 2));
+}
+
+std::vector<std::string> describeErrorBound(Results results) {
+  std::optional<term::Tolerance> widest;
+  for (const plan::Result* result : results) {
+    if (!result->errorBound) continue;
+    if (!widest) widest.emplace();
+    widest->relative = std::max(widest->relative, result->errorBound->relative);
+    widest->absolute = std::max(widest->absolute, result->errorBound->absolute);
+  }
+  if (!widest) return {};
+  return {fmt::format("|device - exact| <= {} + {} * |exact|, on every conforming device",
+                      upperBound(widest->absolute), upperBound(widest->relative))};
 }
 
 std::string describeCoverage(Results results) {
@@ -144,6 +166,7 @@ Summary::Summary(Results results) {
     title += cached == results.size() ? " (cached)" : fmt::format(" ({} cached)", cached);
 
   add("assumes", gather(results, [](const plan::Result& result) { return result.assumptions; }));
+  add("bound", describeErrorBound(results));
   add("covers", {describeCoverage(results)});
   add("covers",
       gather(results, [](const plan::Result& result) { return result.coverage.arguments; }));

@@ -17,7 +17,7 @@ std::string_view sweepOf(const plan::Result& result);
 /// All of it is printable.
 struct Summary {
   struct Fact {
-    std::string topic;  ///< "sweep", "assumes", "covers" or "device".
+    std::string topic;  ///< "sweep", "assumes", "bound", "covers" or "device".
     std::string text;
   };
   explicit Summary(std::span<const plan::Result* const> results);

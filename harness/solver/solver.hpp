@@ -61,6 +61,7 @@ class Solver {
   /// Replaces the conditions that every later question takes for granted. Those on inputs alone are
   /// read with IEEE rounding in both views. `check(kTrue, view)` says whether they can be met.
   void setAssumptions(std::vector<term::Term> assumptions);
+  [[nodiscard]] const std::vector<term::Term>& assumptions() const;
 
   /// Can any of the conditions hold? There may be millions, most of them alike.
   Answer any(std::span<const term::Term> conditions, term::View view, Effort effort = Effort::Full);
@@ -69,6 +70,11 @@ class Solver {
   }
   /// Can the sides of any equation differ? In the IEEE view all NaNs count as one value.
   Answer anyDiffer(std::span<const Equation> equations, term::View view);
+
+  /// By normal forms alone; false says nothing.
+  bool areEqualByAlgebra(const Equation& equation, term::View view);
+  /// An equal term. Those that algebra finds equal mostly give the same one.
+  term::Term normalize(term::Term term, term::View view);
 
   /// A witness of `condition` with as many zeros and small numbers as a short search finds. It
   /// lists only the cells that matter.

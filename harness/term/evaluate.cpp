@@ -2,9 +2,22 @@
 
 #include <utility>
 
+#include "term/float_bits.hpp"
 #include "term/term_map.hpp"
 
 namespace clprove::term {
+
+bool testsForSpecials(const Store& store, const Node& node) {
+  if (node.op < Op::FEq || node.op > Op::FLe) return node.op == Op::FIsNan;
+  const auto isLimit = [&](Term side, Term other) {
+    if (!store.isConstant(side)) return false;
+    const Type type = store.type(side);
+    const std::uint64_t size = magnitudeBits(type, store.immediate(side));
+    return size == infinityBits(type) ||
+           (size == infinityBits(type) - 1 && store.node(other).op == Op::FAbs);
+  };
+  return isLimit(node.a, node.b) || isLimit(node.b, node.a);
+}
 
 struct Evaluator::State {
   const Store& store;

@@ -32,17 +32,26 @@ class Evaluator {
   std::unique_ptr<State> state_;
 };
 
-/// Evaluates terms in the real view: with rationals, or with enclosures where a value is
-/// irrational. An answer is given only when it is certain.
+/// Whether the node tells infinities or NaN from numbers.
+bool testsForSpecials(const Store& store, const Node& node);
+
+/// Evaluates terms with no rounding: with rationals, or with enclosures where a value is
+/// irrational. Infinities, NaN and the sign of zero follow IEEE. An answer is given only when it is
+/// certain.
 class ExactEvaluator {
  public:
-  ExactEvaluator(const Store& store, CellReader reader);
-  ExactEvaluator(const Store& store, const Assignment& assignment);
+  /// What conversions to integers, bit casts and tests for specials look at.
+  enum class Tests : std::uint8_t { Exact, Rounded };
+
+  ExactEvaluator(const Store& store, CellReader reader, Tests tests = Tests::Exact);
+  ExactEvaluator(const Store& store, const Assignment& assignment, Tests tests = Tests::Exact);
   ~ExactEvaluator();
   /// The value of an integer or Boolean term.
   std::optional<std::uint64_t> integer(Term term);
-  /// The double nearest to the value of a float term.
-  std::optional<double> real(Term term);
+  /// The nearest to the value of a float term.
+  std::optional<long double> real(Term term);
+  /// A float term that is a number, to so many digits; else empty.
+  std::string decimal(Term term, unsigned digits);
 
  private:
   struct State;

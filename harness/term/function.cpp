@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "term/float_bits.hpp"
+#include "term/numeric/image.hpp"
 
 namespace clprove::term {
 namespace {
@@ -14,8 +15,7 @@ namespace {
 // Nominal values are worked out in more precision than any device type has.
 using Wide = long double;
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr Wide kNan = std::numeric_limits<Wide>::quiet_NaN();
+constexpr Wide kWideNan = std::numeric_limits<Wide>::quiet_NaN();
 constexpr Wide kPi = std::numbers::pi_v<Wide>;
 
 // The multiples of pi are reduced first, so that integers and halves give exact results.
@@ -29,13 +29,13 @@ Wide cosPi(Wide x) { return std::sin(kPi * (0.5L - std::fabs(std::remainder(x, 2
 
 Wide powr(Wide x, Wide y) {
   const bool indeterminate = (y == 0 && (x == 0 || std::isinf(x))) || (x == 1 && std::isinf(y));
-  if (x < 0 || indeterminate || std::isnan(x) || std::isnan(y)) return kNan;
+  if (x < 0 || indeterminate || std::isnan(x) || std::isnan(y)) return kWideNan;
   return std::pow(std::fabs(x), y);
 }
 
 Wide rootn(Wide x, Wide n) {
   const bool odd = std::fmod(n, 2.0L) != 0;
-  if (n == 0 || (x < 0 && !odd)) return kNan;
+  if (n == 0 || (x < 0 && !odd)) return kWideNan;
   const Wide root = std::pow(std::fabs(x), 1 / n);
   return odd ? std::copysign(root, x) : root;
 }
@@ -78,7 +78,7 @@ constexpr std::array<Entry, kFunctionCount> kEntries{{
     {Hypot, "hypot", 4, [](Wide x, Wide y) { return std::hypot(x, y); }, Second::Float},
     {Ldexp, "ldexp", 0, [](Wide x, Wide n) { return std::ldexp(x, static_cast<int>(n)); },
      Second::Integer},
-    {Lgamma, "lgamma", kInfinity,
+    {Lgamma, "lgamma", kInfinite,
      [](Wide x, Wide) {
        int sign = 0;  // std::lgamma would write it to a global.
        return ::lgammal_r(x, &sign);
@@ -100,8 +100,8 @@ constexpr std::array<Entry, kFunctionCount> kEntries{{
     {Tanh, "tanh", 5, [](Wide x, Wide) { return std::tanh(x); }},
     {Tanpi, "tanpi", 6, [](Wide x, Wide) { return sinPi(x) / cosPi(x); }},
     {Tgamma, "tgamma", 16, [](Wide x, Wide) { return std::tgamma(x); }},
-    {Imprecise, "imprecise", kInfinity, nullptr},
-    {Unspecified, "unspecified", kInfinity, nullptr},
+    {Imprecise, "imprecise", kInfinite, nullptr},
+    {Unspecified, "unspecified", kInfinite, nullptr},
 }};
 
 constexpr bool entriesAreInOrder() {
@@ -119,24 +119,10 @@ double nominal(const Entry& function, Type type, std::uint64_t a, std::uint64_t 
   return static_cast<double>(function.value(toDouble(type, a), second));
 }
 
-double epsilon(Type type) { return std::ldexp(1.0, -static_cast<int>(fractionBits(type))); }
-
-double smallestNormal(Type type) { return toDouble(type, smallestNormalBits(type)); }
-
-/// The greatest value that a device may return for a true result of at most `bound`.
-double raised(double bound, double ulps, Type type) {
-  if (bound == 0 || std::isinf(bound)) return bound;
-  // One more unit covers the rounding of `bound` itself.
-  const double error =
-      ulps == 0 ? 0 : (ulps + 1) * epsilon(type) * std::max(std::fabs(bound), smallestNormal(type));
-  const double high = bound + error;
-  // A denormal may be flushed.
-  return bound < 0 && high > -smallestNormal(type) ? 0 : high;
-}
-
-Bounds<std::uint64_t> widened(Bounds<double> bounds, double ulps, Type type) {
-  return {fromDouble(type, -raised(-bounds.low, ulps, type), Rounding::Down),
-          fromDouble(type, raised(bounds.high, ulps, type), Rounding::Up)};
+Bounds<std::uint64_t> widened(RealRange exact, double ulps, Type type) {
+  const Format format(type);
+  const RealRange wide = ulps == 0 ? format.round(exact) : format.widen(exact, ulps);
+  return {fromDouble(type, wide.low), fromDouble(type, wide.high)};
 }
 
 Bounds<std::uint64_t> narrowed(Bounds<double> bounds, Type type) {
@@ -150,6 +136,14 @@ std::string_view name(Function function) { return entry(function).name; }
 
 double allowedUlps(Function function) { return entry(function).ulps; }
 
+bool takesFloats(Function function) { return entry(function).second == Second::Float; }
+
+bool takesInteger(Function function) { return entry(function).second == Second::Integer; }
+
+long double wideValue(Function function, long double x, long double y) {
+  return entry(function).value == nullptr ? x : entry(function).value(x, y);
+}
+
 std::uint64_t evaluateFunction(Function function, Type result, Type operand, std::uint64_t a,
                                std::uint64_t b, std::uint64_t /*c*/) {
   if (entry(function).value == nullptr) return a;
@@ -161,7 +155,7 @@ std::vector<RangeFact<std::uint64_t>> ieeeFacts(Function function, Type type) {
   for (const auto& fact : realFacts(function)) {
     auto& added = facts.emplace_back();
     added.first = narrowed(fact.first, type);
-    added.result = widened(fact.result, allowedUlps(function), type);
+    added.result = widened({fact.result.low, fact.result.high}, allowedUlps(function), type);
     if (fact.second) added.second = narrowed(*fact.second, type);
   }
   return facts;
@@ -173,9 +167,14 @@ std::optional<Bounds<std::uint64_t>> ieeeEnclosure(Function function, Type type,
   if (std::isinf(info.ulps)) return std::nullopt;
   if (isDenormal(type, a) || (info.second == Second::Float && isDenormal(type, b)))
     return std::nullopt;
-  const double value = nominal(info, type, a, b);
-  if (std::isnan(value)) return std::nullopt;
-  return widened({value, value}, info.ulps, type);
+  const double second =
+      takesInteger(function) ? static_cast<double>(signExtend(b, 32)) : toDouble(type, b);
+  const FloatRange image =
+      imageOf(function, FloatRange::only(toDouble(type, a)), FloatRange::only(second));
+  if (image.mayBeNan) return std::nullopt;
+  if (image.numbers.isEmpty())
+    return {{fromDouble(type, image.low()), fromDouble(type, image.high())}};
+  return widened({image.low(), image.high()}, info.ulps, type);
 }
 
 }  // namespace clprove::term

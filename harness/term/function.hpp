@@ -70,6 +70,19 @@ std::string_view name(Function function);
 /// it is correctly rounded, and infinity if there is no bound.
 double allowedUlps(Function function);
 
+/// Whether it has a second operand of that kind.
+bool takesFloats(Function function);
+bool takesInteger(Function function);
+
+/// The second operand of Imprecise tells one built-in from another. It has this bit if the built-in
+/// is within `kCoarseUlps`, for operands up to `kCoarseDomain` where it is periodic.
+inline constexpr std::uint32_t kCoarseBit = 1U << 31;
+inline constexpr double kCoarseUlps = 8192;
+inline constexpr double kCoarseDomain = 0x1p16;
+
+/// The nominal value in more precision than any device type has.
+long double wideValue(Function function, long double x, long double y);
+
 /// The nominal value on concrete bits. `operand` is the type of `a`; unused operands are 0.
 std::uint64_t evaluateFunction(Function function, Type result, Type operand, std::uint64_t a,
                                std::uint64_t b, std::uint64_t c);

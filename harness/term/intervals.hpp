@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <optional>
 
+#include "term/numeric/float_range.hpp"
 #include "term/store.hpp"
 
 namespace clprove::term {
@@ -18,20 +18,13 @@ struct Interval {
   std::uint8_t trailingZeros = 0;  ///< At least this many low bits are 0.
 };
 
-/// What is known of a float in both views. The bounds are values of its type, rounded outward, and
-/// admit the zero to which a denormal may be flushed.
-struct FloatRange {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
-  bool mayBeNan = true;
-};
-
 /// Cheap sound bounds, remembered for each term asked about. The store may grow between calls.
 class Intervals {
  public:
   explicit Intervals(const Store& store);
   ~Intervals();
   Interval of(Term integer);
+  /// It holds in both views, and admits the zero to which a denormal may be flushed.
   FloatRange ofFloat(Term value);
   /// Tighter bounds that hold where `guard` does, from the comparisons among its conjuncts.
   Interval under(Term guard, Term integer);

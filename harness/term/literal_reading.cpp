@@ -5,6 +5,7 @@
 #include "term/float_bits.hpp"
 #include "term/function.hpp"
 #include "term/normal/coefficients.hpp"
+#include "term/normal/literals.hpp"
 
 namespace clprove::term {
 namespace {
@@ -29,10 +30,16 @@ bool passesOn(const Store& store, const Node& node) {
 
 }  // namespace
 
+double roundingOfLiteral(Type type, std::uint64_t bits) {
+  return roundToDouble(abs(normal::intendedValue(type, bits) - rationalOfFloat(type, bits)),
+                       Rounding::Up);
+}
+
 Term LiteralReading::literal(Term constant) {
+  if (const auto given = formulas_.find(constant); given != formulas_.end()) return given->second;
   const Type type = store_.type(constant);
   const std::uint64_t bits = store_.immediate(constant);
-  if (!isFinite(type, bits)) return constant;
+  if (!isFinite(type, bits) || !formulas_.empty()) return constant;
   normal::Rationals rationals;
   const normal::Coefficient intended = rationals.ofLiteral(type, bits);
   if (intended == rationals.ofFloat(type, bits)) return constant;

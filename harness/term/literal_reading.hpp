@@ -1,11 +1,15 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "term/store.hpp"
 #include "term/term_map.hpp"
 
 namespace clprove::term {
+
+/// How far from a finite constant the number may be that it is read as, here or by normal forms.
+double roundingOfLiteral(Type type, std::uint64_t bits);
 
 /// Restates terms for the real view, with each constant that is added, multiplied or divided by,
 /// at once or after it is chosen, read as the short fraction or decimal that rounds to it.
@@ -14,7 +18,9 @@ namespace clprove::term {
 /// by much, as under a conversion to an integer or in most comparisons, constants keep their bits.
 class LiteralReading {
  public:
-  explicit LiteralReading(Store& store) : store_(store) {}
+  /// With `formulas`, only those constants are restated, each by its formula.
+  explicit LiteralReading(Store& store, std::map<Term, Term> formulas = {})
+      : store_(store), formulas_(std::move(formulas)) {}
 
   Term operator()(Term term);
 
@@ -27,6 +33,7 @@ class LiteralReading {
   Term restateTest(const Node& choice, Term& test);
 
   Store& store_;
+  std::map<Term, Term> formulas_;
   TermMap<Term> images_;
   TermMap<Term> operands_;
   std::vector<Term> stack_;

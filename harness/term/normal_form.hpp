@@ -21,8 +21,7 @@ struct Discrepancy {
 /// floats become polynomials over the rationals; minima, maxima and bitwise operators become sets.
 /// Their atoms are normalised in turn. In the IEEE view float operations keep their shape.
 ///
-/// In the real view a sum or product that may be infinite keeps its shape. Terms that may divide by
-/// zero, or leave the domain of a function, are equal only if they do so for the same inputs.
+/// In the real view a sum or product that may be infinite keeps its shape.
 ///
 /// The compiler rounds `1.0f / 3` and `0.1f` before we see them. So `equal` and `residuals` also
 /// try reading a constant in real arithmetic as the short fraction or decimal that rounds to it.
@@ -47,8 +46,7 @@ class NormalForms {
   std::optional<std::vector<Term>> residuals(Term a, Term b);
 
   /// A term that equals `term` in the view, built from its normal form; so a condition may come
-  /// back as kTrue or kFalse, and what two terms have in common comes back as one shared term. A
-  /// term that may have no real value comes back as it is.
+  /// back as kTrue or kFalse, and what two terms have in common comes back as one shared term.
   Term normalize(Term term);
 
   /// Where two sums, or two minima or maxima, differ, oldest term first. Nothing if they have no

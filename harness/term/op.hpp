@@ -82,7 +82,7 @@ enum class Op : std::uint8_t {
   FToSSat,
   FToUSat,  ///< Toward zero, clamped; NaN gives 0.
   /// `a`, computed in an order that is not known: `a` in the real view and when evaluated, and
-  /// the arbitrary term `b` in the IEEE view.
+  /// the arbitrary term `b` in the IEEE view. aux is a Reordering.
   Reordered,
 
   Call,  ///< aux is a Function (term/function.hpp) of one to three operands.
@@ -95,10 +95,15 @@ constexpr bool isExtremum(Op op) {
          op == Op::FMax;
 }
 
+/// For a Reordered sum or product: among which others its last step may take any place. Those are
+/// the steps of the same kind that it continues.
+enum class Reordering : std::uint8_t { None, Atomics, Collective };
+
 enum class Rounding : std::uint8_t { NearestEven, TowardZero, Up, Down, NearestAway };
 
 /// How floats are read. Safety is proved for IEEE values; results over the reals, where inputs
-/// are finite, nothing rounds and the infinities are ordered constants.
+/// are finite, nothing rounds and the infinities are ordered constants. There an operation outside
+/// its domain has no meaning, so a question must not depend on one; `floats` sees to that.
 enum class View : std::uint8_t { Ieee, Real };
 
 struct OpInfo {

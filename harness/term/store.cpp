@@ -42,7 +42,8 @@ Node leaf(Op op, Type type, std::uint64_t immediate, SymbolId symbol) {
 }
 
 [[gnu::always_inline]] inline std::uint8_t floatFlags(const Node& node) {
-  if (node.op == Op::FDiv || node.op == Op::FSqrt || node.op == Op::Call) {
+  if (node.op == Op::FDiv || node.op == Op::FSqrt || node.op == Op::Call ||
+      node.op == Op::Bitcast) {
     return kHasFloat | kHasPartial;
   }
   const bool isNonFinite =
@@ -119,7 +120,11 @@ void Store::addChunk(Chunk chunk) {
   std::uint8_t flags = wanted.flags;
   if (wanted.op >= Op::InputAt) flags |= node(wanted.a).flags;
   if (wanted.op > Op::InputAt) flags |= node(wanted.b).flags | node(wanted.c).flags;
-  if (wanted.type.isFloat()) flags |= floatFlags(wanted);
+  if (wanted.type.isFloat()) {
+    flags |= floatFlags(wanted);
+  } else if (wanted.op == Op::Bitcast || (wanted.op >= Op::FIsNan && wanted.op <= Op::FToUSat)) {
+    flags |= kHasPartial;
+  }
 
   ++size_;
   // Field by field: a wide copy would stall on the narrow stores that have just made `wanted`.

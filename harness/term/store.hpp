@@ -49,7 +49,9 @@ enum Flag : std::uint8_t {
   kHasFloat = 16,
   kGround = 32,        ///< Not a Const, but every device computes the same IEEE bits for it.
   kHasNonFinite = 64,  ///< An infinite or NaN constant.
-  kHasPartial = 128,   ///< A float division, root or function, which may have no real value.
+  /// An operation that real numbers do not fully describe: a float division, root or function, a
+  /// test for NaN, or a way between floats and integers other than a conversion to a float.
+  kHasPartial = 128,
 };
 
 struct Node {

@@ -25,6 +25,29 @@ std::vector<Term> reachable(const Store& store, std::span<const Term> roots) {
   return order;
 }
 
+Term rebuild(Store& store, Term root, const std::function<Term(Term)>& replace) {
+  TermMap<Term> images;
+  TermMap<bool> isOpened;
+  std::vector<Term> stack;
+  demand(stack, root, [&](Term term) {
+    if (!std::exchange(isOpened[term], true) && (images[term] = replace(term)) != kNone)
+      return kNone;
+    const Node& node = store.node(term);
+    auto parts = operands(node);
+    for (Term& part : parts) {
+      if (part == kNone) break;
+      if (images.get(part) == kNone) return part;
+      part = images.get(part);
+    }
+    images[term] = parts == operands(node) ? term
+                   : node.op == Op::InputAt
+                       ? store.inputAt(node.c, parts[0])
+                       : store.make(node.op, node.type, parts[0], parts[1], parts[2], node.aux);
+    return kNone;
+  });
+  return images.get(root);
+}
+
 struct Substitution::State {
   Store& store;
   std::uint8_t flags;

@@ -27,6 +27,10 @@ class Substitution {
   std::unique_ptr<State> state_;
 };
 
+/// Rebuilds a term from the top down to wherever `replace` gives a term in place of the one that it
+/// is shown. It gives kNone to go on.
+Term rebuild(Store& store, Term root, const std::function<Term(Term)>& replace);
+
 /// The term in C-like notation, cut short after about `maxLength` characters.
 std::string toString(const Store& store, Term term, std::size_t maxLength = 200);
 

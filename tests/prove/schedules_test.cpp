@@ -80,7 +80,7 @@ Outcomes outcomesOf(const Check& check, Method method, const term::Assignment& i
 plan::Result proveBothWays(Check& check) {
   plan::Result reduced = check.prove();
   check.settings.allSchedules = true;
-  const plan::Result exhaustive = check.prove();
+  plan::Result exhaustive = check.prove();
   INFO(summaryOf(reduced), " against ", summaryOf(exhaustive));
   if (restsOnWeakMeeting(exhaustive)) return exhaustive;
   CHECK(exhaustive.verdict != plan::Verdict::Unknown);

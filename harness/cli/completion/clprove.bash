@@ -30,7 +30,7 @@ _clprove() {
     KIND)
       _clprove_offer "$word" -W "data-race benign-race barrier-divergence deadlock out-of-bounds
         misaligned uninitialized-read division-by-zero signed-overflow undefined-behavior
-        assertion wrong-result"
+        assertion wrong-result non-finite"
       ;;
     'D|none' | D) _clprove_offer "$word" -W "cpu gpu none" ;;
     [a-z]*\|* | CL*) _clprove_offer "$word" -W "${choices//|/ }" ;;

@@ -3,10 +3,13 @@
 #include <cstdint>
 #include <optional>
 
-#include "device/bounds/range.hpp"
+#include "term/numeric/real_range.hpp"
 #include "term/store.hpp"
 
 namespace clprove::device {
+
+using term::Format;
+using term::RealRange;
 
 /// Every value that a conforming device may compute for a term on one input. Unless `nonFinite` is
 /// set, it holds the term's value over the reals too.
@@ -23,10 +26,10 @@ struct Enclosure {
   /// It rests on an infinity or a NaN that is not a constant, where claims over the reals are void.
   bool nonFinite = false;
   std::uint64_t bits = 0;
-  Range range;  ///< For a float of kind Bits too.
+  RealRange range;  ///< For a float of kind Bits too. An infinite end is a member.
 
   static Enclosure of(term::Type type, std::uint64_t bits);
-  static Enclosure between(Range range) { return {.kind = Kind::Between, .range = range}; }
+  static Enclosure between(RealRange range) { return {.kind = Kind::Between, .range = range}; }
   static Enclosure nan();
   static Enclosure truth(bool value) { return of(term::kBool, value ? 1 : 0); }
 
@@ -42,8 +45,5 @@ Enclosure either(term::Type type, const Enclosure& a, const Enclosure& b);
 /// operands are zero bits. `view` says what Eq means for floats.
 Enclosure enclose(const term::Node& node, term::Type operand, term::View view, const Enclosure& a,
                   const Enclosure& b, const Enclosure& c);
-
-/// The part of `enclose` for Call, with operands that are known.
-Enclosure encloseCall(const term::Node& node, const Enclosure& a, const Enclosure& b);
 
 }  // namespace clprove::device

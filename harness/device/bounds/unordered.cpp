@@ -30,7 +30,7 @@ Unordered Unordered::summand(const Enclosure& value) {
 }
 
 Unordered Unordered::factor(const Enclosure& value) {
-  const Range size = absolute(value.range);
+  const RealRange size = absolute(value.range);
   Unordered one;
   one.count_ = 1;
   one.mass_ = isFinite(value)
@@ -45,16 +45,16 @@ Unordered operator+(const Unordered& a, const Unordered& b) {
   both.count_ = a.count_ + b.count_;
   both.mass_ = std::isinf(a.mass_ + b.mass_)
                    ? kUnbounded
-                   : (Range{a.mass_, a.mass_} + Range{b.mass_, b.mass_}).high;
+                   : (RealRange{a.mass_, a.mass_} + RealRange{b.mass_, b.mass_}).high;
   both.quantum_ = std::min(a.quantum_, b.quantum_);
   return both;
 }
 
 Enclosure Unordered::anyOrder(const Enclosure& oneOrder, term::Type type, bool product) const {
   const Format format(type);
-  if (!isFinite(oneOrder) || mass_ > (product ? format.maxExponent - 2 : format.largest() / 4))
+  if (!isFinite(oneOrder) || mass_ > (product ? format.maxExponent - 2 : format.largest / 4))
     return {};
-  if (quantum_ >= format.smallestNormal() && mass_ <= std::ldexp(quantum_, format.precision))
+  if (quantum_ >= format.smallestNormal && mass_ <= std::ldexp(quantum_, format.precision))
     return Enclosure::between(oneOrder.range);
 
   // Each of the operations is off by a factor within 1 ± epsilon, or flushes a denormal.
@@ -62,8 +62,8 @@ Enclosure Unordered::anyOrder(const Enclosure& oneOrder, term::Type type, bool p
   if (count_ * epsilon > 0.5) return {};
   const double relative = count_ * epsilon / (1 - count_ * epsilon);
   const double error = product ? relative * oneOrder.range.magnitude()
-                               : relative * mass_ + 2 * count_ * format.smallestNormal();
-  return Enclosure::between(format.round(oneOrder.range + Range{-error, error}));
+                               : relative * mass_ + 2 * count_ * format.smallestNormal;
+  return Enclosure::between(format.round(oneOrder.range + RealRange{-error, error}));
 }
 
 }  // namespace clprove::device

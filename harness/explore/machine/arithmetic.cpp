@@ -131,7 +131,8 @@ Value compute(Launch& launch, WorkItem& item) {
   if (instruction.op == Op::Ite && !context.isReplay() && !terms.has(a, term::kHasUninitialized)) {
     if (const auto known = knownUnder(terms, item.guard, a)) return context.value(*known ? b : c);
   }
-  return context.value(terms.make(instruction.op, instruction.type, a, b, c, instruction.aux));
+  return launch.made(terms.make(instruction.op, instruction.type, a, b, c, instruction.aux), item,
+                     item.pc);
 }
 
 Value identify(const Launch& launch, const WorkItem& item, ir::Query query,

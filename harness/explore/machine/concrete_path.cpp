@@ -112,8 +112,8 @@ inline bool Interpreter::computeFast(WorkItem& item, const Step& step) {
   const term::Term first = termIn(step.a);
   const term::Term second = step.plainOperands > 1 ? termIn(b) : term::kNone;
   const term::Term third = step.plainOperands > 2 ? termIn(c) : term::kNone;
-  registers[step.result] =
-      context_.value(terms.make(step.op, step.type, first, second, third, step.aux));
+  registers[step.result] = launch_.made(
+      terms.make(step.op, step.type, first, second, third, step.aux), item, &step - steps_);
   return true;
 }
 

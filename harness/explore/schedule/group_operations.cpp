@@ -41,18 +41,20 @@ std::vector<Value> collective(Launch& launch, const Interpreter& interpreter, Me
   }
 
   // A device may combine floats in any order, and rounding then depends on it.
-  const auto reordered = [&](Term total, std::size_t count) {
-    if (instruction.op != Op::FAdd || count < 3 || context.isReplay()) return context.value(total);
-    return context.value(terms.make(Op::Reordered, type, total, launch.arbitrary(leader, type)));
+  const auto combine = [&](Term total, Term next) {
+    total = terms.binary(instruction.op, total, next);
+    if (instruction.op != Op::FAdd || members.size() < 3 || context.isReplay()) return total;
+    return terms.make(Op::Reordered, type, total, launch.arbitrary(leader, type), term::kNone,
+                      static_cast<std::uint8_t>(term::Reordering::Collective));
   };
   if (instruction.collective == Collective::ExclusiveScan)
     results.push_back(interpreter.operand(leader, 1));
   Term total = term::kNone;
   for (std::size_t count = 1; count <= members.size(); ++count) {
-    total = count == 1 ? offered(0) : terms.binary(instruction.op, total, offered(count - 1));
-    if (instruction.collective != Collective::Reduce) results.push_back(reordered(total, count));
+    total = count == 1 ? offered(0) : combine(total, offered(count - 1));
+    if (instruction.collective != Collective::Reduce) results.push_back(context.value(total));
   }
-  results.resize(members.size(), results.empty() ? reordered(total, members.size()) : Value{});
+  results.resize(members.size(), results.empty() ? context.value(total) : Value{});
   return results;
 }
 

@@ -165,8 +165,9 @@ void UnorderedAtomics::update(WorkItem& item, const Place& place, Batch& batch,
   }
   if (isFloatOp(*op)) {
     const term::Type real = term::Type::floating(batch.type.bits());
-    updated = terms.make(Op::Reordered, real, terms.bitcast(updated, real),
-                         launch_.arbitrary(item, real));
+    updated =
+        terms.make(Op::Reordered, real, terms.bitcast(updated, real), launch_.arbitrary(item, real),
+                   kNone, static_cast<std::uint8_t>(term::Reordering::Atomics));
   }
   interpreter_.memory.put(item, place, batch.type, context_.value(updated));
 }

@@ -101,7 +101,9 @@ Reg Code::call(term::Function function, const Lanes& operands) {
 
 // The name is among the operands, or a proof could take two built-ins for the same function.
 Reg Code::opaque(term::Function function, Reg first, const Lanes& inputs) {
-  Lanes operands{first, constant(term::kI32, fingerprint(builtin_))};
+  const bool isCoarse = builtin_.starts_with("half_");
+  Lanes operands{first, constant(term::kI32, (fingerprint(builtin_) & ~term::kCoarseBit) |
+                                                 (isCoarse ? term::kCoarseBit : 0))};
   for (const Reg input : inputs) {
     if (operands.size() == 3) operands = {call(function, operands)};
     operands.push_back(input);

@@ -9,7 +9,6 @@
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/lifetimes.hpp"
-#include "frontend/lower/precision.hpp"
 #include "frontend/lower/types.hpp"
 #include "support/error.hpp"
 
@@ -197,7 +196,6 @@ ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool div
   builder.jump(start);
   builder.graph.removeUnreachableBlocks();
   expirePointers(builder.graph, context.loadedPointers);
-  chooseErrorBounds(builder.graph);
   return std::move(builder.graph);
 }
 

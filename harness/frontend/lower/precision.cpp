@@ -26,7 +26,7 @@ Reg criticalOperand(const ir::Graph& graph, const ir::Instruction& in) {
 
 }  // namespace
 
-void chooseErrorBounds(ir::Graph& graph) {
+void chooseErrorBounds(ir::Graph& graph, bool everywhere) {
   const auto hasChoice = [](const ir::Block& block) {
     return std::any_of(block.code.begin(), block.code.end(), isOpenChoice);
   };
@@ -37,6 +37,7 @@ void chooseErrorBounds(ir::Graph& graph) {
   for (ir::Block& block : graph.blocks) {
     for (ir::Instruction& in : block.code) {
       if (in.result != ir::kNoReg) writers[in.result].push_back(&in);
+      if (everywhere && isOpenChoice(in)) pending.push_back(in.result);
       if (const Reg critical = criticalOperand(graph, in); critical != ir::kNoReg)
         pending.push_back(critical);
     }

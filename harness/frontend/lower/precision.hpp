@@ -6,7 +6,7 @@ namespace clprove::frontend {
 
 /// Decides each choice that builtins::Code::within left open. The bounds on a device's error make
 /// terms several times larger, so a result gets them only if it can flow into an address, a
-/// subscript, a divisor or an assertion.
-void chooseErrorBounds(ir::Graph& graph);
+/// subscript, a divisor or an assertion; or `everywhere`.
+void chooseErrorBounds(ir::Graph& graph, bool everywhere);
 
 }  // namespace clprove::frontend

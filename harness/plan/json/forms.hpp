@@ -11,6 +11,7 @@
 namespace clprove::plan {
 
 void describe(const Archive& archive, SourceLocation& location);
+void describe(const Archive& archive, term::Tolerance& tolerance);
 void describe(const Archive& archive, Program& program);
 void describe(const Archive& archive, Geometry& geometry);
 /// Reading checks every index and term type, but not that arguments suit the kernels.

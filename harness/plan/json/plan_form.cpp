@@ -109,11 +109,13 @@ class PlanForm {
   }
 
   void part(const Archive& archive, Claim& claim) {
-    auto& [actual, expected, isSigned, label, location] = claim;
+    auto& [actual, expected, isSigned, label, location, tolerance] = claim;
     table_.term(archive.member("actual"), actual);
     table_.term(archive.member("expected"), expected);
     archive.field("signed", isSigned).field("label", label).field("location", location);
     archive.require(store().type(actual) == store().type(expected), "the sides differ in type");
+    if (archive.isAtLeast(2)) archive.field("tolerance", tolerance);
+    archive.require(!tolerance || store().type(actual).isFloat(), "only a float has a tolerance");
   }
 
   Plan& plan_;
@@ -125,6 +127,12 @@ class PlanForm {
 void describe(const Archive& archive, SourceLocation& location) {
   auto& [file, line, column] = location;
   archive.field("file", file).field("line", line).field("column", column);
+}
+
+void describe(const Archive& archive, term::Tolerance& tolerance) {
+  auto& [relative, absolute] = tolerance;
+  archive.field("relative", relative).field("absolute", absolute);
+  archive.require(relative >= 0 && absolute >= 0, "a tolerance cannot be negative");
 }
 
 void describe(const Archive& archive, Program& program) {
@@ -173,12 +181,13 @@ static void describe(const Archive& archive, Waiver& waiver) {
 }
 
 void describe(const Archive& archive, Settings& settings) {
-  auto& [exactFloats, allSchedules, strict, audit, subGroupSize, waivers, dumpSmtDirectory, seed,
-         timeoutSeconds, maxMemoryMib, disabled, stats] = settings;
+  auto& [exactFloats, tolerance, allSchedules, strict, audit, subGroupSize, waivers,
+         dumpSmtDirectory, seed, timeoutSeconds, maxMemoryMib, disabled, stats] = settings;
   archive.field("exactFloats", exactFloats).field("allSchedules", allSchedules);
   archive.field("strict", strict).field("audit", audit).field("subGroupSize", subGroupSize);
   archive.field("waivers", waivers).field("dumpSmtDirectory", dumpSmtDirectory).field("seed", seed);
   archive.field("timeoutSeconds", timeoutSeconds).field("maxMemoryMib", maxMemoryMib);
+  if (archive.isAtLeast(2)) archive.field("tolerance", tolerance);
 }
 
 }  // namespace clprove::plan

@@ -5,6 +5,7 @@
 namespace clprove::plan {
 
 constexpr Names<Witness::Grain::Accesses> kGrainNames{"none", "atomics", "accesses"};
+constexpr Names<Witness::Floats::NonFinite> kFloatsNames{"as-claimed", "spoiled", "non-finite"};
 
 void describe(const Archive& archive, Kind& kind) { archive.enumerator(kind, kKindNames); }
 
@@ -14,11 +15,14 @@ static void describe(const Archive& archive, Turn& turn) {
 }
 
 void describe(const Archive& archive, Witness& witness) {
-  auto& [inputs, dispatch, grain, schedule, reversed, groups, delaysAtomics, choices] = witness;
+  auto& [inputs, dispatch, grain, schedule, reversed, groups, delaysAtomics, choices, floats] =
+      witness;
   archive.field("inputs", inputs).field("dispatch", dispatch);
   archive.member("grain").enumerator(grain, kGrainNames);
   archive.field("schedule", schedule).field("reversed", reversed).field("groups", groups);
-  if (archive.isAtLeast(2)) archive.field("delaysAtomics", delaysAtomics).field("choices", choices);
+  if (!archive.isAtLeast(2)) return;
+  archive.field("delaysAtomics", delaysAtomics).field("choices", choices);
+  archive.member("floats").enumerator(floats, kFloatsNames);
 }
 
 static void describe(const Archive& archive, Call& call) {
@@ -55,11 +59,11 @@ static void describe(const Archive& archive, DeviceCheck& check) {
 }
 
 void describe(const Archive& archive, Result& result) {
-  auto& [name, verdict, error, assumptions, findings, coverage, deviceChecks, sources, seconds,
-         cached, stats] = result;
+  auto& [name, verdict, error, assumptions, findings, coverage, errorBound, deviceChecks, sources,
+         seconds, cached, stats] = result;
   archive.member("verdict").enumerator(verdict, kVerdictNames);
   archive.field("name", name).field("error", error).field("assumptions", assumptions);
-  archive.field("findings", findings).field("coverage", coverage);
+  archive.field("findings", findings).field("coverage", coverage).field("errorBound", errorBound);
   archive.field("deviceChecks", deviceChecks).field("sources", sources);
   archive.field("seconds", seconds).field("cached", cached);
   archive.member("stats").list(stats, [](const Archive& row, Usage& usage) {

@@ -1,6 +1,7 @@
 #include "prove/ledger/goals.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "support/error.hpp"
 
@@ -50,6 +51,14 @@ bool ensures(const ir::Function* function) {
   return std::ranges::count(function->code, ir::Opcode::Ensure, &ir::Instruction::opcode) != 0;
 }
 
+bool hasFloatCode(const Task& task) {
+  return std::ranges::any_of(task.code, [](const ir::Function* function) {
+    return std::ranges::any_of(function->code, [](const ir::Instruction& instruction) {
+      return instruction.opcode != ir::Opcode::Load && instruction.op >= Op::FAdd;
+    });
+  });
+}
+
 /// The padding of an element, in the widest pieces that hold no field.
 std::vector<term::Field> paddingOf(const term::Layout& element) {
   const term::Scalar cell = element.cell();
@@ -83,6 +92,34 @@ std::vector<bool> comparedBuffers(const Task& task) {
   return compared;
 }
 
+std::vector<term::SymbolId> inputsOfReference(const Task& task) {
+  const term::Store& terms = *task.plan.terms;
+  std::set<term::SymbolId> symbols;
+  std::vector<Term> roots;
+  for (const plan::Claim& claim : task.plan.claims) {
+    // That an input is left as it is says nothing about its values.
+    if (terms.has(claim.expected, term::kHasFloat) && terms.node(claim.expected).op > Op::InputAt)
+      roots.push_back(claim.expected);
+  }
+  for (const plan::Launch& launch : task.plan.launches) {
+    for (const plan::Argument& argument : launch.arguments) {
+      if (launch.role != Role::Reference) break;
+      if (const auto* part = std::get_if<plan::BufferArgument>(&argument))
+        symbols.insert(task.plan.buffers[part->buffer].contents);
+      if (const auto* value = std::get_if<plan::ValueArgument>(&argument))
+        roots.insert(roots.end(), value->fields.begin(), value->fields.end());
+    }
+  }
+  for (const Term term : term::reachable(terms, roots)) {
+    if (terms.node(term).op == Op::Input || terms.node(term).op == Op::InputAt)
+      symbols.insert(terms.node(term).c);
+  }
+  std::erase_if(symbols, [&](term::SymbolId id) {
+    return terms.symbol(id).role != term::Symbol::Role::Input;
+  });
+  return {symbols.begin(), symbols.end()};
+}
+
 bool hasOutputs(const Task& task) {
   return std::any_of(task.plan.buffers.begin(), task.plan.buffers.end(),
                      [&](const plan::Buffer& buffer) { return isOutput(task, buffer); });
@@ -110,7 +147,13 @@ explore::FaultKey wrongResultKey(const Task& task) {
 
 Goals::Goals(const Task& task, explore::Context& context, explore::Execution& execution,
              explore::World& world, Comparisons* share)
-    : task_(task), context_(context), execution_(execution), world_(world), share_(share) {
+    : task_(task),
+      context_(context),
+      execution_(execution),
+      world_(world),
+      share_(share),
+      keepsFloats_(resultView(task) == term::View::Real &&
+                   (hasFloatCode(task) || !task.plan.claims.empty())) {
   const std::vector<bool> compared = comparedBuffers(task);
   for (std::uint32_t buffer = 0; buffer < compared.size(); ++buffer) {
     if (isOutput(task, task.plan.buffers[buffer])) requireWritten(buffer);
@@ -127,12 +170,23 @@ Goals::Goals(const Task& task, explore::Context& context, explore::Execution& ex
   }
 }
 
+bool Goals::isComputedWithFloats(Term term) const {
+  return keepsFloats_ && context_.terms.has(term, term::kHasFloat) &&
+         context_.terms.node(term).op > Op::InputAt;
+}
+
+std::optional<term::Tolerance> Goals::toleranceOf(std::size_t goal) const {
+  const Origin& origin = origins_[goal];
+  if (!origin.scalar.type.isFloat()) return std::nullopt;
+  const bool hasOwn = origin.source == Source::Claim && task_.plan.claims[origin.index].tolerance;
+  return hasOwn ? task_.plan.claims[origin.index].tolerance : task_.settings.tolerance;
+}
+
 void Goals::add(Term actual, Term expected, const Origin& origin) {
   total_ += origin.source == Source::Output ? 0 : 1;
-  involvesFloats_ = involvesFloats_ || origin.scalar.type.isFloat() ||
-                    context_.terms.has(actual, term::kHasFloat) ||
+  if (actual == expected && !isComputedWithFloats(actual)) return;
+  involvesFloats_ = involvesFloats_ || context_.terms.has(actual, term::kHasFloat) ||
                     context_.terms.has(expected, term::kHasFloat);
-  if (actual == expected) return;
   equations_.push_back({actual, expected});
   origins_.push_back(origin);
 }
@@ -180,10 +234,8 @@ void Goals::compareElement(std::uint32_t buffer, Value start, Term guard) {
     if (context_.relevance.isPlaceholder(theirs)) execution_.restartUnskipped();
     if (number >= declared && !isData(buffer, offset, type, theirs, guard)) continue;
     const Value mine = read(world_.buffers[buffer]);
-    if (mine == theirs) {
-      // Looking at the term would miss the cache for each element of a large permutation.
+    if (mine == theirs && (mine.isConcrete() || !isComputedWithFloats(mine.term))) {
       ++total_;
-      involvesFloats_ |= type.isFloat();
       continue;
     }
     const Term expected = context_.term(theirs, type);

@@ -24,7 +24,7 @@ class Goals {
   Goals(const Task& task, explore::Context& context, explore::Execution& execution,
         explore::World& world, Comparisons* share = nullptr);
 
-  /// Those whose sides are not the same term.
+  /// Those whose sides are not the same term, or are one that is computed with floats.
   [[nodiscard]] const std::vector<solver::Equation>& open() const { return equations_; }
   [[nodiscard]] std::uint64_t total() const { return total_; }
   [[nodiscard]] bool involvesFloats() const { return involvesFloats_; }
@@ -32,6 +32,7 @@ class Goals {
   // These describe the open goal of that number.
   [[nodiscard]] Source sourceOf(std::size_t goal) const { return origins_[goal].source; }
   [[nodiscard]] term::Scalar scalarOf(std::size_t goal) const { return origins_[goal].scalar; }
+  [[nodiscard]] std::optional<term::Tolerance> toleranceOf(std::size_t goal) const;
   [[nodiscard]] std::string nameOf(std::size_t goal) const;
   [[nodiscard]] plan::Label labelOf(std::size_t goal) const;
 
@@ -44,6 +45,7 @@ class Goals {
   };
 
   void add(term::Term actual, term::Term expected, const Origin& origin);
+  [[nodiscard]] bool isComputedWithFloats(term::Term term) const;
   void compareBuffer(std::uint32_t buffer);
   bool isData(std::uint32_t buffer, explore::Value offset, term::Type type, explore::Value theirs,
               term::Term guard);
@@ -60,10 +62,13 @@ class Goals {
   std::vector<Origin> origins_;
   std::uint64_t total_ = 0;
   bool involvesFloats_ = false;
+  bool keepsFloats_;
 };
 
 /// By buffer: whether it must end equal to the reference's.
 std::vector<bool> comparedBuffers(const Task& task);
+/// The inputs that a reference is given, or that the claims' own side of an equation reads.
+std::vector<term::SymbolId> inputsOfReference(const Task& task);
 /// Whether the plan has buffers that must be written.
 bool hasOutputs(const Task& task);
 /// Whether the plan asks for more than safety.

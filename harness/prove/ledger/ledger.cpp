@@ -8,6 +8,7 @@
 #include "prove/ledger/cases.hpp"
 #include "prove/ledger/goals.hpp"
 #include "support/invariant.hpp"
+#include "support/text.hpp"
 
 namespace clprove::prove {
 
@@ -19,7 +20,23 @@ void appendNew(std::vector<std::string>& list, const std::vector<std::string>& m
   }
 }
 
+std::string describe(floats::Caveats caveats) {
+  if ((caveats & floats::kNoRounding) == 0) return "float inputs with no range are finite";
+  std::vector<std::string> conditions;
+  if ((caveats & floats::kFiniteInputs) != 0) conditions.emplace_back("finite inputs");
+  if ((caveats & floats::kNoOverflow) != 0) conditions.emplace_back("no overflow");
+  return "float results are compared over the reals" + std::string(conditions.empty() ? "" : ": ") +
+         join(conditions, ", ");
+}
+
 }  // namespace
+
+void Discharge::addFloats(floats::Caveats more, const std::optional<term::Tolerance>& bound) {
+  caveats |= more;
+  if (!bound) return;
+  const term::Tolerance old = errorBound.value_or(*bound);
+  errorBound = {std::max(old.relative, bound->relative), std::max(old.absolute, bound->absolute)};
+}
 
 Ledger::Ledger(const Task& task)
     : task_(task), required_(hasGoals(task) ? kAllDuties : kSafety | kTermination) {
@@ -44,7 +61,7 @@ void Ledger::enter(Scope scope, Duties covers, const Discharge& discharge) {
   if (discharge.inputs == Inputs::None) return;
 
   total_.inputs = std::max(total_.inputs, discharge.inputs);
-  total_.comparesFloats |= discharge.comparesFloats;
+  total_.addFloats(discharge.caveats, discharge.errorBound);
   appendNew(total_.assumptions, discharge.assumptions);
   for (const auto& [name, elements] : discharge.neededElements)
     total_.neededElements[name] = std::max(total_.neededElements[name], elements);
@@ -86,15 +103,13 @@ plan::Result Ledger::close(std::vector<plan::Finding> faults,
                             overReals ? "finite " : ""));
   } else {
     result.verdict = plan::Verdict::Proved;
+    result.errorBound = total_.errorBound;
     for (const auto& [name, elements] : total_.neededElements) {
       result.assumptions.push_back(
           fmt::format("{} has at least {} element{}", name, elements, elements == 1 ? "" : "s"));
     }
   }
-  if (total_.comparesFloats && overReals) {
-    result.assumptions.emplace_back(
-        "float results are compared over the reals: finite inputs, no overflow");
-  }
+  if (total_.caveats != 0) result.assumptions.push_back(describe(total_.caveats));
   return result;
 }
 

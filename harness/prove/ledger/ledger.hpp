@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "floats/floats.hpp"
 #include "prove/task.hpp"
 #include "support/error.hpp"
 
@@ -30,10 +31,14 @@ enum class Inputs : std::uint8_t {
 struct Discharge {
   Duties duties = 0;
   Inputs inputs = Inputs::Unknown;
-  bool comparesFloats = false;
+  floats::Caveats caveats = 0;
+  std::optional<term::Tolerance> errorBound;
   std::vector<std::string> assumptions;
   std::map<std::string, std::uint64_t> neededElements;  ///< Of buffers with no size given.
   plan::Coverage coverage;
+
+  /// Adds what another proof of float results says.
+  void addFloats(floats::Caveats more, const std::optional<term::Tolerance>& bound);
 };
 
 /// The number of a case, or all of them at once.

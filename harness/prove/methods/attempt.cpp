@@ -55,7 +55,8 @@ class Attempter {
       refinement_.approximates = false;
       result_.refines = true;
     }
-    shown_.assumptions = context_.notes;
+    shown_.assumptions.insert(shown_.assumptions.begin(), context_.notes.begin(),
+                              context_.notes.end());
     plan::Coverage& coverage = shown_.coverage;
     coverage.schedules = std::max<std::uint64_t>(coverage.schedules, 1);
     coverage.claimsByZ3 =
@@ -194,54 +195,60 @@ class Attempter {
     execution_.inferSizes();
     const Goals goals(task_, context_, execution_, world, options_.comparisons);
     shown_.coverage.claims = std::max(shown_.coverage.claims, goals.total());
-    shown_.comparesFloats |= goals.involvesFloats() || !comparesResults_;
+    if (!comparesResults_) shown_.caveats |= floats::kNoRounding | floats::kFiniteInputs;
     if (goals.open().empty() || !comparesResults_) return true;
     task_.budget.progress(fmt::format("proving {} results", goals.open().size()));
     task_.budget.workOn(goals.labelOf(0).site.location);
-    term::Store& terms = context_.terms;
-    const View view = resultView(task_);
-    Answer answer = context_.solver().anyDiffer(goals.open(), view);
-    if (answer.status != Answer::Status::Unsat && context_.path != kTrue) {
-      std::vector<solver::Equation> inThisCase = goals.open();
-      for (solver::Equation& goal : inThisCase)
-        goal.actual = terms.ite(context_.path, goal.actual, goal.expected);
-      answer = context_.solver().anyDiffer(inThisCase, view);
-    }
-    if (answer.status == Answer::Status::Unsat) return true;
+    floats::Ruling ruling = decide(goals);
     const explore::FaultKey key = wrongResultKey(task_);
-    if (answer.status == Answer::Status::Unknown) {
+    if (ruling.status == Answer::Status::Unknown) {
       if (context_.tolerates(key)) return true;
       result_.gaps.push_back(
           {.kind = plan::Kind::Limit,
-           .message = "could not decide whether the result is right: " + answer.reason,
-           .labels = {goals.labelOf(0)},
-           .help = "try a smaller launch, ranges for the inputs, or a longer --timeout"});
+           .message = "could not decide whether the result is right: " + ruling.reason,
+           .labels = {goals.labelOf(ruling.goal)},
+           .help = ruling.help.empty()
+                       ? "try a smaller launch, ranges for the inputs, or a longer --timeout"
+                       : ruling.help});
       return false;
     }
-    const std::size_t failed = firstFailure(goals, answer);
-    const solver::Equation& goal = goals.open()[failed];
-    const Term differs =
-        terms.both(context_.path, terms.compare(term::Op::Ne, goal.actual, goal.expected));
-    Candidate candidate{
-        key,
-        witnessFrom(context_.solver().shrink(differs, view, answer.witness), context_.schedule),
-        context_.tolerates(key), leavesOrderOpen()};
-    if (goals.sourceOf(failed) != Goals::Source::Output) {
-      candidate.inequality = {goals.nameOf(failed), goal.actual, goal.expected,
-                              goals.scalarOf(failed).isSigned};
+    const bool holds = ruling.status == Answer::Status::Unsat;
+    if (holds) {
+      shown_.addFloats(ruling.caveats, ruling.bound);
+      shown_.assumptions.insert(shown_.assumptions.end(), ruling.assumptions.begin(),
+                                ruling.assumptions.end());
+      if (!ruling.isSpoiled) return true;
     }
+    // The proof lists "no overflow", so it stands if a spoiled result does not replay.
+    Candidate candidate{key, witnessFrom(std::move(ruling.witness), context_.schedule),
+                        holds || context_.tolerates(key), leavesOrderOpen()};
+    if (holds) {
+      candidate.witness.floats = plan::Witness::Floats::Spoiled;
+    } else if (goals.sourceOf(ruling.goal) != Goals::Source::Output &&
+               !goals.toleranceOf(ruling.goal)) {
+      const solver::Equation& goal = goals.open()[ruling.goal];
+      candidate.inequality = {goals.nameOf(ruling.goal), goal.actual, goal.expected,
+                              goals.scalarOf(ruling.goal).isSigned};
+    }
+    if (!holds && !result_.candidates.empty() && result_.candidates[0].isTolerated)
+      result_.candidates.clear();
     if (result_.candidates.empty()) result_.candidates.push_back(std::move(candidate));
-    return context_.tolerates(key);
+    return holds || context_.tolerates(key);
   }
 
-  std::size_t firstFailure(const Goals& goals, const Answer& answer) {
-    term::Evaluator ieee(context_.terms, answer.witness);
-    term::ExactEvaluator exact(context_.terms, answer.witness);
-    for (std::size_t at = answer.firstOpen; at < goals.open().size(); ++at) {
-      const Term same = context_.terms.eq(goals.open()[at].actual, goals.open()[at].expected);
-      if (task_.settings.exactFloats ? ieee(same) == 0 : exact.integer(same) == 0) return at;
-    }
-    return answer.firstOpen;
+  floats::Ruling decide(const Goals& goals) {
+    floats::Problem problem{context_.terms,
+                            context_.solver(),
+                            context_.session.intervals,
+                            task_.budget,
+                            task_.settings.seed,
+                            goals.open(),
+                            [&](std::size_t goal) { return goals.toleranceOf(goal); },
+                            context_.path};
+    const View view = resultView(task_);
+    if (view == View::Ieee || !goals.involvesFloats()) return floats::decideDirectly(problem, view);
+    problem.ofReference = inputsOfReference(task_);
+    return floats::decide(problem);
   }
 
   plan::Witness witnessFrom(term::Assignment inputs, const std::vector<plan::Turn>& schedule) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "prove/methods/attempt.hpp"
 #include "support/side_by_side.hpp"
@@ -20,7 +21,10 @@ Message describe(std::uint64_t work, const Discharge& shown,
   if (shown.duties != kAllDuties || shown.inputs != Inputs::Some) return message;
   number(shown.coverage.claims);
   number(shown.coverage.claimsByZ3);
-  number(shown.comparesFloats ? 1 : 0);
+  number(shown.caveats);
+  number(shown.errorBound ? 1 : 0);
+  number(std::bit_cast<std::uint64_t>(shown.errorBound.value_or(term::Tolerance()).relative));
+  number(std::bit_cast<std::uint64_t>(shown.errorBound.value_or(term::Tolerance()).absolute));
   number(shown.assumptions.size());
   message.insert(message.end(), shown.assumptions.begin(), shown.assumptions.end());
   number(shown.neededElements.size());
@@ -47,7 +51,10 @@ class Merger {
     const auto number = [&] { return std::stoull(*next++); };
     shown_.coverage.claims += number();
     shown_.coverage.claimsByZ3 += number();
-    shown_.comparesFloats |= number() != 0;
+    const auto caveats = static_cast<floats::Caveats>(number());
+    const bool hasBound = number() != 0;
+    const term::Tolerance bound{std::bit_cast<double>(number()), std::bit_cast<double>(number())};
+    shown_.addFloats(caveats, hasBound ? std::optional(bound) : std::nullopt);
     for (auto count = number(); count > 0; --count) shown_.assumptions.push_back(*next++);
     for (auto count = number(); count > 0; --count) {
       std::uint64_t& needed = shown_.neededElements[*next++];

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "prove/refute/float_origins.hpp"
 #include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
 #include "term/term_map.hpp"
@@ -23,18 +24,28 @@ constexpr std::size_t kMostMismatches = 8;
 /// Judges goals on concrete values.
 class Judge {
  public:
-  Judge(const Task& task, explore::Context& context, Strictness strictness)
-      : context_(context),
+  Judge(const Task& task, explore::Context& context, explore::Execution& execution,
+        explore::World& world, Strictness strictness)
+      : task_(task),
+        context_(context),
+        execution_(execution),
+        world_(world),
         view_(resultView(task)),
         strictness_(strictness),
-        exact_(context.terms, context.witness->inputs) {}
+        exact_(context.terms, context.witness->inputs, term::ExactEvaluator::Tests::Rounded) {}
 
-  /// True only if the sides differ for certain.
-  bool differ(const solver::Equation& goal) {
+  /// True only if the goal fails for certain.
+  bool fails(const solver::Equation& goal, const std::optional<term::Tolerance>& tolerance) {
     term::Store& terms = context_.terms;
     if (context_.replay.hasGuessed &&
         (terms.has(goal.actual, term::kHasChoice) || terms.has(goal.expected, term::kHasChoice)))
       return false;
+    if (tolerance) {
+      const std::optional<long double> exact = exact_.real(goal.expected);
+      return exact && floats::exceeds(onDevice(goal.actual), *exact, *tolerance);
+    }
+    if (seeksSpoiled()) return isSpoiled(goal);
+    if (goal.actual == goal.expected) return false;
     if (view_ == term::View::Real) {
       return exact_.integer(
                  terms.verbatim(term::Op::Eq, term::kBool, goal.actual, goal.expected)) == 0 &&
@@ -47,19 +58,76 @@ class Judge {
            !(type.isFloat() && term::isNan(type, actual) && term::isNan(type, expected));
   }
 
-  plan::Mismatch show(const std::string& name, const solver::Equation& goal, term::Scalar scalar) {
+  [[nodiscard]] bool seeksSpoiled() const {
+    return context_.witness->floats == plan::Witness::Floats::Spoiled;
+  }
+
+  /// `isOnDevice` says that the fault is in how a device computes it.
+  plan::Mismatch show(const std::string& name, const solver::Equation& goal, term::Scalar scalar,
+                      bool isOnDevice) {
+    constexpr unsigned kMostDigits = 1 << 10;
     plan::Mismatch shown{name, term::formatValue(scalar, bits(goal.expected)),
                          term::formatValue(scalar, bits(goal.actual))};
-    if (shown.expected == shown.actual && scalar.type.isFloat()) {
-      // They differ by less than rounding hides.
-      shown.expected = fmt::format("{}", exact_.real(goal.expected).value_or(0));
-      shown.actual = fmt::format("{}", exact_.real(goal.actual).value_or(0));
+    if (!scalar.type.isFloat()) {
+      const auto exactly = [&](Term side) {
+        return term::formatValue(scalar, exact_.integer(side).value_or(bits(side)));
+      };
+      if (shown.expected == shown.actual)
+        shown = {name, exactly(goal.expected), isOnDevice ? shown.actual : exactly(goal.actual)};
+      return shown;
+    }
+    const auto exactly = [&](Term side, unsigned digits) {
+      const std::string text = exact_.decimal(side, digits);
+      return text.empty() ? fmt::format("{}", exact_.real(side).value_or(NAN)) : text;
+    };
+    if (isOnDevice) shown.expected = exactly(goal.expected, scalar.type == term::kF64 ? 17 : 9);
+    // They may differ by less than rounding hides.
+    for (unsigned digits = 17; shown.expected == shown.actual && digits < kMostDigits;
+         digits += digits / 2) {
+      shown.expected = exactly(goal.expected, digits);
+      shown.actual = exactly(
+          isOnDevice ? context_.terms.constant(scalar.type, bits(goal.actual)) : goal.actual,
+          digits);
     }
     return shown;
   }
 
+  /// Where a special value arose, or else the error of a device.
+  void addOrigin(const solver::Equation& goal, bool isOnDevice, plan::Finding& finding) {
+    const term::Type type = context_.terms.type(goal.actual);
+    std::optional<FloatOrigin> origin;
+    if (type.isFloat() && (isOnDevice || !std::isfinite(onDevice(goal.actual)))) {
+      const floats::Trace trace = traceOf(context_, goal.actual);
+      origin = locate(context_, execution_, trace, trace.blame(goal.actual));
+    } else if (type == term::kBool && storedSpecial()) {
+      finding.notes.push_back(special_->text);
+      origin = special_->origin;
+    }
+    if (origin) finding.labels.push_back(origin->label);
+  }
+
  private:
   std::uint64_t bits(Term term) { return context_.nominal(context_.value(term)).bits; }
+  double onDevice(Term term) { return term::toDouble(context_.terms.type(term), bits(term)); }
+
+  bool storedSpecial() {
+    if (!std::exchange(hasSoughtSpecial_, true))
+      special_ = findStoredSpecial(task_, context_, execution_, world_);
+    return special_.has_value();
+  }
+
+  bool isSpoiled(const solver::Equation& goal) {
+    constexpr unsigned kMostTraced = 64;
+    // The replay has made an integer of its floats long since.
+    if (!context_.terms.type(goal.actual).isFloat())
+      return exact_.integer(goal.expected).value_or(bits(goal.actual)) != bits(goal.actual) &&
+             storedSpecial();
+    const std::optional<long double> exact = exact_.real(goal.expected);
+    if (!exact || !floats::exceeds(onDevice(goal.actual), *exact, {0x1p-5}) ||
+        ++traced_ > kMostTraced)
+      return false;
+    return floats::isSpoiled(context_.terms, traceOf(context_, goal.actual), goal.actual, *exact);
+  }
 
   /// The greatest finite magnitude on the way to a term: a sum may cancel far larger parts.
   double scaleOf(Term root) {
@@ -93,23 +161,48 @@ class Judge {
     return std::abs(gap) > tolerance * std::max(scaleOf(goal.actual), scaleOf(goal.expected));
   }
 
+  const Task& task_;
   explore::Context& context_;
+  explore::Execution& execution_;
+  explore::World& world_;
   term::View view_;
   Strictness strictness_;
   term::ExactEvaluator exact_;
   term::TermMap<double> scales_;
   std::vector<Term> stack_;
+  unsigned traced_ = 0;
+  bool hasSoughtSpecial_ = false;
+  std::optional<StoredSpecial> special_;
 };
 
 }  // namespace
 
-void judgeGoals(const Task& task, explore::Context& context, const Goals& goals,
-                Strictness strictness) {
-  Judge judge(task, context, strictness);
+void judgeFiniteness(const Task& task, explore::Context& context, explore::Execution& execution,
+                     explore::World& world) {
+  const std::optional<StoredSpecial> special = findStoredSpecial(task, context, execution, world);
+  if (!special) return;
+  const auto& [launch, pc, workItem] = special->origin.maker;
+  context.fault({plan::Kind::NonFinite, launch, pc, pc}, term::kTrue, [&] {
+    return ReplayedFault{
+        .finding = {.message = special->text + ", although every input is finite",
+                    .labels = {special->origin.label},
+                    .help =
+                        "guard the operation, or say with --arg NAME=LO..HI which inputs occur"},
+        .workItems = {workItem}};
+  });
+}
+
+void judgeGoals(const Task& task, explore::Context& context, explore::Execution& execution,
+                explore::World& world, Strictness strictness) {
+  const Goals goals(task, context, execution, world);
+  Judge judge(task, context, execution, world, strictness);
+  const auto isOnDevice = [&](std::size_t goal) {
+    return judge.seeksSpoiled() || goals.toleranceOf(goal);
+  };
   std::vector<std::size_t> failed;
   for (std::size_t goal = 0; goal < goals.open().size() && failed.size() < kMostMismatches;
        ++goal) {
-    if (judge.differ(goals.open()[goal])) failed.push_back(goal);
+    if (judge.fails(goals.open()[goal], goals.toleranceOf(goal))) failed.push_back(goal);
   }
   if (failed.empty()) return;
   ReplayedFault fault;
@@ -117,7 +210,7 @@ void judgeGoals(const Task& task, explore::Context& context, const Goals& goals,
   for (const std::size_t goal : failed) {
     if (goals.scalarOf(goal).type == term::kBool) continue;
     finding.explanation.mismatches.push_back(
-        judge.show(goals.nameOf(goal), goals.open()[goal], goals.scalarOf(goal)));
+        judge.show(goals.nameOf(goal), goals.open()[goal], goals.scalarOf(goal), isOnDevice(goal)));
   }
   const std::size_t first = failed.front();
   const std::string name = goals.nameOf(first);
@@ -132,6 +225,15 @@ void judgeGoals(const Task& task, explore::Context& context, const Goals& goals,
                                   name.empty() ? "the result" : name, shown.actual, shown.expected);
   }
   finding.labels.push_back(goals.labelOf(first));
+  if (goals.sourceOf(first) != Goals::Source::Output)
+    judge.addOrigin(goals.open()[first], isOnDevice(first), finding);
+  if (const auto tolerance = goals.toleranceOf(first)) {
+    finding.notes.push_back(fmt::format("the tolerance is {} + {} * |exact|", tolerance->absolute,
+                                        tolerance->relative));
+  } else if (judge.seeksSpoiled()) {
+    finding.notes.emplace_back("the result is right over the reals, but a device has only floats");
+    finding.help = "rescale or clamp before that operation, use a wider type, or narrow the ranges";
+  }
   context.fault(wrongResultKey(task), term::kTrue, [&] { return fault; });
 }
 

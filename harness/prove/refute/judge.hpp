@@ -12,7 +12,11 @@ enum class Strictness : std::uint8_t {
 };
 
 /// Reports a wrong result if a goal fails for certain on the concrete values of a replay.
-void judgeGoals(const Task& task, explore::Context& context, const Goals& goals,
-                Strictness strictness);
+void judgeGoals(const Task& task, explore::Context& context, explore::Execution& execution,
+                explore::World& world, Strictness strictness);
+
+/// Reports it if the kernels of a replay have made an infinity or NaN, and stored it.
+void judgeFiniteness(const Task& task, explore::Context& context, explore::Execution& execution,
+                     explore::World& world);
 
 }  // namespace clprove::prove

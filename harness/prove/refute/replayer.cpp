@@ -107,10 +107,14 @@ Replay replayAs(Strictness strictness, const Task& task, explore::Session& sessi
     const std::uint64_t decisions = session.terms.roundedDecisions();
     const auto judge = [&](explore::World& world) {
       const bool mayBeTipped = strictness == Strictness::BeyondRounding &&
+                               witness.floats == plan::Witness::Floats::AsClaimed &&
                                resultView(task) == term::View::Real &&
                                session.terms.roundedDecisions() != decisions;
-      if (world.isComplete && !context.isDoomed() && !mayBeTipped)
-        judgeGoals(task, context, Goals(task, context, execution, world), strictness);
+      if (witness.floats == plan::Witness::Floats::NonFinite) {
+        judgeFiniteness(task, context, execution, world);
+      } else if (world.isComplete && !context.isDoomed() && !mayBeTipped) {
+        judgeGoals(task, context, execution, world, strictness);
+      }
       if (sink && watcher == observer)
         sink(gatherEvidence(task, context, execution, chosen, world));
       return true;

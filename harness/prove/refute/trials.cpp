@@ -65,13 +65,14 @@ class InputDrawer {
   bool staysModest_ = false;
 };
 
-term::Assignment seededInputs(const Task& task, term::Assignment inputs, std::uint64_t spread,
-                              std::uint64_t mostCells) {
+}  // namespace
+
+term::Assignment drawInputs(const Task& task, term::Assignment inputs,
+                            const term::CellReader& source, std::uint64_t mostCells) {
   const term::Store& terms = *task.plan.terms;
-  InputDrawer drawer(task, spread);
   const auto draw = [&](term::SymbolId symbol, std::uint64_t cell) {
     if (terms.symbol(symbol).role != term::Symbol::Role::Input) return;
-    const std::uint64_t bits = drawer.draw(symbol);
+    const std::uint64_t bits = source(symbol, cell);
     if (bits != inputs.get(terms, symbol, cell)) inputs.cells.try_emplace({symbol, cell}, bits);
   };
   std::vector<term::Term> arguments;
@@ -98,8 +99,6 @@ term::Assignment seededInputs(const Task& task, term::Assignment inputs, std::ui
   return inputs;
 }
 
-}  // namespace
-
 std::optional<plan::Witness> runTrials(const Subject& subject, const term::Assignment& example,
                                        bool atEnds) {
   const Task& task = subject.task;
@@ -112,8 +111,10 @@ std::optional<plan::Witness> runTrials(const Subject& subject, const term::Assig
   const explore::Facts& facts = subject.factsOf(task.lastKernel());
 
   for (const std::uint64_t spread : kSpreads) {
+    InputDrawer drawer(task, spread);
+    const auto draw = [&](term::SymbolId symbol, std::uint64_t) { return drawer.draw(symbol); };
     plan::Witness witness{
-        .inputs = seededInputs(task, given, spread, atEnds ? kMostCellsAtEnds : kMostCells),
+        .inputs = drawInputs(task, given, draw, atEnds ? kMostCellsAtEnds : kMostCells),
         .dispatch = chosen.dispatch};
     if (atEnds) witness.groups = {0, subject.gridIn(chosen.dispatch).groupCount() - 1};
     const auto shows = [&] {

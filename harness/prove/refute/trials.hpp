@@ -6,6 +6,10 @@
 
 namespace clprove::prove {
 
+/// Adds to `inputs` a value from `source` for each scalar and for the first cells of each buffer.
+term::Assignment drawInputs(const Task& task, term::Assignment inputs,
+                            const term::CellReader& source, std::uint64_t mostCells);
+
 /// Runs a case on edge and seeded inputs, with schedule and addresses in both directions, and gives
 /// the first witness with an error. `example` has the cells that the assumptions read. Throws
 /// GaveUp when the fuel is spent.

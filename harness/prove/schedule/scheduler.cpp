@@ -6,6 +6,7 @@
 #include <set>
 
 #include "prove/refute/cross_check.hpp"
+#include "prove/refute/non_finite.hpp"
 #include "prove/refute/trials.hpp"
 #include "prove/schedule/contenders.hpp"
 
@@ -246,7 +247,7 @@ class Scheduler {
 }  // namespace
 
 std::vector<Technique> scheduledTechniques() {
-  std::vector<Technique> all{kCrossCheck};
+  std::vector<Technique> all{kCrossCheck, kNonFiniteTrials};
   for (const Contender& contender : contenders()) all.push_back(contender.technique);
   return all;
 }
@@ -266,6 +267,8 @@ std::vector<plan::Finding> schedule(const Task& task, explore::Session& session,
   }
   if (ledger.isComplete() && !findings.hasError())
     crossCheck(plan, scheduler.example, task.budget.workSpent() - start, findings);
+  if (ledger.isComplete() && !findings.hasError())
+    lookForNonFinite(plan, scheduler.example, findings);
   return gaps;
 }
 

@@ -321,6 +321,8 @@ void Solver::setAssumptions(std::vector<Term> assumptions) {
   for (State::PerView& view : state_->views) view.base.reset();
 }
 
+const std::vector<Term>& Solver::assumptions() const { return state_->assumed; }
+
 Answer Solver::any(std::span<const Term> conditions, View view, Effort effort) {
   if (conditions.size() == 1 && conditions[0] == term::kTrue) return state_->base(view);
   if (conditions.size() == 1 && effort == Effort::Quick)
@@ -350,6 +352,15 @@ Answer Solver::anyDiffer(std::span<const Equation> equations, View view) {
   const bool wouldNotReplay =
       byIntent.status == Status::Sat && !showsDifference(state.store, equations, byIntent.witness);
   return wouldNotReplay ? std::move(byBits) : std::move(byIntent);
+}
+
+bool Solver::areEqualByAlgebra(const Equation& equation, View view) {
+  return state_->followsByAlgebra(equation, view);
+}
+
+Term Solver::normalize(Term term, View view) {
+  Tactics& tactics = state_->tactics(view);
+  return tactics.has(TacticId::NormalForm) ? tactics.normalForms().normalize(term) : term;
 }
 
 Assignment Solver::shrink(Term condition, View view, Assignment witness) {

@@ -183,7 +183,7 @@ bool Portfolio::askInBatches(Goal& goal, QueryBudget budget, bool triesGuardedVa
 Kind Portfolio::ask(Goal& goal, const QueryBudget& budget, std::size_t first, std::size_t count) {
   constexpr std::uint64_t kPatience = 1 << 16;
   std::array order{TacticId::Orderings, TacticId::Coefficients, TacticId::ZeroOne, TacticId::Z3};
-  if (workLostOnOrderings_ > kPatience) std::ranges::rotate(order, order.begin() + 1);
+  if (workLostOnOrderings_ > kPatience) std::rotate(order.begin(), order.begin() + 1, order.end());
   for (const TacticId id : order) {
     const std::uint64_t before = workspace_.budget.workSpent();
     Step step = goal.applyToPart(tactics[id], budget, first, count);

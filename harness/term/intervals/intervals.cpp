@@ -143,7 +143,7 @@ class GuardedRanges {
         range = {intervals::integerResult({Op::Sub, node.type}, node.type, range.integer,
                                           everywhere_.of(node.b).integer)};
       } else if (node.op == Op::FAbs) {
-        range.real.low = -range.real.high;
+        range.real = hull(range.real, -range.real);
       } else {
         return;
       }

@@ -8,12 +8,17 @@ namespace {
 
 Range ofFloat(Type type, const FloatRange& real) { return {anyInteger(type), real}; }
 
+/// A guard that cannot hold says nothing.
+FloatRange narrowed(const FloatRange& x, const FloatRange& part) {
+  return part.isOrdered() || part.mayBeNan ? part : x;
+}
+
 Range hull(const Range& x, const Range& y) {
-  return {intervals::hull(x.integer, y.integer), intervals::hull(x.real, y.real)};
+  return {intervals::hull(x.integer, y.integer), term::hull(x.real, y.real)};
 }
 
 /// What rounding takes from a number. For a tiny negative x, x - floor(x) rounds to 1.
-FloatRange fractionAfter(Rounding rounding) {
+RealRange fractionAfter(Rounding rounding) {
   switch (rounding) {
     case Rounding::Down: return {0, 1};
     case Rounding::Up: return {-1, 0};
@@ -28,7 +33,8 @@ Range ofSymbol(const Symbol& symbol) {
   const std::uint64_t low = symbol.range->low & type.mask();
   const std::uint64_t high = symbol.range->high & type.mask();
   if (type.isFloat())
-    return ofFloat(type, between(type, toDouble(type, low), toDouble(type, high)));
+    return ofFloat(type,
+                   flushed(type, FloatRange::between(toDouble(type, low), toDouble(type, high))));
   if (!symbol.scalar.isSigned) return {intervals::wrapped(type, low, high)};
   return {intervals::wrapped(type, signExtend(low, type.bits()), signExtend(high, type.bits()))};
 }
@@ -38,11 +44,11 @@ Range ofSymbol(const Symbol& symbol) {
 Range anyValue(Type type) { return {anyInteger(type)}; }
 
 bool isAny(Type type, const Range& x) {
-  return type.isFloat() ? isAny(x.real) : isAny(type, x.integer);
+  return type.isFloat() ? x.real == FloatRange{} : isAny(type, x.integer);
 }
 
 Range meet(Type type, const Range& x, const Range& y) {
-  if (type.isFloat()) return ofFloat(type, meet(x.real, y.real));
+  if (type.isFloat()) return ofFloat(type, narrowed(x.real, term::meet(x.real, y.real)));
   return {meet(type, x.integer, y.integer)};
 }
 
@@ -68,7 +74,9 @@ Range rangeOf(const Store& store, Term term, const std::array<Range, 3>& operand
   const auto& [a, b, c] = operands;
   switch (node.op) {
     case Op::Const:
-      if (type.isFloat()) return ofFloat(type, exactFloat(type, store.immediate(term)));
+      if (type.isFloat())
+        return ofFloat(type,
+                       flushed(type, FloatRange::only(toDouble(type, store.immediate(term)))));
       return {exactly(type, store.immediate(term))};
     case Op::Input:
     case Op::InputAt: return ofSymbol(store.symbol(node.c));
@@ -78,14 +86,20 @@ Range rangeOf(const Store& store, Term term, const std::array<Range, 3>& operand
     case Op::Reordered: return hull(a, b);
     case Op::Bitcast: return anyValue(type);
     case Op::SToF:
-    case Op::UToF: return ofFloat(type, convertedResult(node, a.integer));
+    case Op::UToF: return ofFloat(type, rounded(type, asReals(a.integer, node.op == Op::SToF)));
     default: break;
   }
   if (type.isFloat()) {
-    const FloatRange result = floatResult(node, a.real, b.real, c.real);
+    const bool hasInteger = node.op == Op::Call && takesInteger(Function{node.aux});
+    FloatRange result = deviceResult(node, store.type(node.a), a.real,
+                                     hasInteger ? asReals(b.integer, true) : b.real, c.real);
     const Node& second = store.node(node.b);
     const bool isFraction = node.op == Op::FSub && second.op == Op::FRound && second.a == node.a;
-    return ofFloat(type, isFraction ? meet(result, fractionAfter(Rounding{second.aux})) : result);
+    if (isFraction) {
+      result = {term::meet(result.numbers, fractionAfter(Rounding{second.aux})), result.mayBeNan,
+                false, false};
+    }
+    return ofFloat(type, result);
   }
   const Type operand = store.type(node.a);
   if (operand.isFloat()) return {integerResult(node, a.real, b.real)};
@@ -108,7 +122,8 @@ Range constrain(const Store& store, const Node& comparison, bool outcome, bool x
                 const Range& x, const Range& other) {
   const Type type = store.type(comparison.a);
   if (type.isFloat()) {
-    return ofFloat(type, constrain(comparison.op, outcome, xIsLeft, type, x.real, other.real));
+    return ofFloat(type, narrowed(x.real, term::constrain(comparison.op, outcome, xIsLeft, type,
+                                                          x.real, other.real)));
   }
   return {constrain(comparison.op, outcome, xIsLeft, type, x.integer, other.integer)};
 }

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "term/intervals/float_range.hpp"
+#include "term/intervals/conversions.hpp"
 #include "term/intervals/integer_range.hpp"
 
 namespace clprove::term::intervals {

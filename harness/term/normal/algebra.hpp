@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "term/finiteness.hpp"
 #include "term/intervals.hpp"
 #include "term/normal/collector.hpp"
 #include "term/normal/expressions.hpp"
-#include "term/normal/finiteness.hpp"
 #include "term/term_map.hpp"
 
 namespace clprove::term::normal {
@@ -54,6 +54,7 @@ class Algebra {
       table_.noteOrigin(expr, term);
   }
   [[nodiscard]] bool isSurelyFinite(Expr x);
+  FloatRange rangeOf(Expr real);
   /// Any operator, with no law but folding and commutativity. `operand` is the first one's own
   /// type.
   Expr apply(const Node& node, Type operand, std::array<Expr, 3> operands);

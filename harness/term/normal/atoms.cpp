@@ -38,6 +38,13 @@ Expr Algebra::literal(Term constant) {
   return known = table_.number(kReal, rationals_.ofLiteral(type, bits));
 }
 
+FloatRange Algebra::rangeOf(Expr real) {
+  const Term origin = table_.origin(real);
+  const FloatRange range = origin == kNone ? FloatRange{} : intervals_.ofFloat(origin);
+  // The form may have a value where its origin has none.
+  return range.mayBeSpecial() && store_.has(origin, kHasPartial) ? FloatRange{} : range;
+}
+
 bool Algebra::isSurelyFinite(Expr x) {
   const Expression e = table_[x];
   if (!e.type.isFloat()) return true;

@@ -139,10 +139,8 @@ unsigned Algebra::possibleSigns(Expr real) {
                : (ring(kReal).isNegative(table_.value(real)) ? kNegative : kPositive);
   }
   if (strength_ == Strength::Expanded && isPlainlyPositive(real)) return kPositive;
-  const Term origin = table_.origin(real);
-  if (origin == kNone || store_.has(origin, kHasPartial)) return kNegative | kZero | kPositive;
-  const FloatRange range = intervals_.ofFloat(origin);
-  return (range.low < 0 ? kNegative : 0) | (range.low <= 0 && 0 <= range.high ? kZero : 0) |
+  const RealRange range = rangeOf(real).numbers;
+  return (range.low < 0 ? kNegative : 0) | (range.contains(0) ? kZero : 0) |
          (range.high > 0 ? kPositive : 0);
 }
 

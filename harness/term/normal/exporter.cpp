@@ -25,11 +25,11 @@ Term Exporter::standIn(Expr expr) {
   Symbol symbol{"part", {type, true}, Symbol::Role::Choice};
   const Term origin = table_.origin(expr);
   if (origin != kNone && type.isFloat()) {
-    const FloatRange range = intervals_->ofFloat(origin);
+    const FloatRange range = algebra_.rangeOf(expr);
     const auto bound = [](double value) {
       return fromDouble(kReal, std::clamp(value, -DBL_MAX, DBL_MAX));
     };
-    symbol.range = {bound(range.low), bound(range.high)};
+    symbol.range = {bound(range.low()), bound(range.high())};
   } else if (origin != kNone && type != kBool) {
     const Interval range = intervals_->of(origin);
     symbol.range = {range.signedLow & type.mask(), range.signedHigh & type.mask()};

@@ -8,7 +8,6 @@
 #include "term/normal/exporter.hpp"
 #include "term/normal/normalizer.hpp"
 #include "term/normal/residuals.hpp"
-#include "term/singularities.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::term {
@@ -16,7 +15,6 @@ namespace {
 
 using normal::Coefficient;
 using normal::Expr;
-using normal::Kind;
 using normal::Strength;
 
 /// What is remembered at one strength.
@@ -35,7 +33,7 @@ struct Workspace {
 
 /// The members of a set under `op`, its constant among them.
 std::vector<normal::Member> setMembers(normal::Expressions& table, Expr x, Op op) {
-  if (!table.is(x, Kind::Collection, op)) return {{x}};
+  if (!table.is(x, normal::Kind::Collection, op)) return {{x}};
   std::vector<normal::Member> members = table.members(x);
   if (table[x].c != normal::kNoExpr) members.push_back({table[x].c});
   return members;
@@ -47,9 +45,9 @@ std::optional<std::vector<Discrepancy>> listDifferences(Workspace& space, View v
   normal::Expressions& table = algebra.table();
   const Expr wanted = space.normalizer(expected);
   const Expr got = space.normalizer(actual);
-  const Expr model = table.is(wanted, Kind::Collection) ? wanted : got;
+  const Expr model = table.is(wanted, normal::Kind::Collection) ? wanted : got;
   const Type type = table.type(model);
-  if (!table.is(model, Kind::Collection) || type == kBool ||
+  if (!table.is(model, normal::Kind::Collection) || type == kBool ||
       (type.isFloat() && view == View::Ieee)) {
     return std::nullopt;
   }
@@ -68,10 +66,10 @@ std::optional<std::vector<Discrepancy>> listDifferences(Workspace& space, View v
   std::vector<Discrepancy> differences;
   bool overlap = table.isNumber(got, 0);
   for (const auto& [expr, count] : counts) {
-    const bool isConstantPart = op == Op::Add && table.is(expr, Kind::Number);
+    const bool isConstantPart = op == Op::Add && table.is(expr, normal::Kind::Number);
     overlap = overlap || (count.first != 0 && count.second != 0 && !isConstantPart);
     if (count.first == count.second) continue;
-    const bool isLeaf = table.is(expr, Kind::Leaf);
+    const bool isLeaf = table.is(expr, normal::Kind::Leaf);
     differences.push_back({isConstantPart ? kNone : (isLeaf ? table[expr].a : space.exporter(expr)),
                            ring.toString(count.first), ring.toString(count.second)});
   }
@@ -95,7 +93,6 @@ struct NormalForms::State {
   const Budget& budget;
   Intervals intervals;
   normal::Unfolder unfolder;
-  Singularities& singularities = unfolder.singularities();
   std::array<std::unique_ptr<Workspace>, 2> spaces;
   std::array<bool, 2> isExhausted{};
   std::array<TermMap<bool>, 2> wasDropped;
@@ -195,23 +192,14 @@ bool NormalForms::equal(Term a, Term b) {
   if (a == b) return true;
   if (!state_->sameValue(a, b)) return false;
   state_->dropStaleForms();
-  return state_->view == View::Ieee ||
-         state_->sameValue(state_->singularities.when(a), state_->singularities.when(b));
+  return true;
 }
 
 std::optional<std::vector<Term>> NormalForms::residuals(Term a, Term b) {
-  auto conditions = state_->residuals(a, b);
-  if (!conditions || state_->view == View::Ieee) return conditions;
-  const auto more = state_->residuals(state_->singularities.when(a), state_->singularities.when(b));
-  if (!more) return std::nullopt;
-  conditions->insert(conditions->end(), more->begin(), more->end());
-  return conditions;
+  return state_->residuals(a, b);
 }
 
 Term NormalForms::normalize(Term term) {
-  if (state_->view == View::Real && !state_->sameValue(state_->singularities.when(term), kFalse)) {
-    return term;
-  }
   state_->count(term);
   Term result = term;
   state_->attempt(Strength::Factored,

@@ -140,7 +140,7 @@ bool Residuals::splitSum(Expr difference) {
     Coefficient level = ring.negate(total);
     if (&group != &groups.back()) {
       const Term term = exporter_.inFull(sum);
-      const double real = exact.real(term).value_or(0);
+      const double real = static_cast<double>(exact.real(term).value_or(0));
       level = type.isFloat() ? algebra_.rationals().ofFloat(
                                    kF64, fromDouble(kF64, std::isfinite(real) ? real : 0))
                              : exact.integer(term).value_or(0);

@@ -69,8 +69,8 @@ bool Algebra::dominates(Op op, Expr x, Expr constant) {
   const Type type = store_.type(origin);
   std::uint64_t weakest = 0;
   if (type.isFloat()) {
-    const FloatRange range = intervals_.ofFloat(origin);
-    double bound = op == Op::FMax ? range.low : range.high;
+    const FloatRange range = rangeOf(x);
+    double bound = op == Op::FMax ? range.low() : range.high();
     // An input is finite, and so within the range of its type.
     const Node& node = store_.node(origin);
     if (node.op == Op::Input || node.op == Op::InputAt) {

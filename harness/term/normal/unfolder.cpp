@@ -13,12 +13,17 @@ bool looksAtOperand(Op op) {
   return op == Op::ZExt || op == Op::SExt || op == Op::Extract || op == Op::SToF || op == Op::UToF;
 }
 
-}  // namespace
-
-/// Algebra takes such a term for a number, but a test for an infinity or NaN must not.
-bool Unfolder::mayLackValue(Term real) {
-  return singularities_.restsOnBits(real) || intervals_.truth(singularities_.when(real)) != false;
+/// The exponent of a call that raises to a constant power.
+std::optional<double> constantExponent(const Store& store, const Node& call) {
+  const auto function = static_cast<Function>(call.aux);
+  if (function == Function::Rsqrt) return -0.5;
+  if (!store.isConstant(call.b)) return std::nullopt;
+  if (function == Function::Pown) return signExtend(store.immediate(call.b), 32);
+  if (function != Function::Pow && function != Function::Powr) return std::nullopt;
+  return toDouble(call.type, store.immediate(call.b));
 }
+
+}  // namespace
 
 Term Unfolder::decide(Term condition) {
   if (const auto value = intervals_.truth(condition)) return *value ? kTrue : kFalse;
@@ -28,29 +33,16 @@ Term Unfolder::decide(Term condition) {
   const std::uint8_t a = finiteness_.of(node.a);
   const std::uint8_t b = finiteness_.of(node.b);
   if (((a | b) & Finiteness::kNan) != 0) return kNone;
-  if (node.op == Op::FIsNan) return mayLackValue(node.a) ? kNone : kFalse;
+  if (node.op == Op::FIsNan) return kFalse;
   if (const Node& converted = store_.node(node.a);
       node.op == Op::FEq && (converted.op == Op::SToF || converted.op == Op::UToF) &&
       store_.isConstant(node.b) && magnitudeBits(converted.type, store_.immediate(node.b)) == 0) {
     return store_.eq(converted.a, store_.constant(store_.type(converted.a), 0));
   }
   if (node.op == Op::FLe) return store_.negate(store_.verbatim(Op::FLt, kBool, node.b, node.a));
-  if ((a & b) != 0 || mayLackValue(node.a) || mayLackValue(node.b)) return kNone;
+  if ((a & b) != 0) return kNone;
   if (node.op == Op::FEq || a == Finiteness::kPlus || b == Finiteness::kMinus) return kFalse;
   return a == Finiteness::kMinus || b == Finiteness::kPlus ? kTrue : kNone;
-}
-
-/// What padding with an infinity comes to: -inf - x is -inf, and its exponential is 0.
-Term Unfolder::rewriteInfinite(Term term) {
-  const Node& node = store_.node(term);
-  const std::uint8_t kinds = finiteness_.of(term);
-  if (kinds == Finiteness::kPlus) return store_.constant(node.type, infinityBits(node.type));
-  if (kinds == Finiteness::kMinus) {
-    return store_.constant(node.type, infinityBits(node.type) | signBit(node.type));
-  }
-  const bool vanishes = node.op == Op::Call && static_cast<Function>(node.aux) == Function::Exp &&
-                        finiteness_.of(node.a) == Finiteness::kMinus;
-  return vanishes ? store_.constant(node.type, 0) : kNone;
 }
 
 /// x / (y * z) is x / y / z. A product of sums, once multiplied out, could not be taken apart
@@ -117,9 +109,6 @@ Term Unfolder::rewrite(Term term) {
   }
   if (!isReal && store_.has(term, kGround))
     return store_.constant(node.type, store_.groundBits(term));
-  if (isReal && node.type.isFloat()) {
-    if (const Term limit = rewriteInfinite(term); limit != kNone) return limit;
-  }
   switch (node.op) {
     case Op::Reordered: return isReal ? node.a : node.b;
     case Op::FDiv: return isReal && finiteness_.isFinite(term) ? splitDivisor(node) : kNone;

@@ -6,9 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "term/finiteness.hpp"
 #include "term/intervals.hpp"
-#include "term/normal/finiteness.hpp"
-#include "term/singularities.hpp"
 #include "term/store.hpp"
 #include "term/term_map.hpp"
 
@@ -20,11 +19,7 @@ namespace clprove::term::normal {
 class Unfolder {
  public:
   Unfolder(Store& store, Intervals& intervals, View view)
-      : store_(store),
-        intervals_(intervals),
-        view_(view),
-        finiteness_(store),
-        singularities_(store) {}
+      : store_(store), intervals_(intervals), view_(view), finiteness_(store) {}
 
   /// An equal term, to which no law applies at the top. In the real view it may be a float of
   /// another width.
@@ -36,7 +31,6 @@ class Unfolder {
   [[nodiscard]] bool isShared(Term unfolded) const { return uses_.get(unfolded) > 1; }
 
   Finiteness& finiteness() { return finiteness_; }
-  Singularities& singularities() { return singularities_; }
 
  private:
   /// Spares the bulk of a large sum a look into the table.
@@ -50,11 +44,9 @@ class Unfolder {
     return isSettled(store_.node(term)) ? term : unfolded_.get(term);
   }
   Term unfold(Term root);
-  bool mayLackValue(Term real);
   /// Each of these gives kNone if its law does not apply.
   Term rewrite(Term term);
   Term decide(Term condition);
-  Term rewriteInfinite(Term term);
   Term splitDivisor(const Node& node);
   Term rewriteCall(const Node& node);
   Term rewriteSigned(const Node& node);
@@ -82,7 +74,6 @@ class Unfolder {
   Intervals& intervals_;
   View view_;
   Finiteness finiteness_;
-  Singularities singularities_;
   TermMap<Term> unfolded_;
   TermMap<std::uint8_t> uses_;
   std::vector<Term> stack_;

@@ -67,11 +67,13 @@ enum class Unary : std::uint8_t {
   Sqrt,
   Floor,
   Ceil,
-  Exp,
-  Log,
-  Sin,
-  Cos,
-  Tanh
+  Trunc,
+  Round,
+  Rint,
+  IsNan,
+  IsInfinite,
+  IsFinite,
+  SignBit,
 };
 enum class Binary : std::uint8_t {
   Add,
@@ -97,6 +99,9 @@ Expression reinterpret(Expression value, Type to);
 Expression apply(Unary op, Expression value);
 /// The operands have one type.
 Expression apply(Binary op, Expression left, Expression right);
+/// The OpenCL function of that name, on floats of one type. `second` may be null.
+Expression call(const char* name, Expression first, const Expression* second = nullptr);
+Expression multiplyAdd(Expression a, Expression b, Expression c);
 Expression choose(Expression condition, Expression ifTrue, Expression ifFalse);
 /// Throws unless the condition is a constant.
 bool decide(Expression condition);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "clprove/math.hpp"
 #include "clprove/value.hpp"
 
 namespace clprove {
@@ -49,21 +50,6 @@ template <class T>
 Value<detail::Promoted<T>> abs(const Value<T>& a) {
   return detail::applyAs(detail::Unary::Abs, +a);
 }
-
-#define CLPROVE_FUNCTION(name, op)                               \
-  template <class T>                                             \
-  requires(!std::integral<T>) Value<T> name(const Value<T>& a) { \
-    return detail::applyAs(detail::Unary::op, a);                \
-  }
-CLPROVE_FUNCTION(sqrt, Sqrt)
-CLPROVE_FUNCTION(floor, Floor)
-CLPROVE_FUNCTION(ceil, Ceil)
-CLPROVE_FUNCTION(exp, Exp)
-CLPROVE_FUNCTION(log, Log)
-CLPROVE_FUNCTION(sin, Sin)
-CLPROVE_FUNCTION(cos, Cos)
-CLPROVE_FUNCTION(tanh, Tanh)
-#undef CLPROVE_FUNCTION
 
 /// A Buffer, or any container of Values.
 template <class R>

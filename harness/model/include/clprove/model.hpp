@@ -137,10 +137,28 @@ class Model {
               Where where = Where::here());
   void ensure(const Equality& equality, const std::string& label = {}, Where where = Where::here());
 
+  struct Tolerance {
+    double rtol = 0;
+    double atol = 0;
+  };
+  /// Claims that on every conforming device `|actual - exact| <= atol + rtol * |exact|`, where
+  /// `exact` is computed over the reals. The floats that `actual` is made from need bounds.
+  template <class T, Operand E>
+  requires(!std::integral<T>) void ensureClose(const Value<T>& actual, const E& exact,
+                                               Tolerance tolerance, const std::string& label = {},
+                                               Where where = Where::here()) {
+    claimClose(actual.expression(), Value<T>(Value<detail::Element<E>>(exact)).expression(),
+               tolerance, label, where);
+  }
+
   /// Checks this point as --audit does: Z3 proves each claim without the normal form.
   void audit();
   /// Checks this point as `--schedules all` does: every interleaving, with no reduction.
   void exploreAllSchedules();
+
+ private:
+  static void claimClose(detail::Expression actual, detail::Expression exact, Tolerance tolerance,
+                         const std::string& label, Where where);
 };
 
 /// first, first + 1, ..., last, and then the others.

@@ -3,8 +3,8 @@
 #include <functional>
 #include <map>
 
-#include "solver/core/finiteness.hpp"
 #include "solver/core/logic.hpp"
+#include "term/finiteness.hpp"
 #include "term/float_bits.hpp"
 
 namespace clprove::solver {
@@ -105,7 +105,7 @@ std::optional<Term> coefficientsDiffer(term::Store& store, Term condition, term:
   const term::Node* equation = deniedEquation(store, parts.back());
   if (equation == nullptr || store.type(equation->a) == term::kBool) return std::nullopt;
   if (store.type(equation->a).isFloat()) {
-    Finiteness finiteness(store);
+    term::Finiteness finiteness(store);
     if (view != term::View::Real || !finiteness.isFinite(equation->a) ||
         !finiteness.isFinite(equation->b))
       return std::nullopt;

@@ -6,18 +6,19 @@
 namespace clprove::solver {
 namespace {
 
-/// This bounds the depth of `both`, and is the place of the constants.
-constexpr std::uint32_t kMostVariables = 4096;
 constexpr std::size_t kMostNodes = 1 << 22;
 constexpr std::uint64_t kStepsPerCheck = 1 << 14;
 constexpr std::uint64_t kBddStepsPerWork = 4;
 
 }  // namespace
 
-Bdd::Bdd(const Budget& budget)
-    : budget_(budget), nodes_{{kMostVariables, kNever, kNever}}, recent_(256) {}
+Bdd::Bdd(const Budget& budget, std::uint32_t mostVariables)
+    : budget_(budget),
+      mostVariables_(mostVariables),
+      nodes_{{mostVariables, kNever, kNever}},
+      recent_(256) {}
 
-bool Bdd::isFull() const { return nodes_.size() > kMostNodes || variables_ == kMostVariables; }
+bool Bdd::isFull() const { return nodes_.size() > kMostNodes || variables_ == mostVariables_; }
 
 void Bdd::spend(std::uint64_t steps) {
   steps_ += steps;
@@ -29,8 +30,13 @@ void Bdd::spend(std::uint64_t steps) {
 }
 
 Bdd::Function Bdd::variable() {
-  if (variables_ == kMostVariables) throw Exhausted{};
+  if (variables_ == mostVariables_) throw Exhausted{};
   return choice(variables_++, kNever, kAlways);
+}
+
+Bdd::Function Bdd::variableOnTop() {
+  if (variables_ == mostVariables_) throw Exhausted{};
+  return choice(mostVariables_ - ++variables_, kNever, kAlways);
 }
 
 Bdd::Function Bdd::choice(std::uint32_t variable, Function low, Function high) {

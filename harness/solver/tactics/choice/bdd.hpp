@@ -19,7 +19,15 @@ class Bdd {
   /// Thrown when the steps are spent. Every function made so far stays valid.
   struct Exhausted {};
 
-  explicit Bdd(const Budget& budget);
+  /// `variable ? high : low`
+  struct Node {
+    std::uint32_t variable;
+    Function low;
+    Function high;
+  };
+
+  /// The number of variables bounds the depth of recursion.
+  explicit Bdd(const Budget& budget, std::uint32_t mostVariables = 4096);
 
   /// Sets the steps that may be taken from now on.
   void allow(std::uint64_t steps) { mostSteps_ = steps_ + steps; }
@@ -28,6 +36,13 @@ class Bdd {
 
   /// A new variable, which comes after all the others.
   Function variable();
+  /// One that comes before all the others. A diagram uses either kind, not both.
+  Function variableOnTop();
+  /// The first decision of a function that is not constant.
+  [[nodiscard]] Node top(Function f) const {
+    const Node& node = nodes_[f / 2];
+    return {node.variable, node.low ^ (f & 1), node.high ^ (f & 1)};
+  }
   static Function negate(Function f) { return f ^ 1; }
   Function both(Function f, Function g);
   Function either(Function f, Function g) { return negate(both(negate(f), negate(g))); }
@@ -37,11 +52,6 @@ class Bdd {
   void spend(std::uint64_t steps);
 
  private:
-  struct Node {
-    std::uint32_t variable;
-    Function low;  ///< Never negated.
-    Function high;
-  };
   struct Conjunction {
     Function f = kNever;
     Function g = kNever;
@@ -53,11 +63,12 @@ class Bdd {
   Conjunction& remembered(Function f, Function g);
 
   const Budget& budget_;
+  std::uint32_t mostVariables_;  ///< Also the place of the constants.
   std::uint64_t mostSteps_ = 0;
   std::uint64_t steps_ = 0;
   std::uint64_t nextCheck_ = 0;
   std::uint32_t variables_ = 0;
-  std::vector<Node> nodes_;
+  std::vector<Node> nodes_;  ///< No `low` among them is negated.
   term::IndexTable unique_;
   std::vector<Conjunction> recent_;
 };

@@ -7,10 +7,9 @@
 #include <set>
 #include <utility>
 
-#include "solver/core/finiteness.hpp"
 #include "solver/core/logic.hpp"
+#include "term/finiteness.hpp"
 #include "term/float_bits.hpp"
-#include "term/singularities.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::solver {
@@ -105,11 +104,7 @@ std::optional<bool> evaluate(const term::Store& store, const std::vector<Term>& 
 class Tournaments {
  public:
   Tournaments(term::Store& store, term::Intervals& intervals, term::View view)
-      : store_(store),
-        intervals_(intervals),
-        view_(view),
-        finiteness_(store),
-        singularities_(store) {}
+      : store_(store), intervals_(intervals), view_(view), finiteness_(store) {}
 
   /// Operands first. Writes the better of two keys as an extremum, and notes the matches.
   void visit(Term term) {
@@ -191,15 +186,8 @@ class Tournaments {
     return outer;
   }
 
-  bool isFinite(Term real) {
-    return finiteness_.isFinite(real) ||
-           (!store_.has(real, term::kHasNonFinite) && !singularities_.restsOnBits(real) &&
-            intervals_.truth(singularities_.when(real)) == false);
-  }
-
   bool isOrdered(Term key) {
-    return !store_.type(key).isFloat() ||
-           (view_ == term::View::Real && (finiteness_.isOrdered(key) || isFinite(key)));
+    return !store_.type(key).isFloat() || (view_ == term::View::Real && finiteness_.isOrdered(key));
   }
 
   /// Decides a test or an extremum of a finite key and an infinity, with which searches start.
@@ -212,7 +200,7 @@ class Tournaments {
       const term::Type type = store_.type(bound);
       if (!store_.isConstant(bound) ||
           term::magnitudeBits(type, store_.immediate(bound)) != term::infinityBits(type) ||
-          !isFinite(key))
+          !finiteness_.isFinite(key))
         continue;
       const bool isBelow = (store_.immediate(bound) & term::signBit(type)) != 0;
       if (isExtremum(node.op)) return isBelow == (node.op == Op::FMax) ? key : bound;
@@ -316,8 +304,7 @@ class Tournaments {
   term::Store& store_;
   term::Intervals& intervals_;
   term::View view_;
-  Finiteness finiteness_;
-  term::Singularities singularities_;
+  term::Finiteness finiteness_;
   term::TermMap<Term> plain_;
   term::TermMap<Term> reordered_;
   std::map<Term, Match> matches_;  ///< By the position that they give.

@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "solver/core/finiteness.hpp"
 #include "solver/core/logic.hpp"
+#include "term/finiteness.hpp"
 
 namespace clprove::solver {
 namespace {
@@ -142,7 +142,7 @@ class Counts {
 
   term::Store& store_;
   term::View view_;
-  Finiteness finiteness_;
+  term::Finiteness finiteness_;
 };
 
 }  // namespace

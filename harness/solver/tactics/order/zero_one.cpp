@@ -5,9 +5,9 @@
 #include <map>
 #include <optional>
 
-#include "solver/core/finiteness.hpp"
 #include "solver/core/logic.hpp"
 #include "solver/core/partition.hpp"
+#include "term/finiteness.hpp"
 #include "term/float_bits.hpp"
 #include "term/traverse.hpp"
 
@@ -278,7 +278,7 @@ class Abstractor {
   term::Intervals& intervals_;
   Keys& keys_;
   term::Store& to_;
-  Finiteness finiteness_;
+  term::Finiteness finiteness_;
   term::TermMap<Term> images_;  ///< None for floats.
   term::TermMap<Side> levels_;
   std::map<Number, Side> constants_;

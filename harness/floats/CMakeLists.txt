@@ -1,0 +1,1 @@
+clprove_layer(floats PUBLIC clprove_solver PRIVATE absl::flat_hash_map absl::flat_hash_set)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "solver/solver.hpp"
+#include "term/intervals.hpp"
+#include "term/tolerance.hpp"
+
+/// Decides claims by the rules of docs/floats.md. It reduces them to questions about real numbers
+/// for the solver, and bounds what a device makes of them.
+namespace clprove::floats {
+
+/// What must hold at the end of one run, under the solver's assumptions.
+struct Problem {
+  term::Store& store;
+  solver::Solver& solver;
+  term::Intervals& intervals;
+  const Budget& budget;
+  std::uint64_t seed = 0;
+
+  /// A condition has kTrue for its `expected`. Goals whose sides are one term count too.
+  std::span<const solver::Equation> goals;
+  std::function<std::optional<term::Tolerance>(std::size_t goal)> toleranceOf;
+  term::Term path = term::kTrue;  ///< The goals need hold only where this does.
+  /// The symbols that a reference is given. Their cells are finite only where it computes with
+  /// them.
+  std::vector<term::SymbolId> ofReference;
+};
+
+/// What a proof of float results leaves out, as a set.
+using Caveats = std::uint8_t;
+inline constexpr Caveats kNoRounding = 1;
+inline constexpr Caveats kFiniteInputs = 2;
+inline constexpr Caveats kNoOverflow = 4;
+
+struct Ruling {
+  solver::Answer::Status status = solver::Answer::Status::Unknown;  ///< Of a goal's failing.
+  std::size_t goal = 0;  ///< The one that fails or is open.
+  term::Assignment witness;
+  /// With Unsat: overflow seems to spoil the goal on the witness, which a replay must confirm.
+  bool isSpoiled = false;
+  std::string reason;  ///< For Unknown.
+  std::string help;
+
+  // For Unsat.
+  Caveats caveats = 0;
+  std::vector<std::string> assumptions;
+  std::optional<term::Tolerance> bound;  ///< On the errors of the goals that have a tolerance.
+};
+
+/// Throws Error for a tolerance on inputs with no range.
+Ruling decide(const Problem& problem);
+/// By the solver alone: for goals with no floats, or in the IEEE view.
+Ruling decideDirectly(const Problem& problem, term::View view);
+
+}  // namespace clprove::floats

@@ -20,10 +20,12 @@ Ruling decideAsStated(const Problem& problem) {
   Knowledge knowledge(problem);
   Ruling accuracy = decideAccuracy(knowledge, close);
   if (accuracy.status == Status::Sat) return accuracy;
+  // This is quick, and a formula that is hard to prove equal often is one that overflows.
+  Ruling ruling = lookForOverflow(knowledge, exact);
+  if (ruling.status == Status::Sat) return ruling;
   Ruling equality = decideEquality(knowledge, unlike);
   if (equality.status != Status::Unsat) return equality;
   if (accuracy.status != Status::Unsat) return accuracy;
-  Ruling ruling = lookForOverflow(knowledge, exact);
   ruling.assumptions = std::move(equality.assumptions);
   ruling.bound = accuracy.bound;
   return ruling;
@@ -34,7 +36,8 @@ Ruling decideAsStated(const Problem& problem) {
 Ruling decide(const Problem& problem) {
   Ruling ruling = decideAsStated(problem);
   if (ruling.status == Status::Unsat || problem.budget.fuelLeft() == 0) return ruling;
-  if (ruling.status == Status::Sat && problem.toleranceOf(ruling.goal)) return ruling;
+  if (ruling.status == Status::Sat && (ruling.isSpoiled || problem.toleranceOf(ruling.goal)))
+    return ruling;
 
   Store& store = problem.store;
   auto [actual, expected] = problem.goals[ruling.goal];

@@ -93,9 +93,9 @@ class Equality {
     if (const Term failure = failureInBits(problem_, knowledge_.analysis, sides);
         failure != kNone && problem_.solver.check(failure, View::Real).status == Status::Unsat)
       return;
+    const Lifted expected = lift_(sides.expected);
     const Lifted actual =
         store_.type(sides.actual) == term::kBool ? lift_.claim(sides.actual) : lift_(sides.actual);
-    const Lifted expected = lift_(sides.expected);
     const bool isPlain = actual.value == sides.actual && expected.value == sides.expected &&
                          actual.isNumber() && expected.isNumber();
     isRestated_ |= !isPlain;

@@ -29,6 +29,8 @@ struct Problem {
   /// The symbols that a reference is given. Their cells are finite only where it computes with
   /// them.
   std::vector<term::SymbolId> ofReference;
+  bool seeksSpoiled = true;  ///< Otherwise overflow is only ruled out, or listed.
+  std::uint64_t peers = 1;  ///< So many problems like it share the work of searching for witnesses.
 };
 
 /// What a proof of float results leaves out, as a set.
@@ -41,9 +43,8 @@ struct Ruling {
   solver::Answer::Status status = solver::Answer::Status::Unknown;  ///< Of a goal's failing.
   std::size_t goal = 0;  ///< The one that fails or is open.
   term::Assignment witness;
-  /// With Unsat: overflow seems to spoil the goal on the witness, which a replay must confirm.
-  bool isSpoiled = false;
-  std::string reason;  ///< For Unknown.
+  bool isSpoiled = false;  ///< For Sat: by overflow, whether or not the goal holds over the reals.
+  std::string reason;      ///< For Unknown.
   std::string help;
 
   // For Unsat.

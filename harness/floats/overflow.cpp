@@ -4,6 +4,7 @@
 #include "floats/bounds/boxes.hpp"
 #include "floats/stages.hpp"
 #include "floats/witness/search.hpp"
+#include "solver/core/logic.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::floats {
@@ -32,18 +33,37 @@ Ranges rangesOfInputs(const Problem& problem) {
   return ranges;
 }
 
-bool restsOnRanges(Knowledge& knowledge, std::span<const Term> roots) {
+bool isUnboundedInput(Knowledge& knowledge, Term term) {
   const Store& store = knowledge.problem.store;
-  return std::ranges::all_of(term::reachable(store, roots), [&](Term term) {
-    const Node& node = store.node(term);
-    return !isFloatCell(store, node) ||
-           store.symbol(symbolOf(store, node)).role != term::Symbol::Role::Input ||
-           knowledge.isBounded(term);
-  });
+  const Node& node = store.node(term);
+  return isFloatCell(store, node) &&
+         store.symbol(symbolOf(store, node)).role == term::Symbol::Role::Input &&
+         !knowledge.isBounded(term);
+}
+
+bool restsOnRanges(Knowledge& knowledge, std::span<const Term> roots) {
+  return std::ranges::none_of(term::reachable(knowledge.problem.store, roots),
+                              [&](Term term) { return isUnboundedInput(knowledge, term); });
 }
 
 bool isClear(const Estimate& estimate) {
   return estimate.isCalm || (estimate.isAccurate() && !estimate.device.mayBeSpecial());
+}
+
+/// Whether an operation whose inputs all have ranges may overflow or underflow.
+bool hasTroubleInRanges(Knowledge& knowledge, GoalNumbers goals) {
+  const Store& store = knowledge.problem.store;
+  std::vector<Term> roots;
+  for (const std::size_t goal : goals) roots.push_back(knowledge.problem.goals[goal].actual);
+  term::TermMap<bool> isUnbounded;
+  return std::ranges::any_of(term::reachable(store, roots), [&](Term term) {
+    const Node& node = store.node(term);
+    isUnbounded[term] = isUnboundedInput(knowledge, term) ||
+                        std::ranges::any_of(term::operands(node),
+                                            [&](Term operand) { return isUnbounded.get(operand); });
+    return !isUnbounded.get(term) && node.type.isFloat() && solver::rounds(node.op) &&
+           (!knowledge.analysis.of(term).isCalm || knowledge.analysis.of(term).error.absolute != 0);
+  });
 }
 
 std::optional<Witness> findSpoiled(Knowledge& knowledge, GoalNumbers goals,
@@ -104,12 +124,15 @@ Ruling lookForOverflow(Knowledge& knowledge, GoalNumbers goals) {
   if (!troubled.empty()) ruling.caveats |= kNoOverflow;
   if (!roots.empty() && (ranges.areMissing || !ranges.areGiven) && !restsOnRanges(knowledge, roots))
     ruling.caveats |= kFiniteInputs;
-  if (auto found = findSpoiled(knowledge, troubled.empty() ? inexact : troubled, boxes.hints)) {
-    ruling.isSpoiled = true;
-    ruling.goal = found->goal;
-    ruling.witness = std::move(found->inputs);
-    ruling.caveats |= kNoOverflow;
-  }
+  const GoalNumbers suspects = troubled.empty() ? inexact : troubled;
+  if (!problem.seeksSpoiled || suspects.empty() ||
+      (ranges.areMissing && !hasTroubleInRanges(knowledge, suspects)))
+    return ruling;
+  if (auto found = findSpoiled(knowledge, suspects, boxes.hints))
+    return {.status = Status::Sat,
+            .goal = found->goal,
+            .witness = std::move(found->inputs),
+            .isSpoiled = true};
   return ruling;
 }
 

@@ -30,6 +30,20 @@ std::optional<double> valueOf(const Store& store, Term term) {
   return term::toDouble(store.type(term), store.immediate(term));
 }
 
+term::SymbolId unknowns(Store& store, const std::string& name, Type type,
+                        std::optional<term::Symbol::Range> range) {
+  const auto endsOf = [](const std::optional<term::Symbol::Range>& ends) {
+    return ends ? std::pair(ends->low, ends->high) : std::pair<std::uint64_t, std::uint64_t>(1, 0);
+  };
+  for (term::SymbolId id = 0; id < store.symbolCount(); ++id) {
+    const term::Symbol& symbol = store.symbol(id);
+    if (symbol.role == term::Symbol::Role::Choice && symbol.scalar.type == type &&
+        endsOf(symbol.range) == endsOf(range) && symbol.name == name)
+      return id;
+  }
+  return store.addSymbol({name, {type, true}, term::Symbol::Role::Choice, true, range});
+}
+
 bool isFloatCell(const Store& store, const Node& node) {
   return node.type.isFloat() &&
          (solver::isCell(node) || (node.op == Op::Bitcast && isReadFromCells(store, node.a)));

@@ -21,6 +21,11 @@ Term number(Store& store, Type type, double value);
 /// The value of a float constant.
 std::optional<double> valueOf(const Store& store, Term term);
 
+/// The one array of unknowns with this name, type and range, so that questions from different runs
+/// look alike to the solver.
+term::SymbolId unknowns(Store& store, const std::string& name, Type type,
+                        std::optional<term::Symbol::Range> range = {});
+
 /// Whether the node is a float that is only read: a cell, or bits of integer cells as in a struct.
 bool isFloatCell(const Store& store, const Node& node);
 /// The symbol of such a float.

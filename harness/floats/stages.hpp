@@ -30,7 +30,7 @@ struct Knowledge {
 
 /// Whether the sides are equal over the reals, with IEEE's special values.
 Ruling decideEquality(Knowledge& knowledge, GoalNumbers goals);
-/// For goals that hold over the reals: whether overflow spoils one, or is ruled out.
+/// Sat if overflow spoils a goal; otherwise the caveats of a proof over the reals.
 Ruling lookForOverflow(Knowledge& knowledge, GoalNumbers goals);
 /// Whether each goal is within its tolerance on every device.
 Ruling decideAccuracy(Knowledge& knowledge, GoalNumbers goals);

@@ -32,6 +32,16 @@ Analysis::Id Analysis::related(Scope& scope, Term term, Id plain) {
                       {hull(fraction.numbers, {-device.numbers.high, 0}), true, false, false});
     }
   }
+  const bool mayNormalize =
+      (node.op == Op::FMul || node.op == Op::FDiv) && store_.has(term, term::kHasPartial);
+  if (const auto norm = mayNormalize ? relations_.asNormalized(node) : std::nullopt) {
+    // An element whose square may underflow is small beside any radicand that has not.
+    const double least = estimates_[find(scope, norm->radicand)].device.low();
+    const double size = (1 + 32 * format.epsilon) / std::sqrt(std::min(norm->weight, 1.0));
+    const FloatRange bounded{RealRange::around(size), true, false, false};
+    if (least >= 4 * format.smallestNormal * std::max(norm->weight, 1.0))
+      return narrowed(plain, bounded, bounded);
+  }
   if (node.op == Op::FDiv) {
     const Estimate& divisor = estimates_[find(scope, node.b)];
     const auto size = [&] { return store_.verbatim(Op::FAbs, node.type, node.a); };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "term/function.hpp"
 #include "term/term_map.hpp"
 
 namespace clprove::floats {
@@ -63,7 +64,7 @@ bool Relations::collect(Op op, Term whole, std::size_t limit, Members& members) 
 
 bool Relations::includes(Op op, Term whole, Term part, const Test& holds) {
   constexpr std::size_t kFew = 8;
-  if (part > whole || partsOf(op, whole).empty()) return false;
+  if (partsOf(op, whole).empty()) return false;
   const auto isAmong = [&](const Members& members) {
     const auto found = members.find(part);
     return found != members.end() && (found->second == kTrue || holds(found->second));
@@ -80,6 +81,42 @@ bool Relations::includes(Op op, Term whole, Term part, const Test& holds) {
       !std::ranges::all_of(all, [&](const auto& member) { return isNatural_(member.first); }))
     all.clear();
   return isAmong(members_[{op, whole}] = std::move(all));
+}
+
+double Relations::weightIn(Term whole, Term part, unsigned depth) {
+  const Node& node = store_.node(whole);
+  if (whole == part) return 1;
+  if (depth == 0 || !isNatural_(whole)) return 0;
+  const double constant = valueOf(store_, node.b).value_or(-1);
+  if (constant > 0 && (node.op == Op::FMul || node.op == Op::FDiv))
+    return weightIn(node.a, part, depth - 1) * (node.op == Op::FMul ? constant : 1 / constant);
+  if (constant >= 0 && (node.op == Op::FAdd || node.op == Op::FMax) && isNatural_(node.a))
+    return weightIn(node.a, part, depth - 1);
+  if (node.op == Op::FMulAdd && constant > 0 && valueOf(store_, node.c) >= 0 && isNatural_(node.a))
+    return weightIn(node.a, part, depth - 1) * constant;
+  return includes(Op::FAdd, whole, part, [](Term) { return false; }) ? 1 : 0;
+}
+
+std::optional<Relations::Norm> Relations::asNormalized(const Node& node) {
+  constexpr unsigned kDepth = 4;
+  const auto radicandOf = [&](Term root) {
+    return store_.node(root).op == Op::FSqrt ? store_.node(root).a : kNone;
+  };
+  for (const auto& [part, scale] : {std::pair(node.a, node.b), std::pair(node.b, node.a)}) {
+    const Node& twoViews = store_.node(scale);
+    const bool isCall = twoViews.op == Op::Reordered && store_.node(twoViews.b).op == Op::Call &&
+                        term::Function{store_.node(twoViews.b).aux} == term::Function::Rsqrt;
+    const Node& inverse = isCall ? store_.node(twoViews.a) : twoViews;
+    const Term radicand = node.op == Op::FDiv ? (part == node.a ? radicandOf(scale) : kNone)
+                          : inverse.op == Op::FDiv && valueOf(store_, inverse.a) == 1
+                              ? radicandOf(inverse.b)
+                              : kNone;
+    if (radicand == kNone) continue;
+    const double weight =
+        weightIn(radicand, store_.verbatim(Op::FMul, node.type, part, part), kDepth);
+    if (weight > 0x1p-30 && weight < 0x1p30) return Norm{part, radicand, weight};
+  }
+  return std::nullopt;
 }
 
 Term Relations::differenceIn(Term summand, unsigned depth) {

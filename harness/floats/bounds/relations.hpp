@@ -25,6 +25,14 @@ class Relations {
   /// sum, for FAdd, with nothing negative beside `part`. `holds` says that a condition is known to.
   bool includes(Op op, Term whole, Term part, const Test& holds);
 
+  /// For `x / sqrt(s)` or `x * rsqrt(s)`: a constant k such that s is at least k * x * x, and s.
+  struct Norm {
+    Term part;
+    Term radicand;
+    double weight;
+  };
+  std::optional<Norm> asNormalized(const Node& node);
+
   /// A summand that is a function of `difference`, which is a member of a maximum less that
   /// maximum.
   struct Candidate {
@@ -51,6 +59,7 @@ class Relations {
 
   std::vector<std::pair<Term, Term>> partsOf(Op op, Term term);
   bool collect(Op op, Term whole, std::size_t limit, Members& members);
+  double weightIn(Term whole, Term part, unsigned depth);
   Term differenceIn(Term summand, unsigned depth);
 
   Store& store_;

@@ -1,7 +1,6 @@
 #include "floats/restate/order_of_bits.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "solver/core/logic.hpp"
@@ -58,10 +57,8 @@ class BitTranslator {
     const FloatRange range = analysis_.of(term).exact;
     isSound &= !range.mayBeNan && unknowns.size() < kMostFloatsAsBits;
     if (store_.isConstant(term)) return store_.constant(type, store_.immediate(term));
-    const auto [entry, isNew] = symbols_.try_emplace(type.code());
-    if (isNew)
-      entry->second = store_.addSymbol({"bits", {type, true}, term::Symbol::Role::Choice, true});
-    const Term bits = store_.input(entry->second, unknowns.size());
+    const Term bits =
+        store_.input(floats::unknowns(store_, "bits of a float", type), unknowns.size());
     unknowns.push_back(term);
     const auto end = [&](double value, term::Rounding rounding) {
       return key(store_.constant(type, term::fromDouble(format, value, rounding)));
@@ -92,7 +89,6 @@ class BitTranslator {
   Store& store_;
   Analysis& analysis_;
   term::TermMap<Term> images_;
-  std::map<std::uint8_t, term::SymbolId> symbols_;
   std::vector<Term> stack_;
 };
 
@@ -126,7 +122,9 @@ Term failureInBits(const Problem& problem, Analysis& analysis, const solver::Equ
     return kNone;
   BitTranslator translate(problem, analysis);
   const Term actual = translate.key(translate(goal.actual));
-  const Term path = translate(problem.path);
+  std::set<Term> turns;
+  for (const Term turn : solver::conjuncts(store, problem.path)) turns.insert(translate(turn));
+  const Term path = solver::allOf(store, std::vector(turns.begin(), turns.end()));
   if (!translate.isSound) return kNone;
 
   // The reference's members are regrouped into the kernel's partial results.
@@ -142,10 +140,15 @@ Term failureInBits(const Problem& problem, Analysis& analysis, const solver::Equ
     for (const Term member : own) groups.erase(member);
     groups.insert(part);
   }
-  Term expected = kNone;
   for (const Term group : groups) {
-    const Term key = translate.key(translate(group));
+    translate(group);
     if (!translate.isSound) return kNone;
+  }
+  // In the order of the unknowns, so that schedules which differ only in their groups ask alike.
+  std::set<Term> keys;
+  for (const Term group : groups) keys.insert(translate.key(translate(group)));
+  Term expected = kNone;
+  for (const Term key : keys) {
     expected = expected == kNone
                    ? key
                    : store.binary(extremum->op == Op::FMax ? Op::SMax : Op::SMin, expected, key);

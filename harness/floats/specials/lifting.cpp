@@ -1,10 +1,13 @@
 #include "floats/specials/lifting.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "solver/core/logic.hpp"
 #include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
+#include "term/numeric/image.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::floats {
@@ -78,6 +81,13 @@ Term Lifting::step(Term term) {
   for (unsigned i = 0; i < parts.size() && parts[i] != kNone; ++i) {
     x[i] = known(parts[i]);
     if (x[i].value == kNone) return parts[i];
+  }
+  if (node.op == Op::FDiv || node.op == Op::FSqrt || node.op == Op::Call) {
+    const Lifted& critical = x[node.op == Op::FDiv ? 1 : 0];
+    const bool hasDomain =
+        node.op != Op::Call || term::domainOf(term::Function{node.aux}) != RealRange::all();
+    if (hasDomain && critical.isNumber() && !std::exchange(isNoted_[critical.value], true))
+      masks.noteTotal(critical.value);
   }
   Lifted result = alias != kNone ? x[0] : lift(term, node, x);
   for (const Lifted& operand : x) result.hasUnknowns |= operand.hasUnknowns;
@@ -163,7 +173,9 @@ Term Lifting::unknown(Term subject, About about, Type type,
                       std::optional<term::Symbol::Range> range) {
   const auto [entry, isNew] =
       unknowns_.try_emplace({about, type.code(), range ? range->low : 1, range ? range->high : 0});
-  if (isNew) entry->second = store_.addSymbol({"rounded", {type, true}, Role::Choice, true, range});
+  if (isNew)
+    entry->second = unknowns(store_, fmt::format("unknown {} of a float", static_cast<int>(about)),
+                             type, range);
   return store_.input(entry->second, subject);
 }
 
@@ -194,7 +206,8 @@ Lifted Lifting::cell(Term term, Term value) {
   } else {
     const auto [entry, isNew] = kinds_.try_emplace(node.c);
     if (isNew)
-      entry->second = store_.addSymbol({"kind", {term::kI8}, Role::Choice, true, {{0, 3}}});
+      entry->second =
+          unknowns(store_, fmt::format("kind of symbol {}", node.c), term::kI8, {{0, 3}});
     const Term kind = node.op == Op::Input ? store_.input(entry->second, store_.immediate(value))
                                            : store_.inputAt(entry->second, node.a);
     const auto bit = [&](std::uint8_t at) {
@@ -215,9 +228,11 @@ Lifted Lifting::choice(const Node& node, Term condition, const Lifted& yes, cons
   if (test.isAlways() || test.isNever()) return test.isAlways() ? yes : no;
   Lifted result{kNone, masks.choose(test, yes.plus, no.plus),
                 masks.choose(test, yes.minus, no.minus)};
-  const bool goesOnSearching =
-      store_.has(condition, term::kHasNonFinite) ||
-      (!result.isNumber() && (yes.ordered != kNone || no.ordered != kNone));
+  const auto isSet = [&](const Lifted& arm) {
+    return arm.ordered != kNone || term::isExtremum(store_.node(arm.value).op);
+  };
+  const bool goesOnSearching = store_.has(condition, term::kHasNonFinite) ||
+                               (!result.isNumber() && (isSet(yes) || isSet(no)));
   if (goesOnSearching && isNan(yes).isNever() && isNan(no).isNever())
     return fromOrdered(store_.ite(condition, orderedOf(yes), orderedOf(no)), result);
 

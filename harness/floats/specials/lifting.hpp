@@ -94,6 +94,7 @@ class Lifting {
   term::TermMap<Lifted> lifted_;
   term::TermMap<Mask> computed_;
   term::TermMap<Term> zeroSigns_;
+  term::TermMap<bool> isNoted_;
   std::map<std::tuple<About, std::uint8_t, std::uint64_t, std::uint64_t>, term::SymbolId> unknowns_;
   /// For a symbol with open cells, one whose cells have 1 for plus and 2 for minus.
   std::map<term::SymbolId, term::SymbolId> kinds_;

@@ -1,5 +1,7 @@
 #include "floats/specials/masks.hpp"
 
+#include "floats/witness/pattern.hpp"
+
 namespace clprove::floats {
 
 namespace {
@@ -11,7 +13,10 @@ constexpr unsigned kMostNestedSigns = 64;
 }  // namespace
 
 Masks::Masks(const Problem& problem)
-    : problem_(problem), store_(problem.store), bdd_(problem.budget, kMostAtoms) {
+    : problem_(problem),
+      store_(problem.store),
+      bdd_(problem.budget, kMostAtoms),
+      sample_(store_, Pattern(store_, Pattern::Reach::Modest, 0, Pattern::kScattered)) {
   bdd_.allow(kMostMaskSteps);
 }
 

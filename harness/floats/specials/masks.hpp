@@ -2,11 +2,13 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <map>
 #include <vector>
 
 #include "floats/floats.hpp"
 #include "floats/shapes.hpp"
 #include "solver/tactics/choice/bdd.hpp"
+#include "term/evaluate.hpp"
 #include "term/term_map.hpp"
 
 namespace clprove::floats {
@@ -52,6 +54,8 @@ class Masks {
   Mask isNegative(Term real) { return signOf(real).negative; }
   Mask isPositive(Term real) { return signOf(real).positive; }
   Mask isZero(Term real);
+  /// Tells of a real that has a value for every input. Those equal to it by algebra get its sign.
+  void noteTotal(Term real) { unsampled_.push_back(real); }
   /// Whether its sign follows from the choices in it alone.
   bool hasPlainSign(Term real) { return (possibleSigns(real) & kOpen) == 0; }
 
@@ -66,6 +70,7 @@ class Masks {
   std::uint8_t possibleSigns(Term root);
   std::uint8_t combineSigns(Term term);
   Sign signOf(Term root);
+  Term twinOf(Term real);
   Sign signByAtoms(Term real, std::uint8_t possible);
   Sign product(Sign a, Sign b);
 
@@ -78,6 +83,9 @@ class Masks {
   term::TermMap<Term> terms_;                            ///< By function.
   term::TermMap<std::uint8_t> possible_;
   term::TermMap<std::optional<Sign>> signs_;
+  std::vector<Term> unsampled_;
+  std::multimap<double, Term> totals_;  ///< By their values on one input.
+  term::Evaluator sample_;
   std::vector<Term> stack_;
   unsigned nesting_ = 0;
 };

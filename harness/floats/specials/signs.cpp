@@ -1,7 +1,10 @@
 // Where a real is negative, zero or positive. Products are taken apart, so that x / (y * z) and
 // x / y / z have the same poles; sums only where that takes no new condition.
 #include <bit>
+#include <cmath>
+#include <utility>
 #include "floats/specials/masks.hpp"
+#include "term/float_bits.hpp"
 #include "term/function.hpp"
 
 namespace clprove::floats {
@@ -102,8 +105,36 @@ std::uint8_t Masks::possibleSigns(Term root) {
   return possible_.get(root);
 }
 
+/// A variance is plainly not negative in one formula, and not in another.
+Term Masks::twinOf(Term real) {
+  constexpr unsigned kMostTwinsTried = 2;
+  constexpr double kCloseness = 0x1p-10;
+  if (store_.node(real).op <= Op::InputAt) return kNone;
+  const auto valueAt = [&](Term term) { return term::toDouble(store_.type(term), sample_(term)); };
+  for (const Term total : std::exchange(unsampled_, {})) {
+    if (std::isfinite(valueAt(total)) && store_.node(total).op > Op::InputAt)
+      totals_.emplace(valueAt(total), total);
+  }
+  const double value = valueAt(real);
+  unsigned tries = 0;
+  for (auto near = totals_.lower_bound(value - kCloseness * std::abs(value));
+       near != totals_.end() && near->first <= value + kCloseness * std::abs(value) &&
+       tries < kMostTwinsTried;
+       ++near) {
+    const Term twin = near->second;
+    if (twin == real) continue;
+    ++tries;
+    if ((signs_.get(twin) || std::has_single_bit(possibleSigns(twin))) &&
+        store_.type(twin) == store_.type(real) &&
+        problem_.solver.areEqualByAlgebra({real, twin}, term::View::Real))
+      return twin;
+  }
+  return kNone;
+}
+
 /// Normal forms give sums in different orders the same conditions.
 Masks::Sign Masks::signByAtoms(Term real, std::uint8_t possible) {
+  if (const Term twin = twinOf(real); twin != kNone) return signOf(twin);
   const Term zero = number(store_, store_.type(real), 0);
   const auto test = [&](Op op) {
     // Verbatim, lest a constant that was rounded be judged by its bits.

@@ -68,7 +68,7 @@ std::uint64_t Pattern::drawFloat(term::SymbolId id, std::uint64_t index) const {
     case 7: value = static_cast<double>(own % 4) - 1; break;
     case 8: value = own % 2 == 0 ? range.low : range.high; break;
     case 9: value = (index % 16 == shared % 4) == (shared % 8 < 4) ? range.high : range.low; break;
-    case 10: value = uniform(own); break;
+    case kScattered: value = uniform(own); break;
     case 11: value = ofAnySize(own); break;
     default:
       value = uniform(shared) *

@@ -14,6 +14,7 @@ class Pattern {
   enum class Reach : std::uint8_t { Modest, Finite, Anything };
   /// The first rounds are the simplest, and try each style on all symbols at once.
   static constexpr unsigned kStyles = 14;
+  static constexpr unsigned kScattered = 10;  ///< The round whose floats are evenly spread.
 
   Pattern(const Store& store, Reach reach, std::uint64_t seed, unsigned round)
       : store_(store), reach_(reach), seed_(seed), round_(round) {}

@@ -17,12 +17,12 @@ class Searcher {
   Searcher(const Search& search, std::span<const std::size_t> goals)
       : search_(search),
         problem_(search.problem),
-        goals_(spread(goals)),
+        goals_(spread(goals, problem_.peers)),
         trace_(problem_.store, roots()) {}
 
   std::optional<Witness> run(std::span<const term::Assignment> hints) {
-    const std::uint64_t rounds = std::clamp<std::uint64_t>(search_.steps / trace_.size(),
-                                                           Pattern::kStyles, kMostSearchRounds);
+    const std::uint64_t rounds = std::clamp<std::uint64_t>(
+        search_.steps / trace_.size() / problem_.peers, Pattern::kStyles, kMostSearchRounds);
     unsigned confirmations = 0;
     for (std::uint64_t round = 0;
          round < hints.size() + rounds && confirmations < kMostConfirmations; ++round) {
@@ -53,8 +53,8 @@ class Searcher {
   }
 
  private:
-  static std::vector<std::size_t> spread(std::span<const std::size_t> goals) {
-    const std::size_t count = std::min(goals.size(), kMostGoalsTried);
+  static std::vector<std::size_t> spread(std::span<const std::size_t> goals, std::uint64_t peers) {
+    const std::size_t count = std::min(goals.size(), peers > kMostGoalsTried ? 2 : kMostGoalsTried);
     std::vector<std::size_t> chosen;
     for (std::size_t i = 0; i < count; ++i)
       chosen.push_back(goals[count == 1 ? 0 : i * (goals.size() - 1) / (count - 1)]);

@@ -132,20 +132,22 @@ Origin Trace::eventAt(const Step& step) const {
 }
 
 Origin Trace::originOfSpecial(Term term) const {
+  // An infinity that was meant, as a mask is, is no origin of the NaN that it becomes.
+  Origin ofNan;
   for (const Step* step = &at(term);;) {
     const Node& node = store_.node(step->term);
     const Step* next = nullptr;
     for (unsigned i = 0; i < step->sources.size(); ++i) {
       const Step& source = steps_[step->sources[i]];
       const bool isTaken = node.op != Op::Ite || i == (steps_[step->sources[0]].bits != 0 ? 1 : 2);
-      // An infinity that was meant, as a mask is, is no origin of the NaN that it becomes.
-      const bool isCause = std::isnan(deviceValue(source)) ||
-                           (std::isinf(deviceValue(source)) &&
-                            (std::isinf(deviceValue(*step)) || std::isfinite(source.wide)));
-      if (isTaken && isCause && (next == nullptr || std::isnan(deviceValue(source))))
-        next = &source;
+      const bool isBetter =
+          next == nullptr || std::isnan(deviceValue(source)) || store_.isConstant(next->term);
+      if (isTaken && isBetter && !std::isfinite(deviceValue(source))) next = &source;
     }
-    if (next == nullptr) return node.op == Op::Bitcast ? Origin{} : eventAt(*step);
+    if (next == nullptr)
+      return node.op <= Op::InputAt || node.op == Op::Bitcast ? ofNan : eventAt(*step);
+    if (std::isnan(deviceValue(*step)) && !std::isnan(deviceValue(*next)))
+      ofNan = {step->term, Origin::Event::Domain};
     step = next;
   }
 }

@@ -103,7 +103,8 @@ Reg quietNan(Code& code, const Lane& x) {
   const Format format(x.result);
   const Reg payload = code.unspecified(code.resize(x.a, Type::integer(x.result.bits())), {});
   const std::uint64_t quiet = format.magnitudeMask & ~(format.fractionMask >> 1);
-  return code.bitcast(code.applyConstant(Op::Or, payload, quiet), x.result);
+  return code.twoViews(code.constant(x.result, quiet),
+                       code.bitcast(code.applyConstant(Op::Or, payload, quiet), x.result));
 }
 
 /// What a function returns, and what it stores through its last argument.

@@ -109,7 +109,8 @@ plan::Result Ledger::close(std::vector<plan::Finding> faults,
           fmt::format("{} has at least {} element{}", name, elements, elements == 1 ? "" : "s"));
     }
   }
-  if (total_.caveats != 0) result.assumptions.push_back(describe(total_.caveats));
+  if (total_.caveats != 0 && result.verdict != plan::Verdict::Refuted)
+    result.assumptions.push_back(describe(total_.caveats));
   return result;
 }
 

@@ -27,6 +27,7 @@ class Attempter {
   Attempter(const Subject& subject, const explore::Case& chosen, Refinement& refinement,
             const AttemptOptions& options)
       : task_(subject.task),
+        cases_(subject.cases.count()),
         case_(chosen),
         refinement_(refinement),
         options_(options),
@@ -212,17 +213,18 @@ class Attempter {
                        : ruling.help});
       return false;
     }
-    const bool holds = ruling.status == Answer::Status::Unsat;
-    if (holds) {
+    if (ruling.status == Answer::Status::Unsat) {
       shown_.addFloats(ruling.caveats, ruling.bound);
       shown_.assumptions.insert(shown_.assumptions.end(), ruling.assumptions.begin(),
                                 ruling.assumptions.end());
-      if (!ruling.isSpoiled) return true;
+      return true;
     }
-    // The proof lists "no overflow", so it stands if a spoiled result does not replay.
     Candidate candidate{key, witnessFrom(std::move(ruling.witness), context_.schedule),
-                        holds || context_.tolerates(key), leavesOrderOpen()};
-    if (holds) {
+                        context_.tolerates(key), leavesOrderOpen()};
+    if (ruling.isSpoiled) {
+      // If it does not replay, the next run lists "no overflow" instead.
+      refinement_.seeksSpoiled = false;
+      result_.refines = true;
       candidate.witness.floats = plan::Witness::Floats::Spoiled;
     } else if (goals.sourceOf(ruling.goal) != Goals::Source::Output &&
                !goals.toleranceOf(ruling.goal)) {
@@ -230,10 +232,8 @@ class Attempter {
       candidate.inequality = {goals.nameOf(ruling.goal), goal.actual, goal.expected,
                               goals.scalarOf(ruling.goal).isSigned};
     }
-    if (!holds && !result_.candidates.empty() && result_.candidates[0].isTolerated)
-      result_.candidates.clear();
     if (result_.candidates.empty()) result_.candidates.push_back(std::move(candidate));
-    return holds || context_.tolerates(key);
+    return context_.tolerates(key);
   }
 
   floats::Ruling decide(const Goals& goals) {
@@ -247,6 +247,8 @@ class Attempter {
                             context_.path};
     const View view = resultView(task_);
     if (view == View::Ieee || !goals.involvesFloats()) return floats::decideDirectly(problem, view);
+    problem.seeksSpoiled = refinement_.seeksSpoiled;
+    problem.peers = cases_ + ends_ - 1;
     problem.ofReference = inputsOfReference(task_);
     return floats::decide(problem);
   }
@@ -311,6 +313,7 @@ class Attempter {
   }
 
   const Task& task_;
+  std::uint64_t cases_;
   const explore::Case& case_;
   Refinement& refinement_;
   const AttemptOptions& options_;

@@ -49,6 +49,7 @@ struct Candidate {
 struct Refinement {
   explore::Precisions precisions;
   bool approximates = true;  ///< See explore::Approximation.
+  bool seeksSpoiled = true;  ///< See floats::Problem.
 };
 
 /// What came of one run of a method. By default, nothing.

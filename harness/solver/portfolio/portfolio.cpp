@@ -119,6 +119,8 @@ bool Portfolio::sample(std::span<const Goal> goals, Sampling sampling, std::uint
   auto witness = steps == 0
                      ? findBySampling(workspace_.store, budget, questions, sampling)
                      : findByLongSampling(workspace_.store, budget, questions, sampling, steps);
+  if (!witness && steps == 0 && questions.size() == 1)
+    witness = sampleInParts(workspace_.store, budget, questions[0], sampling);
   if (!witness) return false;
   activity.succeed();
   witness_ = std::move(*witness);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "solver/core/assumptions.hpp"
 #include "solver/core/logic.hpp"
 #include "solver/witness/tape.hpp"
 #include "term/float_bits.hpp"
@@ -327,6 +328,22 @@ std::vector<std::pair<Term, std::uint64_t>> signaturesOf(const term::Store& stor
     }
   }
   return signatures;
+}
+
+std::optional<term::Assignment> sampleInParts(term::Store& store, const Budget& budget,
+                                              const Question& question, const Sampling& sampling) {
+  if (store.node(question.condition).op != term::Op::And) return std::nullopt;
+  const Assumptions parts(store, {question.condition, question.given});
+  if (parts.groups().size() < 2) return std::nullopt;
+  term::Assignment whole;
+  for (const Term group : parts.groups()) {
+    const Question part{group};
+    auto witness = findBySampling(store, budget, {&part, 1}, sampling);
+    if (!witness) return std::nullopt;
+    whole.cells.merge(witness->cells);
+  }
+  return holds(store, question, sampling.view, whole) ? std::optional(std::move(whole))
+                                                      : std::nullopt;
 }
 
 }  // namespace clprove::solver

@@ -37,4 +37,8 @@ std::vector<std::pair<term::Term, std::uint64_t>> signaturesOf(const term::Store
                                                                std::span<const term::Term> roots,
                                                                const Sampling& sampling);
 
+/// Finds a witness for each part of a conjunction that shares no cell with the others.
+std::optional<term::Assignment> sampleInParts(term::Store& store, const Budget& budget,
+                                              const Question& question, const Sampling& sampling);
+
 }  // namespace clprove::solver

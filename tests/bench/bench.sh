@@ -183,7 +183,18 @@ atomics() {
   done < <(check_lines atomics)
 }
 
-parts=(versus growth large startup atomics)
+floats() {
+  local line
+  table 'Finiteness and error bounds' workload s MiB verdict bound
+  while read -r line; do
+    mapfile -t flags < <(xargs -n 1 printf '%s\n' <<<"$line")
+    prove floats "${flags[@]}"
+    row "${flags[1]}" "$seconds" "$mib" "$verdict" \
+      "$(sed -n 's/.*bound: .*<= \(.*\) \* .*/\1 * abs(exact)/p' "$scratch/output")"
+  done < <(check_lines floats)
+}
+
+parts=(versus growth large startup atomics floats)
 for part; do
   if [[ " ${parts[*]} " != *" $part "* ]]; then
     echo "bench: there is no part '$part'; the parts are: ${parts[*]}" >&2

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "device/bounds/encloser.hpp"
+#include "term/float_bits.hpp"
 #include "term/evaluate.hpp"
 #include "term/function.hpp"
 
@@ -45,16 +46,16 @@ struct Floats {
 
 TEST_CASE("exact operations have no slack, and a rounded one has one step") {
   Floats x;
-  const Range exact = x.enclose(x.store.make(Op::FMulAdd, x.type, x(3), x(-4), x(0.5))).range;
+  const RealRange exact = x.enclose(x.store.make(Op::FMulAdd, x.type, x(3), x(-4), x(0.5))).range;
   CHECK((exact.isPoint() && exact.low == -11.5));
-  const Range rounded = x.enclose(x.store.binary(Op::FAdd, x(1), x(0x1p-30))).range;
+  const RealRange rounded = x.enclose(x.store.binary(Op::FAdd, x(1), x(0x1p-30))).range;
   CHECK((rounded.low == 1 && rounded.high == 1 + 0x1p-23));
 }
 
 TEST_CASE("a multiply-add may be fused or not") {
   Floats x;
   const Term product = x.store.binary(Op::FMul, x(1 + 0x1p-13), x(1 - 0x1p-13));
-  const Range range = x.enclose(x.store.binary(Op::FSub, product, x(1))).range;
+  const RealRange range = x.enclose(x.store.binary(Op::FSub, product, x(1))).range;
   CHECK(range.contains(0));
   CHECK(range.contains(-0x1p-26));
 }
@@ -70,10 +71,10 @@ TEST_CASE("single-precision denormals may be flushed, and double ones not") {
 
 TEST_CASE("division and functions get the error that OpenCL allows") {
   Floats x;
-  const Range half = x.enclose(x.store.binary(Op::FDiv, x(3), x(2))).range;
+  const RealRange half = x.enclose(x.store.binary(Op::FDiv, x(3), x(2))).range;
   CHECK(half.contains(1.5 + 2.5 * 0x1p-23));
   CHECK(!half.contains(1.5 + 4 * 0x1p-23));
-  const Range e = x.enclose(x.call(term::Function::Exp, x(1))).range;
+  const RealRange e = x.enclose(x.call(term::Function::Exp, x(1))).range;
   CHECK(e.contains(std::exp(1.0) + 3 * 0x1p-22));
   CHECK(!e.contains(std::exp(1.0) + 5 * 0x1p-22));
   CHECK(!x.enclose(x.call(term::Function::Imprecise, x(1))).isKnown());
@@ -82,7 +83,7 @@ TEST_CASE("division and functions get the error that OpenCL allows") {
 TEST_CASE("a branch that rounding could flip yields either side") {
   Floats x;
   const Term near = x.store.compare(Op::FLt, x(1), x.store.binary(Op::FAdd, x(1), x(0x1p-30)));
-  const Range range = x.enclose(x.store.ite(near, x(10), x(20))).range;
+  const RealRange range = x.enclose(x.store.ite(near, x(10), x(20))).range;
   CHECK((range.low == 10 && range.high == 20));
   CHECK(!x.enclose(x.store.resize(near, term::kI32, false)).isKnown());
 }
@@ -92,7 +93,7 @@ TEST_CASE("an unordered sum covers every order, and is exact on small integers")
   Floats x;
   Term sum = x(0);
   for (const float part : parts) sum = x.store.binary(Op::FAdd, sum, x(part));
-  const Range range = x.enclose(x.inAnyOrder(sum)).range;
+  const RealRange range = x.enclose(x.inAnyOrder(sum)).range;
   do {
     CHECK(range.contains(parts[0] + parts[1] + parts[2] + parts[3] + parts[4]));
   } while (std::next_permutation(parts.begin(), parts.end()));

@@ -13,8 +13,8 @@ Check::Check(driver::Compiler& compiler, const std::string& source, const std::s
   cli::Flags parsed;
   cli::parseWords(splitWords(flags), parsed.options());
   plan = cli::makePlan(parsed.request, path, source, compiler);
-  code = compiler.code(plan);
   settings = parsed.settings;
+  code = compiler.code(plan, settings);
   settings.disabled.emplace_back("cross-check");
 }
 

@@ -35,7 +35,7 @@ bool holds(const Interval& range, Type type, std::uint64_t bits) {
 }
 
 bool holds(const FloatRange& range, double value) {
-  return std::isnan(value) ? range.mayBeNan : range.low <= value && value <= range.high;
+  return range.contains(value);
 }
 
 /// False only if the two certainly differ over the reals.

@@ -1,0 +1,14 @@
+// A zero is left out.
+// check: --global 4 --buffer x=4 --buffer y=4 --arg x=0..1 --against k_ref
+// expect: proved
+
+__kernel void k(__global const float* x, __global float* y) {
+  float v = x[get_global_id(0)];
+  y[get_global_id(0)] = v == 0 ? 0 : log(v) * v;
+}
+void k_ref(__global const float* x, __global float* y) {
+  for (int i = 0; i < 4; i++) {
+    float v = x[i];
+    y[i] = v > 0 ? v * log(v) : 0;
+  }
+}

@@ -1,0 +1,14 @@
+// A polynomial that leaves the reference at the end of the range.
+// check: --global 4 --buffer x=4 --buffer y=4 --arg x=-1..1 --against k_ref --rtol 2e-3
+// expect: wrong-result
+
+__kernel void k(__global const float* x, __global float* y) {
+  float v = x[get_global_id(0)];
+  y[get_global_id(0)] = 1 + v * (1 + v * (0.5f + v * (1.0f / 6 + v / 24)));
+}
+void k_ref(__global const float* x, __global float* y) {
+  for (int i = 0; i < 4; i++) {
+    float v = x[i];
+    y[i] = exp(v);
+  }
+}

@@ -22,15 +22,6 @@ bool takes(const plan::Launch& launch, std::uint32_t buffer) {
   });
 }
 
-bool usesFastMath(const plan::Plan& plan) {
-  for (const Program& program : plan.programs)
-    for (const std::string& option : program.options)
-      if (option == "-cl-fast-relaxed-math" || option == "-cl-unsafe-math-optimizations" ||
-          option == "-cl-finite-math-only")
-        return true;
-  return false;
-}
-
 /// Accepts the enclosure, if `centre` lies in it; else as much around `centre` as it is wide.
 Expected around(Type type, std::uint64_t centre, RealRange enclosure) {
   const double value = toDouble(type, centre);
@@ -63,7 +54,8 @@ class Oracle::Judge {
         isContents_(store_.symbolCount()),
         enclose_(
             store_, [this](term::SymbolId id, std::uint64_t index) { return read(id, index); },
-            exactFloats_ ? term::View::Ieee : term::View::Real, usesFastMath(oracle.plan_)),
+            exactFloats_ ? term::View::Ieee : term::View::Real,
+            std::ranges::any_of(oracle.plan_.programs, &Program::relaxesMath)),
         ieee_(store_, nominalReader()),
         real_(store_, nominalReader(), term::ExactEvaluator::Tests::Rounded) {
     for (const plan::Buffer& buffer : oracle.plan_.buffers)

@@ -53,6 +53,14 @@ class Accuracy {
 
   Ruling decide() {
     requireRanges();
+    if (problem_.isRelaxed) {
+      return findExcess(goals_, {})
+          .value_or(Ruling{
+              .goal = goals_[0],
+              .reason =
+                  "the build options let a compiler rewrite its formula, so its error has no bound",
+              .help = "build without -cl-fast-relaxed-math and its like"});
+    }
     std::vector<std::size_t> unlike;
     std::ranges::copy_if(goals_, std::back_inserter(unlike), [&](std::size_t goal) {
       return problem_.goals[goal].actual != problem_.goals[goal].expected;

@@ -59,10 +59,14 @@ class Equality {
         masks_(lift_.masks) {}
 
   Ruling decide(GoalNumbers goals) {
+    // The masks of a goal that does read such a cell can be too many.
+    if (hasOpenCells()) {
+      if (auto found = search(goals, false)) return *found;
+    }
     path_ = lift_(problem_.path).value;
     for (const std::size_t goal : goals) restate(goal);
     if (auto found = search(suspects_, false)) return *found;
-    Ruling ruling = solve(kinds_);
+    Ruling ruling = solveKinds();
     if (ruling.status == Status::Unsat) ruling = solve(values_);
     if (ruling.status == Status::Unsat) ruling = solveRounded();
     if (ruling.status == Status::Unsat) ruling = comparePoles();
@@ -182,6 +186,17 @@ class Equality {
 
   Ruling solve(const Batch& batch) {
     return confirmed(askSolver(batch, View::Real, liftedAssumptions()));
+  }
+
+  [[nodiscard]] bool hasOpenCells() const {
+    return cells_ == Lifting::Cells::AsRuled && knowledge_.footprint.hasOpenCells();
+  }
+
+  /// With open cells there is a weaker claim to fall back on.
+  Ruling solveKinds() {
+    constexpr std::uint64_t kWorkForOpenCells = 1 << 24;
+    const Fuel fuel(problem_.budget, hasOpenCells() ? kWorkForOpenCells : Budget::kUnlimited, true);
+    return solve(kinds_);
   }
 
   /// Where rounding decides, a bound or the solver's IEEE view may still show what the reals

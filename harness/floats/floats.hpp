@@ -29,6 +29,7 @@ struct Problem {
   /// The symbols that a reference is given. Their cells are finite only where it computes with
   /// them.
   std::vector<term::SymbolId> ofReference;
+  bool isRelaxed = false;    ///< A device may rewrite formulas, so no error has a bound.
   bool seeksSpoiled = true;  ///< Otherwise overflow is only ruled out, or listed.
   std::uint64_t peers = 1;  ///< So many problems like it share the work of searching for witnesses.
 };

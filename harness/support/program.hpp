@@ -29,6 +29,16 @@ struct Program {
   /// The macros (NAME=VALUE, extensions too) of the device in use, in place of a plain device's.
   std::optional<std::vector<std::string>> deviceMacros;
   std::vector<LinkedUnit> linked;  ///< They share `includes` and `deviceMacros`.
+
+  /// Whether its options let a device's compiler rewrite formulas.
+  [[nodiscard]] bool relaxesMath() const {
+    for (const std::string& option : options) {
+      if (option == "-cl-fast-relaxed-math" || option == "-cl-unsafe-math-optimizations" ||
+          option == "-cl-finite-math-only")
+        return true;
+    }
+    return false;
+  }
   friend auto operator<=>(const Program&, const Program&) = default;  // NOLINT
 };
 

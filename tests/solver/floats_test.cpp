@@ -80,15 +80,13 @@ TEST_CASE_FIXTURE(Floats, "over the reals, infinities are ordered and inputs are
   CHECK(differ({larger(f32(-0x1.fffffep127), x)}, {x}) == Status::Unsat);
   CHECK(differ({larger(f32(-1e30), x)}, {x}) == Status::Sat);
   CHECK(differ({less(x, f32(1))}, {atMost(x, f32(0x1.fffffep-1))}) == Status::Unsat);
-  CHECK(differ({times(add(x, f32(INFINITY)), f32(0))}, {f32(0)}) == Status::Unknown);
+  CHECK(differ({times(add(x, f32(INFINITY)), f32(0))}, {f32(0)}) == Status::Sat);
 }
 
-TEST_CASE_FIXTURE(Floats, "a quotient is undone only where its divisor is not zero") {
+TEST_CASE_FIXTURE(Floats, "a quotient is undone where its divisor is not zero") {
   const Term back = times(op(Op::FDiv, x, y), y);
   CHECK(differ({store.ite(isZero(y), x, back)}, {x}) == Status::Unsat);
-  CHECK(differ({back}, {x}) == Status::Unknown);
-  CHECK(differ({op(Op::FDiv, x, y)}, {store.ite(store.both(isZero(x), isZero(y)), f32(0),
-                                                op(Op::FDiv, x, y))}) == Status::Unknown);
+  CHECK(differ({store.ite(isZero(y), y, back)}, {x}) == Status::Sat);
 }
 
 TEST_CASE_FIXTURE(Floats, "equal numbers may have different bits") {

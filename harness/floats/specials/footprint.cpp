@@ -62,8 +62,8 @@ std::array<Footprint::Use, 3> Footprint::usesOf(Term term, const Node& node) con
   using enum Use;
   if (node.op >= Op::FAdd && node.op <= Op::FMax && !passesOperand(node)) [[likely]]
     return {Computes, Computes, Computes};
-  if (node.op <= Op::Input || isFloatCell(store_, node)) return {};
   if (node.op == Op::InputAt) return {Reads};
+  if (node.op <= Op::Input || isFloatCell(store_, node)) return {};
   if (node.op == Op::Ite) return {Reads, Passes, Passes};
   if (passesOperand(node)) return {Passes};
   if (node.op == Op::Bitcast) return {Passes};
@@ -89,6 +89,7 @@ void Footprint::markFrom(Term root, std::uint8_t marks) {
     const auto [term, own] = pending_.back();
     pending_.pop_back();
     const Node& node = store_.node(term);
+    if (node.op == Op::InputAt && node.type.isFloat()) indexed_.insert(node.c);
     const std::array<Term, 3> parts = term::operands(node);
     std::array<std::uint8_t, 3> passed{own, own, own};
     if (node.op == Op::Ite) {
@@ -133,6 +134,7 @@ void Footprint::findOpenCells(Term root) {
     std::uint8_t& known = marks_[term];
     if ((known & kOfKernel) != 0) return;
     known |= kOfKernel;
+    if (node.op == Op::InputAt && node.type.isFloat()) indexed_.insert(node.c);
     if (node.op == Op::Input && (known & (kComputed | kTested)) == kComputed) [[likely]]
       return;
     if (isFloatCell(store_, node) && isOpen(term)) {
@@ -149,11 +151,12 @@ void Footprint::findOpenCells(Term root) {
   }
 }
 
-term::TermMap<Mask> Footprint::whereComputed(Masks& masks,
+Footprint::Computed Footprint::whereComputed(Masks& masks,
                                              const std::function<Mask(Term)>& maskOf) const {
   term::TermMap<Mask> needed;
-  term::TermMap<Mask> computed;
-  if (!hasGuardedCells_) return computed;
+  Computed result;
+  term::TermMap<Mask>& computed = result.where;
+  if (!hasGuardedCells_ && indexed_.empty()) return result;
   std::vector<Term> roots;
   for (const Root& root : roots_) roots.push_back(root.term);
   const std::vector<Term> order = term::reachable(store_, roots);
@@ -166,6 +169,9 @@ term::TermMap<Mask> Footprint::whereComputed(Masks& masks,
     if ((marks & kComputed) != 0) computed[term] = Mask::always();
     const Node& node = store_.node(term);
     const std::array<Term, 3> parts = term::operands(node);
+    if (solver::isCell(node) && indexed_.contains(node.c) && !computed.get(term).isNever() &&
+        !isTested(term))
+      result.cells[node.c].push_back(term);
     const std::array<Use, 3> uses = usesOf(term, node);
     for (unsigned i = 0; i < parts.size() && parts[i] != kNone; ++i) {
       const std::uint8_t theirs = marks_.get(parts[i]);
@@ -180,7 +186,7 @@ term::TermMap<Mask> Footprint::whereComputed(Masks& masks,
       if (uses[i] == Use::Computes) add(computed[parts[i]], needed.get(term));
     }
   }
-  return computed;
+  return result;
 }
 
 bool Footprint::admit(term::Assignment& witness) const {

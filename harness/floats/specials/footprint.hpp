@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
 #include <vector>
 
 #include "floats/specials/masks.hpp"
@@ -24,8 +26,13 @@ class Footprint {
   /// Whether the reference asks if a value that it has computed is finite.
   [[nodiscard]] bool testsResults() const { return testsResults_; }
 
-  /// By cell, where the reference computes with it. `maskOf` reads its conditions.
-  term::TermMap<Mask> whereComputed(Masks& masks, const std::function<Mask(Term)>& maskOf) const;
+  struct Computed {
+    term::TermMap<Mask> where;  ///< By cell.
+    /// Those of each symbol that is read at an index which is no constant, and so under many names.
+    std::map<term::SymbolId, std::vector<Term>> cells;
+  };
+  /// Where the reference computes with each cell. `maskOf` reads its conditions.
+  Computed whereComputed(Masks& masks, const std::function<Mask(Term)>& maskOf) const;
   /// Makes those cells of the witness finite that must be. False if that fails.
   bool admit(term::Assignment& witness) const;
 
@@ -60,6 +67,7 @@ class Footprint {
   /// condition says of a value.
   term::TermMap<bool> isPlainComparison_;
   std::vector<std::pair<Term, std::uint8_t>> pending_;
+  std::set<term::SymbolId> indexed_;
   bool hasOpenCells_ = false;
   bool hasGuardedCells_ = false;
   bool testsResults_ = false;

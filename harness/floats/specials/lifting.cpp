@@ -26,6 +26,7 @@ Lifting::Lifting(const Problem& problem, const Footprint& footprint, Analysis& a
   // Where a condition of the reference matters, the cells that it compares are finite.
   computed_ = footprint.whereComputed(
       masks, [&](Term condition) { return masks.of((*this)(condition).value); });
+  listStretches();
   lifted_.clear();
   cells_ = cells;
 }
@@ -188,6 +189,48 @@ Lifted Lifting::arbitrary(Term subject, Term value) {
   return {value, unknownMask(subject, About::Plus), unknownMask(subject, About::Minus)};
 }
 
+void Lifting::listStretches() {
+  for (auto& [symbol, cells] : computed_.cells) {
+    const auto indexOf = [&](Term cell) {
+      return store_.node(cell).op == Op::Input ? store_.constant(term::kI64, store_.immediate(cell))
+                                               : (*this)(store_.node(cell).a).value;
+    };
+    std::ranges::sort(cells, {}, [&](Term cell) {
+      return std::pair(store_.node(cell).op, store_.immediate(cell));
+    });
+    std::vector<Stretch>& stretches = stretches_[symbol];
+    for (const Term cell : cells) {
+      const Stretch own{indexOf(cell), indexOf(cell), masks.termOf(computed_.where.get(cell))};
+      const bool continues = !stretches.empty() && stretches.back().where == own.where &&
+                             store_.isConstant(own.first) &&
+                             store_.binary(Op::Sub, own.first, stretches.back().last) ==
+                                 store_.constant(term::kI64, 1);
+      if (!continues) stretches.push_back(own);
+      stretches.back().last = own.last;
+    }
+  }
+}
+
+/// At least where the reference computes with the cell under this very name.
+Mask Lifting::isComputed(Term term, Term value) {
+  constexpr std::size_t kMostStretches = 256;
+  const Mask own = computed_.where.get(term);
+  const Node& node = store_.node(value);
+  const auto found = solver::isCell(node) ? stretches_.find(node.c) : stretches_.end();
+  if (own.isAlways() || found == stretches_.end() || found->second.size() > kMostStretches)
+    return own;
+  const Term index =
+      node.op == Op::Input ? store_.constant(term::kI64, store_.immediate(value)) : node.a;
+  Term any = kFalse;
+  for (const auto& [first, last, where] : found->second) {
+    const Term isWithin = first == last ? store_.eq(index, first)
+                                        : store_.both(store_.compare(Op::Ule, first, index),
+                                                      store_.compare(Op::Ule, index, last));
+    any = store_.either(any, store_.both(where, isWithin));
+  }
+  return masks.either(own, masks.atom(any));
+}
+
 Lifted Lifting::cell(Term term, Term value) {
   const Node& node = store_.node(value);
   const term::Symbol& symbol = store_.symbol(symbolOf(store_, store_.node(term)));
@@ -198,7 +241,7 @@ Lifted Lifting::cell(Term term, Term value) {
   }
   const bool isTested = footprint_.isTested(term);
   if (!isTested && (cells_ != Cells::AsRuled || !footprint_.isOpen(term))) return {value};
-  const Mask isFree = isTested ? Mask::always() : !computed_.get(term);
+  const Mask isFree = isTested ? Mask::always() : !isComputed(term, value);
   if (isFree.isNever()) return {value};
   Lifted open;
   if (store_.node(term).op == Op::Bitcast) {

@@ -48,6 +48,12 @@ class Lifting {
   /// Which unknown about one term.
   enum class About : std::uint8_t { Value, Plus, Minus, Sign, Zero, Payload };
 
+  struct Stretch {
+    Term first;
+    Term last;
+    Term where;
+  };
+
   [[nodiscard]] bool isPlain(Term term) const;
   [[nodiscard]] Lifted known(Term term) const {
     return isPlain(term) ? Lifted{term} : lifted_.get(term);
@@ -58,6 +64,8 @@ class Lifting {
   Mask unknownMask(Term subject, About about);
   Lifted arbitrary(Term subject, Term value);
   Term remake(Term term, const std::array<Lifted, 3>& x);
+  void listStretches();
+  Mask isComputed(Term term, Term value);
   Lifted cell(Term term, Term value);
   Lifted choice(const Node& node, Term condition, const Lifted& yes, const Lifted& no);
 
@@ -92,7 +100,9 @@ class Lifting {
   Cells cells_ = Cells::FiniteUnlessTested;
   term::Finiteness finiteness_;
   term::TermMap<Lifted> lifted_;
-  term::TermMap<Mask> computed_;
+  Footprint::Computed computed_;
+  /// By symbol: stretches of indices, each with where the reference computes with those cells.
+  std::map<term::SymbolId, std::vector<Stretch>> stretches_;
   term::TermMap<Term> zeroSigns_;
   term::TermMap<bool> isNoted_;
   std::map<std::tuple<About, std::uint8_t, std::uint64_t, std::uint64_t>, term::SymbolId> unknowns_;

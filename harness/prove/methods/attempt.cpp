@@ -247,6 +247,7 @@ class Attempter {
                             context_.path};
     const View view = resultView(task_);
     if (view == View::Ieee || !goals.involvesFloats()) return floats::decideDirectly(problem, view);
+    problem.isRelaxed = std::ranges::any_of(task_.plan.programs, &Program::relaxesMath);
     problem.seeksSpoiled = refinement_.seeksSpoiled;
     problem.peers = cases_ + ends_ - 1;
     problem.ofReference = inputsOfReference(task_);

@@ -98,6 +98,12 @@ class Judge {
     std::optional<FloatOrigin> origin;
     if (type.isFloat() && (isOnDevice || !std::isfinite(onDevice(goal.actual)))) {
       const floats::Trace trace = traceOf(context_, goal.actual);
+      const long double exact = exact_.real(goal.expected).value_or(NAN);
+      if (std::abs(trace.wide(goal.actual) - exact) >
+          std::abs(trace.wide(goal.actual) - trace.onDevice(goal.actual))) {
+        finding.notes.emplace_back("most of the difference remains when nothing is rounded");
+        return;
+      }
       origin = locate(context_, execution_, trace, trace.blame(goal.actual));
     } else if (type == term::kBool && storedSpecial()) {
       finding.notes.push_back(special_->text);

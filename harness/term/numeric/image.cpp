@@ -116,7 +116,9 @@ class Image {
       case Cospi:
       case Tanpi: return coverWave(x);
       case Lgamma:
-      case Tgamma: return x.isPoint() || x.low.compare(1.5) >= 0 ? corners(x, y) : anything();
+      case Tgamma:
+        specials.mayBeMinus = function_ == Tgamma && x.contains(0);
+        return x.isPoint() || x.low.compare(1.5) >= 0 ? corners(x, y) : anything();
       case Atan2:
       case Atan2pi:
         // The cut is along the negative axis, and a zero's sign decides on which side it lies.

@@ -1,5 +1,6 @@
 #include <tuple>
 #include "floats/restate/constants.hpp"
+#include "floats/restate/magic_numbers.hpp"
 #include "floats/stages.hpp"
 #include "term/literal_reading.hpp"
 
@@ -31,10 +32,32 @@ Ruling decideAsStated(const Problem& problem) {
   return ruling;
 }
 
+/// What holds over the reals stands. A difference may come from rounding that the kernel relies on.
+Ruling decideWithIdioms(const Problem& problem) {
+  Ruling ruling = decideAsStated(problem);
+  if (ruling.status == Status::Unsat || ruling.isSpoiled || problem.budget.fuelLeft() == 0 ||
+      problem.toleranceOf(ruling.goal))
+    return ruling;
+  Knowledge knowledge(problem);
+  const auto plain = [&](Term term) {
+    return withoutMagicNumbers(problem.store, knowledge.analysis, term);
+  };
+  if (const Term failing = problem.goals[ruling.goal].actual; plain(failing) == failing)
+    return ruling;
+  std::vector<solver::Equation> goals(problem.goals.begin(), problem.goals.end());
+  for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+    if (!problem.toleranceOf(goal))
+      goals[goal] = {plain(goals[goal].actual), plain(goals[goal].expected)};
+  }
+  Problem restated = problem;
+  restated.goals = goals;
+  return decideAsStated(restated);
+}
+
 }  // namespace
 
 Ruling decide(const Problem& problem) {
-  Ruling ruling = decideAsStated(problem);
+  Ruling ruling = decideWithIdioms(problem);
   if (ruling.status == Status::Unsat || problem.budget.fuelLeft() == 0) return ruling;
   if (ruling.status == Status::Sat && (ruling.isSpoiled || problem.toleranceOf(ruling.goal)))
     return ruling;

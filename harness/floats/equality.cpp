@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "floats/bounds/boxes.hpp"
+#include "floats/restate/identities.hpp"
 #include "floats/restate/order_of_bits.hpp"
 #include "floats/specials/lifting.hpp"
 #include "floats/stages.hpp"
@@ -46,6 +47,14 @@ struct Batch {
     equations.push_back(equation);
     goals.push_back(goal);
   }
+};
+
+/// Where the reference divides by zero and the kernel has another special, or the opposite
+/// infinity.
+struct Pole {
+  std::size_t goal;
+  Term differs;
+  Term isOpposite;
 };
 
 class Equality {
@@ -103,7 +112,12 @@ class Equality {
     const bool isPlain = actual.value == sides.actual && expected.value == sides.expected &&
                          actual.isNumber() && expected.isNumber();
     isRestated_ |= !isPlain;
-    if (isPlain) return values_.add(goal, sides);
+    if (isPlain) {
+      if (!store_.has(sides.actual, term::kHasPartial) ||
+          (!problem_.solver.areEqualByAlgebra(sides, View::Real) && !holdsByDefinitions(sides)))
+        values_.add(goal, sides);
+      return;
+    }
 
     const Mask isSpecial = lift_.isSpecial(expected);
     const Mask unlike = masks_.either(masks_.differ(actual.plus, expected.plus),
@@ -114,13 +128,13 @@ class Equality {
     if (!clash.isNever())
       (hasUnknowns ? rounded_ : kinds_).add(goal, {masks_.termOf(clash), kFalse});
     if (const Mask mild = masks_.both(unlike, atPole); !mild.isNever())
-      poles_.emplace_back(masks_.termOf(mild),
-                          masks_.termOf(masks_.both(
-                              mild, !masks_.either(lift_.isNan(actual), lift_.isNan(expected)))));
+      poles_.push_back({goal, masks_.termOf(mild),
+                        masks_.termOf(masks_.both(
+                            mild, !masks_.either(lift_.isNan(actual), lift_.isNan(expected))))});
     Equation values{actual.value, expected.value};
     const bool isSettled = isSpecial.isAlways() ||
                            problem_.solver.areEqualByAlgebra(values, View::Real) ||
-                           holdsByCases(values);
+                           holdsByCases(values) || holdsByDefinitions(values);
     if (!clash.isNever() || !isSettled) suspects_.push_back(goal);
     if (isSettled) return;
     if (!isSpecial.isNever() &&
@@ -149,6 +163,12 @@ class Equality {
       ++casesFailed_;
     }
     return false;
+  }
+
+  bool holdsByDefinitions(const Equation& values) {
+    if (definitionsFailed_) return false;
+    definitionsFailed_ = !areEqualByDefinitions(problem_, values);
+    return !definitionsFailed_;
   }
 
   /// What is known of the values that atomics return must allow for specials too.
@@ -237,20 +257,20 @@ class Equality {
 
   /// Only infinities of opposite signs are a fault there.
   Ruling comparePoles() {
-    const auto any = [&](Term std::pair<Term, Term>::*part) {
+    const auto any = [&](Term Pole::*part) {
       std::vector<Term> conditions;
       for (const auto& pole : poles_) conditions.push_back(store_.both(path_, pole.*part));
       return problem_.solver.any(conditions, View::Real, solver::Effort::Quick);
     };
-    if (poles_.empty() || any(&std::pair<Term, Term>::first).status == Status::Unsat)
-      return {Status::Unsat};
-    if (const solver::Answer opposite = any(&std::pair<Term, Term>::second);
-        opposite.status == Status::Sat) {
+    if (poles_.empty() || any(&Pole::differs).status == Status::Unsat) return {Status::Unsat};
+    if (const solver::Answer opposite = any(&Pole::isOpposite); opposite.status == Status::Sat) {
       const solver::Answer whole = problem_.solver.nearest(opposite.witness);
-      for (std::size_t goal = 0;
-           whole.status == Status::Sat && goal < std::min<std::size_t>(problem_.goals.size(), 64);
-           ++goal) {
-        if (differs({goal, whole.witness}, false)) return {Status::Sat, goal, whole.witness};
+      term::Evaluator onWitness(store_, whole.witness);
+      for (const auto& pole : poles_) {
+        const auto [actual, expected] = sidesOf(pole.goal);
+        if (whole.status == Status::Sat && onWitness(actual) != onWitness(expected) &&
+            differs({pole.goal, whole.witness}, false))
+          return {Status::Sat, pole.goal, whole.witness};
       }
     }
     return {.status = Status::Unsat, .assumptions = {kPolesDiffer}};
@@ -352,11 +372,10 @@ class Equality {
   Batch kinds_;    ///< Where one side is a number and the other is not, or is another special.
   Batch values_;   ///< Where both are numbers.
   Batch rounded_;  ///< Either of those, with unknowns.
-  /// Where the reference divides by zero and the kernel has another special; and the opposite
-  /// infinity.
-  std::vector<std::pair<Term, Term>> poles_;
+  std::vector<Pole> poles_;
   std::vector<std::size_t> suspects_;
   bool isRestated_ = false;
+  bool definitionsFailed_ = false;
   unsigned casesFailed_ = 0;
 };
 

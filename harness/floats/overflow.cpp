@@ -50,6 +50,19 @@ bool isClear(const Estimate& estimate) {
   return estimate.isCalm || (estimate.isAccurate() && !estimate.device.mayBeSpecial());
 }
 
+/// A condition or an integer has no error to show that an underflow has tipped it.
+bool mayBeTippedByUnderflow(Knowledge& knowledge, Term result) {
+  const Store& store = knowledge.problem.store;
+  if (store.type(result).isFloat() || knowledge.analysis.of(result).error.isZero()) return false;
+  return std::ranges::any_of(term::reachable(store, {&result, 1}), [&](Term term) {
+    const Node& node = store.node(term);
+    if (!node.type.isFloat() || !solver::rounds(node.op)) return false;
+    const Estimate& estimate = knowledge.analysis.of(term);
+    return std::max({estimate.device.numbers.least(), estimate.quantum, estimate.gap}) <
+           term::Format(node.type).smallestNormal;
+  });
+}
+
 /// Whether an operation whose inputs all have ranges may overflow or underflow.
 bool hasTroubleInRanges(Knowledge& knowledge, GoalNumbers goals) {
   const Store& store = knowledge.problem.store;
@@ -114,7 +127,9 @@ Ruling lookForOverflow(Knowledge& knowledge, GoalNumbers goals) {
     if (ranges.areMissing && !ranges.areGiven)
       return {.status = Status::Unsat, .caveats = kNoRounding | kFiniteInputs | kNoOverflow};
     const Estimate& estimate = knowledge.analysis.of(actual);
-    if (!isClear(estimate) && (!troubled.empty() || !boxes.holds({actual, actual}))) {
+    if ((!isClear(estimate) && (!troubled.empty() || !boxes.holds({actual, actual}))) ||
+        (!store.type(actual).isFloat() && !troubled.empty()) ||
+        mayBeTippedByUnderflow(knowledge, actual)) {
       troubled.push_back(goal);
     } else if (!(estimate.absoluteError() <= kNegligible * estimate.exact.numbers.magnitude()) &&
                store.type(actual).isFloat()) {

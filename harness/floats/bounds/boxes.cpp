@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "term/float_bits.hpp"
+#include "term/traverse.hpp"
 
 namespace clprove::floats {
 
@@ -28,6 +29,10 @@ std::optional<double> splitPoint(Type type, RealRange range) {
 
 bool Boxes::holds(const solver::Equation& goal) {
   const Store& store = problem_.store;
+  if (known_.empty()) {
+    assumed_ = term::reachable(store, problem_.solver.assumptions());
+    std::ranges::sort(assumed_);
+  }
   absl::flat_hash_map<Term, std::uint64_t> places{{kNone, 0}};
   std::vector<std::uint64_t> shape;
   std::vector<Term> stack;
@@ -45,7 +50,9 @@ bool Boxes::holds(const solver::Equation& goal) {
       for (const Term operand : term::operands(node)) shape.push_back(places[operand]);
       if (node.op <= Op::InputAt)
         shape.push_back(node.op == Op::Const ? store.immediate(term) : node.c);
-      if (isFloatCell(store, node)) {
+      if (std::ranges::binary_search(assumed_, term) && node.op != Op::Const) shape.push_back(term);
+      // Where rounding may change an index, a device reads another cell than the exact one.
+      if (isFloatCell(store, node) && whole_.of(term).error.isZero()) {
         const FloatRange range = whole_.of(term).exact;
         shape.insert(shape.end(), {std::bit_cast<std::uint64_t>(range.low()),
                                    std::bit_cast<std::uint64_t>(range.high())});

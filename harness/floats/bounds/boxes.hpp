@@ -35,6 +35,8 @@ class Boxes {
   Test test_;
   unsigned mostBoxes_;
   std::map<std::vector<std::uint64_t>, bool> known_;
+  std::vector<Term>
+      assumed_;  ///< Goals of one shape are alike only in what no assumption mentions.
 };
 
 }  // namespace clprove::floats

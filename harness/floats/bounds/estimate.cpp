@@ -94,6 +94,7 @@ Estimate operator-(Estimate x) {
   x.exact = -x.exact;
   x.device = -x.device;
   x.pool.masses = -x.pool.masses;
+  x.pool.total = -x.pool.total;
   return x;
 }
 

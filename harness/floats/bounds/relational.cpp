@@ -95,12 +95,19 @@ Analysis::Id Analysis::withPeak(Term sum, Id plain, std::size_t mostSummands) {
   const FloatRange nearZero =
       FloatRange::of(RealRange::around(format.mayFlush() ? 2 * format.smallestNormal : 0));
   const FloatRange minus = FloatRange::only(-term::kInfinite);
+  const FloatRange nan{RealRange::none(), true, false, false};
   double least = term::kInfinite;
   for (const Relations::Candidate& one : peak->candidates) {
     const Estimate& member = of(store_.node(one.difference).a);
     if (member.exact.mayBeNan || member.device.mayBeNan) return plain;
     const Estimate& atPeak = summandAt(one, zero, nearZero);
     least = std::min({least, atPeak.exact.low(), atPeak.device.low()});
+    // An infinity less itself is NaN, which the summand may hide.
+    if (const Estimate& top = of(store_.node(one.difference).b);
+        top.exact.mayBeInfinite() || top.device.mayBeInfinite()) {
+      const Estimate& atInfinity = summandAt(one, nan, nan);
+      least = std::min({least, atInfinity.exact.low(), atInfinity.device.low()});
+    }
     if (!peak->mayBeEmpty) continue;
     const Estimate& whenEmpty = summandAt(one, minus, minus);
     if (whenEmpty.exact.high() > 0 || whenEmpty.device.high() > 0) return plain;

@@ -87,7 +87,7 @@ double Relations::weightIn(Term whole, Term part, unsigned depth) {
   const Node& node = store_.node(whole);
   if (whole == part) return 1;
   if (depth == 0 || !isNatural_(whole)) return 0;
-  const double constant = valueOf(store_, node.b).value_or(-1);
+  const double constant = valueOf(store_, term::operands(node)[1]).value_or(-1);
   if (constant > 0 && (node.op == Op::FMul || node.op == Op::FDiv))
     return weightIn(node.a, part, depth - 1) * (node.op == Op::FMul ? constant : 1 / constant);
   if (constant >= 0 && (node.op == Op::FAdd || node.op == Op::FMax) && isNatural_(node.a))

@@ -119,19 +119,29 @@ Lifted Lifting::fromBits(Term value, Term bits) {
                  [&] { return atom(store_.compare(Op::Slt, bits, store_.constant(type, 0))); });
 }
 
+/// An underflow counts once a later factor has made much of it.
+bool Lifting::isRounded(Term real) {
+  const Estimate& estimate = analysis_.of(real);
+  return estimate.rounds || (estimate.error.exists() && estimate.error.absolute > 0x1p-100);
+}
+
+Lifted Lifting::anyInteger(Term term) {
+  const Type type = store_.type(term);
+  const term::Interval range = problem_.intervals.of(term);
+  // Operands that are the same on a device, though not the same term, give the same integer.
+  return {.value = unknown(problem_.solver.normalize(term, term::View::Ieee), About::Value, type,
+                           {{range.signedLow & type.mask(), range.signedHigh & type.mask()}}),
+          .hasUnknowns = true};
+}
+
 Lifted Lifting::toInteger(Term term, const Lifted& x) {
   const Node& node = store_.node(term);
-  const auto any = [&] {
-    const term::Interval range = problem_.intervals.of(term);
-    // Operands that are the same on a device, though not the same term, give the same integer.
-    return unknown(problem_.solver.normalize(term, term::View::Ieee), About::Value, node.type,
-                   {{range.signedLow & node.type.mask(), range.signedHigh & node.type.mask()}});
-  };
-  if (analysis_.of(node.a).rounds) return {.value = any(), .hasUnknowns = true};
+  if (isRounded(node.a)) return anyInteger(term);
   const Term plain = remake(term, {x});
   if (x.isNumber()) return {plain};
   if (node.op == Op::FToS || node.op == Op::FToU)
-    return {.value = masks.choose(isSpecial(x), any(), plain), .hasUnknowns = true};
+    return {.value = masks.choose(isSpecial(x), anyInteger(term).value, plain),
+            .hasUnknowns = true};
   const auto at = [&](double limit) {
     return store_.make(node.op, node.type, number(store_, term::kF64, limit));
   };

@@ -93,7 +93,11 @@ Term Lifting::step(Term term) {
   Lifted result = alias != kNone ? x[0] : lift(term, node, x);
   for (const Lifted& operand : x) result.hasUnknowns |= operand.hasUnknowns;
   if (!result.isNumber()) {
-    for (const Lifted& operand : x) result.pole = masks.either(result.pole, operand.pole);
+    if (node.op == Op::Ite) {
+      result.pole = masks.choose(masks.of(x[0].value), x[1].pole, x[2].pole);
+    } else {
+      for (const Lifted& operand : x) result.pole = masks.either(result.pole, operand.pole);
+    }
     result.pole = masks.both(result.pole, isSpecial(result));
     if (isSpecial(result).isAlways()) result.value = number(store_, node.type, 0);
   }
@@ -131,7 +135,8 @@ Lifted Lifting::lift(Term term, const Node& node, const std::array<Lifted, 3>& x
     case Op::Ite:
       return node.type.isFloat() ? choice(node, a.value, b, c) : Lifted{remake(term, x)};
     case Op::Bitcast:
-      if (!node.type.isFloat()) return {bitsOf(term, a)};
+      if (!node.type.isFloat())
+        return isRounded(node.a) ? anyInteger(term) : Lifted{bitsOf(term, a)};
       return isFloatCell(store_, node) ? cell(term, remake(term, x))
                                        : fromBits(remake(term, x), a.value);
     case Op::FAdd:
@@ -164,10 +169,26 @@ Lifted Lifting::lift(Term term, const Node& node, const std::array<Lifted, 3>& x
   }
   if (passesOperand(node)) {
     const bool keepsOrder = a.ordered != kNone && store_.type(a.ordered) == node.type;
-    return {remake(term, x), a.plus, a.minus, {}, keepsOrder ? a.ordered : kNone};
+    const Lifted same{remake(term, x), a.plus, a.minus, {}, keepsOrder ? a.ordered : kNone};
+    return node.op == Op::Reordered ? unlessUndefined(node, same) : same;
   }
   if (node.op == Op::Call) return call(term, x);
   return isConversionToInteger(node.op) ? toInteger(term, a) : Lifted{remake(term, x)};
+}
+
+/// Unlike `fmin` and `fmax`, `min` and `max` promise nothing of NaN.
+Lifted Lifting::unlessUndefined(const Node& twoViews, const Lifted& result) {
+  const Node& real = store_.node(twoViews.a);
+  if (!term::isExtremum(real.op) || term::Reordering{twoViews.aux} != term::Reordering::None)
+    return result;
+  const Mask nan = masks.either(isNan(known(real.a)), isNan(known(real.b)));
+  if (nan.isNever()) return result;
+  const Term subject = problem_.solver.normalize(twoViews.a, term::View::Real);
+  const Lifted any = arbitrary(subject, unknown(subject, About::Value, real.type));
+  return {.value = masks.choose(nan, any.value, result.value),
+          .plus = masks.choose(nan, any.plus, result.plus),
+          .minus = masks.choose(nan, any.minus, result.minus),
+          .hasUnknowns = true};
 }
 
 Term Lifting::unknown(Term subject, About about, Type type,

@@ -62,6 +62,7 @@ class Lifting {
   Lifted lift(Term term, const Node& node, const std::array<Lifted, 3>& x);
   Term unknown(Term subject, About about, Type type, std::optional<term::Symbol::Range> range = {});
   Mask unknownMask(Term subject, About about);
+  Lifted unlessUndefined(const Node& twoViews, const Lifted& result);
   Lifted arbitrary(Term subject, Term value);
   Term remake(Term term, const std::array<Lifted, 3>& x);
   void listStretches();
@@ -91,6 +92,8 @@ class Lifting {
   Term signOfZero(Term root);
   Term bitsOf(Term term, const Lifted& x);
   Lifted fromBits(Term value, Term bits);
+  bool isRounded(Term real);
+  Lifted anyInteger(Term term);
   Lifted toInteger(Term term, const Lifted& x);
 
   const Problem& problem_;

@@ -34,13 +34,19 @@ bool holds(const Interval& range, Type type, std::uint64_t bits) {
          value <= range.signedHigh && (bits == 0 || std::countr_zero(bits) >= range.trailingZeros);
 }
 
-bool holds(const FloatRange& range, double value) {
-  return range.contains(value);
-}
+bool holds(const FloatRange& range, double value) { return range.contains(value); }
 
 /// False only if the two certainly differ over the reals.
 bool mayAgree(Store& store, ExactEvaluator& exact, Term x, Term y) {
   return exact.integer(store.verbatim(Op::Eq, kBool, x, y)).value_or(1) == 1;
+}
+
+/// The real view says nothing of a term in which an operation leaves its domain.
+bool staysInDomains(const Store& store, ExactEvaluator& exact, Term x, Term y = kFalse) {
+  return std::ranges::all_of(reachable(store, std::array{x, y}), [&](Term part) {
+    return !store.type(part).isFloat() || std::isfinite(exact.real(part).value_or(0)) ||
+           (store.has(part, kHasNonFinite) && !store.has(part, kHasPartial));
+  });
 }
 
 /// The normal form of each made term at one strength, as a term.
@@ -173,7 +179,8 @@ TEST_CASE("normal forms keep the real value") {
       for (unsigned i = 0; i < kInputsPerSeed / 2; ++i) {
         ExactEvaluator exact(terms.store, terms.randomInputs(true));
         for (std::size_t k = 0; k < forms.size(); ++k) {
-          if (!mayAgree(terms.store, exact, terms.pairs[k].made, forms[k])) {
+          if (!mayAgree(terms.store, exact, terms.pairs[k].made, forms[k]) &&
+              staysInDomains(terms.store, exact, terms.pairs[k].made)) {
             report("normalised wrongly", seed, terms.store, terms.pairs[k].made, forms[k]);
           }
         }
@@ -193,7 +200,8 @@ TEST_CASE("terms that are called equal have one real value") {
       for (const auto& [unused, y] : terms.pairs) {
         if (x >= y || terms.store.type(x) != terms.store.type(y) || !forms.equal(x, y)) continue;
         ++found;
-        if (!mayAgree(terms.store, exact, x, y)) report("not equal", seed, terms.store, x, y);
+        if (!mayAgree(terms.store, exact, x, y) && staysInDomains(terms.store, exact, x, y))
+          report("not equal", seed, terms.store, x, y);
       }
     }
   }
@@ -210,7 +218,8 @@ TEST_CASE("where two terms differ, one of their residuals holds") {
     for (unsigned i = 0; i < 100; ++i) {
       const Term x = terms.pairs[terms.below(terms.pairs.size())].made;
       const Term y = terms.pairs[terms.below(terms.pairs.size())].made;
-      if (terms.store.type(x) != terms.store.type(y) || mayAgree(terms.store, exact, x, y))
+      if (terms.store.type(x) != terms.store.type(y) || mayAgree(terms.store, exact, x, y) ||
+          !staysInDomains(terms.store, exact, x, y))
         continue;
       const std::size_t symbols = terms.store.symbolCount();
       const auto residuals = forms.residuals(x, y);

@@ -103,13 +103,13 @@ TEST_CASE_FIXTURE(Exactly, "exact evaluation does not round") {
   const Term third = raw(FDiv, real(1), real(3));
   CHECK(exact.integer(raw(FEq, raw(FMul, third, real(3)), real(1))) == 1);
   CHECK(exact.real(raw(FSub, raw(FAdd, real(1e30), real(1)), real(1e30))) == 1);
-  CHECK(exact.real(third) == 1.0 / 3);
+  CHECK(exact.real(third) == 1.0L / 3);
   CHECK(exact.integer(cast(FToS, kI32, raw(FMul, third, real(-7)))) == (-2 & kI32.mask()));
 }
 
 TEST_CASE_FIXTURE(Exactly, "exact evaluation encloses irrational values") {
   const Term root = raw(FSqrt, real(2));
-  CHECK(exact.real(root) == std::sqrt(2.0));
+  CHECK(exact.real(root) == std::sqrt(2.0L));
   CHECK(exact.integer(raw(FLt, root, real(1.5))) == 1);
   CHECK_FALSE(exact.integer(raw(FEq, raw(FMul, root, root), real(2))));
   CHECK(exact.integer(raw(FEq, call(Function::Exp, root), real(4))) == 0);
@@ -117,13 +117,13 @@ TEST_CASE_FIXTURE(Exactly, "exact evaluation encloses irrational values") {
   CHECK(exact.integer(raw(FLt, call(Function::Sin, root), real(0.99))) == 1);
 }
 
-TEST_CASE_FIXTURE(Exactly, "exact evaluation has no answer outside the reals") {
+TEST_CASE_FIXTURE(Exactly, "exact evaluation follows IEEE outside the reals") {
   const Term infinity = real(HUGE_VAL);
-  for (const Term term :
-       {raw(FDiv, real(1), real(0)), raw(FSqrt, real(-1)), real(NAN), raw(FSub, infinity, infinity),
-        call(Function::Log, real(0)), call(Function::Unspecified, real(1))}) {
-    CHECK_FALSE(exact.real(term));
-  }
+  for (const Term term : {raw(FSqrt, real(-1)), real(NAN), raw(FSub, infinity, infinity)})
+    CHECK(std::isnan(exact.real(term).value_or(0)));
+  CHECK(exact.real(raw(FDiv, real(1), real(0))) == HUGE_VAL);
+  CHECK(exact.real(call(Function::Log, real(0))) == -HUGE_VAL);
+  CHECK_FALSE(exact.real(call(Function::Unspecified, real(1))));
   CHECK(exact.real(raw(FMin, infinity, real(FLT_MAX))) == FLT_MAX);
   CHECK_FALSE(exact.integer(cast(FToS, kI8, real(200))));
 }

@@ -119,6 +119,13 @@ Lifted Lifting::fromBits(Term value, Term bits) {
                  [&] { return atom(store_.compare(Op::Slt, bits, store_.constant(type, 0))); });
 }
 
+/// A comparison sees exact values, also by their bits, as a loop of compare-and-swap has it.
+Term Lifting::comparedBits(Term integer) {
+  const Node& node = store_.node(integer);
+  return node.op == Op::Bitcast && isRounded(node.a) ? bitsOf(integer, known(node.a))
+                                                     : known(integer).value;
+}
+
 /// An underflow counts once a later factor has made much of it.
 bool Lifting::isRounded(Term real) {
   const Estimate& estimate = analysis_.of(real);

@@ -164,7 +164,10 @@ Lifted Lifting::lift(Term term, const Node& node, const std::array<Lifted, 3>& x
     case Op::FEq:
     case Op::FLt:
     case Op::FLe: return {compare(term, a, b)};
-    case Op::Eq: return {store_.type(node.a).isFloat() ? compare(term, a, b) : remake(term, x)};
+    case Op::Eq:
+      return {store_.type(node.a).isFloat()
+                  ? compare(term, a, b)
+                  : store_.eq(comparedBits(node.a), comparedBits(node.b))};
     default: break;
   }
   if (passesOperand(node)) {

@@ -92,6 +92,7 @@ class Lifting {
   Term signOfZero(Term root);
   Term bitsOf(Term term, const Lifted& x);
   Lifted fromBits(Term value, Term bits);
+  Term comparedBits(Term integer);
   bool isRounded(Term real);
   Lifted anyInteger(Term term);
   Lifted toInteger(Term term, const Lifted& x);

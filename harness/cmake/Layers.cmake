@@ -1,6 +1,6 @@
 # In dependency order: a layer may use only those before it.
 set(CLPROVE_LAYERS
-  support term solver floats ir frontend plan explore prove device capture report driver model cli)
+  support term solver floats arith ir frontend plan explore summary prove device capture report driver model cli)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

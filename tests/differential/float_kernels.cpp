@@ -19,14 +19,27 @@ class FloatGrammar {
   FloatGrammar(std::uint64_t seed, std::string type) : random_(seed), type_(std::move(type)) {}
 
   FloatFunction make(const std::string& name) {
-    constexpr std::array<std::pair<double, double>, 12> kRanges{
-        {{0, 1}, {-1, 1}, {1, 2}, {0.25, 64}, {-20, 20}, {-100, 100}, {-3, -0.5}, {1000, 1001}, {0x1p-70, 0x1p-60}, {-0x1p-120, 0x1p-120}, {0x1p40, 0x1p62}, {-0x1p126, 0x1p126}}};
+    constexpr std::array<std::pair<double, double>, 12> kRanges{{{0, 1},
+                                                                 {-1, 1},
+                                                                 {1, 2},
+                                                                 {0.25, 64},
+                                                                 {-20, 20},
+                                                                 {-100, 100},
+                                                                 {-3, -0.5},
+                                                                 {1000, 1001},
+                                                                 {0x1p-70, 0x1p-60},
+                                                                 {-0x1p-120, 0x1p-120},
+                                                                 {0x1p40, 0x1p62},
+                                                                 {-0x1p126, 0x1p126}}};
     const auto [low, high] = kRanges[pick(2) == 0 ? pick(6) : pick(kRanges.size())];
-    for (unsigned i = 0; i < FloatFunction::kRow; ++i) text_ += fmt::format("  {} v{} = x[{}];\n", type_, i, i);
+    for (unsigned i = 0; i < FloatFunction::kRow; ++i)
+      text_ += fmt::format("  {} v{} = x[{}];\n", type_, i, i);
     width_ = pick(2) == 0 ? 1 + pick(2) : FloatFunction::kRow;
-    for (unsigned steps = 1 + pick(5); steps > 0; --steps) pick(4) == 0 && width_ > 2 ? addRowStep() : addStep();
-    return {fmt::format("{0} {1}(__global const {0}* x) {{\n{2}  return v{3};\n}}\n", type_, name, text_, last()), low, high,
-            [steps = steps_](std::span<const double> inputs) {
+    for (unsigned steps = 1 + pick(5); steps > 0; --steps)
+      pick(4) == 0 && width_ > 2 ? addRowStep() : addStep();
+    return {fmt::format("{0} {1}(__global const {0}* x) {{\n{2}  return v{3};\n}}\n", type_, name,
+                        text_, last()),
+            low, high, [steps = steps_](std::span<const double> inputs) {
               Values values(inputs.begin(), inputs.end());
               for (const auto& step : steps) values.push_back(step(values));
               return values.back();
@@ -51,27 +64,34 @@ class FloatGrammar {
 
   unsigned constant(double value) {
     if (type_ == "float") value = static_cast<float>(value);
-    return define(fmt::format("{:a}{}", value, type_ == "float" ? "f" : ""), [value](const Values&) { return value; });
+    return define(fmt::format("{:a}{}", value, type_ == "float" ? "f" : ""),
+                  [value](const Values&) { return value; });
   }
 
   unsigned apply(const Form& form, unsigned a, unsigned b = 0, unsigned c = 0) {
-    return define(fmt::format(fmt::runtime(form.text), fmt::format("v{}", a), fmt::format("v{}", b), fmt::format("v{}", c)),
-                  [=](const Values& values) { return form.value(values[a], values[b], values[c]); });
+    return define(
+        fmt::format(fmt::runtime(form.text), fmt::format("v{}", a), fmt::format("v{}", b),
+                    fmt::format("v{}", c)),
+        [=](const Values& values) { return form.value(values[a], values[b], values[c]); });
   }
 
   unsigned operand() {
     constexpr std::array kConstants{0.0, 1.0, 2.0, 0.5, -3.0, 0.1, 1e-5, 7.25};
     if (pick(4) == 0) return constant(kConstants[pick(kConstants.size())]);
-    return steps_.empty() || pick(2) == 0 ? pick(width_) : FloatFunction::kRow + pick(steps_.size());
+    return steps_.empty() || pick(2) == 0 ? pick(width_)
+                                          : FloatFunction::kRow + pick(steps_.size());
   }
 
   static constexpr Form kAdd{"{0} + {1}", [](Wide a, Wide b, Wide) { return a + b; }};
   static constexpr Form kSubtract{"{0} - {1}", [](Wide a, Wide b, Wide) { return a - b; }};
   static constexpr Form kMultiply{"{0} * {1}", [](Wide a, Wide b, Wide) { return a * b; }};
   static constexpr Form kDivide{"{0} / {1}", [](Wide a, Wide b, Wide) { return a / b; }};
-  static constexpr Form kMultiplyAdd{"{0} * {1} + {2}", [](Wide a, Wide b, Wide c) { return a * b + c; }};
-  static constexpr Form kMax{"fmax({0}, {1})", [](Wide a, Wide b, Wide) { return std::fmax(a, b); }};
-  static constexpr Form kSelectMax{"{0} < {1} ? {1} : {0}", [](Wide a, Wide b, Wide) { return a < b ? b : a; }};
+  static constexpr Form kMultiplyAdd{"{0} * {1} + {2}",
+                                     [](Wide a, Wide b, Wide c) { return std::fma(a, b, c); }};
+  static constexpr Form kMax{"fmax({0}, {1})",
+                             [](Wide a, Wide b, Wide) { return std::fmax(a, b); }};
+  static constexpr Form kSelectMax{"{0} < {1} ? {1} : {0}",
+                                   [](Wide a, Wide b, Wide) { return a < b ? b : a; }};
   static constexpr Form kExp{"exp({0})", [](Wide a, Wide, Wide) { return std::exp(a); }};
   static constexpr Form kLog{"log({0})", [](Wide a, Wide, Wide) { return std::log(a); }};
   static constexpr Form kRsqrt{"rsqrt({0})", [](Wide a, Wide, Wide) { return 1 / std::sqrt(a); }};
@@ -79,22 +99,39 @@ class FloatGrammar {
 
   void addStep() {
     static const std::vector<Form> forms{
-        kAdd, kAdd, kSubtract, kSubtract, kMultiply, kMultiply, kDivide, kDivide, kMultiplyAdd, kMax, kSelectMax, kExp, kLog, kRsqrt, kAbs,
+        kAdd,
+        kAdd,
+        kSubtract,
+        kSubtract,
+        kMultiply,
+        kMultiply,
+        kDivide,
+        kDivide,
+        kMultiplyAdd,
+        kMax,
+        kSelectMax,
+        kExp,
+        kLog,
+        kRsqrt,
+        kAbs,
         {"fma({0}, {1}, {2})", kMultiplyAdd.value},
         {"{0} * {0}", [](Wide a, Wide, Wide) { return a * a; }},
         {"fmin({0}, {1})", [](Wide a, Wide b, Wide) { return std::fmin(a, b); }},
         {"sqrt({0})", [](Wide a, Wide, Wide) { return std::sqrt(a); }},
         {"sqrt(fabs({0}))", [](Wide a, Wide, Wide) { return std::sqrt(std::abs(a)); }},
         {"1 / (1 + exp(-{0}))", [](Wide a, Wide, Wide) { return 1 / (1 + std::exp(-a)); }},
-        {"{0} > 20 ? {0} : log1p(exp({0}))", [](Wide a, Wide, Wide) { return a > 20 ? a : std::log1p(std::exp(a)); }},
+        {"{0} > 20 ? {0} : log1p(exp({0}))",
+         [](Wide a, Wide, Wide) { return a > 20 ? a : std::log1p(std::exp(a)); }},
         {"{0} > 0 ? {0} : {1} * {0}", [](Wide a, Wide b, Wide) { return a > 0 ? a : b * a; }},
         {"{0} < {1} ? {2} : {0}", [](Wide a, Wide b, Wide c) { return a < b ? c : a; }},
-        {"fabs({1}) > 0.125f ? {0} / {1} : {2}", [](Wide a, Wide b, Wide c) { return std::abs(b) > 0.125 ? a / b : c; }},
+        {"fabs({1}) > 0.125f ? {0} / {1} : {2}",
+         [](Wide a, Wide b, Wide c) { return std::abs(b) > 0.125 ? a / b : c; }},
         {"{0} - floor({0})", [](Wide a, Wide, Wide) { return a - std::floor(a); }},
         {"rint({0})", [](Wide a, Wide, Wide) { return std::rint(a); }},
         {"through_half({0})", [](Wide a, Wide, Wide) { return a; }},
         {"hypot({0}, {1})", [](Wide a, Wide b, Wide) { return std::hypot(a, b); }},
-        {"pow(fabs({0}) + 1, {1})", [](Wide a, Wide b, Wide) { return std::pow(std::abs(a) + 1, b); }},
+        {"pow(fabs({0}) + 1, {1})",
+         [](Wide a, Wide b, Wide) { return std::pow(std::abs(a) + 1, b); }},
         {"pown({0}, 3)", [](Wide a, Wide, Wide) { return a * a * a; }},
         {"tanh({0})", [](Wide a, Wide, Wide) { return std::tanh(a); }},
         {"erf({0})", [](Wide a, Wide, Wide) { return std::erf(a); }},
@@ -127,7 +164,8 @@ class FloatGrammar {
       }
       return parts[0];
     };
-    const auto map = [&](const Form& form, std::vector<unsigned> parts, std::optional<unsigned> second = {}) {
+    const auto map = [&](const Form& form, std::vector<unsigned> parts,
+                         std::optional<unsigned> second = {}) {
       for (unsigned& part : parts) part = apply(form, part, second.value_or(part));
       return parts;
     };
@@ -136,7 +174,8 @@ class FloatGrammar {
     switch (pick(6)) {
       case 0: fold(kAdd, pick(2) == 0 ? row : map(kMultiply, row)); break;
       case 1: {
-        const std::vector<unsigned> weights = map(kExp, map(kSubtract, row, fold(pick(2) == 0 ? kMax : kSelectMax, row)));
+        const std::vector<unsigned> weights =
+            map(kExp, map(kSubtract, row, fold(pick(2) == 0 ? kMax : kSelectMax, row)));
         const unsigned total = fold(kAdd, weights);
         pick(2) == 0 ? apply(kDivide, weights[chosen], total) : apply(kLog, total);
         break;
@@ -161,7 +200,8 @@ class FloatGrammar {
       case 4: {
         const unsigned squares = fold(kAdd, map(kMultiply, row));
         const unsigned mean = apply(kDivide, squares, constant(8));
-        apply(kMultiply, row[chosen], apply(kRsqrt, apply(kAdd, mean, constant(pick(4) == 0 ? 0 : 1e-5))));
+        apply(kMultiply, row[chosen],
+              apply(kRsqrt, apply(kAdd, mean, constant(pick(4) == 0 ? 0 : 1e-5))));
         break;
       }
       default: {
@@ -181,7 +221,8 @@ class FloatGrammar {
 
 }  // namespace
 
-FloatFunction makeFloatFunction(std::uint64_t seed, const std::string& name, const std::string& type) {
+FloatFunction makeFloatFunction(std::uint64_t seed, const std::string& name,
+                                const std::string& type) {
   return FloatGrammar(seed, type).make(name);
 }
 

@@ -1,0 +1,179 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "arith/polynomial.hpp"
+
+namespace clprove::arith {
+
+/// A condition on polynomials, in negation normal form.
+using Formula = std::uint32_t;
+inline constexpr Formula kNever = 0;
+inline constexpr Formula kAlways = 1;
+
+using FunctionId = std::uint32_t;
+
+/// An unknown function of integers; with no operands, a variable.
+struct Function {
+  std::string name;
+  Range range;
+};
+
+struct AtomNode {
+  enum class Kind : std::uint8_t {
+    Call,       ///< Of the function `tag`.
+    Quotient,   ///< Rounded down; 0 unless the divisor is positive.
+    Remainder,  ///< Of that quotient; likewise. `tag` is 1 if it stands for a wrap-around.
+    Choice,     ///< The first operand if the formula `tag` holds, and else the second.
+    Likely,     ///< A Choice whose condition is expected to hold.
+    Minimum,
+    BitAnd,  ///< Of operands that are not negative.
+  };
+  Kind kind = Kind::Call;
+  std::uint32_t tag = 0;
+  std::vector<Polynomial> operands;
+  Range range;
+  bool isUnsettled = false;  ///< It is or contains an atom that a context may do away with.
+
+  [[nodiscard]] bool isChoice() const { return kind == Kind::Choice || kind == Kind::Likely; }
+  [[nodiscard]] bool isWrap() const { return kind == Kind::Remainder && tag == 1; }
+};
+
+struct FormulaNode {
+  enum class Kind : std::uint8_t { AtLeastZero, All, Any };
+  Kind kind = Kind::All;
+  Polynomial polynomial;
+  std::vector<Formula> parts;
+  bool isUnsettled = false;
+};
+
+/// Owns hash-consed atoms and formulas over the unbounded integers. The constructors simplify by
+/// the ranges of the atoms, so what is put in an atom's place must lie in its range.
+class Algebra {
+ public:
+  Algebra();
+
+  FunctionId addFunction(Function function);
+  [[nodiscard]] const Function& function(FunctionId id) const { return functions_[id]; }
+  Polynomial call(FunctionId function, std::vector<Polynomial> operands = {});
+  Polynomial variable(std::string name, Range range) {
+    return call(addFunction({std::move(name), range}));
+  }
+
+  Polynomial quotient(const Polynomial& a, const Polynomial& b);
+  Polynomial remainder(const Polynomial& a, const Polynomial& b, bool isWrap = false);
+  /// The number in the range that differs from `a` by a multiple of the range's size.
+  Polynomial wrap(const Polynomial& a, const Range& range);
+  Polynomial choice(Formula condition, const Polynomial& a, const Polynomial& b,
+                    bool isLikely = false);
+  Polynomial minimum(const Polynomial& a, const Polynomial& b);
+  Polynomial maximum(const Polynomial& a, const Polynomial& b) { return -minimum(-a, -b); }
+  Polynomial bitAnd(const Polynomial& a, const Polynomial& b);
+  /// The atom's operation, on other operands. `condition` is for a choice.
+  Polynomial remake(Atom atom, std::vector<Polynomial> operands, Formula condition);
+
+  Formula atLeastZero(const Polynomial& a);
+  Formula atMost(const Polynomial& a, const Polynomial& b) { return atLeastZero(b - a); }
+  Formula less(const Polynomial& a, const Polynomial& b) { return atLeastZero(b - a - 1); }
+  Formula equal(const Polynomial& a, const Polynomial& b) {
+    return both(atMost(a, b), atMost(b, a));
+  }
+  Formula differ(const Polynomial& a, const Polynomial& b) { return negate(equal(a, b)); }
+  Formula within(const Polynomial& a, const Range& range);
+  Formula all(const std::vector<Formula>& parts) { return join(FormulaNode::Kind::All, parts); }
+  Formula any(const std::vector<Formula>& parts) { return join(FormulaNode::Kind::Any, parts); }
+  Formula both(Formula a, Formula b) { return all({a, b}); }
+  Formula either(Formula a, Formula b) { return any({a, b}); }
+  Formula implies(Formula a, Formula b) { return either(negate(a), b); }
+  Formula negate(Formula formula);
+
+  /// These references stay valid.
+  [[nodiscard]] const AtomNode& atom(Atom atom) const { return atoms_[atom]; }
+  [[nodiscard]] const FormulaNode& formula(Formula formula) const { return formulas_[formula]; }
+  /// All that it rests on, through operands and conditions too, in ascending order.
+  const std::vector<Atom>& atomsOf(Formula formula);
+  std::vector<Atom> atomsOf(const Polynomial& a);
+  /// Its parts if it is a conjunction; else itself.
+  [[nodiscard]] std::vector<Formula> conjunctsOf(Formula formula) const;
+
+  [[nodiscard]] Range rangeOf(const Monomial& monomial) const;
+  [[nodiscard]] Range rangeOf(const Polynomial& a) const;
+  [[nodiscard]] bool isUnsettled(const Polynomial& a) const;
+  /// What ties an atom to its operands.
+  Formula definitionOf(Atom atom);
+
+ private:
+  struct Division {
+    Polynomial whole;  ///< Part of the quotient.
+    Polynomial rest;   ///< What is left to divide, by `divisor`, once `scale` is taken out of both.
+    Int divisor;
+    Int scale;
+    Int offset;  ///< Part of the remainder.
+  };
+  static Division split(const Polynomial& a, Int divisor);
+  Polynomial intern(AtomNode node);
+  Formula intern(FormulaNode node);
+  Formula join(FormulaNode::Kind kind, const std::vector<Formula>& parts);
+  const std::vector<Atom>& atomsUnder(Atom atom);
+
+  std::deque<Function> functions_;
+  std::deque<AtomNode> atoms_;
+  std::deque<FormulaNode> formulas_;
+  absl::flat_hash_map<std::tuple<AtomNode::Kind, std::uint32_t, std::vector<Polynomial>>, Atom>
+      atomIds_;
+  absl::flat_hash_map<Polynomial, Formula> literalIds_;
+  absl::flat_hash_map<std::pair<FormulaNode::Kind, std::vector<Formula>>, Formula> junctionIds_;
+  absl::flat_hash_map<Formula, Formula> negations_;
+  absl::flat_hash_map<Atom, Formula> definitions_;
+  std::deque<std::vector<Atom>> atomsOfFormulas_;  ///< Empty until asked for.
+  std::deque<std::vector<Atom>> atomsOfAtoms_;
+};
+
+/// Puts polynomials in the place of atoms, all at once, and remembers what it has done.
+class Substitution {
+ public:
+  explicit Substitution(Algebra& algebra) : algebra_(algebra) {}
+
+  /// All of these come before the first use.
+  void set(Atom atom, Polynomial value) { atoms_.insert_or_assign(atom, std::move(value)); }
+  Polynomial operator()(const Polynomial& a);
+  Formula operator()(Formula formula);
+
+  /// Takes each wrap-around not to happen, and each likely choice to be made: a guess.
+  bool isHopeful = false;
+
+ private:
+  Polynomial ofAtom(Atom atom);
+
+  Algebra& algebra_;
+  absl::flat_hash_map<Atom, Polynomial> atoms_;
+  absl::flat_hash_map<Formula, Formula> formulas_;
+};
+
+/// The polynomial with each atom replaced by what `replace` gives for it.
+template <typename Replace>
+Polynomial mapAtoms(const Polynomial& a, Replace&& replace) {
+  Polynomial result = a.constant();
+  for (const auto& [monomial, coefficient] : a.summands()) {
+    Polynomial product = replace(monomial.atoms[0]);
+    for (const Atom atom : monomial.factors().subspan(1)) product = product * replace(atom);
+    result.add(product, coefficient);
+  }
+  return result;
+}
+
+/// The quotient that a wrap-around has if it is none: -1 where a large unsigned constant was held
+/// as a negative one.
+inline Int usualQuotient(const AtomNode& wrap) {
+  return 4 * wrap.operands[0].constant() <= -wrap.operands[1].constant() ? -1 : 0;
+}
+
+/// In the notation of the command line.
+std::string toString(const Algebra& algebra, const Polynomial& a);
+std::string toString(const Algebra& algebra, Formula formula);
+
+}  // namespace clprove::arith

@@ -1,0 +1,240 @@
+// The part of Algebra that makes atoms.
+#include <bit>
+
+#include "arith/algebra.hpp"
+
+namespace clprove::arith {
+
+using AtomKind = AtomNode::Kind;
+
+namespace {
+
+Range quotientRange(const Range& a, const Range& b) {
+  if (b.high < 1) return Range::only(0);
+  const Int least = std::max<Int>(b.low, 1);
+  const Range range{a.low == -kInfinity ? a.low : floorDiv(a.low, a.low < 0 ? least : b.high),
+                    a.high == kInfinity ? a.high : floorDiv(a.high, a.high < 0 ? b.high : least)};
+  return b.low < 1 ? hull(range, Range::only(0)) : range;
+}
+
+/// What two polynomials have in common, summand by summand.
+Polynomial commonPart(const Polynomial& a, const Polynomial& b) {
+  Polynomial common = b.constant();
+  for (const auto& [monomial, coefficient] : a.summands()) {
+    if (b.coefficientOf(monomial) == coefficient) common.add(Polynomial::of(monomial, coefficient));
+  }
+  return common;
+}
+
+Int commonDivisor(const Polynomial& a, const Polynomial& b) {
+  return gcd(gcd(a.content(), a.constant()), gcd(b.content(), b.constant()));
+}
+
+}  // namespace
+
+Algebra::Algebra() : atoms_(1), atomsOfAtoms_(1) {
+  intern(FormulaNode{FormulaNode::Kind::Any});
+  intern(FormulaNode{FormulaNode::Kind::All});
+}
+
+FunctionId Algebra::addFunction(Function function) {
+  functions_.push_back(std::move(function));
+  return functions_.size() - 1;
+}
+
+Polynomial Algebra::intern(AtomNode node) {
+  if (node.range.isPoint()) return node.range.low;
+  const auto [entry, isNew] =
+      atomIds_.try_emplace({node.kind, node.tag, node.operands}, atoms_.size());
+  if (isNew) {
+    node.isUnsettled =
+        node.isWrap() || node.kind == AtomKind::Likely || node.kind == AtomKind::BitAnd ||
+        (node.isChoice() && formulas_[node.tag].isUnsettled) ||
+        std::ranges::any_of(node.operands, [&](const Polynomial& one) { return isUnsettled(one); });
+    atoms_.push_back(std::move(node));
+    atomsOfAtoms_.emplace_back();
+  }
+  return Polynomial::of(entry->second);
+}
+
+Polynomial Algebra::call(FunctionId function, std::vector<Polynomial> operands) {
+  return intern({AtomKind::Call, function, std::move(operands), functions_[function].range});
+}
+
+Algebra::Division Algebra::split(const Polynomial& a, Int divisor) {
+  Division parts{.whole = a.constant() / divisor, .rest = a.constant() % divisor};
+  for (const auto& [monomial, coefficient] : a.summands()) {
+    if (coefficient % divisor == 0) {
+      parts.whole.add(Polynomial::of(monomial, coefficient / divisor));
+    } else {
+      parts.rest.add(Polynomial::of(monomial, coefficient));
+    }
+  }
+  parts.scale = gcd(parts.rest.content(), divisor);
+  parts.divisor = divisor / parts.scale;
+  parts.offset = floorMod(parts.rest.constant(), parts.scale);
+  parts.rest = parts.rest.dividedBy(parts.scale);
+  return parts;
+}
+
+Polynomial Algebra::quotient(const Polynomial& a, const Polynomial& b) {
+  if (!b.isConstant() || b.constant() < 1)
+    return intern({AtomKind::Quotient, 0, {a, b}, quotientRange(rangeOf(a), rangeOf(b))});
+  const Division parts = split(a, b.constant());
+  if (parts.divisor == 1) return parts.whole + parts.rest;
+  const AtomNode& inner = atoms_[parts.rest.asAtom()];
+  if (inner.kind == AtomKind::Quotient && inner.operands[1].isConstant() &&
+      isWord(inner.operands[1].constant()))
+    return parts.whole + quotient(inner.operands[0], inner.operands[1] * parts.divisor);
+  return parts.whole + intern({AtomKind::Quotient,
+                               0,
+                               {parts.rest, parts.divisor},
+                               quotientRange(rangeOf(parts.rest), Range::only(parts.divisor))});
+}
+
+Polynomial Algebra::remainder(const Polynomial& a, const Polynomial& b, bool isWrap) {
+  if (!b.isConstant() || b.constant() < 1) {
+    const Range dividend = rangeOf(a);
+    const Range divisor = rangeOf(b);
+    if (dividend.low >= 0 && dividend.high < divisor.low) return a;
+    const Int most = std::min(divisor.high == kInfinity ? kInfinity : divisor.high - 1,
+                              dividend.low >= 0 ? dividend.high : kInfinity);
+    return intern({AtomKind::Remainder, 0, {a, b}, {0, std::max<Int>(most, 0)}});
+  }
+  const Division parts = split(a, b.constant());
+  if (parts.divisor == 1) return parts.offset;
+  const Range dividend = rangeOf(parts.rest);
+  const Range quotients = quotientRange(dividend, Range::only(parts.divisor));
+  const Polynomial rest = quotients.isPoint() ? parts.rest - times(quotients.low, parts.divisor)
+                                              : intern({AtomKind::Remainder,
+                                                        isWrap ? 1U : 0U,
+                                                        {parts.rest, parts.divisor},
+                                                        {0, parts.divisor - 1}});
+  return rest * parts.scale + parts.offset;
+}
+
+Polynomial Algebra::wrap(const Polynomial& a, const Range& range) {
+  return range.covers(rangeOf(a))
+             ? a
+             : remainder(a - range.low, range.high - range.low + 1, true) + range.low;
+}
+
+Polynomial Algebra::choice(Formula condition, const Polynomial& a, const Polynomial& b,
+                           bool isLikely) {
+  if (condition == kAlways || a == b) return a;
+  if (condition == kNever) return b;
+  const Polynomial common = isLikely ? 0 : commonPart(a, b);
+  const Int scale = commonDivisor(a - common, b - common);
+  const Polynomial x = (a - common).dividedBy(scale);
+  const Polynomial y = (b - common).dividedBy(scale);
+  return common + intern({isLikely ? AtomKind::Likely : AtomKind::Choice,
+                          condition,
+                          {x, y},
+                          hull(rangeOf(x), rangeOf(y))}) *
+                      scale;
+}
+
+Polynomial Algebra::minimum(const Polynomial& a, const Polynomial& b) {
+  const Range x = rangeOf(a);
+  const Range y = rangeOf(b);
+  const Range difference = rangeOf(a - b);
+  if (difference.high <= 0 || x.high <= y.low) return a;
+  if (difference.low >= 0 || y.high <= x.low) return b;
+  if (atomIds_.contains({AtomKind::Minimum, 0, {b, a}})) return minimum(b, a);
+  return intern({AtomKind::Minimum, 0, {a, b}, {std::min(x.low, y.low), std::min(x.high, y.high)}});
+}
+
+Polynomial Algebra::bitAnd(const Polynomial& a, const Polynomial& b) {
+  constexpr int kMostEdges = 8;
+  if (a == b) return a;
+  if (a.isConstant() && !b.isConstant()) return bitAnd(b, a);
+  const auto mask = static_cast<std::uint64_t>(b.constant());
+  if (a.isConstant()) return a.constant() & b.constant();
+  if (b.isConstant() && std::popcount(mask ^ mask << 1) <= kMostEdges) {
+    Polynomial runs;
+    for (int bit = 0; bit < 64 && mask >> bit != 0;) {
+      bit += std::countr_zero(mask >> bit);
+      const int length = std::countr_one(mask >> bit);
+      runs.add(remainder(quotient(a, Int{1} << bit), Int{1} << length), Int{1} << bit);
+      bit += length;
+    }
+    return runs;
+  }
+  for (const auto& [high, low] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    const Int step = gcd(high->content(), high->constant());
+    if (Range{0, (step & -step) - 1}.covers(rangeOf(*low))) return 0;
+  }
+  return intern({AtomKind::BitAnd,
+                 0,
+                 {a, b},
+                 {0, std::max<Int>(std::min(rangeOf(a).high, rangeOf(b).high), 0)}});
+}
+
+Polynomial Algebra::remake(Atom atom, std::vector<Polynomial> operands, Formula condition) {
+  const AtomNode& node = atoms_[atom];
+  if (operands == node.operands && (!node.isChoice() || condition == node.tag))
+    return Polynomial::of(atom);
+  switch (node.kind) {
+    case AtomKind::Call: return call(node.tag, std::move(operands));
+    case AtomKind::Quotient: return quotient(operands[0], operands[1]);
+    case AtomKind::Remainder: return remainder(operands[0], operands[1], node.isWrap());
+    case AtomKind::Minimum: return minimum(operands[0], operands[1]);
+    case AtomKind::BitAnd: return bitAnd(operands[0], operands[1]);
+    default: return choice(condition, operands[0], operands[1], node.kind == AtomKind::Likely);
+  }
+}
+
+Formula Algebra::definitionOf(Atom atom) {
+  const AtomNode& node = atoms_[atom];
+  if (node.kind == AtomKind::Call) return kAlways;
+  if (const auto known = definitions_.find(atom); known != definitions_.end()) return known->second;
+  const Polynomial self = Polynomial::of(atom);
+  const Polynomial& a = node.operands[0];
+  const Polynomial& b = node.operands[1];
+  const auto ifDivisor = [&](Formula holds) {
+    return both(either(less(b, 1), holds), either(less(0, b), equal(self, 0)));
+  };
+  Formula definition = kAlways;
+  switch (node.kind) {
+    case AtomKind::Quotient:
+      definition = ifDivisor(both(atMost(b * self, a), less(a, b * self + b)));
+      break;
+    case AtomKind::Remainder:
+      definition = ifDivisor(both(equal(a, b * quotient(a, b) + self), less(self, b)));
+      break;
+    case AtomKind::Minimum:
+      definition =
+          all({atMost(self, a), atMost(self, b), either(atMost(a, self), atMost(b, self))});
+      break;
+    case AtomKind::BitAnd:
+      definition = any({less(a, 0), less(b, 0), both(atMost(self, a), atMost(self, b))});
+      break;
+    default:
+      definition = either(both(node.tag, equal(self, a)), both(negate(node.tag), equal(self, b)));
+  }
+  return definitions_[atom] = definition;
+}
+
+Range Algebra::rangeOf(const Monomial& monomial) const {
+  Range range = atoms_[monomial.atoms[0]].range;
+  for (const Atom atom : monomial.factors().subspan(1)) range = range * atoms_[atom].range;
+  if (monomial.degree() == 2 && monomial.atoms[0] == monomial.atoms[1])
+    range.low = std::max<Int>(range.low, 0);
+  return range;
+}
+
+Range Algebra::rangeOf(const Polynomial& a) const {
+  Range range = Range::only(a.constant());
+  for (const auto& [monomial, coefficient] : a.summands())
+    range = range + rangeOf(monomial) * Range::only(coefficient);
+  return range;
+}
+
+bool Algebra::isUnsettled(const Polynomial& a) const {
+  return std::ranges::any_of(a.summands(), [&](const Polynomial::Summand& one) {
+    return std::ranges::any_of(one.monomial.factors(),
+                               [&](Atom atom) { return atoms_[atom].isUnsettled; });
+  });
+}
+
+}  // namespace clprove::arith

@@ -1,0 +1,92 @@
+#include "arith/relaxation.hpp"
+
+namespace clprove::arith {
+
+/// Each divisor of a product gets a column too.
+Column Relaxation::columnOf(const Monomial& monomial, std::vector<Atom>& fresh) {
+  if (const auto known = std::ranges::find(columns_, monomial); known != columns_.end())
+    return known - columns_.begin();
+  if (monomial.degree() == 1) {
+    fresh.push_back(monomial.atoms[0]);
+  } else {
+    for (const Atom factor : monomial.factors()) columnOf(monomial.without(factor), fresh);
+  }
+  columns_.push_back(monomial);
+  ranges_.push_back(algebra_->rangeOf(monomial));
+  return columns_.size() - 1;
+}
+
+std::vector<Atom> Relaxation::add(const Polynomial& atLeastZero, Reason reason) {
+  std::vector<Atom> fresh;
+  Row row{.constant = atLeastZero.constant(), .reason = reason};
+  for (const auto& [monomial, coefficient] : atLeastZero.summands())
+    row.entries.push_back({coefficient, columnOf(monomial, fresh)});
+  std::ranges::sort(row.entries, {}, &Row::Entry::column);
+  rows_.push_back(std::move(row));
+  return fresh;
+}
+
+Elimination Relaxation::solve() const {
+  Elimination system(ranges_, *work_);
+  for (const Row& row : rows_) system.add(row);
+  system.run();
+  return system;
+}
+
+Valuation Relaxation::valuationAt(const std::vector<Int>& point, bool isExact) const {
+  Valuation values(*algebra_);
+  for (Column column = 0; column < columns_.size(); ++column) {
+    if (!isExact || columns_[column].degree() == 1) values.set(columns_[column], point[column]);
+  }
+  return values;
+}
+
+Elimination Relaxation::project(const Polynomial& a, std::vector<Column> kept) const {
+  const auto target = static_cast<Column>(columns_.size());
+  std::vector<Range> ranges = ranges_;
+  ranges.push_back(algebra_->rangeOf(a));
+  Row equation{{{-1, target}}, a.constant()};
+  for (const auto& [monomial, coefficient] : a.summands()) {
+    const Column column = std::ranges::find(columns_, monomial) - columns_.begin();
+    if (column == target) ranges.push_back(algebra_->rangeOf(monomial));
+    equation.entries.push_back(
+        {coefficient, column == target ? static_cast<Column>(ranges.size() - 1) : column});
+  }
+  std::ranges::sort(equation.entries, {}, &Row::Entry::column);
+  Elimination system(ranges, *work_);
+  for (const Row& row : rows_) system.add(row);
+  system.addEquation(std::move(equation));
+  kept.push_back(target);
+  system.run(kept);
+  return system;
+}
+
+Relaxation::Bounds Relaxation::boundsOf(const Polynomial& a) const {
+  const Elimination system = project(a, {});
+  if (const auto& reason = system.conflict()) return {{1, *reason}, {0, *reason}};
+  return {system.low(columns_.size()), system.high(columns_.size())};
+}
+
+std::vector<std::pair<Polynomial, Int>> Relaxation::ceilingsOf(
+    const Polynomial& a, const std::function<bool(const Monomial&)>& isChosen) const {
+  const auto target = static_cast<Column>(columns_.size());
+  std::vector<Column> kept;
+  for (Column column = 0; column < target; ++column) {
+    if (isChosen(columns_[column])) kept.push_back(column);
+  }
+  const Elimination system = project(a, kept);
+  std::vector<std::pair<Polynomial, Int>> ceilings;
+  if (system.conflict()) return ceilings;
+  for (const Row& row : system.rows()) {
+    if (row.at(target) >= 0) continue;
+    Polynomial ceiling = row.constant;
+    for (const auto& [coefficient, column] : row.entries) {
+      if (column != target) ceiling.add(Polynomial::of(columns_[column], coefficient));
+    }
+    ceilings.emplace_back(ceiling, -row.at(target));
+  }
+  if (system.high(target).value != kInfinity) ceilings.emplace_back(system.high(target).value, 1);
+  return ceilings;
+}
+
+}  // namespace clprove::arith

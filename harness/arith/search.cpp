@@ -1,0 +1,297 @@
+#include "arith/search.hpp"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <utility>
+
+#include "arith/products.hpp"
+
+namespace clprove::arith {
+
+namespace {
+
+constexpr std::uint64_t kStepsPerWork = 4;
+constexpr std::uint64_t kQuickSteps = 1 << 15;
+constexpr std::uint64_t kFullSteps = 1 << 20;
+constexpr unsigned kDeepestSplit = 63;
+constexpr unsigned kMostLemmaRounds = 6;
+constexpr unsigned kMostLargeRounds = 2;
+
+/// What one case has come to.
+struct Branch {
+  Relaxation relaxation;
+  std::vector<Held> inequalities;  ///< Those in the relaxation, but for lemmas.
+  std::vector<Held> waiting;       ///< Disjunctions, and the background.
+  std::vector<Held> chosen;        ///< All that this case and those around it have added.
+  std::optional<Reason> conflict;
+  unsigned lemmaRounds = 0;
+  unsigned largeRounds = 0;
+  unsigned wakings = 0;
+  bool hasOrders = false;
+};
+
+class Search {
+ public:
+  Search(Algebra& algebra, std::uint64_t limit) : algebra_(algebra), limit_(limit) {}
+
+  Answer run(std::span<const Formula> goal, std::span<const Formula> background) {
+    Branch root{{algebra_, steps}};
+    for (const Formula whole : background) {
+      for (const Formula part : algebra_.conjunctsOf(whole)) {
+        if (given_.insert(part).second) root.waiting.push_back({part});
+      }
+    }
+    try {
+      for (const Formula part : goal) take(root, {part});
+      if (refute(root, 0)) return {.isRefuted = true};
+    } catch (const TooLarge&) {
+      return {};
+    }
+    const auto isMet = [&](Formula one) { return solution_->holds(one); };
+    try {
+      if (solution_ && std::ranges::all_of(goal, isMet) && std::ranges::all_of(background, isMet))
+        return {.solution = std::move(solution_)};
+    } catch (const TooLarge&) {
+      // Then it is not known to be one.
+    }
+    return {};
+  }
+
+  std::uint64_t steps = 0;
+
+ private:
+  /// Why the formula is false, if its very negation is held.
+  std::optional<Reason> denial(const Branch& branch, Formula formula) {
+    const Formula opposite = algebra_.negate(formula);
+    if (formula == kNever || given_.contains(opposite)) return 0;
+    const auto found = std::ranges::find(branch.chosen, opposite, &Held::formula);
+    return found == branch.chosen.end() ? std::nullopt : std::optional(found->reason);
+  }
+
+  void take(Branch& branch, Held held, bool isLemma = false) {
+    const FormulaNode& node = algebra_.formula(held.formula);
+    if (branch.conflict || std::ranges::count(branch.chosen, held.formula, &Held::formula) != 0)
+      return;
+    if (const auto reason = denial(branch, held.formula)) {
+      branch.conflict = *reason | held.reason;
+      return;
+    }
+    branch.chosen.push_back(held);
+    if (getenv("DBG") && node.kind != FormulaNode::Kind::All)
+      fprintf(stderr, "%lu %s r%lx %s\n", steps, isLemma ? "  lemma" : "take", held.reason,
+              toString(algebra_, held.formula).c_str());  // DBG
+    if (node.kind == FormulaNode::Kind::Any) return branch.waiting.push_back(held);
+    for (const Formula part : node.parts) take(branch, {part, held.reason}, isLemma);
+    if (node.kind == FormulaNode::Kind::All) return;
+    if (!isLemma && std::ranges::count(lemmas_, held.formula) == 0)
+      branch.inequalities.push_back(held);
+    for (const Atom atom : branch.relaxation.add(node.polynomial, held.reason))
+      take(branch, {algebra_.definitionOf(atom)});
+  }
+
+  /// Takes the waiting inequalities that pass a test. False if there is none.
+  template <typename Test>
+  bool wake(Branch& branch, const Test& test) {
+    std::vector<Held> woken;
+    std::erase_if(branch.waiting, [&](const Held& one) {
+      const bool wakes =
+          algebra_.formula(one.formula).kind == FormulaNode::Kind::AtLeastZero && test(one.formula);
+      if (wakes) woken.push_back(one);
+      return wakes;
+    });
+    steps += branch.waiting.size();
+    for (const Held& one : woken) take(branch, one);
+    return !woken.empty();
+  }
+
+  /// The broken disjunction with the fewest cases left, and the latest of those.
+  std::pair<const Held*, std::size_t> bestDisjunction(const Branch& branch, Valuation& point) {
+    std::pair<const Held*, std::size_t> best{nullptr, ~std::size_t{0}};
+    for (const Held& one : branch.waiting) {
+      const FormulaNode& node = algebra_.formula(one.formula);
+      if (node.kind != FormulaNode::Kind::Any || point.holds(one.formula)) continue;
+      const std::size_t cases =
+          std::ranges::count_if(node.parts, [&](Formula part) { return !denial(branch, part); });
+      if (cases <= best.second) best = {&one, cases};
+    }
+    return best;
+  }
+
+  /// Two atoms of one operation that differ, although their operands do not.
+  std::optional<Held> brokenCongruence(const Branch& branch, Valuation& point) {
+    const std::span<const Monomial> columns = branch.relaxation.columns();
+    for (const Monomial& second : columns) {
+      const AtomNode& b = algebra_.atom(second.atoms[0]);
+      if (second.degree() != 1 || b.operands.empty()) continue;
+      for (const Monomial& first : columns.first(&second - columns.data())) {
+        const AtomNode& a = algebra_.atom(first.atoms[0]);
+        if (first.degree() != 1 || a.kind != b.kind || a.tag != b.tag ||
+            point(Polynomial::of(first)) == point(Polynomial::of(second)) ||
+            !std::ranges::equal(
+                a.operands, b.operands,
+                [&](const Polynomial& x, const Polynomial& y) { return point(x) == point(y); }))
+          continue;
+        std::vector<Formula> cases{algebra_.equal(Polynomial::of(first), Polynomial::of(second))};
+        for (std::size_t at = 0; at < a.operands.size(); ++at)
+          cases.push_back(algebra_.differ(a.operands[at], b.operands[at]));
+        if (const Held lemma{algebra_.any(cases)}; isNew(branch, lemma)) return lemma;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Branch and bound, where the elimination found no integer: on the narrowest atom of a broken
+  /// inequality.
+  std::optional<Held> brokenIntegrality(const Branch& branch, Valuation& point) {
+    const auto width = [&](const Monomial& column) {
+      return algebra_.rangeOf(column).high / 2 - algebra_.rangeOf(column).low / 2;
+    };
+    std::optional<Held> best;
+    Int least = kInfinity;
+    for (const Held& one : branch.inequalities) {
+      if (point.holds(one.formula)) continue;
+      for (const Polynomial::Summand& part : algebra_.formula(one.formula).polynomial.summands()) {
+        const Polynomial x = Polynomial::of(part.monomial);
+        const Held lemma{algebra_.any(
+            {algebra_.equal(x, point(x)), algebra_.less(x, point(x)), algebra_.less(point(x), x)})};
+        if (width(part.monomial) < least && isNew(branch, lemma))
+          std::tie(best, least) = std::pair(lemma, width(part.monomial));
+      }
+    }
+    return best;
+  }
+
+  static bool isNew(const Branch& branch, const Held& lemma) {
+    return lemma.formula != kAlways &&
+           std::ranges::count(branch.chosen, lemma.formula, &Held::formula) == 0;
+  }
+
+  bool takeAll(Branch& branch, const std::vector<Held>& lemmas, bool areLemmas = true) {
+    const std::size_t before = branch.chosen.size();
+    for (const Held& lemma : lemmas) take(branch, lemma, areLemmas);
+    return branch.conflict || branch.chosen.size() != before;
+  }
+
+  /// Adds facts about products, or else gives a case split on one. Those that cost least come
+  /// first.
+  std::optional<Held> multiply(Branch& branch, Valuation& point, bool isLastResort,
+                               bool& hasGrown) {
+    const auto hasFactor = [&](Formula literal) {
+      return std::ranges::any_of(branch.relaxation.columns(), [&](const Monomial& column) {
+        return column.degree() > 1 && std::ranges::any_of(column.factors(), [&](Atom factor) {
+                 return std::ranges::binary_search(algebra_.atomsOf(literal), factor);
+               });
+      });
+    };
+    if (branch.wakings == 0 && (++branch.wakings, hasGrown = wake(branch, hasFactor)))
+      return std::nullopt;
+    const std::vector<Held> inequalities = branch.inequalities;
+    Products products(algebra_, branch.relaxation, inequalities, point);
+    if (const auto cases = products.bySign(true, lemmas_); cases && isNew(branch, *cases))
+      return cases;
+    if (branch.lemmaRounds < kMostLemmaRounds &&
+        (hasGrown = takeAll(branch, products.fromBounds(false)))) {
+      ++branch.lemmaRounds;
+      return std::nullopt;
+    }
+    if (!isLastResort) return std::nullopt;
+    if (const auto cases = products.bySign(false, lemmas_); cases && isNew(branch, *cases))
+      return cases;
+    if (branch.wakings == 1 &&
+        (++branch.wakings, hasGrown = wake(branch, [](Formula) { return true; })))
+      return std::nullopt;
+    if (!std::exchange(branch.hasOrders, true)) {
+      hasGrown = takeAll(branch, products.fromOrders(), false);
+      branch.lemmaRounds = 0;
+    }
+    if (!hasGrown && branch.largeRounds++ < kMostLargeRounds)
+      hasGrown = takeAll(branch, products.fromBounds(true));
+    return std::nullopt;
+  }
+
+  /// Nothing if it stays open.
+  std::optional<Reason> refute(Branch& branch, unsigned depth) {
+    while (!branch.conflict) {
+      if (steps > limit_) return std::nullopt;
+      const Elimination system = branch.relaxation.solve();
+      if (system.conflict()) return system.conflict();
+      const std::vector<Int> values = system.point();
+      Valuation point = branch.relaxation.valuationAt(values, false);
+      Valuation exact = branch.relaxation.valuationAt(values, true);
+      if (wake(branch,
+               [&](Formula literal) { return !point.holds(literal) || !exact.holds(literal); }))
+        continue;
+
+      auto [disjunction, cases] = bestDisjunction(branch, point);
+      if (disjunction == nullptr) std::tie(disjunction, cases) = bestDisjunction(branch, exact);
+      std::optional<Held> split =
+          disjunction != nullptr ? std::optional(*disjunction) : std::nullopt;
+      const bool breaksProducts = std::ranges::any_of(branch.inequalities, [&](const Held& one) {
+        return algebra_.formula(one.formula).polynomial.degree() > 1 && !exact.holds(one.formula);
+      });
+      if (breaksProducts && cases > (depth == 0 ? 1 : 2)) {
+        bool hasGrown = false;
+        if (const auto bySign = multiply(branch, point, !split, hasGrown)) split = bySign;
+        if (hasGrown) continue;
+      }
+      if (!split) split = brokenCongruence(branch, exact);
+      if (!split) split = brokenIntegrality(branch, point);
+      if (!split) {
+        solution_ = std::move(exact);
+        return std::nullopt;
+      }
+      std::erase_if(branch.waiting, [&](const Held& one) { return one.formula == split->formula; });
+      branch.chosen.push_back(*split);
+      if (algebra_.formula(split->formula).kind == FormulaNode::Kind::Any)
+        return refuteEach(branch, *split, depth);
+      branch.chosen.pop_back();
+      take(branch, *split);
+    }
+    return branch.conflict;
+  }
+
+  /// A conflict that does not rest on this split closes all of its cases.
+  std::optional<Reason> refuteEach(Branch& branch, const Held& split, unsigned depth) {
+    if (depth > kDeepestSplit) return std::nullopt;
+    const Reason own = Reason{1} << depth;
+    if (getenv("DBG"))
+      fprintf(stderr, "split %u %s\n", depth, toString(algebra_, split.formula).c_str());  // DBG
+    Reason all = split.reason;
+    for (const Formula part : algebra_.formula(split.formula).parts) {
+      std::optional<Reason> reason = denial(branch, part);
+      if (!reason) {
+        Branch inner = branch;
+        steps += inner.chosen.size() + inner.waiting.size() / 4;
+        take(inner, {part, own});
+        reason = refute(inner, depth + 1);
+        if (!reason || (*reason & own) == 0) return reason;
+      }
+      all |= *reason & ~own;
+    }
+    return all;
+  }
+
+  Algebra& algebra_;
+  std::uint64_t limit_;
+  absl::flat_hash_set<Formula> given_;
+  std::vector<Formula> lemmas_;  ///< Those within case splits.
+  std::optional<Valuation> solution_;
+};
+
+}  // namespace
+
+Answer decide(Algebra& algebra, const Budget& budget, std::span<const Formula> goal,
+              std::span<const Formula> background, Effort effort) {
+  Search search(algebra, effort == Effort::Quick ? kQuickSteps : kFullSteps);
+  Answer answer = search.run(goal, background);
+  if (getenv("DBG"))
+    fprintf(stderr, "=== %s %lu\n",
+            answer.isRefuted  ? "refuted"
+            : answer.solution ? "sat"
+                              : "open",
+            search.steps);  // DBG
+  budget.burn(search.steps / kStepsPerWork + 1);
+  return answer;
+}
+
+}  // namespace clprove::arith

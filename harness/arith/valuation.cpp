@@ -1,0 +1,45 @@
+#include "arith/valuation.hpp"
+
+namespace clprove::arith {
+
+Int Valuation::define(Atom atom) {
+  const AtomNode& node = algebra_->atom(atom);
+  if (node.kind == AtomNode::Kind::Call) return node.range.nearest(0);
+  if (node.isChoice()) return (*this)(node.operands[holds(node.tag) ? 0 : 1]);
+  const Int a = (*this)(node.operands[0]);
+  const Int b = (*this)(node.operands[1]);
+  switch (node.kind) {
+    case AtomNode::Kind::Quotient: return b < 1 ? 0 : floorDiv(a, b);
+    case AtomNode::Kind::Remainder: return b < 1 ? 0 : floorMod(a, b);
+    case AtomNode::Kind::Minimum: return std::min(a, b);
+    default: return a & b;
+  }
+}
+
+Int Valuation::of(const Monomial& monomial) {
+  if (const auto known = values_.find(monomial); known != values_.end()) return known->second;
+  const Atom first = monomial.atoms[0];
+  const Int value = monomial.degree() == 1
+                        ? define(first)
+                        : times(of(Monomial{{first}}), of(monomial.without(first)));
+  return values_[monomial] = value;
+}
+
+Int Valuation::operator()(const Polynomial& a) {
+  Int sum = a.constant();
+  for (const auto& [monomial, coefficient] : a.summands())
+    sum = checked(sum + times(coefficient, of(monomial)));
+  return sum;
+}
+
+bool Valuation::holds(Formula formula) {
+  const FormulaNode& node = algebra_->formula(formula);
+  if (node.kind == FormulaNode::Kind::AtLeastZero) return (*this)(node.polynomial) >= 0;
+  if (const auto known = truths_.find(formula); known != truths_.end()) return known->second;
+  const auto isTrue = [this](Formula part) { return holds(part); };
+  const bool truth = node.kind == FormulaNode::Kind::All ? std::ranges::all_of(node.parts, isTrue)
+                                                         : std::ranges::any_of(node.parts, isTrue);
+  return truths_[formula] = truth;
+}
+
+}  // namespace clprove::arith

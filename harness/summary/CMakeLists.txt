@@ -1,0 +1,1 @@
+clprove_layer(summary PUBLIC clprove_arith clprove_explore)

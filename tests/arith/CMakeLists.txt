@@ -1,0 +1,1 @@
+clprove_test(arith clprove_arith)

@@ -143,8 +143,9 @@ class Substitution {
   Polynomial operator()(const Polynomial& a);
   Formula operator()(Formula formula);
 
-  /// Takes each wrap-around not to happen, and each likely choice to be made: a guess.
-  bool isHopeful = false;
+  /// A guess: each wrap-around that rests on this atom does not happen, and each likely choice is
+  /// made.
+  Atom hopesFor = 0;
 
  private:
   Polynomial ofAtom(Atom atom);

@@ -219,29 +219,28 @@ bool Elimination::solveEquation() {
   return true;
 }
 
-/// Those whose real shadow is exact come first.
+/// Those whose real shadow is exact come first, and then the low digits of an index.
 std::optional<Column> Elimination::cheapestColumn() const {
   struct Side {
     std::int64_t rows = 0;
-    bool isUnit = true;
+    Int largest = 1;
   };
   std::vector<std::array<Side, 2>> uses(low_.size());
   for (const Line& line : lines_) {
     for (const auto& [coefficient, column] : line.row.entries) {
       Side& side = uses[column][coefficient > 0 ? 0 : 1];
       ++side.rows;
-      side.isUnit &= magnitude(coefficient) == 1;
+      side.largest = std::max(side.largest, magnitude(coefficient));
     }
   }
   work_ += lines_.size();
   std::optional<Column> best;
-  std::pair<int, std::int64_t> least;
+  std::pair<Int, std::int64_t> least;
   for (Column column = 0; column < uses.size(); ++column) {
     const auto& [below, above] = uses[column];
     if (isKept_[column] || below.rows + above.rows == 0) continue;
-    const int rank = low_[column].value == high_[column].value ? 0
-                     : below.isUnit || above.isUnit            ? 1
-                                                               : 2;
+    const Int rank =
+        low_[column].value == high_[column].value ? 0 : std::min(below.largest, above.largest);
     const std::pair cost(rank, below.rows * above.rows -
                                    (high_[column].value == kInfinity ? below.rows : 0) -
                                    (low_[column].value == -kInfinity ? above.rows : 0));

@@ -11,10 +11,11 @@ namespace clprove::arith {
 namespace {
 
 constexpr std::uint64_t kStepsPerWork = 4;
-constexpr std::uint64_t kQuickSteps = 1 << 15;
-constexpr std::uint64_t kFullSteps = 1 << 20;
+/// By Effort.
+constexpr std::array<std::uint64_t, 3> kMostSteps{1 << 15, 1 << 18, 1 << 22};
 constexpr unsigned kDeepestSplit = 63;
 constexpr unsigned kMostLemmaRounds = 6;
+constexpr unsigned kMostDigitRounds = 3;
 constexpr unsigned kMostLargeRounds = 2;
 
 /// What one case has come to.
@@ -26,6 +27,7 @@ struct Branch {
   std::optional<Reason> conflict;
   unsigned lemmaRounds = 0;
   unsigned largeRounds = 0;
+  unsigned digitRounds = 0;
   unsigned wakings = 0;
   bool hasOrders = false;
 };
@@ -140,6 +142,36 @@ class Search {
     return std::nullopt;
   }
 
+  /// Where the elimination found no integer: the bounds of the high digits of an index, which it
+  /// rounds.
+  std::vector<Held> digitBounds(const Branch& branch, Valuation& point) {
+    constexpr std::size_t kMostDigits = 12;
+    std::vector<Held> lemmas;
+    std::vector<Polynomial> tried;
+    if (std::ranges::all_of(branch.inequalities,
+                            [&](const Held& one) { return point.holds(one.formula); }))
+      return lemmas;
+    for (const Held& one : branch.inequalities) {
+      const Polynomial& index = algebra_.formula(one.formula).polynomial;
+      for (const Polynomial::Summand& digit : index.summands()) {
+        Polynomial high;
+        for (const auto& [monomial, coefficient] : index.summands()) {
+          if (coefficient % digit.coefficient == 0)
+            high.add(Polynomial::of(monomial, coefficient / digit.coefficient));
+        }
+        if (high.summands().size() == index.summands().size() || high.summands().size() < 2 ||
+            tried.size() == kMostDigits ||
+            std::ranges::count(tried, high) + std::ranges::count(tried, -high) != 0)
+          continue;
+        const auto [low, most] = branch.relaxation.boundsOf(tried.emplace_back(high));
+        if (most.value < low.value + 2 || point(high) < low.value || point(high) > most.value)
+          lemmas.push_back(
+              {algebra_.within(high, {low.value, most.value}), low.reason | most.reason});
+      }
+    }
+    return lemmas;
+  }
+
   /// Branch and bound, where the elimination found no integer: on the narrowest atom of a broken
   /// inequality.
   std::optional<Held> brokenIntegrality(const Branch& branch, Valuation& point) {
@@ -234,6 +266,9 @@ class Search {
         if (const auto bySign = multiply(branch, point, !split, hasGrown)) split = bySign;
         if (hasGrown) continue;
       }
+      if (!split && branch.digitRounds++ < kMostDigitRounds &&
+          takeAll(branch, digitBounds(branch, point)))
+        continue;
       if (!split) split = brokenCongruence(branch, exact);
       if (!split) split = brokenIntegrality(branch, point);
       if (!split) {
@@ -282,7 +317,7 @@ class Search {
 
 Answer decide(Algebra& algebra, const Budget& budget, std::span<const Formula> goal,
               std::span<const Formula> background, Effort effort) {
-  Search search(algebra, effort == Effort::Quick ? kQuickSteps : kFullSteps);
+  Search search(algebra, kMostSteps[static_cast<int>(effort)]);
   Answer answer = search.run(goal, background);
   if (getenv("DBG"))
     fprintf(stderr, "=== %s %lu\n",

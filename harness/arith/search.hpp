@@ -14,7 +14,7 @@ struct Answer {
 };
 
 /// How much work one question gets.
-enum class Effort : std::uint8_t { Quick, Full };
+enum class Effort : std::uint8_t { Quick, Medium, Full };
 
 /// Decides a conjunction by case splits over a linear relaxation, both led by a point of that
 /// relaxation: a formula of the `background` counts only once the point breaks it. Burns its work.

@@ -32,6 +32,15 @@ Int Valuation::operator()(const Polynomial& a) {
   return sum;
 }
 
+std::vector<Atom> Valuation::atoms() const {
+  std::vector<Atom> all;
+  for (const auto& [monomial, value] : values_) {
+    if (monomial.degree() == 1) all.push_back(monomial.atoms[0]);
+  }
+  std::ranges::sort(all);
+  return all;
+}
+
 bool Valuation::holds(Formula formula) {
   const FormulaNode& node = algebra_->formula(formula);
   if (node.kind == FormulaNode::Kind::AtLeastZero) return (*this)(node.polynomial) >= 0;

@@ -14,6 +14,8 @@ class Valuation {
   void set(const Monomial& monomial, Int value) { values_[monomial] = value; }
   Int operator()(const Polynomial& a);
   bool holds(Formula formula);
+  /// The atoms that were set or have been evaluated, in ascending order.
+  [[nodiscard]] std::vector<Atom> atoms() const;
 
  private:
   Int of(const Monomial& monomial);

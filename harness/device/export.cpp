@@ -9,6 +9,7 @@
 #include "device/inputs.hpp"
 #include "device/oracle.hpp"
 #include "device/source.hpp"
+#include "plan/open_sizes.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::device {
@@ -64,7 +65,10 @@ void addLaunches(const ProvedCase& proved, RunFile& file) {
     const auto [source, isNew] = sourceOf.try_emplace(launch.program, file.sources.size());
     if (isNew)
       file.sources.push_back(deviceSource(proved.plan.programs[launch.program], proved.preprocess));
-    RunFile::Launch run{source->second, launch.function, launch.geometry, {}};
+    RunFile::Launch run{source->second,
+                        launch.function,
+                        plan::geometryAt(proved.plan, index, proved.evidence.fixed),
+                        {}};
     const std::vector<bool>& isOpen = proved.evidence.anyLocalSize;
     if (!run.geometry.local && !(index < isOpen.size() && isOpen[index]))
       run.geometry.local = proved.evidence.dispatch.localSizes.at(index);

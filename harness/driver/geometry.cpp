@@ -69,11 +69,11 @@ std::string formatExtent(const plan::Extent& extent, unsigned dimensions) {
   return text;
 }
 
-std::string describeLaunch(const plan::Geometry& geometry) {
+std::string describeLaunch(const plan::Geometry& geometry, const std::string& global) {
   const auto format = [&](const plan::Extent& extent) {
     return formatExtent(extent, geometry.dimensions);
   };
-  std::string text = "the global size is " + format(geometry.global);
+  std::string text = "the global size is " + (global.empty() ? format(geometry.global) : global);
   if (geometry.local) text += ", in groups of " + format(*geometry.local);
   if (geometry.offset != plan::Extent{}) text += ", at offset " + format(geometry.offset);
   return text;

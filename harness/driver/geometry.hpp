@@ -20,6 +20,6 @@ plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kern
 std::string formatExtent(const plan::Extent& extent, unsigned dimensions);
 
 /// The launch as an assumption of a result.
-std::string describeLaunch(const plan::Geometry& geometry);
+std::string describeLaunch(const plan::Geometry& geometry, const std::string& global = {});
 
 }  // namespace clprove::driver

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "explore/execution.hpp"
+#include "plan/open_sizes.hpp"
 #include "support/error.hpp"
 
 namespace clprove::explore {
@@ -62,8 +63,8 @@ Execution::Extent Execution::extentOf(Term count, std::uint32_t unit, const std:
   return {context_.value(terms.binary(Op::Mul, count, context_.number(unit)))};
 }
 
-const Backing& Execution::addBacking(const term::Layout& layout, const Extent& extent,
-                                     term::SymbolId symbol, std::span<const std::uint8_t> bytes) {
+Backing& Execution::addBacking(const term::Layout& layout, const Extent& extent,
+                               term::SymbolId symbol, std::span<const std::uint8_t> bytes) {
   const std::uint64_t most = extent.demand != nullptr ? Backing::kLargest
                              : extent.bytes.isConcrete()
                                  ? extent.bytes.bits
@@ -182,8 +183,10 @@ void Execution::bindArguments(Launch& launch, World& world) {
     for (std::size_t field = 0; field < parameter.registers.size(); ++field) {
       const ir::Reg reg = parameter.registers[field];
       if (parameter.kind == ir::Parameter::Kind::Image) {
-        const auto& image = argumentAs<plan::BufferArgument>(arguments[at], parameter).image;
-        launch.arguments.emplace_back(reg, Value{std::max<std::uint64_t>(image[field], 1)});
+        const Term side = plan::imageTerms(
+            context_.terms, argumentAs<plan::BufferArgument>(arguments[at], parameter))[field];
+        launch.arguments.emplace_back(reg, context_.value(context_.terms.resize(
+                                               resolve(side), launch.code.typeOf(reg), false)));
         continue;
       }
       const auto& fields = argumentAs<plan::ValueArgument>(arguments[at], parameter).fields;

@@ -6,6 +6,7 @@
 
 #include "explore/schedule/barrier_intervals.hpp"
 #include "explore/schedule/search.hpp"
+#include "plan/open_sizes.hpp"
 
 namespace clprove::explore {
 
@@ -33,8 +34,11 @@ Execution::Execution(Context& context, const plan::Plan& plan,
   for (const plan::Buffer& buffer : plan.buffers) {
     extents_.push_back(
         extentOf(buffer.count, buffer.element.size, buffer.name, buffer.element.size));
-    initial_.buffers.emplace_back(
-        addBacking(buffer.element, extents_.back(), buffer.contents, buffer.fixed));
+    Backing& backing = addBacking(buffer.element, extents_.back(), buffer.contents, buffer.fixed);
+    if (buffer.bounds)
+      backing.bound(
+          {resolver(initial_)((*buffer.bounds)[0]), resolver(initial_)((*buffer.bounds)[1])});
+    initial_.buffers.emplace_back(backing);
   }
   for (std::uint32_t launch = 0; launch < plan.launches.size(); ++launch)
     addProgramVariables(launch);
@@ -75,8 +79,9 @@ term::Substitution Execution::resolver(World& world) {
 }
 
 Grid Execution::gridOf(std::uint32_t launch) const {
-  return {plan_.launches[launch].geometry, case_.dispatch.localSizes[launch],
-          case_.dispatch.subGroupSize};
+  return {
+      plan::geometryAt(plan_, launch, context_.isReplay() ? context_.witness->inputs : case_.fixed),
+      case_.dispatch.localSizes[launch], case_.dispatch.subGroupSize};
 }
 
 Value Execution::sizeOf(std::uint32_t buffer) const { return extents_[buffer].value(); }
@@ -122,6 +127,7 @@ bool Execution::runOnce(Launch& launch, std::vector<Storage>& buffers) {
     choice.reversed = witness->reversed;
     choice.delaysAtomics = witness->delaysAtomics;
     if (launch.index == lastKernel_) choice.only = witness->groups;
+    if (!choice.only.empty()) choice.leaders = witness->leaders;
     std::erase_if(choice.only,
                   [&](std::uint64_t group) { return group >= launch.grid.groupCount(); });
   }

@@ -72,8 +72,8 @@ class Execution {
   Extent extentOf(term::Term count, std::uint32_t unit, const std::string& name,
                   std::uint32_t elementSize);
   const Backing& backingOf(const ir::Object& object, const Extent& extent);
-  const Backing& addBacking(const term::Layout& layout, const Extent& extent, term::SymbolId symbol,
-                            std::span<const std::uint8_t> bytes);
+  Backing& addBacking(const term::Layout& layout, const Extent& extent, term::SymbolId symbol,
+                      std::span<const std::uint8_t> bytes);
   void addProgramVariables(std::uint32_t launch);
   [[nodiscard]] std::pair<std::uint32_t, std::string> variableKey(std::uint32_t launch,
                                                                   std::uint32_t object) const;

@@ -35,6 +35,14 @@ plan::Extent Grid::sizeOf(std::uint64_t group) const {
   return size;
 }
 
+std::uint64_t Grid::itemAt(const plan::Extent& id) const {
+  std::uint64_t group = 0;
+  for (unsigned d = 3; d-- > 0;) group = group * groups[d] + id[d] / local[d];
+  std::uint64_t index = 0;
+  for (unsigned d = 3; d-- > 0;) index = index * sizeOf(group)[d] + id[d] % local[d];
+  return group * groupSize() + index;
+}
+
 std::string Grid::itemName(std::uint64_t item) const {
   const plan::Extent group = groupId(groupOf(item));
   plan::Extent id = unflatten(item % groupSize(), sizeOf(groupOf(item)));

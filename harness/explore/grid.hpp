@@ -26,6 +26,9 @@ struct Grid {
   /// Smaller than `local` for the last groups of a launch that is not uniform.
   [[nodiscard]] plan::Extent sizeOf(std::uint64_t group) const;
 
+  /// The work-item with this global id, less the offset.
+  [[nodiscard]] std::uint64_t itemAt(const plan::Extent& id) const;
+
   /// By global id: "work-item 8", "work-item (3, 1)".
   [[nodiscard]] std::string itemName(std::uint64_t item) const;
   [[nodiscard]] std::string groupName(std::uint64_t group) const;

@@ -18,6 +18,9 @@ namespace clprove::plan {
 
 using Extent = std::array<std::uint64_t, 3>;
 
+/// 64-bit terms over scalar inputs, one for each dimension.
+using OpenExtent = std::array<term::Term, 3>;
+
 struct Geometry {
   unsigned dimensions = 1;
   Extent global{1, 1, 1};
@@ -37,6 +40,9 @@ struct Buffer {
   /// is an output, all of which must be written.
   term::SymbolId contents = 0;
   std::vector<std::uint8_t> fixed;  ///< If not empty, the whole initial contents instead.
+  /// The least and the greatest value of a cell, as terms over scalar inputs. A cell of `contents`
+  /// that lies outside stands for the nearer one.
+  std::optional<std::array<term::Term, 2>> bounds;
 };
 
 struct ValueArgument {
@@ -45,9 +51,10 @@ struct ValueArgument {
 
 struct BufferArgument {
   std::uint32_t buffer = 0;
-  std::uint64_t offset = 0;            ///< In bytes, for a part of the buffer.
-  std::optional<std::uint64_t> bytes;  ///< The size of that part.
-  Extent image{0, 0, 0};               ///< Width, height and depth, for an image.
+  std::uint64_t offset = 0;             ///< In bytes, for a part of the buffer.
+  std::optional<std::uint64_t> bytes;   ///< The size of that part.
+  Extent image{0, 0, 0};                ///< Width, height and depth, for an image.
+  std::optional<OpenExtent> openImage;  ///< In place of those, if they follow the scalars.
 };
 
 struct LocalArgument {
@@ -73,6 +80,9 @@ struct Launch {
   std::string function;
   Geometry geometry;
   std::vector<Argument> arguments;  ///< One for each parameter.
+  /// The global size, if it follows the scalars. The geometry then has an upper bound, and the
+  /// plan's assumptions say that the launch is a valid one.
+  std::optional<OpenExtent> openGlobal;
 };
 
 /// Says that a symbol of role Snapshot is a buffer's contents, in cells, after a Kernel launch.

@@ -48,6 +48,9 @@ struct Witness {
   /// By name, what a device or a waived fault decides: addresses, constants and spoiled values.
   std::map<std::string, std::uint64_t> choices;
   Floats floats = Floats::AsClaimed;
+  /// With `groups`: these work-items run first from each barrier, and the execution stops at their
+  /// first error. In a kernel with no barrier no others run.
+  std::vector<std::uint64_t> leaders;
 };
 
 }  // namespace clprove::plan

@@ -1,1 +1,1 @@
-clprove_layer(prove PUBLIC clprove_ir clprove_plan PRIVATE clprove_explore clprove_floats)
+clprove_layer(prove PUBLIC clprove_ir clprove_plan PRIVATE clprove_explore clprove_floats clprove_summary)

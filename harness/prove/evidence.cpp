@@ -102,6 +102,19 @@ plan::Evidence gatherEvidence(const Task& task, explore::Context& context,
     addCells(task, context, world, buffer, compared[buffer], evidence);
   }
   term::Substitution resolve = execution.resolver(world);
+  for (std::uint32_t index = 0; index < plan.buffers.size(); ++index) {
+    const plan::Buffer& buffer = plan.buffers[index];
+    const term::Scalar scalar = buffer.element.cell();
+    for (std::uint64_t at = 0;
+         buffer.bounds && at < evidence.bufferBytes[index] / scalar.type.bytes(); ++at) {
+      task.budget.burn(64);
+      const Term cell = context.terms.input(buffer.contents, at);
+      for (const auto& [low, high] : {std::pair(resolve((*buffer.bounds)[0]), cell),
+                                      std::pair(cell, resolve((*buffer.bounds)[1]))})
+        evidence.assumptions.push_back(
+            context.terms.compare(scalar.isSigned ? term::Op::Sle : term::Op::Ule, low, high));
+    }
+  }
   for (const plan::Claim& claim : plan.claims) evidence.claimed.push_back(resolve(claim.actual));
   return evidence;
 }

@@ -56,13 +56,14 @@ struct Verifier::State {
   explore::Session session{*task.plan.terms, task.settings, task.budget};
   std::optional<Cases> cases;
   CasePrecisions precisions;
+  bool isWholePlan = false;  ///< One run has proved all cases.
 };
 
 Verifier::Verifier(const Task& task) : state_(new State{task}) {}
 Verifier::~Verifier() = default;
 
 plan::Result Verifier::decide() {
-  auto& [task, session, cases, precisions] = *state_;
+  auto& [task, session, cases, precisions, isWholePlan] = *state_;
   requireUsableTolerance(task);
   Ledger ledger(task);
   Findings findings(task, session);
@@ -73,19 +74,25 @@ plan::Result Verifier::decide() {
   } catch (const GaveUp& reason) {
     gaps = {gapFrom(reason)};
   }
+  isWholePlan = ledger.isClosedAsWhole();
   return ledger.close(findings.take(), std::move(gaps));
 }
 
 void Verifier::collectEvidence(const EvidenceSink& sink) {
-  auto& [task, session, cases, precisions] = *state_;
+  auto& [task, session, cases, precisions, isWholePlan] = *state_;
   CLPROVE_ASSERT(cases.has_value());
   const Activity phase(task.budget, Level::Phase, "evidence");
   const Fuel fuel(task.budget,
                   std::max(kWorkOfEvidence, kProofsPerEvidence * task.budget.workSpent()));
   try {
     if (cases->work() > fuel.left()) task.budget.burn(cases->work());
-    for (std::uint64_t number = 0; number < cases->count(); ++number) {
-      const auto evidence = evidenceOf(task, session, cases->at(number), precisions[number]);
+    // A run with open scalars would have to follow loops with no bound.
+    const bool takesSamples = cases->leavesScalarsOpen() && isWholePlan;
+    for (std::uint64_t number = 0;
+         number < (takesSamples ? cases->samples().size() : cases->count()); ++number) {
+      const auto evidence =
+          evidenceOf(task, session, takesSamples ? cases->samples()[number] : cases->at(number),
+                     precisions[number]);
       if (evidence && !sink(*evidence)) break;
     }
   } catch (const GaveUp&) {

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <optional>
 
+#include <cctype>
+#include <span>
+#include "cli/check/sides.hpp"
 #include "cli/check/values.hpp"
 #include "driver/geometry.hpp"
 #include "support/error.hpp"
@@ -52,7 +55,7 @@ class Binder {
         store_(*plan.terms),
         names_(macroNames(request.buildOptions, store_)) {}
 
-  Arguments bind() {
+  Bound bind() {
     for (const Binding& binding : request_.values) {
       blaming("--arg", binding, [&] { checkValueTarget(binding); });
     }
@@ -60,9 +63,7 @@ class Binder {
       blaming("--buffer", binding, [&] { checkBufferTarget(binding); });
     }
     // Counts are expressions over the values, and an alias needs the buffer that it names.
-    for (const ir::Parameter& parameter : parameters_) {
-      if (parameter.kind == Kind::Value) arguments_[parameter.name] = bindValue(parameter);
-    }
+    bindValues();
     for (const ir::Parameter& parameter : parameters_) {
       if (parameter.kind != Kind::Value && aliasOf(parameter.name) == nullptr) {
         arguments_[parameter.name] = bindMemory(parameter);
@@ -73,7 +74,7 @@ class Binder {
         blaming("--arg", binding, [&] { bindAlias(binding.name, *other); });
       }
     }
-    return std::move(arguments_);
+    return {std::move(arguments_), std::move(names_)};
   }
 
  private:
@@ -123,9 +124,19 @@ class Binder {
     plan_.assumptions.push_back({condition, std::move(text)});
   }
 
-  /// Sets the ranges of the fields that `binding` names: one for all, or one for each.
-  void boundFields(const ir::Parameter& parameter, const Binding& binding,
-                   std::vector<std::optional<Range>>& ranges) {
+  /// A scalar, or a field of one.
+  struct Value {
+    const ir::Parameter* parameter;
+    std::size_t field;
+    std::string name;
+    const Binding* binding = nullptr;
+    std::string_view range;
+    bool isBound = false;
+  };
+
+  /// Gives the fields that `binding` names their ranges: one for all, or one for each.
+  static void boundFields(const ir::Parameter& parameter, const Binding& binding,
+                          std::span<Value> values) {
     const std::vector<term::Field>& fields = parameter.layout.fields;
     std::vector<std::size_t> chosen;
     std::vector<std::string> names;
@@ -145,30 +156,94 @@ class Binder {
                               chosen.size() == 1 ? "" : "s", items.size()));
     }
     for (std::size_t place = 0; place < chosen.size(); ++place) {
-      ranges[chosen[place]] =
-          parseRange(items[place % items.size()], fields[chosen[place]].scalar, names_, store_);
+      values[chosen[place]].binding = &binding;
+      values[chosen[place]].range = items[place % items.size()];
     }
   }
 
-  plan::ValueArgument bindValue(const ir::Parameter& parameter) {
-    std::vector<std::optional<Range>> ranges(parameter.layout.fields.size());
-    for (const Binding& binding : request_.values) {
-      if (rootOf(binding.name) != parameter.name) continue;
-      blaming("--arg", binding, [&] { boundFields(parameter, binding, ranges); });
+  static bool mentions(std::string_view text, const std::string& name) {
+    const auto isInName = [&](std::size_t at) {
+      return at < text.size() &&
+             (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+    };
+    for (std::size_t at = text.find(name); at != std::string_view::npos;
+         at = text.find(name, at + 1)) {
+      if (!isInName(at - 1) && !isInName(at + name.size()) &&
+          (at < 2 || text[at - 1] != '.' || text[at - 2] == '.'))
+        return true;
     }
-    plan::ValueArgument argument;
-    for (const term::Field& field : parameter.layout.fields) {
-      const std::optional<Range>& range = ranges[argument.fields.size()];
-      const std::string name = parameter.name + field.path;
-      const Term value = range && range->low == range->high
-                             ? store_.constant(field.scalar.type, range->low)
-                             : store_.input(store_.addSymbol(
-                                   {.name = name, .scalar = field.scalar, .range = range}));
-      if (range) assume(describeRange(name, field.scalar, *range));
-      if (!field.scalar.type.isFloat()) names_[name] = {value, field.scalar.isSigned};
-      argument.fields.push_back(value);
+    return false;
+  }
+
+  /// Each comes after those that its range mentions.
+  void bindValues() {
+    std::vector<Value> values;
+    for (const ir::Parameter& parameter : parameters_) {
+      if (parameter.kind != Kind::Value) continue;
+      const std::size_t first = values.size();
+      for (const term::Field& field : parameter.layout.fields)
+        values.push_back({&parameter, values.size() - first, parameter.name + field.path});
+      arguments_[parameter.name] =
+          plan::ValueArgument{std::vector<Term>(parameter.layout.fields.size())};
+      for (const Binding& binding : request_.values) {
+        if (rootOf(binding.name) == parameter.name)
+          blaming("--arg", binding,
+                  [&] { boundFields(parameter, binding, std::span(values).subspan(first)); });
+      }
     }
-    return argument;
+    for (std::size_t count = 0; count < values.size(); ++count) {
+      const auto next = std::ranges::find_if(values, [&](const Value& value) {
+        return !value.isBound && (value.binding == nullptr || scalarOf(value).type.isFloat() ||
+                                  std::ranges::none_of(values, [&](const Value& other) {
+                                    return !other.isBound && mentions(value.range, other.name);
+                                  }));
+      });
+      if (next == values.end()) {
+        blaming("--arg", *std::ranges::find(values, false, &Value::isBound)->binding, [] {
+          throw Error("ranges depend on each other in a circle; relate arguments with --assume");
+        });
+      }
+      next->binding == nullptr ? bindValue(*next)
+                               : blaming("--arg", *next->binding, [&] { bindValue(*next); });
+    }
+  }
+
+  static term::Scalar scalarOf(const Value& value) {
+    return value.parameter->layout.fields[value.field].scalar;
+  }
+
+  void bindValue(Value& value) {
+    using term::Op;
+    const term::Scalar scalar = scalarOf(value);
+    const std::optional<OpenRange> open = value.binding != nullptr
+                                              ? parseOpenRange(value.range, scalar, names_, store_)
+                                              : std::nullopt;
+    const std::optional<Range> range =
+        open                       ? open->hull
+        : value.binding != nullptr ? std::optional(parseRange(value.range, scalar, names_, store_))
+                                   : std::nullopt;
+    Term bound =
+        range && range->low == range->high ? store_.constant(scalar.type, range->low) : term::kNone;
+    const bool isDerived = open && value.range.find("..") == std::string_view::npos;
+    if (isDerived)
+      bound = store_.resize(parseExpression(value.range, names_, store_).value, scalar.type, true);
+    if (bound == term::kNone)
+      bound =
+          store_.input(store_.addSymbol({.name = value.name, .scalar = scalar, .range = range}));
+    const Term wide = open ? isDerived ? parseExpression(value.range, names_, store_).value
+                                       : store_.resize(bound, term::kI64, scalar.isSigned)
+                           : term::kNone;
+    if (open) {
+      assume(describeOpenRange(value.name, value.range),
+             store_.both(open->isValid, store_.both(store_.compare(Op::Sle, open->low, wide),
+                                                    store_.compare(Op::Sle, wide, open->high))));
+    } else if (range) {
+      assume(describeRange(value.name, scalar, *range));
+    }
+    if (!scalar.type.isFloat())
+      names_[value.name] = isDerived ? NamedInteger{wide} : NamedInteger{bound, scalar.isSigned};
+    std::get<plan::ValueArgument>(arguments_[value.parameter->name]).fields[value.field] = bound;
+    value.isBound = true;
   }
 
   /// To say that a buffer has `n` elements is to say that `n` is a size that a buffer can have.
@@ -193,9 +268,15 @@ class Binder {
     return count.value;
   }
 
-  Term parseImageSize(const Binding& binding, std::uint64_t most, plan::Extent& extent) {
-    const Sizes sizes = parseSizes(binding.value);
-    extent = sizes.extent;
+  Term parseImageSize(const Binding& binding, std::uint64_t most, plan::BufferArgument& image) {
+    const auto [sizes, open, isValid] =
+        parseSides(binding.value, names_, store_, kMaxImageSide, most);
+    const plan::Extent& extent = image.image = sizes.extent;
+    if ((image.openImage = open)) {
+      assume(fmt::format("{} has {} pixels", binding.name, binding.value), isValid);
+      return store_.binary(term::Op::Mul, store_.binary(term::Op::Mul, (*open)[0], (*open)[1]),
+                           (*open)[2]);
+    }
     std::uint64_t pixels = 1;
     for (const std::uint64_t side : extent) {
       if (side == 0 || side > kMaxImageSide || side > most / pixels) {
@@ -226,8 +307,7 @@ class Binder {
     if (size != nullptr) {
       const std::uint64_t most = kMaxBufferBytes / std::max(parameter.layout.size, 1U);
       buffer.count = blaming("--buffer", *size, [&] {
-        return isImage ? parseImageSize(*size, most, argument.image)
-                       : parseElementCount(*size, most);
+        return isImage ? parseImageSize(*size, most, argument) : parseElementCount(*size, most);
       });
     }
     if (isLocal(parameter)) {
@@ -249,13 +329,25 @@ class Binder {
     return argument;
   }
 
-  Range boundContents(const std::string& text, const plan::Buffer& buffer) {
+  Range boundContents(const std::string& text, plan::Buffer& buffer) {
     const term::Scalar cell = buffer.element.cell();
     const std::vector<term::Field>& fields = buffer.element.fields;
     const auto isCell = [&](const term::Field& field) { return field.scalar == cell; };
     if (text != "0" && !std::all_of(fields.begin(), fields.end(), isCell)) {
       throw Error(fmt::format("the fields of {} differ in type; bound them with --assume",
                               buffer.element.name));
+    }
+    if (const std::optional<OpenRange> open = parseOpenRange(text, cell, names_, store_)) {
+      const Term isEmpty = buffer.count == term::kNone
+                               ? term::kFalse
+                               : store_.eq(buffer.count, store_.constant(term::kI64, 0));
+      assume(describeOpenRange(buffer.name + "[i]", text) + " for every i",
+             store_.both(
+                 open->isValid,
+                 store_.either(isEmpty, store_.compare(term::Op::Sle, open->low, open->high))));
+      buffer.bounds = {store_.resize(open->low, cell.type, true),
+                       store_.resize(open->high, cell.type, true)};
+      return open->hull;
     }
     const Range range = parseRange(text, cell, names_, store_);
     if (cell.type.isFloat() && term::isNan(cell.type, range.low))
@@ -311,8 +403,8 @@ class Binder {
 
 }  // namespace
 
-Arguments bindArguments(const Request& request, const std::vector<ir::Parameter>& parameters,
-                        plan::Plan& plan) {
+Bound bindArguments(const Request& request, const std::vector<ir::Parameter>& parameters,
+                    plan::Plan& plan) {
   return Binder(request, parameters, plan).bind();
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/check/expression.hpp"
 #include "cli/check/request.hpp"
 #include "ir/function.hpp"
 #include "plan/plan.hpp"
@@ -13,10 +14,15 @@ namespace clprove::cli {
 /// By the name of the parameter.
 using Arguments = std::map<std::string, plan::Argument>;
 
+struct Bound {
+  Arguments arguments;
+  Names names;  ///< What an expression may name.
+};
+
 /// Applies --arg and --buffer to the parameters, adding symbols, buffers and assumptions to `plan`.
 /// Throws an Error that names the flag.
-Arguments bindArguments(const Request& request, const std::vector<ir::Parameter>& parameters,
-                        plan::Plan& plan);
+Bound bindArguments(const Request& request, const std::vector<ir::Parameter>& parameters,
+                    plan::Plan& plan);
 
 /// The arguments for a launch of `function`.
 std::vector<plan::Argument> argumentsFor(const ir::Function& function, const Arguments& arguments);

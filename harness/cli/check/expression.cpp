@@ -153,12 +153,16 @@ class ExpressionParser {
       if (!literal) throw Error(fmt::format("'{}' is not a whole number", text));
       return widen({store_.constant(term::kI64, *literal), false});
     }
-    if ((text == "min" || text == "max") && accept("(")) {
+    if ((text == "min" || text == "max" || text == "ceildiv" || text == "roundup") && accept("(")) {
       const Term first = binary(1);
       expect(",");
       const Term second = binary(1);
       expect(")");
-      return store_.binary(text == "min" ? Op::SMin : Op::SMax, first, second);
+      if (text == "min" || text == "max")
+        return store_.binary(text == "min" ? Op::SMin : Op::SMax, first, second);
+      const Term parts =
+          apply(Op::SDiv, apply(Op::Add, first, apply(Op::Sub, second, constant(1))), second);
+      return text == "ceildiv" ? parts : apply(Op::Mul, parts, second);
     }
     return named(text);
   }

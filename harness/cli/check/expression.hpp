@@ -24,8 +24,8 @@ struct Integer {
   std::vector<term::Term> conditions;
 };
 
-/// Takes literals, `names`, constants such as INT_MAX, + - * / % << >> |, parentheses, min and max.
-/// Throws Error.
+/// Takes literals, `names`, constants such as INT_MAX, + - * / % << >> |, parentheses, min, max,
+/// ceildiv and roundup. Throws Error.
 Integer parseExpression(std::string_view text, const Names& names, term::Store& store);
 
 /// The macros among build options that are integer expressions, in order.

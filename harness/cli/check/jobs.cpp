@@ -60,7 +60,7 @@ class JobList {
     } catch (const Error& error) {
       return addFailure(path, error.what());
     }
-    if (given_.request.global) {
+    if (!given_.request.global.empty()) {
       return addCheck(path, text, {given_}, severalFiles_);
     }
     const std::vector<CheckLine> lines = findCheckLines(*text);
@@ -139,7 +139,7 @@ class JobList {
                               parsed.wantsHelp ? "--help" : parsed.operands.front()));
     }
     Request& request = flags.request;
-    if (!request.global) throw Error("a check line needs --global");
+    if (request.global.empty()) throw Error("a check line needs --global");
     const std::string& wanted = given_.request.kernel;
     if (!wanted.empty() && !request.kernel.empty() && request.kernel != wanted) {
       if (std::count(passedOver_.begin(), passedOver_.end(), request.kernel) == 0) {

@@ -8,9 +8,11 @@
 #include "cli/check/arguments.hpp"
 #include "cli/check/conditions.hpp"
 #include "cli/check/reference.hpp"
+#include "cli/check/sides.hpp"
 #include "driver/geometry.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace clprove::cli {
 namespace {
@@ -30,8 +32,57 @@ void requireDimensions(const char* flag, const Sizes& sizes, const Sizes& global
   }
 }
 
-plan::Geometry requestedGeometry(const Request& request) {
-  const Sizes& global = request.global.value();
+/// A geometry, with what is open of it.
+struct Placement {
+  plan::Geometry geometry;
+  std::optional<plan::OpenExtent> open;
+  term::Term isValid = term::kTrue;
+};
+
+Sides globalSides(const char* flag, const std::string& text, const Names& names,
+                  term::Store& store) {
+  try {
+    return parseSides(text, names, store, driver::kMaxWorkItems, driver::kMaxWorkItems);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} {}: {}", flag, quoteWord(text), error.what()));
+  }
+}
+
+/// Of open sizes, those that a runtime would refuse are left out.
+Placement checked(Placement placement, const ir::Function& kernel, term::Store& store) {
+  plan::Geometry& geometry = placement.geometry;
+  const plan::Extent most = geometry.global;
+  const auto isOpen = [&](unsigned axis) {
+    return placement.open && !store.isConstant((*placement.open)[axis]);
+  };
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (isOpen(axis))
+      geometry.global[axis] = std::max<std::uint64_t>(
+          geometry.local.value_or(kernel.requiredLocalSize.value_or(plan::Extent{1, 1, 1}))[axis],
+          1);
+    if (isOpen(axis) && geometry.offset[axis] + most[axis] < most[axis])
+      throw Error("the offset plus the global size does not fit in 64 bits");
+  }
+  geometry = driver::checkedGeometry(geometry, kernel);
+  geometry.global = most;
+  for (unsigned axis = 0; axis < 3 && geometry.local && !kernel.allowsPartialGroups; ++axis) {
+    if (!isOpen(axis)) continue;
+    const term::Term rest = store.binary(term::Op::URem, (*placement.open)[axis],
+                                         store.constant(term::kI64, (*geometry.local)[axis]));
+    placement.isValid =
+        store.both(placement.isValid, store.eq(rest, store.constant(term::kI64, 0)));
+  }
+  return placement;
+}
+
+plan::Assumption describe(const Placement& placement, const std::string& text) {
+  if (!placement.open) return {.text = driver::describeLaunch(placement.geometry)};
+  return {placement.isValid, driver::describeLaunch(placement.geometry, text) +
+                                 ", for the values that make that a valid launch"};
+}
+
+Placement requestedPlacement(const Request& request, const Names& names, term::Store& store) {
+  const auto [global, open, isValid] = globalSides("--global", request.global, names, store);
   plan::Geometry geometry{.dimensions = global.dimensions, .global = global.extent};
   if (request.local) {
     requireDimensions("--local", *request.local, global, 1);
@@ -41,16 +92,21 @@ plan::Geometry requestedGeometry(const Request& request) {
     requireDimensions("--offset", *request.offset, global, 0);
     geometry.offset = request.offset->extent;
   }
-  return geometry;
+  return {geometry, open, isValid};
 }
 
 /// A reference kernel is launched like the kernel, as far as the flags and its own needs allow.
-plan::Geometry referenceGeometry(const Request& request, const ir::Function& reference,
-                                 plan::Geometry geometry) {
-  if (!reference.isKernel) return {.local = plan::Extent{1, 1, 1}};
+Placement referencePlacement(const Request& request, const ir::Function& reference,
+                             Placement placement, const Names& names, term::Store& store) {
+  plan::Geometry& geometry = placement.geometry;
+  if (!reference.isKernel) return {{.local = plan::Extent{1, 1, 1}}};
   if (reference.requiredLocalSize) geometry.local.reset();
-  if (const std::optional<Sizes>& global = request.referenceGlobal) {
-    bool keepsLocal = geometry.local && global->dimensions == geometry.dimensions;
+  if (!request.referenceGlobal.empty()) {
+    const Sides sides = globalSides("--against-global", request.referenceGlobal, names, store);
+    const Sizes* global = &sides.most;
+    placement.open = sides.open;
+    placement.isValid = sides.isValid;
+    bool keepsLocal = geometry.local && global->dimensions == geometry.dimensions && !sides.open;
     for (unsigned axis = 0; keepsLocal && axis < geometry.dimensions; ++axis) {
       keepsLocal = global->extent[axis] % (*geometry.local)[axis] == 0;
     }
@@ -64,7 +120,7 @@ plan::Geometry referenceGeometry(const Request& request, const ir::Function& ref
     geometry.local = local->extent;
   }
   try {
-    return driver::checkedGeometry(geometry, reference);
+    return checked(placement, reference, store);
   } catch (const Error& error) {
     throw Error(fmt::format("--against: {}", error.what()));
   }
@@ -76,10 +132,8 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
                     driver::Compiler& compiler) {
   const Program source{.path = path, .text = text, .options = request.buildOptions};
   const ir::Function& kernel = compiler.kernel(source, request.kernel);
-  const plan::Geometry geometry = driver::checkedGeometry(requestedGeometry(request), kernel);
 
   plan::Plan plan{.name = kernel.name, .programs = {source}};
-  plan.assumptions.push_back({.text = driver::describeLaunch(geometry)});
   const std::vector<Condition> conditions = appendConditions(request, kernel, plan.programs[0]);
 
   const ir::Function* reference = nullptr;
@@ -92,27 +146,36 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
     const Program& home = plan.programs.size() > 1 ? plan.programs.back() : source;
     reference = &compiler.compile(home).function(request.reference);
   }
-  if ((request.referenceGlobal || request.referenceLocal) &&
+  if ((!request.referenceGlobal.empty() || request.referenceLocal) &&
       (reference == nullptr || !reference->isKernel)) {
     throw Error("--against-global and --against-local need --against to name a kernel");
   }
 
-  const Arguments arguments = bindArguments(
+  const Bound bound = bindArguments(
       request, reference != nullptr ? mergeParameters(kernel, *reference) : kernel.parameters,
       plan);
+  const Placement placement =
+      checked(requestedPlacement(request, bound.names, *plan.terms), kernel, *plan.terms);
+  plan.assumptions.insert(plan.assumptions.begin(), describe(placement, request.global));
   const auto launch = [&](Role role, std::size_t program, const ir::Function& function,
-                          const plan::Geometry& where) {
-    plan.launches.push_back({role, static_cast<std::uint32_t>(program), function.name, where,
-                             argumentsFor(function, arguments)});
+                          const Placement& where) {
+    plan.launches.push_back({role, static_cast<std::uint32_t>(program), function.name,
+                             where.geometry, argumentsFor(function, bound.arguments), where.open});
   };
-  launch(Role::Kernel, 0, kernel, geometry);
+  launch(Role::Kernel, 0, kernel, placement);
   if (reference != nullptr) {
-    launch(Role::Reference, plan.programs.size() - 1, *reference,
-           referenceGeometry(request, *reference, geometry));
+    const Placement own =
+        referencePlacement(request, *reference, placement, bound.names, *plan.terms);
+    launch(Role::Reference, plan.programs.size() - 1, *reference, own);
+    if (own.open && own.isValid != placement.isValid)
+      plan.assumptions.push_back({own.isValid, "the reference's launch is a valid one too"});
   }
   for (const Condition& condition : conditions) {
     const ir::Function& code = compiler.compile(plan.programs[0]).function(condition.function);
-    launch(condition.role, 0, code, conditionGeometry(condition, code, geometry));
+    const plan::Geometry geometry = conditionGeometry(condition, code, placement.geometry);
+    const bool asksIds =
+        std::ranges::count(code.code, ir::Opcode::Id, &ir::Instruction::opcode) != 0;
+    launch(condition.role, 0, code, {geometry, asksIds ? placement.open : std::nullopt});
     if (condition.role == Role::Precondition) plan.assumptions.push_back({.text = condition.text});
   }
   std::stable_sort(plan.launches.begin(), plan.launches.end(),

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/check/sides.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -30,6 +31,12 @@ Option sizesOption(const char* flag, const char* help, std::optional<Sizes>& siz
   return {flag, "X[,Y[,Z]]", help, [&sizes, fill](Value text) { sizes = parseSizes(text, fill); }};
 }
 
+/// What names no scalar can be refused before the kernel is known.
+std::string checkedSides(Value text) {
+  if (!mayBeExpression(text)) parseSizes(text);
+  return text;
+}
+
 void setReference(Request& request, Value text) {
   const std::size_t colon = text.rfind(':');
   request.referenceFile = colon == std::string::npos ? "" : text.substr(0, colon);
@@ -46,10 +53,10 @@ OptionGroup requestOptions(Request& request) {
       "Check",
       {{"--kernel", "NAME", "needed only if the file has several",
         [&](Value name) { request.kernel = name; }},
-       sizesOption(
-           "--global",
-           "the global size. Without it, each '// check: FLAGS' line in the file is a check",
-           request.global),
+       {"--global", "X[,Y[,Z]]",
+        "the global size, such as 1024 or 'roundup(w,16),h'. Without it, each '// check: FLAGS' "
+        "line in the file is a check",
+        [&](Value text) { request.global = checkedSides(text); }},
        sizesOption("--local",
                    "the size of a group. Without it, every size that a runtime may choose",
                    request.local),
@@ -59,7 +66,8 @@ OptionGroup requestOptions(Request& request) {
                      "Without it, the result gives the size needed",
                      request.buffers),
        bindingOption("--arg", "NAME=VALUE|LO..HI",
-                     "a scalar, a field (p.x=1), a vector (v=1,2,3,4) or each element of a buffer. "
+                     "a scalar, a field (p.x=1), a vector (v=1,2,3,4) or each element of a buffer "
+                     "(col=0..cols-1). "
                      "What is not given may hold any value",
                      request.values),
        {"--assume", "EXPR", "an OpenCL C condition on the arguments at launch",
@@ -69,8 +77,8 @@ OptionGroup requestOptions(Request& request) {
        {"--against", "[FILE:]FUNCTION",
         "a sequential function, or another kernel, whose non-const buffers must end equal",
         [&](Value text) { setReference(request, text); }},
-       sizesOption("--against-global", "the global size of a reference kernel, if it differs",
-                   request.referenceGlobal),
+       {"--against-global", "X[,Y[,Z]]", "the global size of a reference kernel, if it differs",
+        [&](Value text) { request.referenceGlobal = checkedSides(text); }},
        sizesOption("--against-local", "its local size, if it differs", request.referenceLocal)}};
 }
 

@@ -18,7 +18,7 @@ struct Binding {
 /// What the flags of one check say, before they have met the kernel.
 struct Request {
   std::string kernel;
-  std::optional<Sizes> global;
+  std::string global;  ///< Empty if it is not given.
   std::optional<Sizes> local;
   std::optional<Sizes> offset;
   std::vector<Binding> buffers;  ///< Each name once.
@@ -27,7 +27,7 @@ struct Request {
   std::vector<std::string> claims;
   std::string referenceFile;  ///< Empty for the kernel's.
   std::string reference;
-  std::optional<Sizes> referenceGlobal;
+  std::string referenceGlobal;
   std::optional<Sizes> referenceLocal;
   std::vector<std::string> buildOptions;
 };

@@ -4,10 +4,13 @@
 
 #include <optional>
 
+#include <algorithm>
+#include <array>
 #include "cli/numbers.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "term/evaluate.hpp"
+#include "term/intervals.hpp"
 #include "term/layout.hpp"
 
 namespace clprove::cli {
@@ -79,6 +82,55 @@ term::Symbol::Range parseRange(std::string_view text, term::Scalar scalar, const
     throw Error(fmt::format("the range {}..{} is empty", low, high));
   }
   return range;
+}
+
+std::optional<OpenRange> parseOpenRange(std::string_view text, term::Scalar scalar,
+                                        const Names& names, term::Store& store) {
+  using term::Op;
+  const std::size_t dots = text.find("..");
+  const std::array ends{trim(text.substr(0, dots)),
+                        trim(text.substr(dots == std::string_view::npos ? 0 : dots + 2))};
+  if (scalar.type.isFloat() ||
+      std::ranges::any_of(ends,
+                          [](std::string_view end) {
+                            return end.empty() || end.starts_with('.') || end == "ULONG_MAX";
+                          }) ||
+      std::ranges::all_of(ends, [](std::string_view end) {
+        return parseLiteral(end.substr(end.starts_with('-') ? 1 : 0)).has_value();
+      }))
+    return std::nullopt;
+  const std::array values{parseExpression(ends[0], names, store),
+                          parseExpression(ends[1], names, store)};
+  if (store.isConstant(values[0].value) && store.isConstant(values[1].value)) return std::nullopt;
+  const std::uint64_t highest =
+      scalar.isSigned || scalar.type == term::kI64 ? scalar.type.mask() >> 1 : scalar.type.mask();
+  term::Intervals intervals(store);
+  const auto limited = [&](Op op, term::Term end, std::uint64_t limit) {
+    const term::Term bound = store.constant(term::kI64, limit);
+    return intervals.truth(op == Op::SMax ? store.compare(Op::Sle, bound, end)
+                                          : store.compare(Op::Sle, end, bound)) == true
+               ? end
+               : store.binary(op, end, bound);
+  };
+  OpenRange range{limited(Op::SMax, values[0].value, scalar.isSigned ? ~highest : 0),
+                  limited(Op::SMin, values[1].value, highest)};
+  for (const Integer& value : values) {
+    for (const term::Term condition : value.conditions) {
+      if (intervals.truth(condition) != true) range.isValid = store.both(range.isValid, condition);
+    }
+  }
+  const std::int64_t least = intervals.of(range.low).signedLow;
+  const std::int64_t most = intervals.of(range.high).signedHigh;
+  if (least > most) throw Error(fmt::format("the range {} is empty", text));
+  range.hull = {least & scalar.type.mask(), most & scalar.type.mask()};
+  return range;
+}
+
+std::string describeOpenRange(const std::string& name, std::string_view text) {
+  const std::size_t dots = text.find("..");
+  if (dots == std::string_view::npos) return fmt::format("{} = {}", name, text);
+  return fmt::format("{} <= {} <= {}", trim(text.substr(0, dots)), name,
+                     trim(text.substr(dots + 2)));
 }
 
 std::string describeRange(const std::string& name, term::Scalar scalar, term::Symbol::Range range) {

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include "plan/open_sizes.hpp"
 
 namespace clprove::explore {
 
@@ -48,7 +49,13 @@ Value Backing::specialCell(std::uint64_t instance, std::uint64_t index) const {
   const term::Symbol& description = context.terms.symbol(symbol);
   if (description.role == term::Symbol::Role::Input) {
     if (isSingleValued(description)) return {description.range->low};
-    return {context.witness->inputs.get(context.terms, symbol, index)};
+    if (!bounds_) return {context.witness->inputs.get(context.terms, symbol, index)};
+    const term::Term raw = context.isReplay()
+                               ? context.terms.constant(cellType, context.witness->inputs.get(
+                                                                      context.terms, symbol, index))
+                               : context.terms.input(symbol, index);
+    return context.value(
+        plan::withinBounds(context.terms, raw, description.scalar.isSigned, *bounds_));
   }
   const std::uint64_t name = (instance << kInstanceShift) + index;
   if (hasPadding_ && layout.isPadding(offset % layout.size)) {
@@ -63,8 +70,9 @@ term::Term Backing::cellAt(std::uint64_t instance, term::Term index) const {
   term::Store& terms = context.terms;
   const term::Symbol& description = terms.symbol(symbol);
   if (isSingleValued(description)) return terms.constant(cellType, description.range->low);
-  return terms.inputAt(
+  const term::Term raw = terms.inputAt(
       symbol, terms.binary(term::Op::Add, index, context.number(instance << kInstanceShift)));
+  return bounds_ ? plan::withinBounds(terms, raw, description.scalar.isSigned, *bounds_) : raw;
 }
 
 }  // namespace clprove::explore

@@ -16,6 +16,12 @@ struct Backing {
   Backing(Context& owner, const term::Layout& element, std::uint64_t byteCount,
           term::SymbolId source, std::span<const std::uint8_t> known = {});
 
+  /// See plan::Buffer::bounds.
+  void bound(const std::array<term::Term, 2>& ends) {
+    bounds_ = ends;
+    isPlainInput_ = false;
+  }
+
   /// Cell `index` of `layout.cell()`. Each `instance` of an uninitialised object has its own.
   [[nodiscard, gnu::always_inline]] Value cell(std::uint64_t instance, std::uint64_t index) const {
     if (!isPlainInput_) return specialCell(instance, index);
@@ -37,6 +43,7 @@ struct Backing {
   [[nodiscard]] Value specialCell(std::uint64_t instance, std::uint64_t index) const;
 
   std::span<const std::uint8_t> bytes_;
+  std::optional<std::array<term::Term, 2>> bounds_;
   bool isPlainInput_ = false;
   bool hasPadding_ = false;  ///< Uninitialised, but for padding, which may be copied anywhere.
 };

@@ -147,7 +147,7 @@ class IntervalScheduler final : private RaceDetector {
       for (std::uint32_t turn = 0; turn < count; ++turn) {
         Launch::place(items_[0], choice_.reversed ? count - 1 - turn : turn);
         launch_.restart(items_[0], group, id);
-        advance(items_[0]);
+        if (choice_.leaders.empty() || isLeader(items_[0])) advance(items_[0]);
       }
     }
     unordered_.endGroup();
@@ -155,9 +155,17 @@ class IntervalScheduler final : private RaceDetector {
     return complete;
   }
 
+  [[nodiscard]] bool isLeader(const WorkItem& item) const {
+    return std::ranges::count(choice_.leaders, item.id) != 0;
+  }
+
   bool runTogether() {
     Copies copies;
     while (true) {
+      for (std::size_t at = 0; !choice_.leaders.empty() && at < items_.size(); ++at) {
+        if (isLeader(items_[at])) advance(items_[at]);
+      }
+      if (!choice_.leaders.empty() && context_.replay.hasError) return false;
       if (choice_.reversed) {
         for (auto item = items_.rbegin(); item != items_.rend(); ++item) advance(*item);
       } else {

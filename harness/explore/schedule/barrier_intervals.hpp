@@ -11,6 +11,7 @@ struct GroupChoice {
   bool isSample = false;       ///< The schedule stands only for itself, so conflicts do not matter.
   bool delaysAtomics = false;  ///< See plan::Witness.
   std::vector<std::uint64_t> only;      ///< If not empty, just these.
+  std::vector<std::uint64_t> leaders;   ///< See plan::Witness.
   bool symbolic = false;                ///< One group with an unknown id stands for all.
   GroupPartition* partition = nullptr;  ///< If set, just this partition.
 };

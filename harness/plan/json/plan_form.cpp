@@ -44,11 +44,29 @@ class PlanForm {
                     "a size must have 64 bits");
   }
 
+  /// A member since version 2.
+  template <std::size_t Count>
+  void optionalTerms(const Archive& owner, const char* key,
+                     std::optional<std::array<term::Term, Count>>& terms, term::Type type) {
+    if (!owner.isAtLeast(2)) return;
+    const Archive archive = owner.member(key);
+    if (!archive.present(terms.has_value())) return;
+    std::vector<term::Term> all;
+    if (terms) all.assign(terms->begin(), terms->end());
+    table_.terms(archive, all);
+    archive.require(
+        all.size() == Count &&
+            std::ranges::all_of(all, [&](term::Term one) { return store().type(one) == type; }),
+        "the terms are not of the right number and type");
+    if (archive.reading()) std::ranges::copy(all, terms.emplace().begin());
+  }
+
   void part(const Archive& archive, Buffer& buffer) {
-    auto& [name, element, count, contents, fixed] = buffer;
+    auto& [name, element, count, contents, fixed, bounds] = buffer;
     archive.field("name", name).field("element", element).field("fixed", fixed);
     size(archive.member("count"), count);
     table_.symbol(archive.member("contents"), contents);
+    optionalTerms(archive, "bounds", bounds, element.cell().type);
     if (!archive.reading()) return;
     archive.require(!fixed.empty() || store().symbol(contents).scalar.type == element.cell().type,
                     "the contents do not have the element's type");
@@ -60,9 +78,10 @@ class PlanForm {
   }
 
   void part(const Archive& archive, BufferArgument& argument) {
-    auto& [buffer, offset, bytes, image] = argument;
+    auto& [buffer, offset, bytes, image, openImage] = argument;
     index(archive.member("buffer"), buffer, plan_.buffers.size());
     archive.field("offset", offset).field("bytes", bytes).field("image", image);
+    optionalTerms(archive, "openImage", openImage, term::kI64);
   }
 
   void part(const Archive& archive, LocalArgument& argument) {
@@ -82,11 +101,12 @@ class PlanForm {
   }
 
   void part(const Archive& archive, Launch& launch) {
-    auto& [role, program, function, geometry, arguments] = launch;
+    auto& [role, program, function, geometry, arguments, openGlobal] = launch;
     archive.member("role").enumerator(role, kRoleNames);
     index(archive.member("program"), program, plan_.programs.size());
     archive.field("function", function).field("geometry", geometry);
     list(archive.member("arguments"), arguments);
+    optionalTerms(archive, "openGlobal", openGlobal, term::kI64);
   }
 
   void part(const Archive& archive, Snapshot& snapshot) {

@@ -15,13 +15,13 @@ static void describe(const Archive& archive, Turn& turn) {
 }
 
 void describe(const Archive& archive, Witness& witness) {
-  auto& [inputs, dispatch, grain, schedule, reversed, groups, delaysAtomics, choices, floats] =
-      witness;
+  auto& [inputs, dispatch, grain, schedule, reversed, groups, delaysAtomics, choices, floats,
+         leaders] = witness;
   archive.field("inputs", inputs).field("dispatch", dispatch);
   archive.member("grain").enumerator(grain, kGrainNames);
   archive.field("schedule", schedule).field("reversed", reversed).field("groups", groups);
   if (!archive.isAtLeast(2)) return;
-  archive.field("delaysAtomics", delaysAtomics).field("choices", choices);
+  archive.field("delaysAtomics", delaysAtomics).field("choices", choices).field("leaders", leaders);
   archive.member("floats").enumerator(floats, kFloatsNames);
 }
 

@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "plan/open_sizes.hpp"
 #include "prove/ledger/entry_assumptions.hpp"
+#include "prove/ledger/samples.hpp"
 #include "support/error.hpp"
 
 namespace clprove::prove {
@@ -23,6 +25,7 @@ constexpr std::uint64_t kMostDispatches = 4096;
 constexpr std::uint64_t kFewCases = 1100;
 constexpr std::uint64_t kLittleWork = 1 << 21;
 constexpr std::uint64_t kMostCases = 1 << 16;
+constexpr std::uint64_t kMostItemsOfAllSizes = 1 << 28;
 /// Sizes that leave a partial group are all checked only if that takes at most so many work-items.
 constexpr std::uint64_t kMostItemsWithPartialGroups = 1 << 26;
 constexpr std::size_t kSampledPartialSizes = 8;
@@ -43,26 +46,89 @@ std::vector<plan::Extent> localSizesWithin(const plan::Extent& global, bool divi
   return sizes;
 }
 
+std::uint64_t itemsAt(const Task& task, const term::Assignment& values) {
+  std::uint64_t items = 0;
+  for (std::uint32_t launch = 0; launch < task.plan.launches.size(); ++launch) {
+    const plan::Extent global = plan::geometryAt(task.plan, launch, values).global;
+    items += std::min(static_cast<double>(global[0]) * global[1] * global[2], 0x1p44);
+  }
+  return items;
+}
+
 }  // namespace
 
 Cases::Cases(const Task& task, explore::Session& session) : task_(task), session_(session) {
-  for (const plan::Launch& launch : task.plan.launches) {
-    work_ += launch.geometry.global[0] * launch.geometry.global[1] * launch.geometry.global[2];
-  }
-  findDispatches();
+  if (std::ranges::count(task.plan.launches, Role::Kernel, &plan::Launch::role) == 0)
+    throw Error("nothing is launched, so there is nothing to check");
+  findSubGroupSizes();
   findScalars();
+  if (!splitSizesWithin(kFewCases, kLittleWork)) {
+    areSamples_ = true;
+    startFrom(sampleScalars(task, session, steering_, assumed_));
+    omission_ = {
+        .kind = plan::Kind::Limit,
+        .message = "the launch follows scalars that have too many values to check one by one",
+        .help = "try narrower ranges"};
+  }
   splitWithin(std::min(kFewCases, kLittleWork / work_));
 }
 
-std::vector<plan::Extent> Cases::localSizesOf(std::uint32_t launch) {
-  const plan::Geometry& geometry = task_.plan.launches[launch].geometry;
+bool Cases::splitSizesWithin(std::uint64_t mostCases, std::uint64_t mostWork) {
+  std::vector<term::Assignment> all(1);
+  for (const Scalar& scalar : sizes_) {
+    if (scalar.count == 0 || all.size() * scalar.count > mostCases) return false;
+    for (const term::Assignment& earlier : std::exchange(all, {})) {
+      for (std::uint64_t step = 0; step < scalar.count; ++step)
+        all.emplace_back(earlier).cells[{scalar.symbol, 0}] = valueOf(scalar, step);
+    }
+  }
+  if (!sizes_.empty() && all.size() * itemsAt(task_, all.back()) > mostWork) return false;
+  areSamples_ = false;
+  omission_.reset();
+  startFrom(all);
+  return true;
+}
+
+void Cases::startFrom(const std::vector<term::Assignment>& values) {
+  starts_.clear();
+  work_ = 1;
+  for (const term::Assignment& one : values) {
+    work_ = std::max(work_, itemsAt(task_, one));
+    std::vector<plan::Dispatch> dispatches = dispatchesAt(one);
+    if (areSamples_ && dispatches.size() > 2)
+      dispatches = {dispatches[dispatches.size() / 2], dispatches.back()};
+    for (plan::Dispatch& dispatch : dispatches) starts_.push_back({std::move(dispatch), one});
+  }
+}
+
+const std::vector<explore::Case>& Cases::samples() const {
+  if (areSamples_) return starts_;
+  if (!samples_.empty()) return samples_;
+  if (!leavesScalarsOpen() || !sizes_.empty()) {
+    for (const std::uint64_t number : std::set<std::uint64_t>{0, count() / 2, count() - 1})
+      samples_.push_back(at(number));
+    return samples_;
+  }
+  for (term::Assignment& values : sampleScalars(task_, session_, steering_, assumed_))
+    samples_.push_back(
+        {starts_[samples_.size() * (starts_.size() / 3 + 1) % starts_.size()].dispatch,
+         std::move(values)});
+  return samples_;
+}
+
+std::uint64_t Cases::valueOf(const Scalar& scalar, std::uint64_t step) const {
+  return (scalar.first + step) & session_.terms.symbol(scalar.symbol).scalar.type.mask();
+}
+
+std::vector<plan::Extent> Cases::localSizesOf(std::uint32_t launch,
+                                              const plan::Geometry& geometry) {
   const ir::Function& function = *task_.code[launch];
   if (geometry.local) return {*geometry.local};
   if (function.requiredLocalSize) return {*function.requiredLocalSize};
   // Groups of one are the worst case for a kernel that cannot tell: nothing orders anything.
   if (!session_.codeOf(function).facts.dependsOnGroups) return {{1, 1, 1}};
   const bool mayBePartial = function.allowsPartialGroups && function.isKernel;
-  if (geometry.global != plan::Extent{1, 1, 1}) {
+  if (task_.plan.launches[launch].geometry.global != plan::Extent{1, 1, 1}) {
     assumptions.push_back(fmt::format("the runtime picks a local size{} of at most {} work-items",
                                       mayBePartial ? "" : " that divides the global size,",
                                       kLargestGroup));
@@ -85,12 +151,11 @@ std::vector<plan::Extent> Cases::localSizesOf(std::uint32_t launch) {
   return sizes;
 }
 
-void Cases::findDispatches() {
+std::vector<plan::Dispatch> Cases::dispatchesAt(const term::Assignment& values) {
   const std::vector<plan::Launch>& launches = task_.plan.launches;
   const auto kernel =
       std::find_if(launches.begin(), launches.end(),
                    [](const plan::Launch& launch) { return launch.role == Role::Kernel; });
-  if (kernel == launches.end()) throw Error("nothing is launched, so there is nothing to check");
   // A condition that runs on the kernel's launch sees the kernel's groups.
   const auto followsKernel = [&](const plan::Launch& launch) {
     return (launch.role == Role::Precondition || launch.role == Role::Postcondition) &&
@@ -98,30 +163,42 @@ void Cases::findDispatches() {
            (kernel->geometry.local ||
             session_.codeOf(*task_.code[kernel - launches.begin()]).facts.dependsOnGroups);
   };
-  dispatches_.emplace_back();
-  std::set<std::optional<std::uint32_t>> required;  // Of the launches that use sub-groups.
+  std::vector<plan::Dispatch> dispatches(1);
   for (std::uint32_t launch = 0; launch < launches.size(); ++launch) {
-    if (session_.codeOf(*task_.code[launch]).facts.usesSubGroups) {
-      required.insert(task_.code[launch]->requiredSubGroupSize);
+    std::vector<plan::Extent> sizes =
+        followsKernel(launches[launch])
+            ? std::vector<plan::Extent>(1)
+            : localSizesOf(launch, plan::geometryAt(task_.plan, launch, values));
+    if (dispatches.size() * sizes.size() > kMostDispatches) {
+      sizes.resize(
+          std::min({sizes.size(), kSampledPartialSizes, kMostDispatches / dispatches.size()}));
+      omission_ = {
+          .kind = plan::Kind::Limit,
+          .message = fmt::format("a runtime has more than {} ways to choose the local sizes",
+                                 kMostDispatches),
+          .help = "give the local size"};
     }
-    const std::vector<plan::Extent> sizes =
-        followsKernel(launches[launch]) ? std::vector<plan::Extent>(1) : localSizesOf(launch);
-    if (dispatches_.size() * sizes.size() > kMostDispatches) {
-      throw GaveUp(
-          GaveUp::Reason::Limit,
-          fmt::format("a runtime has more than {} ways to choose the local sizes", kMostDispatches),
-          "give the local size");
-    }
-    for (const plan::Dispatch& earlier : std::exchange(dispatches_, {})) {
+    for (const plan::Dispatch& earlier : std::exchange(dispatches, {})) {
       for (const plan::Extent& size : sizes)
-        dispatches_.emplace_back(earlier).localSizes.push_back(size);
+        dispatches.emplace_back(earlier).localSizes.push_back(size);
     }
   }
-  for (plan::Dispatch& dispatch : dispatches_) {
+  for (plan::Dispatch dispatch : std::exchange(dispatches, {})) {
     for (std::uint32_t launch = 0; launch < launches.size(); ++launch) {
       if (followsKernel(launches[launch]))
         dispatch.localSizes[launch] = dispatch.localSizes[kernel - launches.begin()];
     }
+    for (const std::uint32_t size : subGroupSizes_)
+      dispatches.emplace_back(dispatch).subGroupSize = size;
+  }
+  return dispatches;
+}
+
+void Cases::findSubGroupSizes() {
+  std::set<std::optional<std::uint32_t>> required;  // Of the launches that use sub-groups.
+  for (const ir::Function* function : task_.code) {
+    if (session_.codeOf(*function).facts.usesSubGroups)
+      required.insert(function->requiredSubGroupSize);
   }
   if (required.empty()) return;
   std::optional<std::uint32_t> subGroupSize = task_.settings.subGroupSize;
@@ -129,18 +206,18 @@ void Cases::findDispatches() {
   assumptions.push_back(
       fmt::format("sub-groups are runs of {} consecutive work-items",
                   subGroupSize ? std::to_string(*subGroupSize) : "1, 2, 4, 8, 16, 32 or 64"));
-  for (plan::Dispatch dispatch : std::exchange(dispatches_, {})) {
-    for (std::uint32_t size = subGroupSize.value_or(1);
-         size <= subGroupSize.value_or(kLargestSubGroup); size *= 2) {
-      dispatch.subGroupSize = size;
-      dispatches_.push_back(dispatch);
-    }
-  }
+  subGroupSizes_.clear();
+  for (std::uint32_t size = subGroupSize.value_or(1);
+       size <= subGroupSize.value_or(kLargestSubGroup); size *= 2)
+    subGroupSizes_.push_back(size);
 }
 
 std::vector<Term> Cases::steeringTerms() const {
-  std::vector<Term> terms;
-  for (const plan::Buffer& buffer : task_.plan.buffers) terms.push_back(buffer.count);
+  std::vector<Term> terms = plan::openSizes(task_.plan);
+  for (const plan::Buffer& buffer : task_.plan.buffers) {
+    terms.push_back(buffer.count);
+    if (buffer.bounds) terms.insert(terms.end(), buffer.bounds->begin(), buffer.bounds->end());
+  }
   for (std::size_t launch = 0; launch < task_.code.size(); ++launch) {
     const ir::Function& function = *task_.code[launch];
     const plan::Launch& planned = task_.plan.launches[launch];
@@ -170,18 +247,23 @@ void Cases::findScalars() {
     return node.op != term::Op::Input || node.type.isFloat() || terms.symbol(node.c).isArray ||
            terms.symbol(node.c).role != term::Symbol::Role::Input;
   });
-  steering_ = leaves.size();
   if (leaves.empty()) return;
 
   // Assumptions often bound a scalar more tightly than its range does.
-  const Term assumed = entryAssumptions(task_, session_);
+  assumed_ = entryAssumptions(task_, session_);
+  const std::vector<Term> followed = term::reachable(terms, plan::openSizes(task_.plan));
   for (const Term leaf : leaves) {
     const term::SymbolId symbol = terms.node(leaf).c;
-    const term::Interval range = session_.intervals.under(assumed, leaf);
+    const term::Interval range = session_.intervals.under(assumed_, leaf);
     const bool isSigned = terms.symbol(symbol).scalar.isSigned;
     const std::uint64_t first = isSigned ? range.signedLow : range.unsignedLow;
     const std::uint64_t span = (isSigned ? range.signedHigh : range.unsignedHigh) - first;
     const term::Type type = terms.type(leaf);
+    steering_.push_back(symbol);
+    if (std::ranges::count(followed, leaf) != 0) {
+      sizes_.push_back({symbol, first, span < kMostCases ? span + 1 : 0});
+      continue;
+    }
     if (span < kMostCases && span < type.mask()) scalars_.push_back({symbol, first, span + 1});
     const term::Interval stated = session_.intervals.of(leaf);
     Term clamped = leaf;
@@ -202,34 +284,30 @@ void Cases::findScalars() {
 
 bool Cases::splitWithin(std::uint64_t mostCases) {
   const std::size_t before = split_;
-  while (split_ < scalars_.size() &&
+  while (!areSamples_ && split_ < scalars_.size() &&
          (scalars_[split_].count == 1 || count() * scalars_[split_].count <= mostCases))
     ++split_;
   return split_ != before;
 }
 
-bool Cases::refine() { return splitWithin(kMostCases); }
+bool Cases::refine() {
+  const bool hasAllSizes = areSamples_ && splitSizesWithin(kMostCases, kMostItemsOfAllSizes);
+  return splitWithin(kMostCases) || hasAllSizes;
+}
 
 std::uint64_t Cases::count() const {
-  std::uint64_t total = dispatches_.size();
+  std::uint64_t total = starts_.size();
   for (std::size_t at = 0; at < split_; ++at) total *= scalars_[at].count;
   return total;
 }
 
-std::optional<explore::Case> Cases::unsplit() const {
-  if (dispatches_.size() != 1) return std::nullopt;
-  return explore::Case{.dispatch = dispatches_[0], .clamped = clamped_};
-}
-
 explore::Case Cases::at(std::uint64_t number) const {
-  explore::Case result{dispatches_[number % dispatches_.size()]};
-  result.clamped = clamped_;
-  number /= dispatches_.size();
+  explore::Case result = starts_[number % starts_.size()];
+  if (!areSamples_) result.clamped = clamped_;
+  number /= starts_.size();
   for (std::size_t at = 0; at < split_; ++at) {
     const Scalar& scalar = scalars_[at];
-    result.fixed.cells[{scalar.symbol, 0}] =
-        (scalar.first + number % scalar.count) &
-        session_.terms.symbol(scalar.symbol).scalar.type.mask();
+    result.fixed.cells[{scalar.symbol, 0}] = valueOf(scalar, number % scalar.count);
     result.clamped.erase(session_.terms.input(scalar.symbol));
     number /= scalar.count;
   }

@@ -17,14 +17,19 @@ class Cases {
 
   [[nodiscard]] std::uint64_t count() const;
   [[nodiscard]] explore::Case at(std::uint64_t number) const;
-  /// The work-items of all launches of one case.
+  /// The work-items of all launches of the largest case.
   [[nodiscard]] std::uint64_t work() const { return work_; }
   /// Splits on more scalars, which is slower but asks less of the solver. False if there are none.
   bool refine();
   /// Whether a scalar that steers control or addresses has several values within one case.
-  [[nodiscard]] bool leavesScalarsOpen() const { return split_ < steering_; }
-  /// All cases as one, unless they differ in more than their scalars.
-  [[nodiscard]] std::optional<explore::Case> unsplit() const;
+  [[nodiscard]] bool leavesScalarsOpen() const {
+    return areSamples_ || split_ + sizes_.size() < steering_.size();
+  }
+  /// Whether the launch follows scalars with so many values that the cases are only the samples.
+  [[nodiscard]] bool areSamples() const { return areSamples_; }
+  /// A few cases from the smallest up, in which each scalar that steers has one value.
+  [[nodiscard]] const std::vector<explore::Case>& samples() const;
+  [[nodiscard]] const std::vector<std::uint32_t>& subGroupSizes() const { return subGroupSizes_; }
 
   /// Set if they are not all that a runtime may choose.
   [[nodiscard]] const std::optional<plan::Finding>& omission() const { return omission_; }
@@ -39,20 +44,31 @@ class Cases {
     std::uint64_t count;
   };
 
-  void findDispatches();
-  std::vector<plan::Extent> localSizesOf(std::uint32_t launch);
+  void findSubGroupSizes();
+  /// Makes the starts of these values of the scalars.
+  void startFrom(const std::vector<term::Assignment>& values);
+  std::vector<plan::Dispatch> dispatchesAt(const term::Assignment& values);
+  std::vector<plan::Extent> localSizesOf(std::uint32_t launch, const plan::Geometry& geometry);
   [[nodiscard]] std::vector<term::Term> steeringTerms() const;
 
+  [[nodiscard]] std::uint64_t valueOf(const Scalar& scalar, std::uint64_t step) const;
   void findScalars();
+  bool splitSizesWithin(std::uint64_t mostCases, std::uint64_t mostWork);
   bool splitWithin(std::uint64_t mostCases);
 
   const Task& task_;
   explore::Session& session_;
   std::uint64_t work_ = 0;
   std::optional<plan::Finding> omission_;
-  std::vector<plan::Dispatch> dispatches_;
-  std::vector<Scalar> scalars_;  ///< By rising count; the first `split_` are split on.
-  std::size_t steering_ = 0;     ///< How many scalars steer, those with too many values included.
+  std::vector<std::uint32_t> subGroupSizes_{1};
+  /// The dispatches, for each value of the scalars that the launch follows.
+  std::vector<explore::Case> starts_;
+  std::vector<Scalar> sizes_;  ///< Those scalars; the count is 0 for one with too many values.
+  bool areSamples_ = false;
+  mutable std::vector<explore::Case> samples_;
+  term::Term assumed_ = term::kTrue;
+  std::vector<Scalar> scalars_;           ///< By rising count; the first `split_` are split on.
+  std::vector<term::SymbolId> steering_;  ///< All that steer, those with too many values included.
   std::size_t split_ = 0;
   std::map<term::Term, term::Term> clamped_;
 };

@@ -59,6 +59,8 @@ void Ledger::enter(Scope scope, Duties covers, const Discharge& discharge) {
   (scope ? ofCases_.at(*scope) : ofWholePlan_) = shown;
   closedCases_ += scope ? 1 : 0;
   if (discharge.inputs == Inputs::None) return;
+  // It stands alone, so what the cases inferred is no part of it.
+  if (!scope) total_.neededElements.clear();
 
   total_.inputs = std::max(total_.inputs, discharge.inputs);
   total_.addFloats(discharge.caveats, discharge.errorBound);

@@ -60,6 +60,7 @@ class Ledger {
 
   [[nodiscard]] bool isOpen(std::uint64_t number) const;
   [[nodiscard]] bool isComplete() const;
+  [[nodiscard]] bool isClosedAsWhole() const { return ofWholePlan_ != 0; }
 
   /// The only source of Verdict::Proved. `gaps` say why obligations are open. Throws Error if all
   /// that keeps it from a proof is that no input meets the assumptions.

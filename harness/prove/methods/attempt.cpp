@@ -26,7 +26,8 @@ class Attempter {
  public:
   Attempter(const Subject& subject, const explore::Case& chosen, Refinement& refinement,
             const AttemptOptions& options)
-      : task_(subject.task),
+      : subject_(subject),
+        task_(subject.task),
         cases_(subject.cases.count()),
         case_(chosen),
         refinement_(refinement),
@@ -133,7 +134,8 @@ class Attempter {
     // What an open order allows, no real one may give.
     const auto isOnChoice = [&](Term one) { return context_.terms.has(one, term::kHasChoice); };
     if ((leavesOrderOpen() || context_.premises.hasAxioms()) &&
-        std::ranges::any_of(context_.premises.assumptions(), isOnChoice) && !isMetBy(example))
+        std::ranges::any_of(context_.premises.assumptions(), isOnChoice) &&
+        !prove::meetsAssumptions(subject_, example))
       return giveUpOnInputs("they rest on the order of atomics");
     return Inputs::Some;
   }
@@ -144,19 +146,6 @@ class Attempter {
          .message = "could not show that any input meets the assumptions: " + reason,
          .help = "state them more simply, with ranges where you can"});
     return Inputs::Unknown;
-  }
-
-  bool isMetBy(const plan::Witness& witness) {
-    explore::Precisions precisions;
-    return explore::untilSettled(precisions, [&] {
-      plan::Coverage coverage;
-      const explore::Case chosen{witness.dispatch};
-      explore::Context run(context_.session, &witness, nullptr);
-      explore::Execution execution(run, task_.plan, task_.code, chosen, precisions, coverage);
-      execution.assume();
-      execution.run([](explore::World&) { return true; });
-      return !run.replay.assumptionFailed;
-    });
   }
 
   [[nodiscard]] bool leavesOrderOpen() const {
@@ -313,6 +302,7 @@ class Attempter {
                                [&](Term condition) { return evaluate(condition) != 0; });
   }
 
+  const Subject& subject_;
   const Task& task_;
   std::uint64_t cases_;
   const explore::Case& case_;
@@ -332,6 +322,20 @@ class Attempter {
 };
 
 }  // namespace
+
+bool meetsAssumptions(const Subject& subject, const plan::Witness& witness) {
+  explore::Precisions precisions;
+  return explore::untilSettled(precisions, [&] {
+    plan::Coverage coverage;
+    const explore::Case chosen{witness.dispatch};
+    explore::Context run(subject.session, &witness, nullptr);
+    explore::Execution execution(run, subject.task.plan, subject.task.code, chosen, precisions,
+                                 coverage);
+    execution.assume();
+    execution.run([](explore::World&) { return true; });
+    return !run.replay.assumptionFailed;
+  });
+}
 
 Outcome attempt(const Subject& subject, const explore::Case& chosen, Refinement& refinement,
                 const AttemptOptions& options) {

@@ -26,4 +26,7 @@ std::vector<std::string> scheduleArguments(const Subject& subject, Refinement& r
 /// its work-items together checks that.
 bool aliasesRestrict(const Task& task);
 
+/// By a run on concrete values.
+bool meetsAssumptions(const Subject& subject, const plan::Witness& witness);
+
 }  // namespace clprove::prove

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "explore/execution.hpp"
+#include "plan/open_sizes.hpp"
 #include "prove/ledger/cases.hpp"
 #include "prove/ledger/ledger.hpp"
 
@@ -21,9 +22,10 @@ struct Subject {
     return session.codeOf(*task.code[launch]).facts;
   }
   /// Of the last kernel.
-  [[nodiscard]] explore::Grid gridIn(const plan::Dispatch& dispatch) const {
+  [[nodiscard]] explore::Grid gridIn(const explore::Case& chosen) const {
     const std::uint32_t last = task.lastKernel();
-    return {task.plan.launches[last].geometry, dispatch.localSizes[last], dispatch.subGroupSize};
+    return {plan::geometryAt(task.plan, last, chosen.fixed), chosen.dispatch.localSizes[last],
+            chosen.dispatch.subGroupSize};
   }
 };
 
@@ -43,12 +45,14 @@ struct Candidate {
   /// Its run left the order of atomics open, so the fault may need another schedule.
   bool leavesOrderOpen = false;
   std::optional<Inequality> inequality;
+  bool leavesDataOpen = false;  ///< It may need other contents of the buffers than its own.
 };
 
 /// What a method keeps from one run on a subject to the next. Any value is sound.
 struct Refinement {
   explore::Precisions precisions;
   bool approximates = true;  ///< See explore::Approximation.
+  bool unrollsMore = false;  ///< See summary::Unrolling.
   bool seeksSpoiled = true;  ///< See floats::Problem.
 };
 
@@ -57,7 +61,9 @@ struct Outcome {
   Discharge discharge;
   std::vector<Candidate> candidates;
   std::vector<plan::Finding> gaps;
-  bool refines = false;      ///< It has raised its Refinement, so another run may show more.
+  std::vector<std::string>
+      covered;           ///< Values of the scalars for which all holds, though that proves nothing.
+  bool refines = false;  ///< It has raised its Refinement, so another run may show more.
   term::Assignment example;  ///< Lists the cells that the assumptions read, with values that do.
 };
 
@@ -77,8 +83,7 @@ const Method& scheduleSearch();
 const Method& arbitraryGroup();
 const Method& partitions();
 // For the whole plan.
-const Method& arbitraryWorkItem();
-const Method& blindWalk();
+const Method& summaries();
 
 /// Whether barrier intervals, at this precision, may allow a fault that no schedule has.
 bool needsSearch(const Subject& subject, const Refinement& refinement);

@@ -124,9 +124,8 @@ class Partitions final : public Method {
   Outcome run(const Subject& subject, Refinement& refinement) const override {
     const Budget& budget = subject.task.budget;
     explore::Case chosen = subject.cases.at(subject.scope.value());
-    const auto count = static_cast<unsigned>(
-        std::min<std::uint64_t>(std::min(subject.task.cores, kMostPartitions),
-                                subject.gridIn(chosen.dispatch).groupCount()));
+    const auto count = static_cast<unsigned>(std::min<std::uint64_t>(
+        std::min(subject.task.cores, kMostPartitions), subject.gridIn(chosen).groupCount()));
     const std::uint64_t start = budget.workSpent();
     const std::uint64_t fuel = budget.fuelLeft();
     const auto messages = runSideBySide(count, [&](unsigned number) -> std::optional<Message> {

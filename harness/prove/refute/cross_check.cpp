@@ -21,20 +21,22 @@ void crossCheck(const Subject& plan, const term::Assignment& example, std::uint6
   const Task& task = plan.task;
   if (task.settings.disables(kCrossCheck.name)) return;
   const Activity phase(task.budget, kCrossCheck.level, kCrossCheck.name);
-  const std::uint64_t count = plan.cases.count();
-  const std::set<std::uint64_t> numbers{0, count / 2, count - 1};
+  const std::vector<explore::Case>& samples = plan.cases.samples();
+  const std::set<std::size_t> numbers{0, samples.size() / 2, samples.size() - 1};
   const std::uint64_t work = (kLeastWork + workOfProof / kProofsPerCrossCheck) / numbers.size();
-  for (const std::uint64_t number : numbers) {
-    const Subject subject{task, plan.session, plan.cases, number};
-    const explore::Grid grid = subject.gridIn(plan.cases.at(number).dispatch);
+  for (const std::size_t number : numbers) {
+    const explore::Case& chosen = samples[number];
+    const explore::Grid grid = plan.gridIn(chosen);
     // The groups that do not run might assume what rules the input out.
     const bool hasEnds = grid.itemCount() > kMostItemsAtOnce && grid.groupCount() > 2 &&
-                         !subject.factsOf(task.lastKernel()).assumes;
+                         !plan.factsOf(task.lastKernel()).assumes;
     std::optional<plan::Witness> witness;
     try {
       const Fuel fuel(task.budget, work);
-      if (hasEnds) witness = runTrials(subject, example, true);
-      if (!witness && plan.cases.work() <= fuel.left()) witness = runTrials(subject, example);
+      if (hasEnds) witness = runTrials(plan, chosen, example, true);
+      if (!witness &&
+          (plan.cases.areSamples() ? grid.itemCount() : plan.cases.work()) <= fuel.left())
+        witness = runTrials(plan, chosen, example);
     } catch (const GaveUp&) {
       // The proof stands without the runs that did not fit.
     }

@@ -6,6 +6,7 @@
 #include "prove/refute/explain/explain.hpp"
 #include "prove/refute/explain/reduce.hpp"
 #include "prove/refute/replayer.hpp"
+#include "prove/refute/trials.hpp"
 
 namespace clprove::prove {
 
@@ -73,6 +74,9 @@ void Findings::confirm(Candidate candidate) {
         candidate.inequality);
   };
   replay(candidate.witness);
+  if (candidate.leavesDataOpen && !hasError()) {
+    if (const auto other = varyContents(task_, session_, candidate.witness)) confirmSeeded(*other);
+  }
   if (!candidate.leavesOrderOpen) return;
   // These two show most faults of order at any size, with no search.
   for (const bool delays : {false, true}) {

@@ -36,9 +36,9 @@ void lookForNonFinite(const Subject& plan, const term::Assignment& example, Find
   try {
     const Fuel fuel(task.budget, kWorkOfNonFiniteTrials);
     for (unsigned round = 0; round < 2 * floats::Pattern::kStyles && faults.empty(); ++round) {
-      const std::uint64_t count = plan.cases.count();
-      const explore::Case chosen =
-          plan.cases.at(round < floats::Pattern::kStyles ? count - 1 : round % count);
+      const std::vector<explore::Case>& samples = plan.cases.samples();
+      const explore::Case& chosen =
+          round < floats::Pattern::kStyles ? samples.back() : samples[round % samples.size()];
       const floats::Pattern pattern(*task.plan.terms, floats::Pattern::Reach::Modest,
                                     task.settings.seed, round);
       plan::Witness witness{.inputs = chosen.fixed,
@@ -51,7 +51,7 @@ void lookForNonFinite(const Subject& plan, const term::Assignment& example, Find
           witness.inputs.rest[buffer.contents] = pattern(buffer.contents, 0);
       }
       witness.inputs = drawInputs(task, std::move(witness.inputs), pattern, kMostCellsDrawn);
-      const explore::Grid grid = plan.gridIn(chosen.dispatch);
+      const explore::Grid grid = plan.gridIn(chosen);
       if (grid.itemCount() > kMostItemsInTrial && grid.groupCount() > 1) witness.groups = {0};
       faults = replayForFaults(task, plan.session, witness).faults;
       std::erase_if(faults, [](const explore::ReplayedFault& fault) {

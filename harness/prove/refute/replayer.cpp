@@ -5,11 +5,13 @@
 #include <algorithm>
 
 #include "explore/execution.hpp"
+#include "plan/open_sizes.hpp"
 #include "prove/evidence.hpp"
 #include "prove/ledger/goals.hpp"
 #include "prove/refute/explain/cells.hpp"
 #include "prove/refute/judge.hpp"
 #include "support/error.hpp"
+#include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
 
 namespace clprove::prove {
@@ -21,20 +23,26 @@ namespace {
 
 std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
                                              const term::Assignment& inputs) {
+  const auto show = [&](term::SymbolId id, std::uint64_t bits) {
+    const term::Scalar scalar = plan.terms->symbol(id).scalar;
+    const auto buffer = std::ranges::find(plan.buffers, id, &plan::Buffer::contents);
+    if (buffer != plan.buffers.end() && buffer->bounds)
+      bits = term::Evaluator(*plan.terms, inputs)(plan::withinBounds(
+          *plan.terms, plan.terms->constant(scalar.type, bits), scalar.isSigned, *buffer->bounds));
+    return term::formatValue(scalar, bits);
+  };
   std::vector<plan::NamedValue> values;
   for (const bool arrays : {false, true}) {
     for (const auto& [cell, bits] : inputs.cells) {
       const term::Symbol& symbol = plan.terms->symbol(cell.first);
       if (symbol.isArray == arrays)
-        values.push_back(
-            {cellName(plan, cell.first, cell.second), term::formatValue(symbol.scalar, bits)});
+        values.push_back({cellName(plan, cell.first, cell.second), show(cell.first, bits)});
     }
   }
   for (const auto& [id, bits] : inputs.rest) {
     const term::Symbol& symbol = plan.terms->symbol(id);
     if (!symbol.isArray && inputs.cells.contains({id, 0})) continue;
-    values.push_back({symbol.isArray ? "the rest of " + symbol.name : symbol.name,
-                      term::formatValue(symbol.scalar, bits)});
+    values.push_back({symbol.isArray ? "the rest of " + symbol.name : symbol.name, show(id, bits)});
   }
   return values;
 }
@@ -66,6 +74,13 @@ void describeDispatch(const Task& task, explore::Session& session, const plan::W
     for (unsigned d = 0; d < geometry.dimensions; ++d)
       size += fmt::format("{}{}", d == 0 ? "" : ",", witness.dispatch.localSizes[launch][d]);
     notes.push_back("this is with a local size of " + size + ", which a runtime may choose");
+  }
+  if (task.plan.launches[launch].openGlobal) {
+    const plan::Extent global = plan::geometryAt(task.plan, launch, witness.inputs).global;
+    std::string size;
+    for (unsigned d = 0; d < geometry.dimensions; ++d)
+      size += fmt::format("{}{}", d == 0 ? "" : ",", global[d]);
+    notes.push_back("this is with a global size of " + size);
   }
   if (facts.usesSubGroups)
     notes.push_back(fmt::format("this is with sub-groups of {}", witness.dispatch.subGroupSize));

@@ -99,10 +99,9 @@ term::Assignment drawInputs(const Task& task, term::Assignment inputs,
   return inputs;
 }
 
-std::optional<plan::Witness> runTrials(const Subject& subject, const term::Assignment& example,
-                                       bool atEnds) {
+std::optional<plan::Witness> runTrials(const Subject& subject, const explore::Case& chosen,
+                                       const term::Assignment& example, bool atEnds) {
   const Task& task = subject.task;
-  const explore::Case chosen = subject.cases.at(subject.scope.value());
   term::Assignment given = chosen.fixed;
   given.cells.insert(example.cells.begin(), example.cells.end());
   std::map<std::string, std::uint64_t> descending;
@@ -116,7 +115,7 @@ std::optional<plan::Witness> runTrials(const Subject& subject, const term::Assig
     plan::Witness witness{
         .inputs = drawInputs(task, given, draw, atEnds ? kMostCellsAtEnds : kMostCells),
         .dispatch = chosen.dispatch};
-    if (atEnds) witness.groups = {0, subject.gridIn(chosen.dispatch).groupCount() - 1};
+    if (atEnds) witness.groups = {0, subject.gridIn(chosen).groupCount() - 1};
     const auto shows = [&] {
       return firstError(replayForFaults(task, subject.session, witness).faults).has_value();
     };
@@ -126,6 +125,40 @@ std::optional<plan::Witness> runTrials(const Subject& subject, const term::Assig
     if (shows()) return witness;
     witness.delaysAtomics = true;
     if (facts.hasAtomics && facts.meets && shows()) return witness;
+  }
+  return std::nullopt;
+}
+
+std::optional<plan::Witness> varyContents(const Task& task, explore::Session& session,
+                                          const plan::Witness& given) {
+  const term::Store& terms = *task.plan.terms;
+  std::vector<plan::Witness> others;
+  for (const plan::Buffer& buffer : task.plan.buffers) {
+    const term::Symbol& symbol = terms.symbol(buffer.contents);
+    if (symbol.role != term::Symbol::Role::Input || !buffer.fixed.empty()) continue;
+    const term::Type type = symbol.scalar.type;
+    const std::uint64_t largest = type.isFloat() ? term::fromDouble(type, 1e4) : type.mask() >> 1;
+    for (const std::uint64_t bits :
+         {symbol.range ? symbol.range->high : largest,
+          symbol.range ? symbol.range->low
+                       : largest ^ (type.isFloat() ? term::signBit(type) : type.mask())})
+      others.emplace_back(given).inputs.rest[buffer.contents] = bits;
+  }
+  term::Assignment scalars = given.inputs;
+  for (term::SymbolId id = 0; id < terms.symbolCount(); ++id) {
+    const term::Symbol& symbol = terms.symbol(id);
+    if (symbol.role == term::Symbol::Role::Input && !symbol.isArray &&
+        !symbol.scalar.type.isFloat())
+      scalars.cells.try_emplace({id, 0}, scalars.get(terms, id, 0));
+  }
+  for (const std::uint64_t spread : kSpreads) {
+    InputDrawer drawer(task, spread);
+    others.emplace_back(given).inputs = drawInputs(
+        task, scalars, [&](term::SymbolId symbol, std::uint64_t) { return drawer.draw(symbol); },
+        kMostCellsAtEnds);
+  }
+  for (const plan::Witness& other : others) {
+    if (firstError(replayForFaults(task, session, other).faults)) return other;
   }
   return std::nullopt;
 }

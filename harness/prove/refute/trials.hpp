@@ -16,7 +16,11 @@ term::Assignment drawInputs(const Task& task, term::Assignment inputs,
 ///
 /// A fault that takes a crowd of work-items, such as a full bucket, is far easier to meet this way
 /// than to solve for. With `atEnds`, only the first and the last group run.
-std::optional<plan::Witness> runTrials(const Subject& subject, const term::Assignment& example,
-                                       bool atEnds = false);
+std::optional<plan::Witness> runTrials(const Subject& subject, const explore::Case& chosen,
+                                       const term::Assignment& example, bool atEnds = false);
+
+/// The same sizes and work-items, on other contents of the buffers that show a fault.
+std::optional<plan::Witness> varyContents(const Task& task, explore::Session& session,
+                                          const plan::Witness& given);
 
 }  // namespace clprove::prove

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "prove/ledger/samples.hpp"
 #include "prove/methods/attempt.hpp"
 
 namespace clprove::prove {
 
 namespace {
 
-constexpr std::uint64_t kItemsWorthOneWorkItem = 64;
+constexpr std::uint64_t kItemsWorthSummaries = 512;
 constexpr std::uint64_t kCheapCases = 32;
 constexpr std::uint64_t kItemsWorthSample = 32;
 constexpr std::uint64_t kItemsWorthPartitions = 1 << 13;
@@ -20,26 +21,27 @@ constexpr std::uint64_t kGroupsWorthOneGroup = 8;
 constexpr std::uint64_t kItemsPastPlainRun = 1 << 23;
 
 explore::Grid gridOf(const Subject& subject) {
-  return subject.gridIn(subject.cases.at(subject.scope.value_or(0)).dispatch);
+  return subject.gridIn(subject.cases.at(subject.scope.value_or(0)));
 }
 
 bool hasItems(const Subject& subject, std::uint64_t usually) {
   return gridOf(subject).itemCount() >= subject.task.largeFrom.value_or(usually);
 }
 
-bool suitsBlindWalk(const Subject& subject) { return blindWalk().covers(subject) != 0; }
+/// Where it can prove nothing, it still finds faults at sizes that no run reaches.
+bool suitsSummaries(const Subject& subject) {
+  if (subject.task.settings.allSchedules) return false;
+  return summaries().covers(subject) != 0 ||
+         (subject.task.settings.waivers.empty() &&
+          (subject.cases.leavesScalarsOpen() || gridOf(subject).itemCount() >= kItemsPastPlainRun));
+}
 
-bool suitsOneWorkItem(const Subject& subject) {
-  const explore::Facts& facts = subject.factsOf(subject.task.lastKernel());
-  const bool dataSteersLoop =
-      std::ranges::any_of(facts.loops, [](const explore::LoopSpan& loop) { return !loop.control; });
-  const bool isCostly = subject.cases.count() > kCheapCases || subject.cases.leavesScalarsOpen() ||
-                        (dataSteersLoop && !facts.dependsOnGroups) || subject.task.largeFrom == 0;
-  // Sizes that are left out are inferred more tightly case by case.
-  const bool hasSizes = std::ranges::none_of(
-      subject.task.plan.buffers, [](const plan::Buffer& one) { return one.count == term::kNone; });
-  return isCostly && hasSizes && !facts.usesAtomicResults &&
-         hasItems(subject, kItemsWorthOneWorkItem) && arbitraryWorkItem().covers(subject) != 0;
+bool suitsSmallSizes(const Subject& subject) {
+  return subject.cases.leavesScalarsOpen() && !subject.cases.areSamples() &&
+         !subject.task.settings.allSchedules &&
+         std::ranges::any_of(subject.task.code, [&](const ir::Function* one) {
+           return !subject.session.codeOf(*one).facts.loops.empty();
+         });
 }
 
 bool suitsOneGroup(const Subject& subject) {
@@ -78,7 +80,33 @@ class ReverseSchedule final : public Method {
   }
 };
 
+/// Exact runs with the scalars pinned. They can find a fault, and say what `unknown` has covered.
+class SmallSizes final : public Method {
+ public:
+  [[nodiscard]] Duties covers(const Subject& /*subject*/) const override { return 0; }
+
+  Outcome run(const Subject& subject, Refinement& refinement) const override {
+    Outcome all;
+    for (const explore::Case& sample : subject.cases.samples()) {
+      Outcome one = attempt(subject, sample, refinement);
+      if (one.refines) one = attempt(subject, sample, refinement);
+      if (one.discharge.duties != 0)
+        all.covered.push_back(describeScalars(subject.session.terms, sample.fixed));
+      std::erase_if(one.candidates,
+                    [](const Candidate& candidate) { return candidate.isTolerated; });
+      all.candidates = std::move(one.candidates);
+      if (!all.candidates.empty() || subject.task.budget.fuelLeft() == 0) break;
+    }
+    return all;
+  }
+};
+
 }  // namespace
+
+bool isCostlyByCases(const Subject& plan) {
+  return plan.cases.count() > kCheapCases || plan.cases.leavesScalarsOpen() ||
+         plan.cases.omission() || hasItems(plan, kItemsWorthSummaries);
+}
 
 std::span<const Contender> contenders() {
   using enum Contender::Role;
@@ -86,11 +114,13 @@ std::span<const Contender> contenders() {
     return Technique{Level::Method, name, summary};
   };
   static const ReverseSchedule reverseSchedule;
+  static const SmallSizes smallSizes;
   static const std::array all{
-      Contender{named("blind-walk", "follows cursors that data steers, knowing no data"), WholePlan,
-                &blindWalk(), suitsBlindWalk},
-      Contender{named("arbitrary-work-item", "proves safety for all cases on one work-item"),
-                WholePlan, &arbitraryWorkItem(), suitsOneWorkItem},
+      Contender{
+          named("summaries", "proves safety for all sizes on one work-item and one iteration"),
+          WholePlan, &summaries(), suitsSummaries},
+      Contender{named("small-sizes", "looks for a fault with the scalars pinned to small values"),
+                WholePlan, &smallSizes, suitsSmallSizes},
       Contender{named("arbitrary-group", "proves safety on one group with an arbitrary id"),
                 Shortcut, &arbitraryGroup(), suitsOneGroup},
       Contender{named("reverse-schedule", "looks for a wrong result in one order of atomics"),

@@ -22,6 +22,9 @@ struct Contender {
   bool (*isWorthTrying)(const Subject&);
 };
 
+/// If not, the methods for the whole plan wait until the cases have had a turn.
+bool isCostlyByCases(const Subject& plan);
+
 /// In the order of their turns.
 std::span<const Contender> contenders();
 

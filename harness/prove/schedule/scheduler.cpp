@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include "prove/ledger/samples.hpp"
 #include "prove/refute/cross_check.hpp"
 #include "prove/refute/non_finite.hpp"
 #include "prove/refute/trials.hpp"
 #include "prove/schedule/contenders.hpp"
+#include "support/text.hpp"
 
 namespace clprove::prove {
 
@@ -19,6 +21,7 @@ using Role = Contender::Role;
 /// About a fifth of a second.
 constexpr std::uint64_t kFirstFuel = 1 << 20;
 constexpr std::uint64_t kGrowth = 4;
+constexpr std::uint64_t kFuelOfFarthestFault = 1 << 26;
 /// After a refuted or undecided case, only this much is spent on looking for other faults.
 constexpr std::uint64_t kCasesAfterFailure = 64;
 constexpr std::uint64_t kItemsAfterFailure = 1 << 14;
@@ -70,11 +73,24 @@ class Scheduler {
       if (cases.count() > 1)
         budget_.progress(fmt::format("case {} of {}", number + 1, cases.count()));
       std::vector<plan::Finding> ofCase = decide({plan_.task, plan_.session, cases, number});
+      if (cases.areSamples() && !ledger_.isOpen(number))
+        noteCovered({describeScalars(plan_.session.terms, cases.at(number).fixed)});
       if (gaps.empty()) gaps = std::move(ofCase);
     }
     while (!ledger_.isComplete() && !isOver() && isAnyLive(wholePlan_)) takeWholePlanTurns();
     if (gaps.empty() && cases.omission()) gaps = {*cases.omission()};
     if (timeOut_) gaps.push_back(*timeOut_);
+    // That a run stops at a loop or a size says less than what a summary lacked.
+    for (const Entrant& entrant : wholePlan_) {
+      if (entrant.gaps.empty() || entrant.isLive || entrant.contender->method->covers(plan_) == 0 ||
+          (!cases.leavesScalarsOpen() && !timeOut_))
+        continue;
+      if (cases.areSamples() && !timeOut_) gaps.clear();
+      if (std::ranges::count(gaps, entrant.gaps[0].message, &plan::Finding::message) == 0)
+        gaps.push_back(entrant.gaps[0]);
+    }
+    if (!gaps.empty() && !covered_.empty())
+      gaps.back().notes.push_back("it is proved for " + clprove::join(covered_, "; "));
     return gaps;
   }
 
@@ -96,6 +112,12 @@ class Scheduler {
         entrants.push_back({&contender});
     }
     return entrants;
+  }
+
+  void noteCovered(const std::vector<std::string>& values) {
+    for (const std::string& one : values) {
+      if (std::ranges::count(covered_, one) == 0) covered_.push_back(one);
+    }
   }
 
   void takeWholePlanTurns() {
@@ -185,7 +207,15 @@ class Scheduler {
     }
     if (!outcome.example.cells.empty()) example = outcome.example;
     if (found) findings_.confirmSeeded(*found);
-    confirm(subject, outcome);
+    noteCovered(outcome.covered);
+    {
+      // A summary's candidate may take a work-item through very many iterations.
+      const bool mayBeFar = contender.role == Role::WholePlan;
+      const Fuel fuel(budget_, mayBeFar ? kGrowth * work : Budget::kUnlimited);
+      confirm(subject, outcome);
+      ranOut |=
+          mayBeFar && fuel.ranOut() && work < kFuelOfFarthestFault && outcome.discharge.duties == 0;
+    }
     // Sizes come out larger if the solver was cut short.
     if (contender.method != nullptr && (!ranOut || outcome.discharge.neededElements.empty()))
       ledger_.enter(subject.scope, contender.method->covers(subject), outcome.discharge);
@@ -205,6 +235,8 @@ class Scheduler {
   void confirm(const Subject& subject, Outcome& outcome) {
     for (const Candidate& candidate : outcome.candidates) {
       try {
+        const Fuel fuel(budget_,
+                        candidate.isTolerated && !subject.scope ? kFirstFuel : Budget::kUnlimited);
         findings_.confirm(candidate);
       } catch (const GaveUp& reason) {
         if (!candidate.isTolerated) outcome.gaps.push_back(prove::gapFrom(reason));
@@ -224,7 +256,8 @@ class Scheduler {
     for (std::uint64_t gap = 0;; gap = kGrowth * gap + 1) {
       subject.scope = std::min(first + gap, last);
       if (!tried_.contains(*subject.scope)) {
-        if (auto witness = runTrials(subject, example)) return witness;
+        if (auto witness = runTrials(subject, subject.cases.at(*subject.scope), example))
+          return witness;
         tried_.insert(*subject.scope);
       }
       if (subject.scope == last || !isFirst) return std::nullopt;
@@ -238,9 +271,10 @@ class Scheduler {
   CasePrecisions& precisions_;
   std::vector<Entrant> wholePlan_ = entrantsFor(plan_);
   std::uint64_t workAtStart_ = budget_.workSpent();
-  std::uint64_t workOnWholePlan_ = 0;
-  Refinement lastRefinement_;      ///< As the last turn left it.
-  std::set<std::uint64_t> tried_;  ///< The cases whose trials have shown nothing.
+  std::uint64_t workOnWholePlan_ = isCostlyByCases(plan_) ? 0 : kFirstFuel / 2;
+  std::vector<std::string> covered_;  ///< See Outcome.
+  Refinement lastRefinement_;         ///< As the last turn left it.
+  std::set<std::uint64_t> tried_;     ///< The cases whose trials have shown nothing.
   std::optional<plan::Finding> timeOut_;
 };
 

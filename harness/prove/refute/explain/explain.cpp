@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "plan/open_sizes.hpp"
 #include "prove/ledger/goals.hpp"
 #include "prove/refute/explain/outcomes.hpp"
 #include "prove/refute/explain/switches.hpp"
@@ -17,6 +18,7 @@ namespace {
 using plan::Witness;
 
 constexpr std::size_t kMostLanes = 4;
+constexpr std::uint64_t kWorkForLeaders = 1 << 20;
 constexpr std::uint64_t kMostInterleaved = 256;
 constexpr std::uint64_t kItemsWorthNarrowing = 1 << 13;
 
@@ -92,8 +94,8 @@ class Explainer {
   }
 
   [[nodiscard]] explore::Grid gridOf(std::uint32_t launch) const {
-    return {task_.plan.launches[launch].geometry, witness_.dispatch.localSizes.at(launch),
-            witness_.dispatch.subGroupSize};
+    return {plan::geometryAt(task_.plan, launch, witness_.inputs),
+            witness_.dispatch.localSizes.at(launch), witness_.dispatch.subGroupSize};
   }
 
   [[nodiscard]] bool suitsNarrowing(std::uint32_t launch) const {
@@ -230,6 +232,9 @@ void explain(explore::ReplayedFault& fault, const Task& task, const Replayer& re
       // The finding stands without this part of its explanation.
     }
   };
+  // What leaders show may lie after very many steps, and each part takes a few more replays.
+  const Fuel fuel(task.budget,
+                  fault.finding.witness->leaders.empty() ? Budget::kUnlimited : kWorkForLeaders);
   Explainer explainer(fault, task, replay);
   if (inequality) ifAffordable([&] { explainWrongSum(fault.finding, task, *inequality); });
   ifAffordable([&] { explainer.simplifySchedule(); });

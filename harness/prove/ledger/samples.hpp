@@ -1,0 +1,17 @@
+#pragma once
+
+#include "explore/session.hpp"
+#include "prove/task.hpp"
+
+namespace clprove::prove {
+
+/// A few small values for the scalars, from the least up: around a group, and around the whole
+/// launch. They meet `assumed` where such were found. There is at least one.
+std::vector<term::Assignment> sampleScalars(const Task& task, explore::Session& session,
+                                            const std::vector<term::SymbolId>& scalars,
+                                            term::Term assumed);
+
+/// As "n=3, k=17".
+std::string describeScalars(const term::Store& terms, const term::Assignment& values);
+
+}  // namespace clprove::prove

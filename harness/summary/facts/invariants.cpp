@@ -1,0 +1,181 @@
+#include "summary/facts/invariants.hpp"
+
+#include <set>
+#include <utility>
+
+#include "summary/facts/candidates.hpp"
+
+namespace clprove::summary {
+
+namespace {
+
+class Houdini {
+ public:
+  explicit Houdini(Knowledge& knowledge) : knowledge_(knowledge) {}
+
+  void run() {
+    readWhatMatters();
+    for (const auto& [region, type] : regions_) {
+      for (ContentBound& bound : candidatesFor(knowledge_, region, type))
+        knowledge_.contents.push_back(std::move(bound));
+    }
+    std::erase_if(knowledge_.contents,
+                  [&](const ContentBound& bound) { return !holdsAtStart(bound); });
+    knowledge_.forget();
+    // What a nest of loops needs lies before it, but a store may come from anywhere.
+    for (LoopId first = 1; first < trace_.loops.size();) {
+      LoopId end = first + 1;
+      while (end < trace_.loops.size() && trace_.loops[end].parent != 0) ++end;
+      for (LoopId id = first; id < end; ++id) {
+        std::vector<Formula> candidates = candidatesFor(knowledge_, id);
+        dropOnEntry(id, candidates);
+        knowledge_.invariants[id] = std::move(candidates);
+      }
+      weaken(first, end);
+      first = end;
+    }
+    while (std::erase_if(knowledge_.contents,
+                         [&](const ContentBound& bound) { return !isKeptByStores(bound); }) != 0) {
+      knowledge_.forget();
+      weaken(1, trace_.loops.size());
+    }
+  }
+
+ private:
+  /// Only the variables and regions that a condition or an address rests on get candidates.
+  void readWhatMatters() {
+    Translator& read = knowledge_.read;
+    std::set<Atom> seen;
+    std::vector<std::pair<std::uint32_t, Type>> open;
+    const auto note = [&](const std::vector<Atom>& atoms) {
+      for (const Atom atom : atoms) {
+        const Origin* origin = seen.insert(atom).second ? read.originOf(atom) : nullptr;
+        if (origin == nullptr || origin->kind != Origin::Kind::Loaded) continue;
+        const std::pair region(origin->index,
+                               knowledge_.setting.terms.type(read.meaningOf(atom)->term));
+        if (std::ranges::count(open, region) == 0) open.push_back(region);
+      }
+    };
+    for (const Path& path : trace_.paths) note(algebra_.atomsOf(read.truth(path.condition)));
+    for (const Check& check : trace_.checks) note(algebra_.atomsOf(read.truth(check.holds)));
+    for (const Access& access : trace_.accesses) {
+      if (access.isReal()) note(algebra_.atomsOf(read.number(access.offset, true)));
+    }
+    for (std::size_t variables = 0, regions = 0;
+         variables < read.carried().size() || regions < open.size();) {
+      if (variables < read.carried().size()) {
+        const auto [loop, index] = read.carried()[variables++];
+        const Carried& one = trace_.loops[loop].carried[index];
+        for (const Term value : {one.entry, one.step != kNone ? one.step : one.next})
+          note(algebra_.atomsOf(knowledge_.valueOf(one, value)));
+        continue;
+      }
+      const auto [region, type] = open[regions++];
+      if (!hasUnitsOf(region, type)) continue;
+      regions_.emplace_back(region, type);
+      for (const Access& access : trace_.accesses) {
+        for (const Term value : isIn(access, region) ? access.values : std::vector<Term>())
+          note(algebra_.atomsOf(read.number(value, isSigned(region))));
+      }
+    }
+  }
+
+  [[nodiscard]] bool isIn(const Access& access, std::uint32_t region) const {
+    return knowledge_.setting.memories[access.object].region == region;
+  }
+  [[nodiscard]] bool isSigned(std::uint32_t region) const {
+    return knowledge_.setting.memories[region].object->element.cell().isSigned;
+  }
+
+  /// Whether each load of this type gives one whole value that was stored, or was there at the
+  /// start.
+  [[nodiscard]] bool hasUnitsOf(std::uint32_t region, Type type) const {
+    const term::Store& terms = knowledge_.setting.terms;
+    return std::ranges::all_of(trace_.accesses, [&](const Access& access) {
+      if (!access.isReal() || !isIn(access, region)) return true;
+      const bool isWhole = !access.writes() || (!access.values.empty() &&
+                                                std::ranges::all_of(access.values, [&](Term value) {
+                                                  return terms.type(value) == type;
+                                                }));
+      return isWhole &&
+             (access.isAtomic() ||
+              knowledge_.setting.code.at(access.pc).alignment >= type.bytes()) &&
+             knowledge_.setting.memories[access.object].object->element.cell().isSigned ==
+                 isSigned(region);
+    });
+  }
+
+  bool holds(const ContentBound& bound, Context context, Term value) {
+    const Polynomial number = knowledge_.read.number(value, isSigned(bound.region));
+    return proves(context, algebra_.atLeastZero((number - bound.end) * bound.sign));
+  }
+
+  /// To use what nobody has written is a fault of its own.
+  bool holdsAtStart(const ContentBound& bound) {
+    Setting& setting = knowledge_.setting;
+    const Memory& memory = setting.memories[bound.region];
+    if (memory.startsUnwritten) return true;
+    if (memory.input == nullptr || memory.input->element.cell().type != bound.type) return false;
+    return holds(bound, knowledge_.ofLaunch,
+                 setting.cellOf(*memory.input, setting.symbols.add(term::kI64, {})));
+  }
+
+  bool isKeptByStores(const ContentBound& bound) {
+    return std::ranges::all_of(trace_.accesses, [&](const Access& access) {
+      return !isIn(access, bound.region) || std::ranges::all_of(access.values, [&](Term value) {
+        return holds(bound, knowledge_.contextOf(access.path), value);
+      });
+    });
+  }
+
+  bool proves(Context context, Formula goal) {
+    arith::Prover& prover = knowledge_.prover();
+    return prover.proves(context, prover.simplify(context, goal), arith::Effort::Medium);
+  }
+
+  bool dropUnproved(std::vector<Formula>& candidates, PathId path, arith::Substitution& values) {
+    const Context context = knowledge_.contextOf(path);
+    return std::erase_if(candidates, [&](Formula candidate) {
+             try {
+               return !proves(context, values(candidate));
+             } catch (const arith::TooLarge&) {
+               return true;
+             }
+           }) != 0;
+  }
+
+  bool dropOnEntry(LoopId id, std::vector<Formula>& candidates) {
+    const Loop& loop = trace_.loops[id];
+    arith::Substitution first(algebra_);
+    first.set(knowledge_.read.atomOf(loop.iteration), 0);
+    for (const Carried* one : knowledge_.carriedBy(id, false))
+      first.set(knowledge_.read.atomOf(one->head), knowledge_.valueOf(*one, one->entry));
+    return dropUnproved(candidates, trace_.paths[loop.body].parent, first);
+  }
+
+  void weaken(LoopId first, LoopId end) {
+    for (bool hasDropped = true; std::exchange(hasDropped, false);) {
+      for (LoopId id = first; id < end; ++id) {
+        std::vector<Formula> kept = knowledge_.invariants[id];
+        arith::Substitution next = knowledge_.advance(id);
+        dropOnEntry(id, kept);
+        if (const auto& back = trace_.loops[id].back) dropUnproved(kept, *back, next);
+        if (kept.size() == knowledge_.invariants[id].size()) continue;
+        knowledge_.invariants[id] = std::move(kept);
+        knowledge_.forget();
+        hasDropped = true;
+      }
+    }
+  }
+
+  Knowledge& knowledge_;
+  const Trace& trace_ = knowledge_.trace;
+  arith::Algebra& algebra_ = knowledge_.algebra;
+  std::vector<std::pair<std::uint32_t, Type>> regions_;
+};
+
+}  // namespace
+
+void findInvariants(Knowledge& knowledge) { Houdini(knowledge).run(); }
+
+}  // namespace clprove::summary

@@ -1,0 +1,129 @@
+#include "summary/facts/inverse.hpp"
+
+#include <cmath>
+
+namespace clprove::summary {
+
+using arith::Atom;
+using arith::AtomNode;
+using arith::Int;
+using arith::Polynomial;
+
+namespace {
+
+constexpr unsigned kDeepestDigit = 8;
+
+/// A size is taken to be larger than any constant.
+double weightOf(const Polynomial& radix) {
+  double weight = static_cast<double>(radix.constant());
+  for (const auto& [monomial, coefficient] : radix.summands())
+    weight += static_cast<double>(coefficient) * std::pow(1e12, monomial.degree());
+  return weight;
+}
+
+}  // namespace
+
+bool Inverse::isUnknown(Atom atom) {
+  return std::ranges::any_of(algebra_.atomsOf(Polynomial::of(atom)), [&](Atom part) {
+    return std::ranges::count(unknowns_, part) != 0 && !values_.contains(part);
+  });
+}
+
+/// Writes `i + i / 32` as `33 * (i / 32) + i % 32`.
+Polynomial Inverse::withDigits(Polynomial index) {
+  for (const Atom atom : algebra_.atomsOf(index)) {
+    const AtomNode& node = algebra_.atom(atom);
+    if (node.kind != AtomNode::Kind::Quotient || !isUnknown(atom) ||
+        node.operands[0].isConstant() || index.cofactorOf(atom) == 0)
+      continue;
+    const auto& [monomial, coefficient] = node.operands[0].summands()[0];
+    const Polynomial digits = node.operands[1] * Polynomial::of(atom) +
+                              algebra_.remainder(node.operands[0], node.operands[1]);
+    const Polynomial scale =
+        monomial.degree() == 1
+            ? index.cofactorOf(monomial.atoms[0]).dividedBy(arith::magnitude(coefficient))
+            : 0;
+    if (coefficient > 0) index.add((digits - node.operands[0]) * scale);
+  }
+  return index;
+}
+
+/// What is plainly a multiple goes to the quotient as it is.
+std::pair<Polynomial, Polynomial> Inverse::divide(const Polynomial& a, const Polynomial& b) {
+  Polynomial whole;
+  if (!b.isConstant()) {
+    const auto& [leading, scale] = b.summands().back();
+    Polynomial multiples = a;
+    for (const Atom factor : leading.factors()) multiples = multiples.cofactorOf(factor);
+    if (scale > 0) whole = multiples.dividedBy(scale);
+  }
+  const Polynomial rest = a - whole * b;
+  return {whole + algebra_.quotient(rest, b), algebra_.remainder(rest, b)};
+}
+
+void Inverse::solve(const Polynomial& index, const Polynomial& target) {
+  if (depth_ == kDeepestDigit) return;
+  arith::Substitution known(algebra_);
+  for (const auto& [atom, value] : values_) known.set(atom, value);
+  const Polynomial form = withDigits(known(index));
+  std::vector<Digit> digits;
+  Polynomial rest = target - form.constant();
+  for (const auto& [monomial, coefficient] : form.summands()) {
+    const auto factors = monomial.factors();
+    const auto digit = std::ranges::find_if(factors, [&](Atom atom) { return isUnknown(atom); });
+    if (digit == factors.end()) {
+      rest.add(Polynomial::of(monomial, coefficient), -1);
+      continue;
+    }
+    if (std::ranges::count(digits, *digit, &Digit::atom) == 0) digits.push_back({*digit});
+    std::ranges::find(digits, *digit, &Digit::atom)
+        ->radix.add(Polynomial::of(monomial.without(*digit), coefficient));
+  }
+  std::ranges::stable_sort(digits, {},
+                           [](const Digit& digit) { return -std::abs(weightOf(digit.radix)); });
+  // Each digit counts up from the end that adds least.
+  const auto endOf = [&](const Digit& digit) {
+    const arith::Range range = algebra_.atom(digit.atom).range;
+    const Int end = weightOf(digit.radix) < 0 ? range.high : range.low;
+    return &digit == digits.data() || arith::magnitude(end) > 1 << 20 ? 0 : end;
+  };
+  for (const Digit& digit : digits) rest.add(digit.radix, -endOf(digit));
+  std::vector<std::pair<std::vector<Polynomial>, Polynomial>> dividends;
+  for (const Digit& digit : digits) {
+    const int sign = weightOf(digit.radix) < 0 ? -1 : 1;
+    const auto [quotient, remainder] = divide(rest, digit.radix * sign);
+    const Polynomial value = quotient * sign + endOf(digit);
+    rest = remainder;
+    const AtomNode& node = algebra_.atom(digit.atom);
+    if (std::ranges::count(unknowns_, digit.atom) != 0) {
+      values_[digit.atom] = value;
+    } else if (node.kind == AtomNode::Kind::Quotient || node.kind == AtomNode::Kind::Remainder) {
+      auto entry =
+          std::ranges::find(dividends, node.operands, [](const auto& one) { return one.first; });
+      if (entry == dividends.end()) entry = dividends.emplace(entry, node.operands, 0);
+      entry->second.add(node.kind == AtomNode::Kind::Quotient ? value * node.operands[1] : value);
+    } else if (node.kind != AtomNode::Kind::Call) {
+      dividends.emplace_back(node.operands, value);
+    }
+  }
+  ++depth_;
+  for (const auto& [operands, value] : dividends) solve(operands[0], value);
+  --depth_;
+}
+
+void Inverse::solveWithin(arith::Formula condition) {
+  const std::vector<arith::Formula> parts = algebra_.conjunctsOf(condition);
+  for (const arith::Formula part : parts) {
+    const Polynomial& difference = algebra_.formula(part).polynomial;
+    if (difference.isConstant()) continue;
+    const bool isEquation = std::ranges::count(parts, algebra_.atLeastZero(-difference)) != 0;
+    if (isEquation || algebra_.rangeOf(difference).high == 0) solve(difference, 0);
+  }
+}
+
+std::map<Atom, Polynomial> Inverse::finish() {
+  for (const Atom atom : unknowns_) values_.try_emplace(atom, algebra_.atom(atom).range.low);
+  return std::move(values_);
+}
+
+}  // namespace clprove::summary

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+
+#include "arith/algebra.hpp"
+
+namespace clprove::summary {
+
+/// Guesses values of some variables at which an index reaches a target, by reading the index as a
+/// mixed-radix number. Whoever uses the guess proves what it needs of it.
+class Inverse {
+ public:
+  Inverse(arith::Algebra& algebra, std::vector<arith::Atom> unknowns)
+      : algebra_(algebra), unknowns_(std::move(unknowns)) {}
+
+  /// Aims for the greatest `index` that is at most `target`. It leaves alone what has a value.
+  void solve(const arith::Polynomial& index, const arith::Polynomial& target);
+  /// Solves the equations among the conjuncts.
+  void solveWithin(arith::Formula condition);
+  /// Those that have no value get their least.
+  std::map<arith::Atom, arith::Polynomial> finish();
+
+ private:
+  struct Digit {
+    arith::Atom atom;
+    arith::Polynomial radix;
+  };
+  bool isUnknown(arith::Atom atom);
+  arith::Polynomial withDigits(arith::Polynomial index);
+  std::pair<arith::Polynomial, arith::Polynomial> divide(const arith::Polynomial& a,
+                                                         const arith::Polynomial& b);
+
+  arith::Algebra& algebra_;
+  std::vector<arith::Atom> unknowns_;
+  std::map<arith::Atom, arith::Polynomial> values_;
+  unsigned depth_ = 0;
+};
+
+}  // namespace clprove::summary

@@ -1,0 +1,394 @@
+#include "summary/facts/translator.hpp"
+
+#include <bit>
+
+#include "term/function.hpp"
+
+namespace clprove::summary {
+
+using arith::Range;
+
+namespace {
+
+/// A deeper term or a longer sum is no index, but a hash or the like.
+constexpr unsigned kDeepestTerm = 200;
+constexpr std::size_t kLongestSum = 40;
+constexpr const char* kPowerOfTwo = "2^[";
+
+Int modulusOf(Type type) { return Int{1} << type.bits(); }
+
+class Deeper {
+ public:
+  explicit Deeper(unsigned& depth) : depth_(depth) { ++depth_; }
+  Deeper(const Deeper&) = delete;
+  Deeper& operator=(const Deeper&) = delete;
+  ~Deeper() { --depth_; }
+
+ private:
+  unsigned& depth_;
+};
+
+}  // namespace
+
+Range rangeOfType(Type type, bool isSigned) {
+  const Int low = isSigned && type != term::kBool ? -modulusOf(type) / 2 : 0;
+  return {low, low + modulusOf(type) - 1};
+}
+
+Translator::Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra)
+    : setting_(setting), terms_(setting.terms), trace_(trace), algebra_(algebra) {}
+
+const Translator::Meaning* Translator::meaningOf(Atom atom) const {
+  const arith::AtomNode& node = algebra_.atom(atom);
+  const auto found = node.kind == arith::AtomNode::Kind::Call && atom != 0
+                         ? meanings_.find(node.tag)
+                         : meanings_.end();
+  return found == meanings_.end() ? nullptr : &found->second;
+}
+
+const Origin* Translator::originOf(Atom atom) const {
+  const Meaning* meaning = meaningOf(atom);
+  return meaning == nullptr ? nullptr : setting_.symbols.originOf(meaning->term);
+}
+
+arith::Substitution& Translator::atExitOf(LoopId loop) {
+  const Polynomial count = modular(trace_.loops[loop].count);
+  const Atom iteration = atomOf(trace_.loops[loop].iteration);
+  const auto [entry, isNew] = exits_.try_emplace(loop, algebra_);
+  if (isNew) entry->second.set(iteration, count);
+  return entry->second;
+}
+
+/// Drops what is a multiple of 2^bits, earlier wrap-arounds too.
+Polynomial Translator::reduce(const Polynomial& a, Type type) {
+  const Int modulus = modulusOf(type);
+  const auto nearZero = [&](Int x) {
+    return arith::floorMod(x + modulus / 2, modulus) - modulus / 2;
+  };
+  Polynomial result = a.constant();
+  for (const auto& [monomial, coefficient] : a.summands()) {
+    const Int scale = nearZero(coefficient);
+    const auto factors = monomial.factors();
+    const auto wrap = std::ranges::find_if(factors, [&](Atom atom) {
+      const arith::AtomNode& node = algebra_.atom(atom);
+      return node.isWrap() && arith::times(scale, node.operands[1].constant()) % modulus == 0;
+    });
+    if (wrap == factors.end()) {
+      result.add(Polynomial::of(monomial, scale));
+    } else {
+      result.add(reduce(
+          algebra_.atom(*wrap).operands[0] * Polynomial::of(monomial.without(*wrap), scale), type));
+    }
+  }
+  return result + (nearZero(result.constant()) - result.constant());
+}
+
+Polynomial Translator::call(Meaning meaning, std::string name, Range range,
+                            std::vector<Polynomial> operands) {
+  const auto [entry, isNew] = functions_.try_emplace(meaning.term);
+  if (isNew) meanings_[entry->second = algebra_.addFunction({std::move(name), range})] = meaning;
+  return algebra_.call(entry->second, std::move(operands));
+}
+
+std::vector<Polynomial> Translator::operandsFor(Term term) {
+  const Dependence dependence = setting_.symbols.dependenceOf(term);
+  std::vector<Polynomial> operands;
+  for (unsigned id = 0; id < 6; ++id) {
+    if ((dependence.ids >> id & 1) != 0)
+      operands.push_back(
+          modular((id < 3 ? setting_.space.localId : setting_.space.groupId)[id % 3]));
+  }
+  for (const LoopId loop : trace_.nestOf(dependence.loop)) {
+    if ((dependence.iterations >> trace_.loops[loop].depth & 1) != 0)
+      operands.push_back(modular(trace_.loops[loop].iteration));
+  }
+  return operands;
+}
+
+Polynomial Translator::opaque(Term term) {
+  const term::Interval known = setting_.session.intervals.of(term);
+  const Origin* origin = setting_.symbols.originOf(term);
+  const Range asSigned{known.signedLow, known.signedHigh};
+  const Range asUnsigned{known.unsignedLow, known.unsignedHigh};
+  const Int narrower = (asUnsigned.high - asUnsigned.low) - (asSigned.high - asSigned.low);
+  const bool isSigned =
+      terms_.type(term) != term::kBool &&
+      (narrower > 0 || (narrower == 0 && (origin == nullptr || origin->isSigned)));
+  const Range range = isSigned ? asSigned : asUnsigned;
+  const Int step = Int{1} << std::min<unsigned>(known.trailingZeros, 32);
+  return call({term, false, isSigned}, origin != nullptr ? origin->name : "a computed value",
+              {-arith::floorDiv(-range.low, step), arith::floorDiv(range.high, step)},
+              operandsFor(term)) *
+         step;
+}
+
+Polynomial Translator::ofInput(Term term) {
+  const term::Node node = terms_.node(term);
+  const term::Symbol& symbol = terms_.symbol(node.c);
+  if (symbol.role != term::Symbol::Role::Input) return opaque(term);
+  const bool isSigned = symbol.scalar.isSigned;
+  const auto read = [&](std::uint64_t bits) {
+    return isSigned ? Int{term::signExtend(bits, node.type.bits())} : Int{bits};
+  };
+  const Range range = symbol.range ? Range{read(symbol.range->low), read(symbol.range->high)}
+                                   : rangeOfType(node.type, isSigned);
+  if (!symbol.isArray && node.op == Op::Input)
+    return call({term, true, isSigned}, symbol.name, range, {});
+  const Polynomial index = node.op == Op::Input
+                               ? Polynomial(static_cast<std::int64_t>(terms_.immediate(term)))
+                               : number(node.a, true);
+  return call({terms_.input(node.c, symbol.isArray ? 0 : 1), true, isSigned}, symbol.name + "[",
+              range, {index});
+}
+
+Polynomial Translator::ofSymbol(Term term, const Origin& origin) {
+  using enum Origin::Kind;
+  switch (origin.kind) {
+    case Id:
+    case Size: {
+      const term::Interval range = setting_.session.intervals.of(term);
+      return call({term}, origin.name, {range.unsignedLow, range.unsignedHigh}, {});
+    }
+    case Iteration: return call({term}, origin.name, {0, arith::kInfinity}, {});
+    case Count: return call({term}, origin.name, {0, arith::kInfinity}, operandsFor(term));
+    case Exit: {
+      const Polynomial within = modular(origin.sources[0]);
+      return atExitOf(origin.loop)(within);
+    }
+    case Carried: {
+      const Loop& loop = trace_.loops[origin.loop];
+      const summary::Carried& one = loop.carried[origin.index];
+      if (one.next == one.head) return modular(one.entry);
+      carried_.emplace_back(origin.loop, origin.index);
+      return one.step == kNone ? opaque(term)
+                               : modular(one.entry) + modular(one.step) * modular(loop.iteration);
+    }
+    default: return opaque(term);
+  }
+}
+
+/// What the language leaves open is the unlikely arm.
+Polynomial Translator::ofChoice(const term::Node& node,
+                                const std::function<Polynomial(Term)>& read) {
+  const auto isOpen = [&](Term arm) {
+    return terms_.node(arm).op == Op::Call &&
+           term::Function{terms_.node(arm).aux} == term::Function::Unspecified;
+  };
+  const Formula condition = truth(node.a);
+  if (isOpen(node.b))
+    return algebra_.choice(algebra_.negate(condition), read(node.c), read(node.b), true);
+  return algebra_.choice(condition, read(node.b), read(node.c), isOpen(node.c));
+}
+
+/// It rounds toward zero.
+Polynomial Translator::ofSignedDivision(const term::Node& node) {
+  const Polynomial a = number(node.a, true);
+  const Polynomial b = number(node.b, true);
+  const auto ofSizes = [&](const Polynomial& x, const Polynomial& y) {
+    return node.op == Op::SDiv ? algebra_.quotient(x, y) : algebra_.remainder(x, y);
+  };
+  const auto byPositive = [&](const Polynomial& y) {
+    const Formula isNatural = algebra_.atLeastZero(a);
+    return isNatural == kAlways ? ofSizes(a, y)
+                                : algebra_.choice(isNatural, ofSizes(a, y), -ofSizes(-a, y), true);
+  };
+  const Formula isUsual = algebra_.atLeastZero(b);
+  return isUsual == kAlways
+             ? byPositive(b)
+             : algebra_.choice(isUsual, byPositive(b),
+                               byPositive(-b) * (node.op == Op::SDiv ? -1 : 1), true);
+}
+
+std::optional<Polynomial> Translator::powerOfTwo(Term exponent) {
+  const Polynomial count = number(exponent, false);
+  const Range range = algebra_.rangeOf(count);
+  if (range.low < 0 || range.high >= terms_.type(exponent).bits()) return std::nullopt;
+  const auto [entry, isNew] = powers_.try_emplace({range.low, range.high});
+  if (isNew)
+    entry->second =
+        algebra_.addFunction({kPowerOfTwo, {Int{1} << range.low, Int{1} << range.high}});
+  return algebra_.call(entry->second, {count});
+}
+
+/// Modular, like its operands.
+Polynomial Translator::bitAnd(Term a, Term b) {
+  const auto isPower = [&](const Polynomial& x) {
+    const arith::AtomNode& node = algebra_.atom(x.asAtom());
+    if (x.isConstant()) return x.constant() > 0 && (x.constant() & (x.constant() - 1)) == 0;
+    return x.asAtom() != 0 && node.kind == arith::AtomNode::Kind::Call &&
+           algebra_.function(node.tag).name == kPowerOfTwo;
+  };
+  for (const auto& [value, mask] : {std::pair(a, b), std::pair(b, a)}) {
+    const Polynomial bits = modular(mask);
+    if (isPower(bits + 1)) return algebra_.remainder(modular(value), bits + 1);
+    if (isPower(-bits)) return algebra_.quotient(modular(value), -bits) * -bits;
+  }
+  return algebra_.bitAnd(number(a, false), number(b, false));
+}
+
+Polynomial Translator::compute(Term term) {
+  const term::Node node = terms_.node(term);
+  const auto isSigned = node.op == Op::SExt || node.op == Op::SMin || node.op == Op::SMax ||
+                        node.op == Op::AShr || node.op == Op::SMulHigh;
+  const auto a = [&] { return number(node.a, isSigned); };
+  const auto b = [&] { return number(node.b, isSigned); };
+  if (const Origin* origin = setting_.symbols.originOf(term)) return ofSymbol(term, *origin);
+  if (node.op == Op::Const) return Int{terms_.immediate(term)};
+  if (node.op == Op::Input || node.op == Op::InputAt) return ofInput(term);
+  if (depth_ > kDeepestTerm) return opaque(term);
+  switch (node.op) {
+    case Op::Add: return modular(node.a) + modular(node.b);
+    case Op::Sub: return modular(node.a) - modular(node.b);
+    case Op::Mul: return modular(node.a) * modular(node.b);
+    case Op::Not: return -modular(node.a) - 1;
+    case Op::UDiv: return algebra_.quotient(a(), b());
+    case Op::URem: return algebra_.remainder(a(), b());
+    case Op::SDiv:
+    case Op::SRem: return ofSignedDivision(node);
+    case Op::And: return bitAnd(node.a, node.b);
+    case Op::Or:
+    case Op::Xor:
+      return modular(node.a) + modular(node.b) -
+             bitAnd(node.a, node.b) * (node.op == Op::Or ? 1 : 2);
+    case Op::Shl:
+    case Op::LShr:
+    case Op::AShr: {
+      const std::optional<Polynomial> power = powerOfTwo(node.b);
+      return !power               ? opaque(term)
+             : node.op == Op::Shl ? modular(node.a) * *power
+                                  : algebra_.quotient(a(), *power);
+    }
+    case Op::UMin:
+    case Op::SMin: return algebra_.minimum(a(), b());
+    case Op::UMax:
+    case Op::SMax: return algebra_.maximum(a(), b());
+    case Op::UMulHigh:
+    case Op::SMulHigh: return algebra_.quotient(a() * b(), modulusOf(node.type));
+    case Op::Ite: return ofChoice(node, [this](Term arm) { return modular(arm); });
+    case Op::ZExt: return a();
+    case Op::SExt: return terms_.type(node.a) == term::kBool ? -a() : a();
+    case Op::Extract:
+      return node.aux == 0 ? modular(node.a) : algebra_.quotient(a(), Int{1} << node.aux);
+    case Op::Concat: return modular(node.a) * modulusOf(terms_.type(node.b)) + b();
+    default: return opaque(term);
+  }
+}
+
+Polynomial Translator::modular(Term term) {
+  if (const auto known = modular_.find(term); known != modular_.end()) return known->second;
+  const Deeper deeper(depth_);
+  setting_.session.budget.burn(4);
+  const Type type = terms_.type(term);
+  const Origin* origin = setting_.symbols.originOf(term);
+  Polynomial result;
+  try {
+    result = type == term::kBool && origin == nullptr ? algebra_.choice(truth(term), 1, 0)
+                                                      : compute(term);
+    if (type != term::kBool) result = reduce(result, type);
+    if (result.summands().size() > kLongestSum) throw arith::TooLarge{};
+  } catch (const arith::TooLarge&) {
+    result = opaque(term);
+  }
+  return modular_[term] = result;
+}
+
+Polynomial Translator::number(Term term, bool isSigned) {
+  if (const auto known = numbers_.find({term, isSigned}); known != numbers_.end())
+    return known->second;
+  const term::Node node = terms_.node(term);
+  const Deeper deeper(depth_);
+  const Range range = rangeOfType(node.type, isSigned);
+  const bool isChoice = node.op == Op::Ite && node.type != term::kBool && depth_ <= kDeepestTerm;
+  // The reduced form of an operation that cannot wrap may have lost what shows that.
+  const bool isExact =
+      depth_ <= kDeepestTerm &&
+      (node.op == Op::ZExt ||
+       (isSigned ? node.op == Op::SExt || node.op == Op::SMin || node.op == Op::SMax ||
+                       node.op == Op::AShr
+                 : node.op == Op::UMin || node.op == Op::UMax || node.op == Op::UDiv ||
+                       node.op == Op::URem || node.op == Op::LShr));
+  Polynomial result;
+  try {
+    result = isChoice ? ofChoice(node, [&](Term arm) { return number(arm, isSigned); })
+                      : algebra_.wrap(isExact ? compute(term) : modular(term), range);
+  } catch (const arith::TooLarge&) {
+    result = algebra_.wrap(opaque(term), range);
+  }
+  return numbers_[{term, isSigned}] = result;
+}
+
+Formula Translator::decide(Term condition) {
+  const term::Node node = terms_.node(condition);
+  const auto isOne = [&](const Polynomial& bit) { return algebra_.less(0, bit); };
+  if (setting_.symbols.originOf(condition) != nullptr) return isOne(modular(condition));
+  if (node.op == Op::Const) return condition == kTrue ? kAlways : kNever;
+  if (node.op == Op::Input || node.op == Op::InputAt) return isOne(ofInput(condition));
+  if (depth_ > kDeepestTerm || terms_.type(node.a).isFloat()) return isOne(opaque(condition));
+  const auto differ = [&](Formula a, Formula b) {
+    return algebra_.either(algebra_.both(a, algebra_.negate(b)),
+                           algebra_.both(algebra_.negate(a), b));
+  };
+  const bool isOnBits = terms_.type(node.a) == term::kBool;
+  const auto overflows = [&](const Polynomial& exact) {
+    return algebra_.negate(algebra_.within(exact, rangeOfType(terms_.type(node.a), true)));
+  };
+  const auto cost = [&](bool isSigned) {
+    return (algebra_.isUnsettled(number(node.a, isSigned)) ? 1 : 0) +
+           (algebra_.isUnsettled(number(node.b, isSigned)) ? 1 : 0);
+  };
+  switch (node.op) {
+    case Op::Not: return algebra_.negate(truth(node.a));
+    case Op::And:
+    case Op::Or: {
+      const Formula first = truth(node.a);
+      return node.op == Op::And ? algebra_.both(first, truth(node.b))
+                                : algebra_.either(first, truth(node.b));
+    }
+    case Op::Xor: return differ(truth(node.a), truth(node.b));
+    case Op::Ite:
+      return algebra_.either(algebra_.both(truth(node.a), truth(node.b)),
+                             algebra_.both(algebra_.negate(truth(node.a)), truth(node.c)));
+    case Op::Eq: {
+      if (isOnBits) return algebra_.negate(differ(truth(node.a), truth(node.b)));
+      const bool isSigned = cost(true) < cost(false) || (cost(true) == cost(false) &&
+                                                         algebra_.rangeOf(modular(node.a)).low < 0);
+      return algebra_.equal(number(node.a, isSigned), number(node.b, isSigned));
+    }
+    case Op::Ult: {
+      // One unsigned comparison is the usual test that a signed number is in a range.
+      const Range signedOnes = rangeOfType(terms_.type(node.a), true);
+      const Range left = algebra_.rangeOf(modular(node.a));
+      const Polynomial end = number(node.b, false);
+      if (isOnBits || left.low >= 0 || left.high > signedOnes.high ||
+          algebra_.rangeOf(end).high > signedOnes.high + 1)
+        return algebra_.less(number(node.a, false), end);
+      return algebra_.both(algebra_.atLeastZero(number(node.a, true)),
+                           algebra_.less(number(node.a, true), end));
+    }
+    case Op::Extract:
+      return isOne(algebra_.remainder(algebra_.quotient(modular(node.a), Int{1} << node.aux), 2));
+    default: break;
+  }
+  switch (isOnBits ? Op::Const : node.op) {
+    case Op::Slt: return algebra_.less(number(node.a, true), number(node.b, true));
+    case Op::SAddOverflows: return overflows(number(node.a, true) + number(node.b, true));
+    case Op::SSubOverflows: return overflows(number(node.a, true) - number(node.b, true));
+    case Op::SMulOverflows: return overflows(number(node.a, true) * number(node.b, true));
+    default: return isOne(opaque(condition));
+  }
+}
+
+Formula Translator::truth(Term condition) {
+  if (const auto known = truths_.find(condition); known != truths_.end()) return known->second;
+  const Deeper deeper(depth_);
+  setting_.session.budget.burn(4);
+  Formula result = kAlways;
+  try {
+    result = decide(condition);
+  } catch (const arith::TooLarge&) {
+    result = algebra_.less(0, opaque(condition));
+  }
+  return truths_[condition] = result;
+}
+
+}  // namespace clprove::summary

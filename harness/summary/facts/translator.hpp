@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+
+#include "arith/algebra.hpp"
+#include "summary/trace/trace.hpp"
+
+namespace clprove::summary {
+
+using arith::Atom;
+using arith::Formula;
+using arith::Int;
+using arith::kAlways;
+using arith::kNever;
+using arith::Polynomial;
+
+/// The numbers of an integer type.
+arith::Range rangeOfType(Type type, bool isSigned);
+
+/// Reads the integer terms of a trace as polynomials, exactly: a wrap-around is an atom. What is no
+/// arithmetic becomes an unknown function of the ids and iterations that it depends on, so another
+/// work-item or iteration is a substitution away.
+class Translator {
+ public:
+  /// What the calls of a function stand for.
+  struct Meaning {
+    Term term = kNone;     ///< A symbol, a scalar input, or a term that is not understood.
+    bool isInput = false;  ///< Of the plan; with an operand, `term` is any cell of the array.
+    bool isSigned = false;
+  };
+
+  Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra);
+
+  /// Equal to the term, up to multiples of 2^bits.
+  Polynomial modular(Term term);
+  Polynomial number(Term term, bool isSigned);
+  Formula truth(Term condition);
+
+  /// Null unless the atom is a call.
+  [[nodiscard]] const Meaning* meaningOf(Atom atom) const;
+  [[nodiscard]] const Origin* originOf(Atom atom) const;
+  /// The variable of an id or an iteration; 0 if it is a constant.
+  Atom atomOf(Term symbol) { return modular(symbol).asAtom(); }
+  /// The carried variables, by loop and number, that have been asked for so far.
+  [[nodiscard]] const std::vector<std::pair<LoopId, std::uint32_t>>& carried() const {
+    return carried_;
+  }
+  /// Puts the iteration in which the loop is left in the place of the arbitrary one.
+  arith::Substitution& atExitOf(LoopId loop);
+
+ private:
+  Polynomial reduce(const Polynomial& a, Type type);
+  Polynomial call(Meaning meaning, std::string name, arith::Range range,
+                  std::vector<Polynomial> operands);
+  std::vector<Polynomial> operandsFor(Term term);
+  Polynomial opaque(Term term);
+  Polynomial ofInput(Term term);
+  Polynomial ofSymbol(Term term, const Origin& origin);
+  Polynomial ofChoice(const term::Node& node, const std::function<Polynomial(Term)>& read);
+  Polynomial ofSignedDivision(const term::Node& node);
+  Polynomial bitAnd(Term a, Term b);
+  std::optional<Polynomial> powerOfTwo(Term exponent);
+  Polynomial compute(Term term);
+  Formula decide(Term condition);
+
+  Setting& setting_;
+  term::Store& terms_;
+  const Trace& trace_;
+  arith::Algebra& algebra_;
+  absl::flat_hash_map<Term, Polynomial> modular_;
+  absl::flat_hash_map<std::pair<Term, bool>, Polynomial> numbers_;
+  absl::flat_hash_map<Term, Formula> truths_;
+  absl::flat_hash_map<Term, arith::FunctionId> functions_;
+  absl::flat_hash_map<arith::FunctionId, Meaning> meanings_;
+  std::map<std::pair<Int, Int>, arith::FunctionId> powers_;  ///< By the range of the exponent.
+  std::map<LoopId, arith::Substitution> exits_;
+  std::vector<std::pair<LoopId, std::uint32_t>> carried_;
+  unsigned depth_ = 0;
+};
+
+}  // namespace clprove::summary

@@ -1,0 +1,234 @@
+// The two-thread reduction: no two arbitrary work-items conflict between the same barriers, or part
+// at one.
+#include <absl/container/flat_hash_set.h>
+
+#include "summary/safety/doubt.hpp"
+
+namespace clprove::summary {
+
+namespace {
+
+/// All that holds where a work-item is on the path, with the facts of `more` too.
+std::vector<Formula> knownOn(Knowledge& knowledge, PathId path, std::vector<Formula> more) {
+  std::vector<Formula> all = knowledge.prover().formulasOf(knowledge.contextOf(path));
+  more.insert(more.end(), all.begin(), all.end());
+  for (const Formula fact : knowledge.prover().factsOf(std::move(more))) all.push_back(fact);
+  return all;
+}
+
+class Races {
+ public:
+  Races(Knowledge& knowledge, Doubts& doubts) : knowledge_(knowledge), doubts_(doubts) {}
+
+  void check(std::uint32_t region) {
+    std::vector<Side> sides;
+    for (const Access& access : knowledge_.trace.accesses) {
+      if (!access.isReal() || memoryOf(access).region != region) continue;
+      const auto isSame = [&](const Side& other) {
+        const Access& earlier = *other.access;
+        return earlier.offset == access.offset && earlier.object == access.object &&
+               earlier.bytes >= access.bytes && earlier.interval == access.interval &&
+               !access.isAtomic() &&
+               (access.kind == Access::Kind::Read
+                    ? earlier.kind == access.kind
+                    : earlier.kind == access.kind && earlier.values == access.values) &&
+               knowledge_.trace.commonAncestor(earlier.path, access.path) == earlier.path;
+      };
+      if (std::ranges::none_of(sides, isSame)) sides.push_back({&access});
+    }
+    for (std::size_t second = 0; second < sides.size(); ++second) {
+      for (std::size_t first = 0; first <= second; ++first) {
+        if (errors_ >= kMostDoubts) return;
+        compare(sides[first], sides[second]);
+      }
+    }
+  }
+
+ private:
+  struct Side {
+    const Access* access;
+    std::optional<Polynomial> address;
+    std::vector<Formula> known;
+  };
+
+  [[nodiscard]] const Memory& memoryOf(const Access& access) const {
+    return knowledge_.setting.memories[access.object];
+  }
+
+  void prepare(Side& side) {
+    if (side.address) return;
+    const Access& access = *side.access;
+    side.address = knowledge_.offsetOf(access) + Int{memoryOf(access).start};
+    std::vector<Formula> more{algebra_.atLeastZero(*side.address - algebra_.variable("", {}))};
+    for (const LastBarrier& last : access.interval) {
+      more.push_back(when(access, last));
+      for (const Term iteration : last.iterations) {
+        if (iteration != kNone)
+          more.push_back(algebra_.less(0, knowledge_.read.modular(iteration)));
+      }
+    }
+    side.known = knownOn(knowledge_, access.path, std::move(more));
+  }
+
+  Formula when(const Access& access, const LastBarrier& last) {
+    return knowledge_.prover().simplify(knowledge_.contextOf(access.path),
+                                        knowledge_.read.truth(last.when));
+  }
+
+  OtherItem& otherItem(bool isInSameGroup, const std::vector<LoopId>& sharedLoops) {
+    return others_.try_emplace({isInSameGroup, sharedLoops}, knowledge_, isInSameGroup, sharedLoops)
+        .first->second;
+  }
+
+  [[nodiscard]] bool areAtomicTogether(const Access& a, const Access& b, ir::Scope needed) const {
+    const explore::Code& code = knowledge_.setting.code;
+    return a.isAtomic() && b.isAtomic() &&
+           std::min(code.at(a.pc).scope, code.at(b.pc).scope) >= needed;
+  }
+
+  void compare(Side& first, Side& second) {
+    const Access& a = *first.access;
+    const Access& b = *second.access;
+    if (!a.writes() && !b.writes()) return;
+    knowledge_.setting.session.budget.burn(1);
+    if (memoryOf(a).space != ir::Space::Local && !areAtomicTogether(a, b, ir::Scope::Device) &&
+        !areApart(first, second, otherItem(false, {}), {}))
+      return;
+    if (areAtomicTogether(a, b, ir::Scope::Group)) return;
+    for (const LastBarrier& mine : a.interval) {
+      for (const LastBarrier& theirs : b.interval) {
+        if (mine.meeting != theirs.meeting) continue;
+        std::vector<LoopId> shared;
+        for (std::size_t depth = 0; depth < mine.iterations.size(); ++depth) {
+          const Origin* origin = knowledge_.setting.symbols.originOf(mine.iterations[depth]);
+          if (origin != nullptr && origin->kind == Origin::Kind::Iteration &&
+              mine.iterations[depth] == theirs.iterations[depth])
+            shared.push_back(origin->loop);
+        }
+        OtherItem& other = otherItem(true, shared);
+        std::vector<Formula> together{when(a, mine), other.rename(when(b, theirs))};
+        for (std::size_t depth = 0; depth < mine.iterations.size(); ++depth) {
+          if (mine.iterations[depth] != kNone && theirs.iterations[depth] != kNone)
+            together.push_back(
+                algebra_.equal(knowledge_.read.modular(mine.iterations[depth]),
+                               other.rename(knowledge_.read.modular(theirs.iterations[depth]))));
+        }
+        if (!areApart(first, second, other, std::move(together))) return;
+      }
+    }
+  }
+
+  /// That both write the same bits to the same bytes, if that is known to follow from their ids and
+  /// iterations.
+  Formula writeTheSame(const Access& a, const Access& b, OtherItem& other) {
+    term::Store& terms = knowledge_.setting.terms;
+    if (a.kind != Access::Kind::Write || b.kind != a.kind || a.values.empty() ||
+        a.values.size() != b.values.size() || a.bytes != b.bytes)
+      return kNever;
+    std::vector<Formula> parts;
+    for (std::size_t at = 0; at < a.values.size(); ++at) {
+      const Type bits = Type::integer(terms.type(a.values[at]).bits());
+      if (terms.type(b.values[at]).bits() != bits.bits()) return kNever;
+      const auto valueOf = [&](const Access& access) {
+        return knowledge_.prover().simplify(
+            knowledge_.contextOf(access.path),
+            knowledge_.read.modular(terms.bitcast(access.values[at], bits)));
+      };
+      parts.push_back(algebra_.equal(valueOf(a), other.rename(valueOf(b))));
+    }
+    return algebra_.all(parts);
+  }
+
+  bool areApart(Side& first, Side& second, OtherItem& other, std::vector<Formula> goal) {
+    if (other.isAnother == kNever || std::ranges::count(goal, kNever) != 0) return true;
+    prepare(first);
+    prepare(second);
+    const Access& a = *first.access;
+    const Access& b = *second.access;
+    const Polynomial gap = other.rename(*second.address) - *first.address;
+    const Int unit = gap.isConstant() ? 1 : gap.content();
+    // An equation suits the elimination better than two bounds.
+    const arith::Range steps{-arith::floorDiv(Int{b.bytes} - 1 + gap.constant(), unit),
+                             arith::floorDiv(Int{a.bytes} - 1 - gap.constant(), unit)};
+    if (steps.low > steps.high) return true;
+    const Polynomial variable = (gap - gap.constant()).dividedBy(unit);
+    const Formula overlap = variable.degree() > 1 && !steps.isPoint()
+                                ? algebra_.equal(variable, algebra_.variable("the overlap", steps))
+                                : algebra_.within(variable, steps);
+    if (overlap == kNever) return true;
+    goal.push_back(overlap);
+    std::vector<Formula> background = first.known;
+    for (const Formula one : second.known) background.push_back(other.rename(one));
+    background.push_back(other.isAnother);
+    std::vector<Formula> question = goal;
+    question.insert(question.end(), background.begin(), background.end());
+    if (apart_.contains(question)) return true;
+    if (knowledge_.prover().decide(goal, background).isRefuted)
+      return apart_.insert(std::move(question)).second;
+
+    const Formula differ =
+        algebra_.negate(algebra_.both(algebra_.equal(gap, 0), writeTheSame(a, b, other)));
+    goal.push_back(differ);
+    const bool isBenign = knowledge_.prover().decide(goal, background).isRefuted;
+    if (!isBenign) question.push_back(differ);
+    const bool isWarning = isBenign && !knowledge_.setting.session.settings.strict;
+    if (!isWarning || warnings_++ < kMostDoubts)
+      doubts_.push_back({isBenign ? plan::Kind::BenignRace : plan::Kind::DataRace,
+                         std::min(a.pc, b.pc), std::max(a.pc, b.pc), a.path,
+                         "that two work-items never meet in " + memoryOf(a).object->variable.name,
+                         std::move(question), other.ids});
+    errors_ += isWarning ? 0 : 1;
+    return isWarning;
+  }
+
+  Knowledge& knowledge_;
+  Doubts& doubts_;
+  arith::Algebra& algebra_ = knowledge_.algebra;
+  std::map<std::pair<bool, std::vector<LoopId>>, OtherItem> others_;
+  absl::flat_hash_set<std::vector<Formula>> apart_;
+  std::size_t errors_ = 0;
+  std::size_t warnings_ = 0;
+};
+
+}  // namespace
+
+void checkRaces(Knowledge& knowledge, Doubts& doubts) {
+  Races races(knowledge, doubts);
+  const std::vector<Memory>& memories = knowledge.setting.memories;
+  for (std::uint32_t region = 0; region < memories.size(); ++region) {
+    if (memories[region].region == region && memories[region].isShared() &&
+        memories[region].isWritten)
+      races.check(region);
+  }
+}
+
+void checkConvergence(Knowledge& knowledge, Doubts& doubts) {
+  const Trace& trace = knowledge.trace;
+  arith::Algebra& algebra = knowledge.algebra;
+  const auto isUniform = [&](Term term) {
+    return knowledge.setting.symbols.dependenceOf(term).isUniform();
+  };
+  for (const Meeting& meeting : trace.meetings) {
+    const bool isPlain = std::ranges::all_of(trace.between(0, meeting.path), [&](PathId node) {
+      return isUniform(trace.paths[node].entersLoop ? trace.loops[trace.paths[node].loop].count
+                                                    : trace.paths[node].condition);
+    });
+    if ((isPlain && std::ranges::all_of(meeting.uniform, isUniform)) ||
+        doubts.size() >= kMostDoubts)
+      continue;
+    OtherItem other(knowledge, true, trace.nestOf(trace.paths[meeting.path].loop));
+    const Formula misses = knowledge.misses(0, meeting.path);
+    std::vector<Formula> ways{other.rename(misses)};
+    for (const Term value : meeting.uniform)
+      ways.push_back(algebra.differ(knowledge.read.modular(value),
+                                    other.rename(knowledge.read.modular(value))));
+    std::vector<Formula> known = knownOn(knowledge, meeting.path, {});
+    for (const Formula one : knownOn(knowledge, 0, {misses})) known.push_back(other.rename(one));
+    if (knowledge.prover().decide({algebra.any(ways)}, known).isRefuted) continue;
+    known.push_back(algebra.any(ways));
+    doubts.push_back({plan::Kind::BarrierDivergence, meeting.pc, meeting.pc, meeting.path,
+                      "that all of a group come here together", std::move(known), other.ids});
+  }
+}
+
+}  // namespace clprove::summary

@@ -76,7 +76,7 @@ class Algebra {
   /// The atom's operation, on other operands. `condition` is for a choice.
   Polynomial remake(Atom atom, std::vector<Polynomial> operands, Formula condition);
 
-  Formula atLeastZero(const Polynomial& a);
+  Formula atLeastZero(const Polynomial& a) { return literal(a, true); }
   Formula atMost(const Polynomial& a, const Polynomial& b) { return atLeastZero(b - a); }
   Formula less(const Polynomial& a, const Polynomial& b) { return atLeastZero(b - a - 1); }
   Formula equal(const Polynomial& a, const Polynomial& b) {
@@ -117,6 +117,7 @@ class Algebra {
   static Division split(const Polynomial& a, Int divisor);
   Polynomial intern(AtomNode node);
   Formula intern(FormulaNode node);
+  Formula literal(const Polynomial& a, bool opensChoices);
   Formula join(FormulaNode::Kind kind, const std::vector<Formula>& parts);
   const std::vector<Atom>& atomsUnder(Atom atom);
 

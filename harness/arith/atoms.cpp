@@ -194,6 +194,9 @@ Formula Algebra::definitionOf(Atom atom) {
   const auto ifDivisor = [&](Formula holds) {
     return both(either(less(b, 1), holds), either(less(0, b), equal(self, 0)));
   };
+  const auto is = [&](const Polynomial& arm) {
+    return both(literal(self - arm, false), literal(arm - self, false));
+  };
   Formula definition = kAlways;
   switch (node.kind) {
     case AtomKind::Quotient:
@@ -209,8 +212,7 @@ Formula Algebra::definitionOf(Atom atom) {
     case AtomKind::BitAnd:
       definition = any({less(a, 0), less(b, 0), both(atMost(self, a), atMost(self, b))});
       break;
-    default:
-      definition = either(both(node.tag, equal(self, a)), both(negate(node.tag), equal(self, b)));
+    default: definition = either(both(node.tag, is(a)), both(negate(node.tag), is(b)));
   }
   return definitions_[atom] = definition;
 }

@@ -32,12 +32,12 @@ Formula Algebra::intern(FormulaNode node) {
   return id;
 }
 
-Formula Algebra::atLeastZero(const Polynomial& a) {
+Formula Algebra::literal(const Polynomial& a, bool opensChoices) {
   const Range range = rangeOf(a);
   if (range.low >= 0 || range.high < 0) return range.low >= 0 ? kAlways : kNever;
   const Polynomial least = a.dividedBy(a.content());
   // A choice between two numbers is its condition.
-  if (least.summands().size() == 1 && least.degree() == 1) {
+  if (opensChoices && least.summands().size() == 1 && least.degree() == 1) {
     const auto& [monomial, coefficient] = least.summands()[0];
     const AtomNode& node = atoms_[monomial.atoms[0]];
     if (node.isChoice() && node.operands[0].isConstant() && node.operands[1].isConstant())
@@ -73,9 +73,10 @@ Formula Algebra::negate(Formula formula) {
   const FormulaNode& node = formulas_[formula];
   std::vector<Formula> parts = node.parts;
   for (Formula& part : parts) part = negate(part);
-  const Formula opposite = node.kind == FormulaKind::AtLeastZero ? atLeastZero(-node.polynomial - 1)
-                           : node.kind == FormulaKind::All       ? any(parts)
-                                                                 : all(parts);
+  const Formula opposite = node.kind == FormulaKind::AtLeastZero
+                               ? literal(-node.polynomial - 1, false)
+                           : node.kind == FormulaKind::All ? any(parts)
+                                                           : all(parts);
   negations_.emplace(opposite, formula);
   return negations_[formula] = opposite;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include <algorithm>
 #include "cli/check/jobs.hpp"
 #include "cli/check/planning.hpp"
 #include "support/text.hpp"
@@ -16,6 +17,13 @@ Check::Check(driver::Compiler& compiler, const std::string& source, const std::s
   settings = parsed.settings;
   code = compiler.code(plan, settings);
   settings.disabled.emplace_back("cross-check");
+}
+
+void keepOnly(Check& check, const std::vector<std::string_view>& kept) {
+  for (const Technique& one : prove::techniques()) {
+    if (one.level == Level::Method && std::ranges::count(kept, one.name) == 0)
+      check.settings.disabled.emplace_back(one.name);
+  }
 }
 
 std::string summaryOf(const plan::Result& result) {

@@ -30,6 +30,9 @@ struct Check {
   std::optional<std::uint64_t> largeFrom;
 };
 
+/// Turns all other methods off.
+void keepOnly(Check& check, const std::vector<std::string_view>& kept);
+
 /// The verdict, and the kinds of the errors: "refuted data-race".
 std::string summaryOf(const plan::Result& result);
 

@@ -17,8 +17,8 @@ struct Trial {
 };
 
 const std::map<std::string_view, Trial> kTrials{
-    {"blind-walk", {tinyMergingKernel}},
-    {"arbitrary-work-item", {tinyIndexingKernel, " --arg n=0..24"}},
+    {"summaries", {tinyMergingKernel}},
+    {"small-sizes", {tinyLoopingKernel}},
     {"arbitrary-group", {tinyIndexingKernel}},
     {"reverse-schedule", {tinyTicketKernel, "", true}},
     {"partitions", {tinyIndexingKernel, " --against tiny_ref"}},
@@ -26,13 +26,6 @@ const std::map<std::string_view, Trial> kTrials{
     {"trials", {tinyIndexingKernel}},
     {"schedule-search", {tinyConcurrentKernel, "", true}},
 };
-
-void keepOnly(Check& check, const std::vector<std::string_view>& kept) {
-  for (const Technique& one : prove::techniques()) {
-    if (one.level == Level::Method && std::ranges::count(kept, one.name) == 0)
-      check.settings.disabled.emplace_back(one.name);
-  }
-}
 
 std::uint64_t successesOf(const Check& check, std::string_view method) {
   for (const Usage& row : check.budget.usage()) {

@@ -203,6 +203,13 @@ TinyKernel tinyIndexingKernel(std::uint64_t seed, const std::string& name) {
           fmt::format("--kernel {} --global 24 --local 4 --buffer in=24 --buffer out=25", name)};
 }
 
+TinyKernel tinyLoopingKernel(std::uint64_t seed, const std::string& name) {
+  return {fmt::format("kernel void {}(global int* a, int n) {{\n  for (int i = get_global_id(0); i "
+                      "{} n; i += {}) a[i] = i;\n}}\n",
+                      name, seed % 2 == 0 ? "<" : "<=", 2 + seed % 3),
+          "--global 3 --arg n=0..2000 --buffer a=n"};
+}
+
 TinyKernel tinyMergingKernel(std::uint64_t seed, const std::string& name) {
   Dice dice(seed);
   const auto usually = [&](const std::string& right, const std::string& wrong) {

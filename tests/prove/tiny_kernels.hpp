@@ -22,6 +22,8 @@ TinyKernel tinyIndexingKernel(std::uint64_t seed, const std::string& name);
 
 /// Cursors that data advances, with a bound that is sometimes one too far.
 TinyKernel tinyMergingKernel(std::uint64_t seed, const std::string& name);
+/// A loop up to an open `n`, which sometimes goes one too far.
+TinyKernel tinyLoopingKernel(std::uint64_t seed, const std::string& name);
 /// A result that may depend on the order in which three work-items draw tickets.
 TinyKernel tinyTicketKernel(std::uint64_t seed, const std::string& name);
 

@@ -79,7 +79,10 @@ class Scheduler {
     }
     while (!ledger_.isComplete() && !isOver() && isAnyLive(wholePlan_)) takeWholePlanTurns();
     if (gaps.empty() && cases.omission()) gaps = {*cases.omission()};
+    if (timeOut_ && cases.areSamples()) gaps.clear();
     if (timeOut_) gaps.push_back(*timeOut_);
+    if (gaps.empty() && budget_.fuelLeft() == 0)
+      gaps = {{.message = "the work that was allowed for this check is spent"}};
     // That a run stops at a loop or a size says less than what a summary lacked.
     for (const Entrant& entrant : wholePlan_) {
       if (entrant.gaps.empty() || entrant.isLive || entrant.contender->method->covers(plan_) == 0 ||

@@ -116,7 +116,7 @@ Polynomial Translator::opaque(Term term) {
       (narrower > 0 || (narrower == 0 && (origin == nullptr || origin->isSigned)));
   const Range range = isSigned ? asSigned : asUnsigned;
   const Int step = Int{1} << std::min<unsigned>(known.trailingZeros, 32);
-  return call({term, false, isSigned}, origin != nullptr ? origin->name : "a computed value",
+  return call({term, false, isSigned}, origin != nullptr ? origin->name : "value",
               {-arith::floorDiv(-range.low, step), arith::floorDiv(range.high, step)},
               operandsFor(term)) *
          step;

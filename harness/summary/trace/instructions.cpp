@@ -22,7 +22,7 @@ Dependence Tracer::eachTime(std::uint8_t ids) const {
 Term Tracer::unknown(Type type, Origin origin, std::optional<term::Symbol::Range> range) {
   origin.own.loop = loop_;
   if (origin.name.empty())
-    origin.name = fmt::format("the value at line {}", code_.siteOf(pc_).location.line);
+    origin.name = fmt::format("value(line {})", code_.siteOf(pc_).location.line);
   return symbols_.add(type, std::move(origin), range);
 }
 

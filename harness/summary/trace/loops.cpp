@@ -122,7 +122,7 @@ std::vector<Tracer::Slot> Tracer::openLoop(LoopId id, State& state) {
                                    {.kind = Origin::Kind::Carried,
                                     .loop = id,
                                     .index = index,
-                                    .name = fmt::format("a variable of the loop at line {}", line),
+                                    .name = fmt::format("carried{}(line {})", index + 1, line),
                                     .own = {0, 1U << loop.depth, id},
                                     .sources = {value}});
     loop.carried.push_back({head, std::exchange(value, head), head});
@@ -259,12 +259,12 @@ void Tracer::resolveIntervals(LoopId id, const State& entry, const std::optional
 void Tracer::leaveLoop(LoopId id, Arrivals exits) {
   Loop& loop = trace_.loops[id];
   const Dependence outside{.loop = loop.parent};
-  Origin count{.kind = Origin::Kind::Count,
-               .loop = id,
-               .name = fmt::format("the iterations of the loop at line {}",
-                                   code_.siteOf(loop.span->first).location.line),
-               .own = outside,
-               .hidden = 1U << loop.depth};
+  Origin count{
+      .kind = Origin::Kind::Count,
+      .loop = id,
+      .name = fmt::format("iterations(line {})", code_.siteOf(loop.span->first).location.line),
+      .own = outside,
+      .hidden = 1U << loop.depth};
   for (const auto& [pc, states] : exits) loop.exits.push_back(states[0].path);
   for (const PathId exit : loop.exits) count.sources.push_back(conditionBetween(loop.body, exit));
   loop.count = symbols_.add(term::kI64, std::move(count));
@@ -329,12 +329,12 @@ LoopId Tracer::summarise(const explore::LoopSpan& span, State state) {
   const State entry = state;
   trace_.paths.push_back({state.path, kTrue, id, true, trace_.paths[state.path].depth + 1});
   state.path = trace_.paths.size() - 1;
-  const Term iteration =
-      symbols_.add(term::kI64, {.kind = Origin::Kind::Iteration,
-                                .loop = id,
-                                .name = fmt::format("the iteration of the loop at line {}",
-                                                    code_.siteOf(span.first).location.line),
-                                .own = {0, 1U << depth, id}});
+  const Term iteration = symbols_.add(
+      term::kI64,
+      {.kind = Origin::Kind::Iteration,
+       .loop = id,
+       .name = fmt::format("iteration(line {})", code_.siteOf(span.first).location.line),
+       .own = {0, 1U << depth, id}});
   trace_.loops.push_back({.span = &span,
                           .parent = loop_,
                           .depth = depth,

@@ -186,7 +186,7 @@ Term Tracer::initialValue(const Memory& memory, Term offset, Type type) {
   }
   return value = unknown(type,
                          {.isSigned = cell.isSigned,
-                          .name = "an element of " + memory.object->variable.name,
+                          .name = memory.object->variable.name + "[…]",
                           .sources = {address}},
                          range);
 }
@@ -208,7 +208,7 @@ Tracer::Value Tracer::read(State& state, const Target& target, std::uint64_t ski
       unknown(type, {.kind = Origin::Kind::Loaded,
                      .index = memory.region,
                      .isSigned = memory.object->element.cell().isSigned,
-                     .name = "an element of " + memory.object->variable.name,
+                     .name = memory.object->variable.name + "[…]",
                      .own = memory.isShared() ? eachTime(Dependence::kGroupIds) : eachTime(),
                      .sources = {offset}}),
       unwrittenBy(access)};

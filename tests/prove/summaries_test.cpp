@@ -1,0 +1,86 @@
+// Summaries, with all other methods off, against the exact run at each small size.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <map>
+
+#include "prove/checks.hpp"
+#include "prove/loop_kernels.hpp"
+
+namespace clprove::testing {
+namespace {
+
+plan::Verdict verdictBy(const std::vector<std::string_view>& methods, driver::Compiler& compiler,
+                        const std::string& source, const std::string& flags) {
+  Check check(compiler, source, flags);
+  keepOnly(check, methods);
+  check.settings.disabled.insert(check.settings.disabled.end(), {"cross-check", "non-finite"});
+  const Fuel fuel(check.budget, 1 << 21);
+  return check.prove().verdict;
+}
+
+bool isFaultyAtSmallSize(driver::Compiler& compiler, const LoopKernel& kernel, bool& isUndecided) {
+  for (const unsigned n : {1, 2, 3, 4, 5, 7, 9, 13}) {
+    for (const unsigned m : {1, 2, 3, 5}) {
+      const plan::Verdict verdict =
+          verdictBy({"every-group", "trials", "schedule-search"}, compiler, kernel.source,
+                    fmt::format("{} --arg n={} --arg m={}", kernel.flags, n, m));
+      if (verdict == plan::Verdict::Refuted) return true;
+      isUndecided |= verdict != plan::Verdict::Proved;
+    }
+  }
+  return false;
+}
+
+TEST_CASE("what summaries prove, the exact run proves at each small size") {
+  const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 1);
+  const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 40);
+  std::map<plan::Verdict, std::uint64_t> verdicts;
+  std::uint64_t undecided = 0;
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    driver::Compiler compiler;
+    const LoopKernel kernel = loopKernel(seed);
+    const std::string flags = kernel.flags + " --arg n=1..150 --arg m=1..100";
+    INFO("seed ", seed, "\n// check: ", flags, "\n", kernel.source);
+    const plan::Verdict verdict = verdictBy({"summaries"}, compiler, kernel.source, flags);
+    ++verdicts[verdict];
+    bool isUndecided = false;
+    if (verdict == plan::Verdict::Proved)
+      CHECK_FALSE(isFaultyAtSmallSize(compiler, kernel, isUndecided));
+    if (getenv("DBGU") && verdict == plan::Verdict::Unknown &&
+        !isFaultyAtSmallSize(compiler, kernel, isUndecided)) {
+      FILE* f = fopen(fmt::format("/tmp/u/{}.cl", seed).c_str(), "w");
+      fmt::print(f, "// check: {}\n{}", flags, kernel.source);
+      fclose(f);
+    }  // DBG
+    undecided += isUndecided ? 1 : 0;
+  }
+  MESSAGE("of ", count, ": ", verdicts[plan::Verdict::Proved], " proved, ",
+          verdicts[plan::Verdict::Refuted], " refuted; the exact run left a size of ", undecided,
+          " undecided");
+  CHECK(verdicts[plan::Verdict::Proved] > count / 3);
+  CHECK(verdicts[plan::Verdict::Refuted] > count / 10);
+}
+
+TEST_CASE("a fault at a far iteration or at a wrap-around is never proved, and its twin is") {
+  const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 1);
+  const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 22);
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    driver::Compiler compiler;
+    const PlantedFault planted = plantedFault(seed);
+    if (getenv("DBGP")) {
+      FILE* f = fopen(fmt::format("/tmp/u/p{}.cl", seed).c_str(), "w");
+      fmt::print(f, "// check: {}\n{}", planted.flags, planted.faulty);
+      fclose(f);
+      continue;
+    }  // DBG
+    INFO("seed ", seed, "\n// check: ", planted.flags, "\n", planted.correct, planted.faulty);
+    CHECK(verdictBy({"summaries"}, compiler, planted.correct, planted.flags) ==
+          plan::Verdict::Proved);
+    CHECK(verdictBy({"summaries"}, compiler, planted.faulty, planted.flags) !=
+          plan::Verdict::Proved);
+  }
+}
+
+}  // namespace
+}  // namespace clprove::testing

@@ -21,6 +21,7 @@ using FunctionId = std::uint32_t;
 struct Function {
   std::string name;
   Range range;
+  bool isSize = false;  ///< A hint: indices are bounded by it, and multiplied by it.
 };
 
 struct AtomNode {
@@ -37,9 +38,13 @@ struct AtomNode {
   std::uint32_t tag = 0;
   std::vector<Polynomial> operands;
   Range range;
+  bool isSize = false;       ///< It rests on sizes alone.
   bool isUnsettled = false;  ///< It is or contains an atom that a context may do away with.
 
   [[nodiscard]] bool isChoice() const { return kind == Kind::Choice || kind == Kind::Likely; }
+  [[nodiscard]] bool dividesByVariable() const {
+    return (kind == Kind::Quotient || kind == Kind::Remainder) && !operands[1].isConstant();
+  }
   [[nodiscard]] bool isWrap() const { return kind == Kind::Remainder && tag == 1; }
 };
 
@@ -60,8 +65,8 @@ class Algebra {
   FunctionId addFunction(Function function);
   [[nodiscard]] const Function& function(FunctionId id) const { return functions_[id]; }
   Polynomial call(FunctionId function, std::vector<Polynomial> operands = {});
-  Polynomial variable(std::string name, Range range) {
-    return call(addFunction({std::move(name), range}));
+  Polynomial variable(std::string name, Range range, bool isSize = false) {
+    return call(addFunction({std::move(name), range, isSize}));
   }
 
   Polynomial quotient(const Polynomial& a, const Polynomial& b);
@@ -73,6 +78,8 @@ class Algebra {
   Polynomial minimum(const Polynomial& a, const Polynomial& b);
   Polynomial maximum(const Polynomial& a, const Polynomial& b) { return -minimum(-a, -b); }
   Polynomial bitAnd(const Polynomial& a, const Polynomial& b);
+  /// Writes `a - b * (a / b)` as `a % b`.
+  Polynomial withRemainders(Polynomial a);
   /// The atom's operation, on other operands. `condition` is for a choice.
   Polynomial remake(Atom atom, std::vector<Polynomial> operands, Formula condition);
 
@@ -105,6 +112,8 @@ class Algebra {
   [[nodiscard]] bool isUnsettled(const Polynomial& a) const;
   /// What ties an atom to its operands.
   Formula definitionOf(Atom atom);
+  /// The part of that which has no product of an atom with its divisor.
+  Formula linearDefinitionOf(Atom atom);
 
  private:
   struct Division {

@@ -53,6 +53,9 @@ Polynomial Algebra::intern(AtomNode node) {
         std::ranges::any_of(node.operands, [&](const Polynomial& one) { return isUnsettled(one); });
     atoms_.push_back(std::move(node));
     atomsOfAtoms_.emplace_back();
+    atoms_.back().isSize = std::ranges::all_of(atomsUnder(entry->second), [&](Atom part) {
+      return atoms_[part].kind != AtomKind::Call || functions_[atoms_[part].tag].isSize;
+    });
   }
   return Polynomial::of(entry->second);
 }
@@ -170,6 +173,27 @@ Polynomial Algebra::bitAnd(const Polynomial& a, const Polynomial& b) {
                  {0, std::max<Int>(std::min(rangeOf(a).high, rangeOf(b).high), 0)}});
 }
 
+Polynomial Algebra::withRemainders(Polynomial a) {
+  for (std::size_t at = 0; at < a.summands().size(); ++at) {
+    const Monomial monomial = a.summands()[at].monomial;
+    for (const Atom atom : monomial.degree() > 1 ? monomial.factors() : std::span<const Atom>()) {
+      const AtomNode& node = atoms_[atom];
+      if (node.kind != AtomKind::Quotient || node.operands[1].isConstant() ||
+          rangeOf(node.operands[1]).low < 1)
+        continue;
+      const auto& [leading, coefficient] = node.operands[1].summands().back();
+      const Polynomial scale = Polynomial::of(monomial.without(atom), a.summands()[at].coefficient)
+                                   .multipleOf(leading)
+                                   .dividedBy(magnitude(coefficient));
+      const Polynomial shorter = a + (node.operands[0] - node.operands[1] * Polynomial::of(atom) -
+                                      remainder(node.operands[0], node.operands[1])) *
+                                         scale;
+      if (shorter.summands().size() < a.summands().size()) return withRemainders(shorter);
+    }
+  }
+  return a;
+}
+
 Polynomial Algebra::remake(Atom atom, std::vector<Polynomial> operands, Formula condition) {
   const AtomNode& node = atoms_[atom];
   if (operands == node.operands && (!node.isChoice() || condition == node.tag))
@@ -182,6 +206,15 @@ Polynomial Algebra::remake(Atom atom, std::vector<Polynomial> operands, Formula 
     case AtomKind::BitAnd: return bitAnd(operands[0], operands[1]);
     default: return choice(condition, operands[0], operands[1], node.kind == AtomKind::Likely);
   }
+}
+
+Formula Algebra::linearDefinitionOf(Atom atom) {
+  const AtomNode& node = atoms_[atom];
+  if (!node.dividesByVariable()) return definitionOf(atom);
+  const Polynomial self = Polynomial::of(atom);
+  const Formula isNegative = less(node.operands[0], 0);
+  if (node.kind == AtomKind::Quotient) return either(isNegative, atLeastZero(self));
+  return either(less(node.operands[1], 1), less(self, node.operands[1]));
 }
 
 Formula Algebra::definitionOf(Atom atom) {

@@ -129,7 +129,8 @@ Polynomial Substitution::ofAtom(Atom atom) {
 }
 
 Polynomial Substitution::operator()(const Polynomial& a) {
-  return mapAtoms(a, [this](Atom atom) { return ofAtom(atom); });
+  const Polynomial result = mapAtoms(a, [this](Atom atom) { return ofAtom(atom); });
+  return hopesFor != 0 ? algebra_.withRemainders(result) : result;
 }
 
 Formula Substitution::operator()(Formula formula) {

@@ -70,6 +70,12 @@ Polynomial Polynomial::cofactorOf(Atom factor) const {
   return result;
 }
 
+Polynomial Polynomial::multipleOf(const Monomial& factors) const {
+  Polynomial result = *this;
+  for (const Atom factor : factors.factors()) result = result.cofactorOf(factor);
+  return result;
+}
+
 void Polynomial::add(const Polynomial& other, Int scale) {
   constant_ = checked(constant_ + times(other.constant_, scale));
   if (other.summands_.empty() || scale == 0) return;

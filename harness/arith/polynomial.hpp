@@ -61,6 +61,8 @@ class Polynomial {
   [[nodiscard]] Polynomial dividedBy(Int divisor) const;
   /// The `a` of `factor * a + b`, where no summand of `b` has the factor.
   [[nodiscard]] Polynomial cofactorOf(Atom factor) const;
+  /// Likewise for a product.
+  [[nodiscard]] Polynomial multipleOf(const Monomial& factors) const;
 
   void add(const Polynomial& other, Int scale = 1);
   friend Polynomial operator+(Polynomial a, const Polynomial& b) { return a.add(b), a; }

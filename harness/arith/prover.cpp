@@ -104,7 +104,8 @@ Polynomial Prover::settle(Context context, Atom atom) {
 }
 
 Polynomial Prover::simplify(Context context, const Polynomial& a) {
-  return algebra_.isUnsettled(a) ? mapAtoms(a, [&](Atom atom) { return settle(context, atom); })
+  return algebra_.isUnsettled(a) ? algebra_.withRemainders(mapAtoms(
+                                       a, [&](Atom atom) { return settle(context, atom); }))
                                  : a;
 }
 

@@ -21,11 +21,19 @@ class Relaxation {
     Elimination::Bound high;
   };
 
+  /// `parts * a <= bound`
+  struct Ceiling {
+    Polynomial bound;
+    Int parts;
+    Reason reason;
+  };
+
   /// `work` counts its steps.
   Relaxation(Algebra& algebra, std::uint64_t& work) : algebra_(&algebra), work_(&work) {}
 
   /// Gives the atoms that are new to it.
   std::vector<Atom> add(const Polynomial& atLeastZero, Reason reason);
+  void remove(const Polynomial& atLeastZero);
   [[nodiscard]] std::span<const Monomial> columns() const { return columns_; }
   [[nodiscard]] bool has(const Monomial& monomial) const {
     return std::ranges::count(columns_, monomial) != 0;
@@ -36,13 +44,15 @@ class Relaxation {
   [[nodiscard]] Valuation valuationAt(const std::vector<Int>& point, bool isExact) const;
   /// They are the wrong way round if there is a conflict.
   [[nodiscard]] Bounds boundsOf(const Polynomial& a) const;
-  /// Polynomials over the chosen columns, each with a divisor, whose quotient is at least `a`.
-  [[nodiscard]] std::vector<std::pair<Polynomial, Int>> ceilingsOf(
+  /// Over the chosen columns. It uses only the rows that other columns tie to `a`, and of those
+  /// with a product that is not chosen, only those whose products `a` has.
+  [[nodiscard]] std::vector<Ceiling> ceilingsOf(
       const Polynomial& a, const std::function<bool(const Monomial&)>& isChosen) const;
 
  private:
   /// Its last column is `a`.
-  [[nodiscard]] Elimination project(const Polynomial& a, std::vector<Column> kept) const;
+  [[nodiscard]] Elimination project(const Polynomial& a, std::vector<Column> kept,
+                                    std::span<const Row> rows) const;
   Column columnOf(const Monomial& monomial, std::vector<Atom>& fresh);
 
   Algebra* algebra_;

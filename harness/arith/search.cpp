@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include <iterator>
+#include "arith/digits.hpp"
 #include "arith/products.hpp"
 
 namespace clprove::arith {
@@ -16,6 +18,7 @@ constexpr std::array<std::uint64_t, 3> kMostSteps{1 << 15, 1 << 18, 1 << 22};
 constexpr unsigned kDeepestSplit = 63;
 constexpr unsigned kMostLemmaRounds = 6;
 constexpr unsigned kMostDigitRounds = 3;
+constexpr unsigned kMostCeilingRounds = 4;
 constexpr unsigned kMostLargeRounds = 2;
 
 /// What one case has come to.
@@ -28,8 +31,10 @@ struct Branch {
   unsigned lemmaRounds = 0;
   unsigned largeRounds = 0;
   unsigned digitRounds = 0;
+  unsigned ceilingRounds = 0;
   unsigned wakings = 0;
   bool hasOrders = false;
+  bool definesDivisions = false;  ///< Those by a variable too, which take products.
 };
 
 class Search {
@@ -37,6 +42,8 @@ class Search {
   Search(Algebra& algebra, std::uint64_t limit) : algebra_(algebra), limit_(limit) {}
 
   Answer run(std::span<const Formula> goal, std::span<const Formula> background) {
+    all_.assign(goal.begin(), goal.end());
+    all_.insert(all_.end(), background.begin(), background.end());
     Branch root{{algebra_, steps}};
     for (const Formula whole : background) {
       for (const Formula part : algebra_.conjunctsOf(whole)) {
@@ -51,7 +58,11 @@ class Search {
     }
     const auto isMet = [&](Formula one) { return solution_->holds(one); };
     try {
-      if (solution_ && std::ranges::all_of(goal, isMet) && std::ranges::all_of(background, isMet))
+      const auto isDefined = [&](Atom atom) {
+        return solution_->holds(algebra_.definitionOf(atom));
+      };
+      if (solution_ && std::ranges::all_of(solution_->atoms(), isDefined) &&
+          std::ranges::all_of(goal, isMet) && std::ranges::all_of(background, isMet))
         return {.solution = std::move(solution_)};
     } catch (const TooLarge&) {
       // Then it is not known to be one.
@@ -88,7 +99,8 @@ class Search {
     if (!isLemma && std::ranges::count(lemmas_, held.formula) == 0)
       branch.inequalities.push_back(held);
     for (const Atom atom : branch.relaxation.add(node.polynomial, held.reason))
-      take(branch, {algebra_.definitionOf(atom)});
+      take(branch, {branch.definesDivisions ? algebra_.definitionOf(atom)
+                                            : algebra_.linearDefinitionOf(atom)});
   }
 
   /// Takes the waiting inequalities that pass a test. False if there is none.
@@ -119,7 +131,24 @@ class Search {
     return best;
   }
 
-  /// Two atoms of one operation that differ, although their operands do not.
+  /// Two numbers that differ, although their quotients and remainders by one divisor do not.
+  std::optional<Held> brokenDivision(const Branch& branch, const AtomNode& a, const AtomNode& b,
+                                     Valuation& point) {
+    if (!a.dividesByVariable() || a.operands[1] != b.operands[1] ||
+        point(a.operands[0]) == point(b.operands[0]))
+      return std::nullopt;
+    const Polynomial& divisor = a.operands[1];
+    const Held lemma{
+        algebra_.any({algebra_.less(divisor, 1), algebra_.equal(a.operands[0], b.operands[0]),
+                      algebra_.differ(algebra_.quotient(a.operands[0], divisor),
+                                      algebra_.quotient(b.operands[0], divisor)),
+                      algebra_.differ(algebra_.remainder(a.operands[0], divisor),
+                                      algebra_.remainder(b.operands[0], divisor))})};
+    return isNew(branch, lemma) && !point.holds(lemma.formula) ? std::optional(lemma)
+                                                               : std::nullopt;
+  }
+
+  /// Two atoms of one operation that differ, although their operands do not; or the reverse.
   std::optional<Held> brokenCongruence(const Branch& branch, Valuation& point) {
     const std::span<const Monomial> columns = branch.relaxation.columns();
     for (const Monomial& second : columns) {
@@ -127,6 +156,10 @@ class Search {
       if (second.degree() != 1 || b.operands.empty()) continue;
       for (const Monomial& first : columns.first(&second - columns.data())) {
         const AtomNode& a = algebra_.atom(first.atoms[0]);
+        if (const auto lemma = first.degree() == 1 && a.kind == b.kind
+                                   ? brokenDivision(branch, a, b, point)
+                                   : std::nullopt)
+          return lemma;
         if (first.degree() != 1 || a.kind != b.kind || a.tag != b.tag ||
             point(Polynomial::of(first)) == point(Polynomial::of(second)) ||
             !std::ranges::equal(
@@ -204,41 +237,129 @@ class Search {
     return branch.conflict || branch.chosen.size() != before;
   }
 
-  /// Adds facts about products, or else gives a case split on one. Those that cost least come
-  /// first.
-  std::optional<Held> multiply(Branch& branch, Valuation& point, bool isLastResort,
-                               bool& hasGrown) {
+  /// Most questions that have a solution have one at the sizes of the point, where products are
+  /// linear.
+  bool solvesAtSizes(Valuation& point) {
+    Substitution pin(algebra_);
+    std::vector<std::pair<Atom, Int>> sizes;
+    for (const Formula one : all_) {
+      for (const Atom atom : algebra_.atomsOf(one)) {
+        const AtomNode& node = algebra_.atom(atom);
+        if (!node.isSize || !node.operands.empty() ||
+            std::ranges::count(sizes, atom, &std::pair<Atom, Int>::first) != 0)
+          continue;
+        pin.set(atom,
+                sizes.emplace_back(atom, node.range.nearest(point(Polynomial::of(atom)))).second);
+      }
+    }
+    std::vector<Formula> pinned;
+    for (const Formula one : all_) pinned.push_back(pin(one));
+    Search inner(algebra_, kMostSteps[0]);
+    inner.hasTriedSizes_ = true;
+    solution_ = sizes.empty() ? std::nullopt : inner.run({}, pinned).solution;
+    steps += inner.steps + 16 * all_.size();
+    for (const auto& [atom, value] : solution_ ? sizes : decltype(sizes)())
+      solution_->set(Monomial{{atom}}, value);
+    return solution_.has_value();
+  }
+
+  /// What a turn at the point has come to.
+  struct Step {
+    bool hasGrown = false;
+    std::optional<Held> split;
+    explicit operator bool() const { return hasGrown || split; }
+  };
+
+  std::optional<Held> splitEquation(Branch& branch, Digits& digits, bool triesLower) {
+    if (!heights_) heights_ = heightsOfSizes(algebra_, all_);
+    const auto split = digits.byHighestDigit(
+        *heights_, [&](Formula cases) { return isNew(branch, {cases}); }, triesLower);
+    if (!split) return std::nullopt;
+    lemmas_.insert(lemmas_.end(), split->lemmas.begin(), split->lemmas.end());
+    needless_[{split->cases.formula, split->isZero}] = split->equation;
+    return split->cases;
+  }
+
+  /// The usual steps for an index, the cheapest first.
+  Step readDigits(Branch& branch, Valuation& point, const std::vector<Held>& broken) {
     const auto hasFactor = [&](Formula literal) {
-      return std::ranges::any_of(branch.relaxation.columns(), [&](const Monomial& column) {
-        return column.degree() > 1 && std::ranges::any_of(column.factors(), [&](Atom factor) {
-                 return std::ranges::binary_search(algebra_.atomsOf(literal), factor);
-               });
+      return std::ranges::any_of(algebra_.atomsOf(literal), [&](Atom atom) {
+        return std::ranges::any_of(branch.relaxation.columns(), [&](const Monomial& column) {
+          return column.degree() > 1 && column.has(atom);
+        });
       });
     };
-    if (branch.wakings == 0 && (++branch.wakings, hasGrown = wake(branch, hasFactor)))
-      return std::nullopt;
     const std::vector<Held> inequalities = branch.inequalities;
+    Digits digits(algebra_, branch.relaxation, inequalities, broken, point);
+    if (const auto split = splitEquation(branch, digits, false)) return {.split = split};
+    if (broken.empty()) return {};
+    if (branch.wakings == 0 && (++branch.wakings, wake(branch, hasFactor))) return {true};
+    if (takeAll(branch, digits.fromGuards())) return {true};
+    return {branch.ceilingRounds++ < kMostCeilingRounds && takeAll(branch, digits.fromCeilings())};
+  }
+
+  /// The steps for any product.
+  Step multiply(Branch& branch, Valuation& point, const std::vector<Held>& broken) {
+    const std::vector<Held> inequalities = branch.inequalities;
+    Digits digits(algebra_, branch.relaxation, inequalities, broken, point);
+    if (takeAll(branch, digits.fromDivisors())) return {true};
+    if (!std::exchange(hasTriedSizes_, true) && solvesAtSizes(point)) return {};
+    if (defineDivisions(branch)) return {true};
+    if (const auto split = splitEquation(branch, digits, true)) return {.split = split};
     Products products(algebra_, branch.relaxation, inequalities, point);
     if (const auto cases = products.bySign(true, lemmas_); cases && isNew(branch, *cases))
-      return cases;
-    if (branch.lemmaRounds < kMostLemmaRounds &&
-        (hasGrown = takeAll(branch, products.fromBounds(false)))) {
-      ++branch.lemmaRounds;
-      return std::nullopt;
-    }
-    if (!isLastResort) return std::nullopt;
+      return {.split = cases};
+    if (branch.lemmaRounds++ < kMostLemmaRounds && takeAll(branch, products.fromBounds(false)))
+      return {true};
     if (const auto cases = products.bySign(false, lemmas_); cases && isNew(branch, *cases))
-      return cases;
-    if (branch.wakings == 1 &&
-        (++branch.wakings, hasGrown = wake(branch, [](Formula) { return true; })))
-      return std::nullopt;
-    if (!std::exchange(branch.hasOrders, true)) {
-      hasGrown = takeAll(branch, products.fromOrders(), false);
+      return {.split = cases};
+    if (branch.wakings == 1 && (++branch.wakings, wake(branch, [](Formula) { return true; })))
+      return {true};
+    if (!std::exchange(branch.hasOrders, true) && takeAll(branch, products.fromOrders(), false)) {
       branch.lemmaRounds = 0;
+      return {true};
     }
-    if (!hasGrown && branch.largeRounds++ < kMostLargeRounds)
-      hasGrown = takeAll(branch, products.fromBounds(true));
-    return std::nullopt;
+    return {branch.largeRounds++ < kMostLargeRounds && takeAll(branch, products.fromBounds(true))};
+  }
+
+  bool defineDivisions(Branch& branch) {
+    if (std::exchange(branch.definesDivisions, true)) return false;
+    std::vector<Held> definitions;
+    for (const Monomial& column : branch.relaxation.columns()) {
+      if (column.degree() == 1) definitions.push_back({algebra_.definitionOf(column.atoms[0])});
+    }
+    branch.ceilingRounds = 0;
+    return takeAll(branch, definitions, false);
+  }
+
+  Step advance(Branch& branch, Valuation& point, Valuation& exact) {
+    auto [disjunction, cases] = bestDisjunction(branch, point);
+    if (disjunction == nullptr) std::tie(disjunction, cases) = bestDisjunction(branch, exact);
+    const std::optional<Held> split =
+        disjunction != nullptr ? std::optional(*disjunction) : std::nullopt;
+    if (cases <= 1) return {.split = split};
+    std::vector<Held> broken;
+    std::ranges::copy_if(branch.inequalities, std::back_inserter(broken), [&](const Held& one) {
+      return algebra_.formula(one.formula).polynomial.degree() > 1 && !exact.holds(one.formula);
+    });
+    const bool hasProducts = std::ranges::any_of(
+        branch.relaxation.columns(), [](const Monomial& column) { return column.degree() > 1; });
+    if (const Step step = hasProducts ? readDigits(branch, point, broken) : Step()) return step;
+    if (split) return {.split = split};
+    if (const auto lemma = brokenCongruence(branch, exact)) return {.split = lemma};
+    if (branch.digitRounds++ < kMostDigitRounds && takeAll(branch, digitBounds(branch, point)))
+      return {true};
+    if (broken.empty() && !branch.definesDivisions &&
+        std::ranges::any_of(branch.relaxation.columns(), [&](const Monomial& column) {
+          return column.degree() == 1 && !exact.holds(algebra_.definitionOf(column.atoms[0]));
+        })) {
+      Digits digits(algebra_, branch.relaxation, {}, {}, point);
+      if (takeAll(branch, digits.fromCeilings()) || defineDivisions(branch)) return {true};
+    }
+    if (const Step step = broken.empty() ? Step() : multiply(branch, point, broken);
+        step || solution_)
+      return step;
+    return {.split = brokenIntegrality(branch, point)};
   }
 
   /// Nothing if it stays open.
@@ -253,36 +374,34 @@ class Search {
       if (wake(branch,
                [&](Formula literal) { return !point.holds(literal) || !exact.holds(literal); }))
         continue;
-
-      auto [disjunction, cases] = bestDisjunction(branch, point);
-      if (disjunction == nullptr) std::tie(disjunction, cases) = bestDisjunction(branch, exact);
-      std::optional<Held> split =
-          disjunction != nullptr ? std::optional(*disjunction) : std::nullopt;
-      const bool breaksProducts = std::ranges::any_of(branch.inequalities, [&](const Held& one) {
-        return algebra_.formula(one.formula).polynomial.degree() > 1 && !exact.holds(one.formula);
-      });
-      if (breaksProducts && cases > (depth == 0 ? 1 : 2)) {
-        bool hasGrown = false;
-        if (const auto bySign = multiply(branch, point, !split, hasGrown)) split = bySign;
-        if (hasGrown) continue;
-      }
-      if (!split && branch.digitRounds++ < kMostDigitRounds &&
-          takeAll(branch, digitBounds(branch, point)))
-        continue;
-      if (!split) split = brokenCongruence(branch, exact);
-      if (!split) split = brokenIntegrality(branch, point);
-      if (!split) {
-        solution_ = std::move(exact);
+      const Step step = advance(branch, point, exact);
+      if (!step) {
+        if (!solution_) solution_ = std::move(exact);
         return std::nullopt;
       }
-      std::erase_if(branch.waiting, [&](const Held& one) { return one.formula == split->formula; });
-      branch.chosen.push_back(*split);
-      if (algebra_.formula(split->formula).kind == FormulaNode::Kind::Any)
-        return refuteEach(branch, *split, depth);
-      branch.chosen.pop_back();
-      take(branch, *split);
+      if (!step.split) continue;
+      const Held split = *step.split;
+      if (algebra_.formula(split.formula).kind != FormulaNode::Kind::Any) {
+        dropIfNeedless(branch, split.formula, split.formula);
+        take(branch, split);
+        continue;
+      }
+      std::erase_if(branch.waiting, [&](const Held& one) { return one.formula == split.formula; });
+      branch.chosen.push_back(split);
+      return refuteEach(branch, split, depth);
     }
     return branch.conflict;
+  }
+
+  void dropIfNeedless(Branch& branch, Formula split, Formula part) {
+    const auto found = needless_.find({split, part});
+    if (found == needless_.end()) return;
+    for (const Polynomial& side : {found->second, -found->second}) {
+      branch.relaxation.remove(side);
+      std::erase_if(branch.inequalities, [&](const Held& one) {
+        return algebra_.formula(one.formula).polynomial == side;
+      });
+    }
   }
 
   /// A conflict that does not rest on this split closes all of its cases.
@@ -297,6 +416,8 @@ class Search {
       if (!reason) {
         Branch inner = branch;
         steps += inner.chosen.size() + inner.waiting.size() / 4;
+        inner.ceilingRounds = std::min(inner.ceilingRounds, kMostCeilingRounds - 2);
+        dropIfNeedless(inner, split.formula, part);
         take(inner, {part, own});
         reason = refute(inner, depth + 1);
         if (!reason || (*reason & own) == 0) return reason;
@@ -308,7 +429,12 @@ class Search {
 
   Algebra& algebra_;
   std::uint64_t limit_;
+  std::vector<Formula> all_;
   absl::flat_hash_set<Formula> given_;
+  std::optional<absl::flat_hash_map<Atom, double>> heights_;
+  /// By a split and one of its cases: the equation that says no more than that case.
+  absl::flat_hash_map<std::pair<Formula, Formula>, Polynomial> needless_;
+  bool hasTriedSizes_ = false;
   std::vector<Formula> lemmas_;  ///< Those within case splits.
   std::optional<Valuation> solution_;
 };

@@ -38,7 +38,6 @@ class SafetyCheck {
     for (const Doubt& doubt : doubts_) report(doubt);
     for (const auto* notes : {&std::as_const(setting_.notes), &trace_.notes})
       result_.assumptions.insert(result_.assumptions.end(), notes->begin(), notes->end());
-    result_.hasLoops |= trace_.loops.size() > 1;
     return !hasError();
   }
 

@@ -31,7 +31,6 @@ struct Safety {
   std::vector<Term> premises;      ///< Those on the inputs alone.
   bool assumesOfItems = false;     ///< The code assumes more than those.
   bool isVacuous = false;          ///< No input meets the premises.
-  bool hasLoops = false;           ///< Some were summarised.
 };
 
 /// Of one kernel of a plan, on whatever the earlier ones leave. Throws GaveUp for what it cannot

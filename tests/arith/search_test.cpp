@@ -28,7 +28,8 @@ class RandomFormulas {
     for (unsigned i = 0; i < kVariables; ++i) {
       const Int low = pick(3) == 0 ? -pick(4) : pick(2);
       ranges[i] = {low, low + 1 + pick(6)};
-      variables[i] = algebra.variable(std::string(1, static_cast<char>('a' + i)), ranges[i]);
+      variables[i] =
+          algebra.variable(std::string(1, static_cast<char>('a' + i)), ranges[i], pick(2) == 0);
     }
   }
 
@@ -127,7 +128,7 @@ struct Sizes {
   Prover prover{algebra, budget, [](Atom) { return kAlways; }};
   Context context = kEverywhere;
 
-  Polynomial size(const char* name) { return algebra.variable(name, {1, Int{1} << 31}); }
+  Polynomial size(const char* name) { return algebra.variable(name, {1, Int{1} << 31}, true); }
   Polynomial below(const Polynomial& end) {
     Polynomial index = algebra.variable("i" + std::to_string(context), {0, Int{1} << 32});
     assume(algebra.less(index, end));

@@ -69,7 +69,7 @@ class LoopGrammar {
             "for ({} i = g; i < n; i += " + std::to_string(256 * (1 + pick(9))) + ") a[i] = 1;",
             "long", "int");
       case 7: return make(stride + " b[{} + 1] = i;", "2 * i", "2 * (int)i");
-      case 8: return make(stride + " a[({})i] = i;", "uint", oneOf({"ushort", "short"}));
+      case 8: return make(stride + " a[({})i] = i;", "uint", oneOf({"char", "short"}));
       case 9:
         return make("if (g == 0) for ({} r = 0; r < m; r++) b[(r + n) / 2] = 0;", "uint", "int",
                     " --assume m<=n");

@@ -73,14 +73,29 @@ Cases::Cases(const Task& task, explore::Session& session) : task_(task), session
   splitWithin(std::min(kFewCases, kLittleWork / work_));
 }
 
+void Cases::multiply(std::vector<term::Assignment>& all, const Scalar& scalar) const {
+  for (const term::Assignment& earlier : std::exchange(all, {})) {
+    for (std::uint64_t step = 0; step < scalar.count; ++step)
+      all.emplace_back(earlier).cells[{scalar.symbol, 0}] = valueOf(scalar, step);
+  }
+}
+
+std::vector<term::Assignment> Cases::valuesOfNarrowScalars(std::uint64_t most) const {
+  std::vector<Scalar> narrow = scalars_;
+  narrow.insert(narrow.end(), sizes_.begin(), sizes_.end());
+  std::ranges::stable_sort(narrow, {}, &Scalar::count);
+  std::vector<term::Assignment> all(1);
+  for (const Scalar& scalar : narrow) {
+    if (scalar.count != 0 && all.size() * scalar.count <= most) multiply(all, scalar);
+  }
+  return all;
+}
+
 bool Cases::splitSizesWithin(std::uint64_t mostCases, std::uint64_t mostWork) {
   std::vector<term::Assignment> all(1);
   for (const Scalar& scalar : sizes_) {
     if (scalar.count == 0 || all.size() * scalar.count > mostCases) return false;
-    for (const term::Assignment& earlier : std::exchange(all, {})) {
-      for (std::uint64_t step = 0; step < scalar.count; ++step)
-        all.emplace_back(earlier).cells[{scalar.symbol, 0}] = valueOf(scalar, step);
-    }
+    multiply(all, scalar);
   }
   if (!sizes_.empty() && all.size() * itemsAt(task_, all.back()) > mostWork) return false;
   areSamples_ = false;

@@ -29,6 +29,8 @@ class Cases {
   [[nodiscard]] bool areSamples() const { return areSamples_; }
   /// A few cases from the smallest up, in which each scalar that steers has one value.
   [[nodiscard]] const std::vector<explore::Case>& samples() const;
+  /// All values of the steering scalars that have the fewest, as far as those make at most so many.
+  [[nodiscard]] std::vector<term::Assignment> valuesOfNarrowScalars(std::uint64_t most) const;
   [[nodiscard]] const std::vector<std::uint32_t>& subGroupSizes() const { return subGroupSizes_; }
 
   /// Set if they are not all that a runtime may choose.
@@ -52,6 +54,7 @@ class Cases {
   [[nodiscard]] std::vector<term::Term> steeringTerms() const;
 
   [[nodiscard]] std::uint64_t valueOf(const Scalar& scalar, std::uint64_t step) const;
+  void multiply(std::vector<term::Assignment>& all, const Scalar& scalar) const;
   void findScalars();
   bool splitSizesWithin(std::uint64_t mostCases, std::uint64_t mostWork);
   bool splitWithin(std::uint64_t mostCases);

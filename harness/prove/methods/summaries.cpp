@@ -13,16 +13,19 @@ namespace clprove::prove {
 
 namespace {
 
+constexpr std::uint64_t kMostPins = 8;
+constexpr std::uint64_t kMostPinsOnRetry = 64;
+
 class SummaryRun {
  public:
   SummaryRun(const Subject& subject, Refinement& refinement)
       : subject_(subject), refinement_(refinement) {}
 
   Outcome run() {
-    for (const std::uint32_t subGroupSize : subject_.cases.subGroupSizes()) {
+    for (const summary::Pins& pins : allPins()) {
       for (std::uint32_t launch = 0; launch < task_.code.size(); ++launch) {
         if (task_.plan.launches[launch].role == plan::Launch::Role::Kernel &&
-            !checkKernel(launch, subGroupSize))
+            !checkKernel(launch, pins))
           return std::move(outcome_);
       }
     }
@@ -35,9 +38,21 @@ class SummaryRun {
   }
 
  private:
-  bool checkKernel(std::uint32_t launch, std::uint32_t subGroupSize) {
+  /// A flag or a small radius in a product is best taken value by value.
+  [[nodiscard]] std::vector<summary::Pins> allPins() const {
+    std::vector<summary::Pins> all;
+    for (const term::Assignment& scalars : subject_.cases.valuesOfNarrowScalars(
+             refinement_.unrollsMore ? kMostPinsOnRetry : kMostPins)) {
+      for (const std::uint32_t subGroupSize : subject_.cases.subGroupSizes())
+        all.push_back({.scalars = scalars, .subGroupSize = subGroupSize});
+    }
+    return all;
+  }
+
+  bool checkKernel(std::uint32_t launch, const summary::Pins& pins) {
+    const std::uint32_t subGroupSize = pins.subGroupSize;
     const summary::Safety safety = summary::checkSafety(
-        subject_.session, task_.plan, task_.code, launch, {.subGroupSize = subGroupSize},
+        subject_.session, task_.plan, task_.code, launch, pins,
         refinement_.unrollsMore ? summary::Unrolling::All : summary::Unrolling::WhereIndicesNeedIt);
     for (const summary::Suspicion& suspicion : safety.suspicions) {
       if (suspicion.example) {
@@ -51,7 +66,7 @@ class SummaryRun {
       if (!suspicion.isWarning && outcome_.gaps.empty()) outcome_.gaps.push_back(gapOf(suspicion));
     }
     if (!outcome_.gaps.empty()) {
-      outcome_.refines = safety.hasLoops && !std::exchange(refinement_.unrollsMore, true);
+      outcome_.refines = !std::exchange(refinement_.unrollsMore, true);
       return false;
     }
     shown_.assumptions.insert(shown_.assumptions.end(), safety.assumptions.begin(),

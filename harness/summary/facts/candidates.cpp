@@ -123,7 +123,7 @@ class Guesser {
           offer(part);
       }
       for (const Formula part : algebra_.conjunctsOf(hope_(condition))) {
-        if (isClosed(algebra_.atomsOf(part)))
+        if (isClosed(algebra_.atomsOf(part)) && knowledge_.restsOn(part, k_.asAtom()))
           offer(algebra_.either(algebra_.atMost(k_, 0), previous(part)));
       }
     }
@@ -185,6 +185,13 @@ class Guesser {
       return;
     }
     for (const int least : {-1, 0, 1}) offer(algebra_.atMost(least, x));
+    if (const Polynomial next = hope_(knowledge_.read.modular(one.next));
+        isClosed(algebra_.atomsOf(next))) {
+      arith::Substitution previous(algebra_);
+      previous.set(k_.asAtom(), k_ - 1);
+      offer(algebra_.equal(x, previous(next)));
+      offer(algebra_.either(algebra_.atMost(k_, 0), algebra_.equal(x, previous(next))));
+    }
     const Polynomial change = hope_(knowledge_.read.modular(one.next)) - x;
     const arith::Range steps = algebra_.rangeOf(change);
     if (arith::magnitude(steps.high) < 1 << 20) offer(algebra_.atMost(x, entry + k_ * steps.high));

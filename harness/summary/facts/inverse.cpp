@@ -53,9 +53,7 @@ std::pair<Polynomial, Polynomial> Inverse::divide(const Polynomial& a, const Pol
   Polynomial whole;
   if (!b.isConstant()) {
     const auto& [leading, scale] = b.summands().back();
-    Polynomial multiples = a;
-    for (const Atom factor : leading.factors()) multiples = multiples.cofactorOf(factor);
-    if (scale > 0) whole = multiples.dividedBy(scale);
+    if (scale > 0) whole = a.multipleOf(leading).dividedBy(scale);
   }
   const Polynomial rest = a - whole * b;
   return {whole + algebra_.quotient(rest, b), algebra_.remainder(rest, b)};

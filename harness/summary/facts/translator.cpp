@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include <memory>
 #include "term/function.hpp"
 
 namespace clprove::summary {
@@ -35,8 +36,27 @@ Range rangeOfType(Type type, bool isSigned) {
   return {low, low + modulusOf(type) - 1};
 }
 
-Translator::Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra)
-    : setting_(setting), terms_(setting.terms), trace_(trace), algebra_(algebra) {}
+Translator::Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra,
+                       bool findsSteps)
+    : setting_(setting), terms_(setting.terms), trace_(trace), algebra_(algebra) {
+  std::vector<Term> open = setting.premises;
+  open.insert(open.end(), trace.assumed.begin(), trace.assumed.end());
+  const std::unique_ptr<Translator> plain(
+      findsSteps ? new Translator(setting, trace, algebra, false) : nullptr);
+  for (const Term premise : open) {
+    if (plain == nullptr || !setting.symbols.dependenceOf(premise).isFixed()) continue;
+    for (const Formula part : algebra.conjunctsOf(plain->truth(premise))) {
+      const arith::AtomNode& node = algebra.atom((-algebra.formula(part).polynomial).asAtom());
+      if (node.kind != arith::AtomNode::Kind::Remainder || !node.operands[1].isConstant()) continue;
+      const Meaning* scalar = plain->meaningOf(node.operands[0].asAtom());
+      if (scalar == nullptr || !scalar->isInput ||
+          !algebra.atom(node.operands[0].asAtom()).operands.empty())
+        continue;
+      Int& step = steps_.try_emplace(scalar->term, 1).first->second;
+      step = step / arith::gcd(step, node.operands[1].constant()) * node.operands[1].constant();
+    }
+  }
+}
 
 const Translator::Meaning* Translator::meaningOf(Atom atom) const {
   const arith::AtomNode& node = algebra_.atom(atom);
@@ -86,7 +106,11 @@ Polynomial Translator::reduce(const Polynomial& a, Type type) {
 Polynomial Translator::call(Meaning meaning, std::string name, Range range,
                             std::vector<Polynomial> operands) {
   const auto [entry, isNew] = functions_.try_emplace(meaning.term);
-  if (isNew) meanings_[entry->second = algebra_.addFunction({std::move(name), range})] = meaning;
+  if (isNew)
+    meanings_[entry->second = algebra_.addFunction(
+                  {std::move(name), range,
+                   operands.empty() && setting_.symbols.dependenceOf(meaning.term).isFixed()})] =
+        meaning;
   return algebra_.call(entry->second, std::move(operands));
 }
 
@@ -132,8 +156,15 @@ Polynomial Translator::ofInput(Term term) {
   };
   const Range range = symbol.range ? Range{read(symbol.range->low), read(symbol.range->high)}
                                    : rangeOfType(node.type, isSigned);
-  if (!symbol.isArray && node.op == Op::Input)
-    return call({term, true, isSigned}, symbol.name, range, {});
+  if (!symbol.isArray && node.op == Op::Input) {
+    const Int step = steps_.contains(term) ? steps_[term] : 1;
+    const Range parts{-arith::floorDiv(-range.low, step), arith::floorDiv(range.high, step)};
+    if (step == 1 || parts.low > parts.high)
+      return call({term, true, isSigned}, symbol.name, range, {});
+    return call({term, true, isSigned, step},
+                "(" + symbol.name + " / " + arith::toString(step) + ")", parts, {}) *
+           step;
+  }
   const Polynomial index = node.op == Op::Input
                                ? Polynomial(static_cast<std::int64_t>(terms_.immediate(term)))
                                : number(node.a, true);
@@ -206,7 +237,7 @@ std::optional<Polynomial> Translator::powerOfTwo(Term exponent) {
   const auto [entry, isNew] = powers_.try_emplace({range.low, range.high});
   if (isNew)
     entry->second =
-        algebra_.addFunction({kPowerOfTwo, {Int{1} << range.low, Int{1} << range.high}});
+        algebra_.addFunction({kPowerOfTwo, {Int{1} << range.low, Int{1} << range.high}, true});
   return algebra_.call(entry->second, {count});
 }
 
@@ -284,7 +315,7 @@ Polynomial Translator::modular(Term term) {
   try {
     result = type == term::kBool && origin == nullptr ? algebra_.choice(truth(term), 1, 0)
                                                       : compute(term);
-    if (type != term::kBool) result = reduce(result, type);
+    if (type != term::kBool) result = algebra_.withRemainders(reduce(result, type));
     if (result.summands().size() > kLongestSum) throw arith::TooLarge{};
   } catch (const arith::TooLarge&) {
     result = opaque(term);

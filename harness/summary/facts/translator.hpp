@@ -27,9 +27,11 @@ class Translator {
     Term term = kNone;     ///< A symbol, a scalar input, or a term that is not understood.
     bool isInput = false;  ///< Of the plan; with an operand, `term` is any cell of the array.
     bool isSigned = false;
+    Int step = 1;  ///< The term is so many times the call.
   };
 
-  Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra);
+  /// With `findsSteps`, a scalar that the premises make a multiple of a constant is read as one.
+  Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra, bool findsSteps = true);
 
   /// Equal to the term, up to multiples of 2^bits.
   Polynomial modular(Term term);
@@ -73,6 +75,7 @@ class Translator {
   absl::flat_hash_map<Term, arith::FunctionId> functions_;
   absl::flat_hash_map<arith::FunctionId, Meaning> meanings_;
   std::map<std::pair<Int, Int>, arith::FunctionId> powers_;  ///< By the range of the exponent.
+  absl::flat_hash_map<Term, Int> steps_;
   std::map<LoopId, arith::Substitution> exits_;
   std::vector<std::pair<LoopId, std::uint32_t>> carried_;
   unsigned depth_ = 0;

@@ -30,7 +30,7 @@ std::optional<Example> exampleOf(Knowledge& knowledge, const std::vector<Formula
       arith::smallSolution(algebra, knowledge.prover(), formulas, sizes, iterations);
   if (!values) return std::nullopt;
 
-  Example example;
+  Example example{knowledge.setting.pins};
   const term::Store& terms = knowledge.setting.terms;
   for (const Atom atom : values->atoms()) {
     const Translator::Meaning* meaning = knowledge.read.meaningOf(atom);
@@ -39,7 +39,7 @@ std::optional<Example> exampleOf(Knowledge& knowledge, const std::vector<Formula
     const auto index = operands.empty() ? terms.immediate(meaning->term)
                                         : static_cast<std::uint64_t>((*values)(operands[0]));
     example.inputs.cells[{terms.node(meaning->term).c, index}] =
-        static_cast<std::uint64_t>((*values)(Polynomial::of(atom))) &
+        static_cast<std::uint64_t>((*values)(Polynomial::of(atom) * meaning->step)) &
         terms.type(meaning->term).mask();
   }
   const IndexSpace& space = knowledge.setting.space;

@@ -55,7 +55,7 @@ std::vector<Polynomial> NeededSize::guess(Context context, const Polynomial& a, 
     if (isScalar(monomial)) fixed.add(Polynomial::of(monomial, coefficient));
   }
   std::vector<Polynomial> found;
-  for (const auto& [ceiling, divisor] : relaxation.ceilingsOf(a - fixed, isScalar))
+  for (const auto& [ceiling, divisor, reason] : relaxation.ceilingsOf(a - fixed, isScalar))
     found.push_back(algebra.quotient(ceiling, divisor) + fixed);
   knowledge_.setting.session.budget.burn(work / 4);
 

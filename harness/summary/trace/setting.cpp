@@ -22,14 +22,16 @@ const plan::BufferArgument* bufferOf(const plan::Launch& launch, const ir::Objec
 }  // namespace
 
 Setting::Setting(explore::Session& shared, const plan::Plan& whole, std::uint32_t index,
-                 const std::vector<const ir::Function*>& functions, const Pins& pins, Setting* host)
+                 const std::vector<const ir::Function*>& functions, const Pins& given,
+                 Setting* host)
     : session(shared),
       terms(shared.terms),
       plan(whole),
       launch(index),
       code(shared.codeOf(*functions[index])),
+      pins(given.scalars),
       pin_(terms, term::kHasInput,
-           [this, cells = pins.scalars.cells](Term leaf) {
+           [this, cells = given.scalars.cells](Term leaf) {
              const term::Node& node = terms.node(leaf);
              const auto found =
                  node.op == Op::Input ? cells.find({node.c, terms.immediate(leaf)}) : cells.end();
@@ -45,7 +47,7 @@ Setting::Setting(explore::Session& shared, const plan::Plan& whole, std::uint32_
                                     for (Term& side : global) side = pin_(side);
                                     return global;
                                   }(),
-                                  code.function, pins)),
+                                  code.function, given)),
       memories(code.function.objects.size()),
       premises(space.premises) {
   if (plan.launches[launch].arguments.size() != code.function.parameters.size()) refuseArguments();

@@ -64,7 +64,7 @@ class Setting {
  public:
   /// A precondition takes the work-item of the kernel `host`, which must outlive it.
   Setting(explore::Session& shared, const plan::Plan& whole, std::uint32_t index,
-          const std::vector<const ir::Function*>& functions, const Pins& pins,
+          const std::vector<const ir::Function*>& functions, const Pins& given,
           Setting* host = nullptr);
 
   Term pinned(Term term) { return pin_(term); }
@@ -76,6 +76,7 @@ class Setting {
   const plan::Plan& plan;
   std::uint32_t launch;
   const explore::Code& code;
+  term::Assignment pins;
 
  private:
   term::Substitution pin_;

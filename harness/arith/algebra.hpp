@@ -121,9 +121,9 @@ class Algebra {
     Polynomial rest;   ///< What is left to divide, by `divisor`, once `scale` is taken out of both.
     Int divisor;
     Int scale;
-    Int offset;  ///< Part of the remainder.
+    Polynomial offset;  ///< Part of the remainder.
   };
-  static Division split(const Polynomial& a, Int divisor);
+  [[nodiscard]] Division split(const Polynomial& a, Int divisor) const;
   Polynomial intern(AtomNode node);
   Formula intern(FormulaNode node);
   Formula literal(const Polynomial& a, bool opensChoices);
@@ -156,6 +156,7 @@ class Substitution {
   /// A guess: each wrap-around that rests on this atom does not happen, and each likely choice is
   /// made.
   Atom hopesFor = 0;
+  static constexpr Atom kAnyAtom = ~Atom{0};
 
  private:
   Polynomial ofAtom(Atom atom);

@@ -1,6 +1,7 @@
 // The part of Algebra that makes atoms.
 #include <bit>
 
+#include <tuple>
 #include "arith/algebra.hpp"
 
 namespace clprove::arith {
@@ -15,6 +16,11 @@ Range quotientRange(const Range& a, const Range& b) {
   const Range range{a.low == -kInfinity ? a.low : floorDiv(a.low, a.low < 0 ? least : b.high),
                     a.high == kInfinity ? a.high : floorDiv(a.high, a.high < 0 ? b.high : least)};
   return b.low < 1 ? hull(range, Range::only(0)) : range;
+}
+
+bool isRemainderByMultiple(const AtomNode& node, Int divisor) {
+  return node.kind == AtomKind::Remainder && !node.isWrap() && node.operands[1].isConstant() &&
+         node.operands[1].constant() % divisor == 0;
 }
 
 /// What two polynomials have in common, summand by summand.
@@ -64,7 +70,7 @@ Polynomial Algebra::call(FunctionId function, std::vector<Polynomial> operands) 
   return intern({AtomKind::Call, function, std::move(operands), functions_[function].range});
 }
 
-Algebra::Division Algebra::split(const Polynomial& a, Int divisor) {
+Algebra::Division Algebra::split(const Polynomial& a, Int divisor) const {
   Division parts{.whole = a.constant() / divisor, .rest = a.constant() % divisor};
   for (const auto& [monomial, coefficient] : a.summands()) {
     if (coefficient % divisor == 0) {
@@ -73,10 +79,22 @@ Algebra::Division Algebra::split(const Polynomial& a, Int divisor) {
       parts.rest.add(Polynomial::of(monomial, coefficient));
     }
   }
+  // The low digits of a number do not reach its quotient.
   parts.scale = gcd(parts.rest.content(), divisor);
-  parts.divisor = divisor / parts.scale;
   parts.offset = floorMod(parts.rest.constant(), parts.scale);
-  parts.rest = parts.rest.dividedBy(parts.scale);
+  for (const Polynomial::Summand& digit : parts.rest.summands()) {
+    const Int radix = gcd(digit.coefficient, divisor);
+    Polynomial low;
+    for (const auto& [monomial, coefficient] : parts.rest.summands()) {
+      if (coefficient % radix != 0) low.add(Polynomial::of(monomial, coefficient));
+    }
+    const Range range = rangeOf(low);
+    if (radix <= parts.scale || range.low == -kInfinity) continue;
+    low = low + (floorMod(range.low + parts.rest.constant(), radix) - range.low);
+    if (rangeOf(low).high < radix) std::tie(parts.scale, parts.offset) = std::pair(radix, low);
+  }
+  parts.divisor = divisor / parts.scale;
+  parts.rest = (parts.rest - parts.offset).dividedBy(parts.scale);
   return parts;
 }
 
@@ -86,6 +104,9 @@ Polynomial Algebra::quotient(const Polynomial& a, const Polynomial& b) {
   const Division parts = split(a, b.constant());
   if (parts.divisor == 1) return parts.whole + parts.rest;
   const AtomNode& inner = atoms_[parts.rest.asAtom()];
+  if (isRemainderByMultiple(inner, parts.divisor))
+    return parts.whole + remainder(quotient(inner.operands[0], parts.divisor),
+                                   inner.operands[1].constant() / parts.divisor);
   if (inner.kind == AtomKind::Quotient && inner.operands[1].isConstant() &&
       isWord(inner.operands[1].constant()))
     return parts.whole + quotient(inner.operands[0], inner.operands[1] * parts.divisor);
@@ -106,6 +127,9 @@ Polynomial Algebra::remainder(const Polynomial& a, const Polynomial& b, bool isW
   }
   const Division parts = split(a, b.constant());
   if (parts.divisor == 1) return parts.offset;
+  if (const AtomNode& inner = atoms_[parts.rest.asAtom()];
+      isRemainderByMultiple(inner, parts.divisor))
+    return remainder(inner.operands[0], parts.divisor) * parts.scale + parts.offset;
   const Range dividend = rangeOf(parts.rest);
   const Range quotients = quotientRange(dividend, Range::only(parts.divisor));
   const Polynomial rest = quotients.isPoint() ? parts.rest - times(quotients.low, parts.divisor)

@@ -6,7 +6,7 @@ namespace clprove::arith {
 
 namespace {
 
-constexpr std::size_t kCeilingsOfDigit = 2;
+constexpr std::size_t kCeilingsOfDigit = 4;
 /// A larger constant is a type's, which says little.
 constexpr Int kLargestCeiling = Int{1} << 30;
 

@@ -115,8 +115,9 @@ const std::vector<Atom>& Algebra::atomsOf(Formula formula) {
 Polynomial Substitution::ofAtom(Atom atom) {
   if (const auto known = atoms_.find(atom); known != atoms_.end()) return known->second;
   const AtomNode& node = algebra_.atom(atom);
-  const bool isHopeful =
-      hopesFor != 0 && std::ranges::binary_search(algebra_.atomsOf(Polynomial::of(atom)), hopesFor);
+  const bool isHopeful = hopesFor == kAnyAtom ||
+                         (hopesFor != 0 && std::ranges::binary_search(
+                                               algebra_.atomsOf(Polynomial::of(atom)), hopesFor));
   std::vector<Polynomial> operands = node.operands;
   for (Polynomial& operand : operands) operand = (*this)(operand);
   const Polynomial result = isHopeful && node.isWrap()

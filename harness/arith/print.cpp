@@ -9,6 +9,7 @@ namespace {
 
 /// Levels of atoms within atoms; deeper ones are left out.
 constexpr unsigned kDeepestShown = 5;
+constexpr unsigned kMostAtomsShown = 40;
 
 class Printer {
  public:
@@ -49,6 +50,7 @@ class Printer {
                          isStrict ? "<" : "<=", sum(node.polynomial + left + (isStrict ? 1 : 0)));
     }
     if (node.parts.empty()) return formula == kAlways ? "true" : "false";
+    if (shown_ > kMostAtomsShown && !getenv("DBGD") && !getenv("DBG")) return "…";
     std::vector<std::string> parts;
     for (const Formula part : node.parts)
       parts.push_back(algebra_.formula(part).parts.empty() ? condition(part)
@@ -64,7 +66,9 @@ class Printer {
   }
 
   std::string ofAtom(Atom atom, bool isFactor) {
-    if (depth_ == kDeepestShown) return "…";
+    if (depth_ == kDeepestShown ||
+        (++shown_ > kMostAtomsShown && !getenv("DBGD") && !getenv("DBG")))
+      return "…";
     ++depth_;
     const AtomNode& node = algebra_.atom(atom);
     std::vector<std::string> operands;
@@ -90,6 +94,7 @@ class Printer {
 
   const Algebra& algebra_;
   unsigned depth_ = 0;
+  unsigned shown_ = 0;
 };
 
 }  // namespace

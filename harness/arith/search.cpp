@@ -181,9 +181,6 @@ class Search {
     constexpr std::size_t kMostDigits = 12;
     std::vector<Held> lemmas;
     std::vector<Polynomial> tried;
-    if (std::ranges::all_of(branch.inequalities,
-                            [&](const Held& one) { return point.holds(one.formula); }))
-      return lemmas;
     for (const Held& one : branch.inequalities) {
       const Polynomial& index = algebra_.formula(one.formula).polynomial;
       for (const Polynomial::Summand& digit : index.summands()) {
@@ -332,6 +329,22 @@ class Search {
     return takeAll(branch, definitions, false);
   }
 
+  /// If the elimination has found no integer, its point says nothing of which inequalities matter.
+  bool closeGap(Branch& branch, Valuation& point) {
+    if (branch.digitRounds == kMostDigitRounds ||
+        std::ranges::all_of(branch.inequalities,
+                            [&](const Held& one) { return point.holds(one.formula); }))
+      return false;
+    const auto isOnColumns = [&](Formula literal) {
+      return std::ranges::all_of(
+          algebra_.formula(literal).polynomial.summands(),
+          [&](const Polynomial::Summand& one) { return branch.relaxation.has(one.monomial); });
+    };
+    if (wake(branch, isOnColumns)) return true;
+    ++branch.digitRounds;
+    return takeAll(branch, digitBounds(branch, point));
+  }
+
   Step advance(Branch& branch, Valuation& point, Valuation& exact) {
     auto [disjunction, cases] = bestDisjunction(branch, point);
     if (disjunction == nullptr) std::tie(disjunction, cases) = bestDisjunction(branch, exact);
@@ -345,10 +358,9 @@ class Search {
     const bool hasProducts = std::ranges::any_of(
         branch.relaxation.columns(), [](const Monomial& column) { return column.degree() > 1; });
     if (const Step step = hasProducts ? readDigits(branch, point, broken) : Step()) return step;
+    if (closeGap(branch, point)) return {true};
     if (split) return {.split = split};
     if (const auto lemma = brokenCongruence(branch, exact)) return {.split = lemma};
-    if (branch.digitRounds++ < kMostDigitRounds && takeAll(branch, digitBounds(branch, point)))
-      return {true};
     if (broken.empty() && !branch.definesDivisions &&
         std::ranges::any_of(branch.relaxation.columns(), [&](const Monomial& column) {
           return column.degree() == 1 && !exact.holds(algebra_.definitionOf(column.atoms[0]));

@@ -134,6 +134,15 @@ class Guesser {
     for (const Polynomial& test : testsOf(knowledge_, id_, true)) {
       offer(algebra_.atLeastZero(test));
       offer(algebra_.atLeastZero(test + 1));
+      // An end that is a multiple of the stride is met exactly.
+      Polynomial steps = test + 1;
+      for (const Atom atom : algebra_.atomsOf(test)) {
+        if (algebra_.atom(atom).isSize && steps.cofactorOf(atom) * Polynomial::of(atom) == steps)
+          steps = steps.cofactorOf(atom);
+      }
+      if (steps == test + 1) continue;
+      offer(algebra_.atLeastZero(steps));
+      offer(algebra_.less(0, steps));
     }
   }
 
@@ -244,7 +253,7 @@ std::vector<Polynomial> testsOf(Knowledge& knowledge, LoopId id, bool decideExit
   const Loop& loop = trace.loops[id];
   const Atom k = knowledge.read.atomOf(loop.iteration);
   arith::Substitution hope(knowledge.algebra);
-  hope.hopesFor = k;
+  hope.hopesFor = arith::Substitution::kAnyAtom;
   std::vector<PathId> nodes = trace.between(loop.body, loop.back.value());
   for (PathId node = loop.body + 1; !decideExit && node < trace.paths.size(); ++node) {
     if (trace.paths[node].loop == id) nodes.push_back(node);

@@ -123,6 +123,11 @@ class Coverage {
     }
     values.merge(inverse.finish());
     apart.set(marker.asAtom(), byte);
+    if (getenv("DBGW"))
+      for (const auto& [atom, value] : values)
+        fprintf(stderr, "%s := %s  [%s]\n", toString(algebra_, Polynomial::of(atom)).c_str(),
+                toString(algebra_, apart(value)).c_str(),
+                toString(algebra_, address).c_str());  // DBG
     arith::Substitution instance(algebra_);
     instance.set(marker.asAtom(), byte);
     std::vector<Formula> ways;

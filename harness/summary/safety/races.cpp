@@ -71,8 +71,22 @@ class Races {
   }
 
   Formula when(const Access& access, const LastBarrier& last) {
-    return knowledge_.prover().simplify(knowledge_.contextOf(access.path),
-                                        knowledge_.read.truth(last.when));
+    const Formula now = knowledge_.prover().simplify(knowledge_.contextOf(access.path),
+                                                     knowledge_.read.truth(last.when));
+    if (last.whenBefore == kTrue) return now;
+    // That iteration went round, so all holds of it that does on the way back.
+    const Loop& loop = knowledge_.trace.loops[last.previous];
+    const Formula before = knowledge_.prover().simplify(knowledge_.contextOf(*loop.back),
+                                                        knowledge_.read.truth(last.whenBefore));
+    std::vector<Formula> all = knowledge_.prover().factsOf({before});
+    all.push_back(before);
+    for (const PathId node :
+         knowledge_.trace.between(knowledge_.trace.paths[loop.body].parent, *loop.back))
+      all.push_back(knowledge_.conditionAt(node));
+    const Polynomial iteration = knowledge_.read.modular(loop.iteration);
+    arith::Substitution previous(algebra_);
+    previous.set(iteration.asAtom(), iteration - 1);
+    return algebra_.both(now, previous(algebra_.all(all)));
   }
 
   OtherItem& otherItem(bool isInSameGroup, const std::vector<LoopId>& sharedLoops) {

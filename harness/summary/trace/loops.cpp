@@ -230,6 +230,8 @@ void Tracer::resolveIntervals(LoopId id, const State& entry, const std::optional
       last.when = terms_.both(last.when, alwaysMeets ? isFirst : kTrue);
     for (LastBarrier last : back->intervals[memory]) {
       if (isOpen(last)) continue;
+      last.whenBefore = alwaysMeets ? last.when : kTrue;
+      last.previous = id;
       last.when = terms_.negate(isFirst);
       std::fill(last.iterations.begin() + loop.depth - 1, last.iterations.end(), kNone);
       if (alwaysMeets)
@@ -309,6 +311,7 @@ void Tracer::leaveLoop(LoopId id, Arrivals exits) {
     for (auto& interval : state.intervals) {
       for (LastBarrier& last : interval) {
         leave(last.when);
+        if (last.previous >= id) last.whenBefore = kTrue;
         std::ranges::for_each(last.iterations, leave);
       }
     }

@@ -99,7 +99,8 @@ void Tracer::merge(State& into, const State& other, Term isFirst, std::uint32_t 
       last.when = terms_.both(terms_.negate(isFirst), last.when);
       const auto same = std::ranges::find_if(mine, [&](const LastBarrier& one) {
         return one.meeting == last.meeting && one.before == last.before &&
-               one.iterations == last.iterations;
+               one.iterations == last.iterations && one.whenBefore == last.whenBefore &&
+               one.previous == last.previous;
       });
       same == mine.end() ? mine.push_back(last)
                          : void(same->when = terms_.either(same->when, last.when));

@@ -46,6 +46,9 @@ struct LastBarrier {
   LoopId before = 0;  ///< Instead, whichever was the last as an iteration of this open loop began.
   Term when = kTrue;
   std::vector<Term> iterations;  ///< Of the loops around it, outermost first; kNone for any.
+  /// What held in the iteration of `previous` before this one, in terms of that iteration.
+  Term whenBefore = kTrue;
+  LoopId previous = 0;
   friend bool operator==(const LastBarrier&, const LastBarrier&) = default;
 };
 

@@ -151,6 +151,15 @@ Polynomial Algebra::choice(Formula condition, const Polynomial& a, const Polynom
   if (condition == kAlways || a == b) return a;
   if (condition == kNever) return b;
   const Polynomial common = isLikely ? 0 : commonPart(a, b);
+  const Polynomial& some = a == common ? b : a;
+  for (const Atom atom : isLikely ? std::vector<Atom>() : atomsOf(some - common)) {
+    const Polynomial size = Polynomial::of(atom);
+    const Polynomial x = (a - common).cofactorOf(atom);
+    const Polynomial y = (b - common).cofactorOf(atom);
+    if (atoms_[atom].isSize && (x * size).degree() + (y * size).degree() > 1 &&
+        x * size == a - common && y * size == b - common)
+      return common + size * choice(condition, x, y);
+  }
   const Int scale = commonDivisor(a - common, b - common);
   const Polynomial x = (a - common).dividedBy(scale);
   const Polynomial y = (b - common).dividedBy(scale);

@@ -32,6 +32,10 @@ absl::flat_hash_map<Atom, double> heightsOfSizes(const Algebra& algebra,
         const auto summands = algebra.formula(part).polynomial.summands();
         if (summands.size() != 2 || (summands[0].coefficient > 0) == (summands[1].coefficient > 0))
           continue;
+        if (!std::ranges::all_of(summands, [&](const Polynomial::Summand& one) {
+              return algebra.atom(one.monomial.atoms[0]).isSize;
+            }))
+          continue;
         const Monomial& large = summands[summands[0].coefficient > 0 ? 0 : 1].monomial;
         const double least =
             heightOf(algebra, heights, summands[summands[0].coefficient > 0 ? 1 : 0].monomial) +

@@ -52,7 +52,8 @@ Elimination Relaxation::solve() const {
 Valuation Relaxation::valuationAt(const std::vector<Int>& point, bool isExact) const {
   Valuation values(*algebra_);
   for (Column column = 0; column < columns_.size(); ++column) {
-    if (!isExact || columns_[column].degree() == 1) values.set(columns_[column], point[column]);
+    if (!isExact || columns_[column].degree() == 1)
+      values.set(columns_[column], ranges_[column].nearest(point[column]));
   }
   return values;
 }

@@ -300,6 +300,24 @@ class Search {
     const std::vector<Held> inequalities = branch.inequalities;
     Digits digits(algebra_, branch.relaxation, inequalities, broken, point);
     if (takeAll(branch, digits.fromDivisors())) return {true};
+    // The point may meet a disjunction only by a product that it has wrong.
+    for (const Held& one : branch.waiting) {
+      const auto boundsProduct = [&](Formula part) {
+        const Polynomial& slack = algebra_.formula(part).polynomial;
+        return std::ranges::any_of(slack.summands(), [&](const Polynomial::Summand& product) {
+          return product.monomial.degree() > 1 &&
+                 std::ranges::any_of(broken, [&](const Held& target) {
+                   return algebra_.formula(target.formula)
+                              .polynomial.multipleOf(product.monomial) != 0;
+                 });
+        });
+      };
+      const std::vector<Formula>& parts = algebra_.formula(one.formula).parts;
+      if (std::ranges::any_of(parts, [&](Formula part) {
+            return std::ranges::any_of(algebra_.conjunctsOf(part), boundsProduct);
+          }))
+        return {.split = one};
+    }
     if (!std::exchange(hasTriedSizes_, true) && solvesAtSizes(point)) return {};
     if (defineDivisions(branch)) return {true};
     if (const auto split = splitEquation(branch, digits, true)) return {.split = split};

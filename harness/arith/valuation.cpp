@@ -2,9 +2,30 @@
 
 namespace clprove::arith {
 
+void Valuation::set(const Monomial& monomial, Int value) {
+  values_[monomial] = value;
+  const AtomNode& node = algebra_->atom(monomial.atoms[0]);
+  if (monomial.degree() == 1 && node.kind == AtomNode::Kind::Call && !node.operands.empty())
+    calls_.push_back(monomial.atoms[0]);
+}
+
+Int Valuation::ofCall(Atom atom) {
+  const AtomNode& node = algebra_->atom(atom);
+  // The other's operands may hold this call.
+  values_[Monomial{{atom}}] = node.range.nearest(0);
+  for (const Atom other : calls_) {
+    if (algebra_->atom(other).tag == node.tag &&
+        std::ranges::equal(
+            node.operands, algebra_->atom(other).operands,
+            [this](const Polynomial& a, const Polynomial& b) { return (*this)(a) == (*this)(b); }))
+      return values_[Monomial{{other}}];
+  }
+  return node.range.nearest(0);
+}
+
 Int Valuation::define(Atom atom) {
   const AtomNode& node = algebra_->atom(atom);
-  if (node.kind == AtomNode::Kind::Call) return node.range.nearest(0);
+  if (node.kind == AtomNode::Kind::Call) return ofCall(atom);
   if (node.isChoice()) return (*this)(node.operands[holds(node.tag) ? 0 : 1]);
   const Int a = (*this)(node.operands[0]);
   const Int b = (*this)(node.operands[1]);

@@ -38,6 +38,9 @@ class SafetyCheck {
     for (const Doubt& doubt : doubts_) report(doubt);
     for (const auto* notes : {&std::as_const(setting_.notes), &trace_.notes})
       result_.assumptions.insert(result_.assumptions.end(), notes->begin(), notes->end());
+    if (knowledge_.read.flushesAlike())
+      result_.assumptions.emplace_back(
+          "a device that flushes denormals does so in comparisons and roundings alike");
     return !hasError();
   }
 

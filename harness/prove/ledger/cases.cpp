@@ -25,6 +25,7 @@ constexpr std::uint64_t kMostDispatches = 4096;
 constexpr std::uint64_t kFewCases = 1100;
 constexpr std::uint64_t kLittleWork = 1 << 21;
 constexpr std::uint64_t kMostCases = 1 << 16;
+constexpr std::uint64_t kMostLocalSizes = 64;
 constexpr std::uint64_t kMostItemsOfAllSizes = 1 << 28;
 /// Sizes that leave a partial group are all checked only if that takes at most so many work-items.
 constexpr std::uint64_t kMostItemsWithPartialGroups = 1 << 26;
@@ -80,13 +81,28 @@ void Cases::multiply(std::vector<term::Assignment>& all, const Scalar& scalar) c
   }
 }
 
-std::vector<term::Assignment> Cases::valuesOfNarrowScalars(std::uint64_t most) const {
+std::vector<term::Assignment> Cases::valuesOfNarrowScalars(std::uint64_t widest,
+                                                           std::uint64_t most) const {
   std::vector<Scalar> narrow = scalars_;
   narrow.insert(narrow.end(), sizes_.begin(), sizes_.end());
   std::ranges::stable_sort(narrow, {}, &Scalar::count);
+  std::vector<Term> localSizes;
+  for (const plan::Launch& launch : task_.plan.launches) {
+    for (const plan::Argument& argument : launch.arguments) {
+      if (const auto* local = std::get_if<plan::LocalArgument>(&argument);
+          local != nullptr && local->bytes != term::kNone)
+        localSizes.push_back(local->bytes);
+    }
+  }
+  localSizes = term::reachable(session_.terms, localSizes);
   std::vector<term::Assignment> all(1);
-  for (const Scalar& scalar : narrow) {
-    if (scalar.count != 0 && all.size() * scalar.count <= most) multiply(all, scalar);
+  for (const bool takesLocal : {true, false}) {
+    for (const Scalar& scalar : narrow) {
+      const bool isLocal = std::ranges::count(localSizes, session_.terms.input(scalar.symbol)) != 0;
+      if (isLocal == takesLocal && scalar.count != 0 && (isLocal || scalar.count <= widest) &&
+          all.size() * scalar.count <= (isLocal ? kMostLocalSizes : most))
+        multiply(all, scalar);
+    }
   }
   return all;
 }

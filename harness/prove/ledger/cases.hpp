@@ -29,8 +29,10 @@ class Cases {
   [[nodiscard]] bool areSamples() const { return areSamples_; }
   /// A few cases from the smallest up, in which each scalar that steers has one value.
   [[nodiscard]] const std::vector<explore::Case>& samples() const;
-  /// All values of the steering scalars that have the fewest, as far as those make at most so many.
-  [[nodiscard]] std::vector<term::Assignment> valuesOfNarrowScalars(std::uint64_t most) const;
+  /// All values of the scalars that size local memory, if they are few; and of those that steer and
+  /// have at most `widest`, as far as that makes at most `most` in all.
+  [[nodiscard]] std::vector<term::Assignment> valuesOfNarrowScalars(std::uint64_t widest,
+                                                                    std::uint64_t most) const;
   [[nodiscard]] const std::vector<std::uint32_t>& subGroupSizes() const { return subGroupSizes_; }
 
   /// Set if they are not all that a runtime may choose.

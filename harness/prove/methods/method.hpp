@@ -51,9 +51,10 @@ struct Candidate {
 /// What a method keeps from one run on a subject to the next. Any value is sound.
 struct Refinement {
   explore::Precisions precisions;
-  bool approximates = true;  ///< See explore::Approximation.
-  bool unrollsMore = false;  ///< See summary::Unrolling.
-  bool seeksSpoiled = true;  ///< See floats::Problem.
+  bool approximates = true;              ///< See explore::Approximation.
+  bool unrollsMore = false;              ///< See summary::Unrolling.
+  std::vector<plan::Finding> firstGaps;  ///< From before that.
+  bool seeksSpoiled = true;              ///< See floats::Problem.
 };
 
 /// What came of one run of a method. By default, nothing.

@@ -13,8 +13,7 @@ namespace clprove::prove {
 
 namespace {
 
-constexpr std::uint64_t kMostPins = 8;
-constexpr std::uint64_t kMostPinsOnRetry = 64;
+constexpr std::uint64_t kMostPins = 32;
 
 class SummaryRun {
  public:
@@ -41,8 +40,8 @@ class SummaryRun {
   /// A flag or a small radius in a product is best taken value by value.
   [[nodiscard]] std::vector<summary::Pins> allPins() const {
     std::vector<summary::Pins> all;
-    for (const term::Assignment& scalars : subject_.cases.valuesOfNarrowScalars(
-             refinement_.unrollsMore ? kMostPinsOnRetry : kMostPins)) {
+    for (const term::Assignment& scalars :
+         subject_.cases.valuesOfNarrowScalars(refinement_.unrollsMore ? kMostPins : 2, kMostPins)) {
       for (const std::uint32_t subGroupSize : subject_.cases.subGroupSizes())
         all.push_back({.scalars = scalars, .subGroupSize = subGroupSize});
     }
@@ -66,6 +65,9 @@ class SummaryRun {
       if (!suspicion.isWarning && outcome_.gaps.empty()) outcome_.gaps.push_back(gapOf(suspicion));
     }
     if (!outcome_.gaps.empty()) {
+      // The plainer summary has the plainer reason.
+      if (refinement_.unrollsMore) outcome_.gaps = refinement_.firstGaps;
+      refinement_.firstGaps = outcome_.gaps;
       outcome_.refines = !std::exchange(refinement_.unrollsMore, true);
       return false;
     }

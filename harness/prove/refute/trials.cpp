@@ -143,6 +143,8 @@ std::optional<plan::Witness> varyContents(const Task& task, explore::Session& se
           symbol.range ? symbol.range->low
                        : largest ^ (type.isFloat() ? term::signBit(type) : type.mask())})
       others.emplace_back(given).inputs.rest[buffer.contents] = bits;
+    if (type.isFloat() && !symbol.range)
+      others.emplace_back(given).inputs.rest[buffer.contents] = term::fromDouble(type, NAN);
   }
   term::Assignment scalars = given.inputs;
   for (term::SymbolId id = 0; id < terms.symbolCount(); ++id) {

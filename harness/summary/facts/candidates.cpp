@@ -13,17 +13,28 @@ void addNew(std::vector<Item>& items, Item item) {
   if (std::ranges::count(items, item) == 0) items.push_back(std::move(item));
 }
 
-void collectLiterals(const arith::Algebra& algebra, Formula formula,
-                     std::vector<Polynomial>& literals) {
-  const arith::FormulaNode& node = algebra.formula(formula);
-  if (literals.size() >= 4 * kMostTests) return;
-  if (node.kind == arith::FormulaNode::Kind::AtLeastZero) addNew(literals, node.polynomial);
-  for (const Formula part : node.parts) collectLiterals(algebra, part, literals);
-}
-
 /// The sizes that an index is likely to stay below.
 std::vector<Polynomial> sizesOf(Knowledge& knowledge) {
   std::vector<Polynomial> sizes;
+  arith::Substitution hope(knowledge.algebra);
+  hope.hopesFor = arith::Substitution::kAnyAtom;
+  // What would keep an access within bounds, if one value that is not worked out decides it.
+  for (const Access& access : knowledge.trace.accesses) {
+    const Term bytes = knowledge.setting.memories[access.object].bytes;
+    if (!access.isReal() || bytes == kNone || sizes.size() == kMostEnds) continue;
+    const Polynomial room =
+        hope(knowledge.read.number(bytes, false) - knowledge.read.number(access.offset, true)) -
+        Int{access.bytes};
+    for (const auto& [monomial, coefficient] : room.summands()) {
+      const Origin* origin =
+          monomial.degree() == 1 ? knowledge.read.originOf(monomial.atoms[0]) : nullptr;
+      const Polynomial rest = room - Polynomial::of(monomial, coefficient);
+      if (origin != nullptr &&
+          (origin->kind == Origin::Kind::Carried || origin->kind == Origin::Kind::Loaded) &&
+          coefficient < 0 && knowledge.isOfScalars(rest))
+        addNew(sizes, knowledge.algebra.quotient(rest, -coefficient) + 1);
+    }
+  }
   for (const Memory& memory : knowledge.setting.memories) {
     if (!memory.isNull && memory.bytes != kNone && memory.isShared())
       addNew(sizes, knowledge.algebra.quotient(
@@ -71,11 +82,10 @@ class Guesser {
     aboutCounters();
     arith::Substitution previous(algebra_);
     previous.set(k_.asAtom(), k_ - 1);
+    wishes = wentRound_;
     for (const Formula one : found_) {
-      const bool isOnPrevious = algebra_.formula(one).kind == arith::FormulaNode::Kind::Any;
       if (isClosed(algebra_.atomsOf(one)))
-        wishes.push_back(isOnPrevious ? one
-                                      : algebra_.either(algebra_.atMost(k_, 0), previous(one)));
+        wishes.push_back(algebra_.either(algebra_.atMost(k_, 0), previous(one)));
     }
     for (const Carried* one : knowledge_.carriedBy(id_, false))
       wishes.push_back(algebra_.either(algebra_.less(0, k_),
@@ -113,6 +123,8 @@ class Guesser {
     }
     arith::Substitution previous(algebra_);
     previous.set(k_.asAtom(), k_ - 1);
+    arith::Substitution first(algebra_);
+    first.set(k_.asAtom(), -1);
     for (const PathId node : knowledge_.trace.between(loop_.body, *loop_.back)) {
       const Formula condition = knowledge_.read.truth(knowledge_.trace.paths[node].condition);
       for (const Atom atom : std::vector(algebra_.atomsOf(condition))) {
@@ -123,8 +135,15 @@ class Guesser {
           offer(part);
       }
       for (const Formula part : algebra_.conjunctsOf(hope_(condition))) {
-        if (isClosed(algebra_.atomsOf(part)) && knowledge_.restsOn(part, k_.asAtom()))
-          offer(algebra_.either(algebra_.atMost(k_, 0), previous(part)));
+        if (!isClosed(algebra_.atomsOf(part)) || !knowledge_.restsOn(part, k_.asAtom())) continue;
+        wentRound_.push_back(algebra_.either(algebra_.atMost(k_, 0), previous(part)));
+        // The test before the first iteration may have been the same.
+        const bool holdsFirst = knowledge_.prover().proves(
+            knowledge_.contextOf(knowledge_.trace.paths[loop_.body].parent),
+            algebra_.atLeastZero(first(algebra_.formula(part).polynomial)), arith::Effort::Quick);
+        offer(holdsFirst && algebra_.formula(part).parts.empty()
+                  ? algebra_.atLeastZero(previous(algebra_.formula(part).polynomial))
+                  : wentRound_.back());
       }
     }
   }
@@ -244,9 +263,19 @@ class Guesser {
   const Polynomial k_ = knowledge_.read.modular(loop_.iteration);
   arith::Substitution hope_{algebra_};
   std::vector<Formula> found_;
+  std::vector<Formula> wentRound_;
 };
 
 }  // namespace
+
+void collectLiterals(const arith::Algebra& algebra, Formula formula,
+                     std::vector<Polynomial>& literals) {
+  const arith::FormulaNode& node = algebra.formula(formula);
+  constexpr std::size_t kMostLiterals = 512;
+  if (literals.size() >= kMostLiterals) return;
+  if (node.kind == arith::FormulaNode::Kind::AtLeastZero) addNew(literals, node.polynomial);
+  for (const Formula part : node.parts) collectLiterals(algebra, part, literals);
+}
 
 std::vector<Polynomial> testsOf(Knowledge& knowledge, LoopId id, bool decideExit) {
   const Trace& trace = knowledge.trace;

@@ -5,6 +5,10 @@
 /// Guesses at invariants. A wrong one costs only time.
 namespace clprove::summary {
 
+/// Adds what the formula compares with zero.
+void collectLiterals(const arith::Algebra& algebra, Formula formula,
+                     std::vector<Polynomial>& literals);
+
 /// The differences that the conditions in a loop compare with zero and that its iterations change,
 /// as if nothing wrapped. With `decideExit`, only those on the way back.
 std::vector<Polynomial> testsOf(Knowledge& knowledge, LoopId id, bool decideExit);

@@ -42,40 +42,60 @@ class Houdini {
   }
 
  private:
-  /// Only the variables and regions that a condition or an address rests on get candidates.
+  /// Only those variables and regions get candidates that an address, a check or the end of a loop
+  /// rests on, or that a branch compares with such a value.
   void readWhatMatters() {
     Translator& read = knowledge_.read;
-    std::set<Atom> seen;
-    std::vector<std::pair<std::uint32_t, Type>> open;
-    const auto note = [&](const std::vector<Atom>& atoms) {
-      for (const Atom atom : atoms) {
-        const Origin* origin = seen.insert(atom).second ? read.originOf(atom) : nullptr;
-        if (origin == nullptr || origin->kind != Origin::Kind::Loaded) continue;
-        const std::pair region(origin->index,
-                               knowledge_.setting.terms.type(read.meaningOf(atom)->term));
-        if (std::ranges::count(open, region) == 0) open.push_back(region);
-      }
-    };
-    for (const Path& path : trace_.paths) note(algebra_.atomsOf(read.truth(path.condition)));
-    for (const Check& check : trace_.checks) note(algebra_.atomsOf(read.truth(check.holds)));
+    std::vector<Polynomial> literals;
+    for (const Path& path : trace_.paths)
+      collectLiterals(algebra_, read.truth(path.condition), literals);
+    for (const Check& check : trace_.checks) {
+      if (check.kind != plan::Kind::SignedOverflow || knowledge_.setting.session.settings.strict)
+        note(algebra_.atomsOf(read.truth(check.holds)));
+    }
     for (const Access& access : trace_.accesses) {
       if (access.isReal()) note(algebra_.atomsOf(read.number(access.offset, true)));
     }
-    for (std::size_t variables = 0, regions = 0;
-         variables < read.carried().size() || regions < open.size();) {
-      if (variables < read.carried().size()) {
-        const auto [loop, index] = read.carried()[variables++];
-        const Carried& one = trace_.loops[loop].carried[index];
-        for (const Term value : {one.entry, one.step != kNone ? one.step : one.next})
-          note(algebra_.atomsOf(knowledge_.valueOf(one, value)));
-        continue;
+    for (const Loop& loop : trace_.loops) {
+      for (const PathId node :
+           loop.back ? trace_.between(loop.body, *loop.back) : std::vector<PathId>())
+        note(algebra_.atomsOf(read.truth(trace_.paths[node].condition)));
+    }
+    for (std::size_t before = 0; before != seen_.size();) {
+      before = seen_.size();
+      for (const Polynomial& literal : literals) {
+        const std::vector<Atom> atoms = algebra_.atomsOf(literal);
+        const auto isSide = [&](const Polynomial::Summand& one) {
+          return !algebra_.atom(one.monomial.atoms[0]).isSize &&
+                 seen_.contains(one.monomial.atoms[0]);
+        };
+        arith::Substitution hope(algebra_);
+        hope.hopesFor = arith::Substitution::kAnyAtom;
+        const Polynomial plain = hope(literal);
+        if (std::ranges::any_of(plain.summands(), isSide)) note(atoms);
       }
-      const auto [region, type] = open[regions++];
-      if (!hasUnitsOf(region, type)) continue;
-      regions_.emplace_back(region, type);
+    }
+  }
+
+  void note(const std::vector<Atom>& atoms) {
+    Translator& read = knowledge_.read;
+    for (const Atom atom : std::vector(atoms)) {
+      const Origin* origin = seen_.insert(atom).second ? read.originOf(atom) : nullptr;
+      if (origin != nullptr && origin->kind == Origin::Kind::Carried) {
+        const Carried& one = trace_.loops[origin->loop].carried[origin->index];
+        if (!knowledge_.tracked.insert(one.head).second) continue;
+        for (const Term value : {one.entry, one.next})
+          note(algebra_.atomsOf(knowledge_.valueOf(one, value)));
+      }
+      if (origin == nullptr || origin->kind != Origin::Kind::Loaded) continue;
+      const std::pair region(origin->index,
+                             knowledge_.setting.terms.type(read.meaningOf(atom)->term));
+      if (std::ranges::count(regions_, region) != 0 || !hasUnitsOf(region.first, region.second))
+        continue;
+      regions_.push_back(region);
       for (const Access& access : trace_.accesses) {
-        for (const Term value : isIn(access, region) ? access.values : std::vector<Term>())
-          note(algebra_.atomsOf(read.number(value, isSigned(region))));
+        for (const Term value : isIn(access, region.first) ? access.values : std::vector<Term>())
+          note(algebra_.atomsOf(read.number(value, isSigned(region.first))));
       }
     }
   }
@@ -176,6 +196,7 @@ class Houdini {
   Knowledge& knowledge_;
   const Trace& trace_ = knowledge_.trace;
   arith::Algebra& algebra_ = knowledge_.algebra;
+  std::set<Atom> seen_;
   std::vector<std::pair<std::uint32_t, Type>> regions_;
 };
 

@@ -50,6 +50,13 @@ Polynomial Inverse::withDigits(Polynomial index) {
 
 /// What is plainly a multiple goes to the quotient as it is.
 std::pair<Polynomial, Polynomial> Inverse::divide(const Polynomial& a, const Polynomial& b) {
+  // Stores that differ by a constant then share one quotient and remainder of the target.
+  if (const Polynomial varying = a - a.constant(); b.isConstant() && a.constant() != 0 &&
+                                                   algebra_.rangeOf(varying).high >= b.constant() &&
+                                                   varying.summands().size() == 1) {
+    const Polynomial low = algebra_.remainder(varying, b) + a.constant();
+    return {algebra_.quotient(varying, b) + algebra_.quotient(low, b), algebra_.remainder(low, b)};
+  }
   Polynomial whole;
   if (!b.isConstant()) {
     const auto& [leading, scale] = b.summands().back();

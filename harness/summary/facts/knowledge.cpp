@@ -130,7 +130,8 @@ std::vector<const Carried*> Knowledge::carriedBy(LoopId loop, bool hasStep) cons
   std::vector<const Carried*> found;
   for (const auto& [owner, index] : read.carried()) {
     const Carried& one = trace.loops[owner].carried[index];
-    if (owner == loop && (one.step != kNone) == hasStep && std::ranges::count(found, &one) == 0)
+    if (owner == loop && (hasStep ? one.step != kNone : tracked.contains(one.head)) &&
+        std::ranges::count(found, &one) == 0)
       found.push_back(&one);
   }
   return found;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include <set>
 #include "arith/prover.hpp"
 #include "summary/facts/translator.hpp"
 
@@ -57,6 +58,7 @@ class Knowledge {
   std::vector<std::vector<Formula>> invariants =
       std::vector<std::vector<Formula>>(trace.loops.size());  ///< By loop.
   std::vector<ContentBound> contents;
+  std::set<Term> tracked;  ///< The carried variables with no closed form that get invariants.
 
   // After `forget`.
   Context ofLaunch = arith::kEverywhere;  ///< The premises on the scalars.

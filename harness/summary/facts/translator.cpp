@@ -14,6 +14,8 @@ namespace {
 /// A deeper term or a longer sum is no index, but a hash or the like.
 constexpr unsigned kDeepestTerm = 200;
 constexpr std::size_t kLongestSum = 40;
+/// Intervals bound a conversion that constants clamp, at less cost.
+constexpr Int kNarrowConversion = 256;
 constexpr const char* kPowerOfTwo = "2^[";
 
 Int modulusOf(Type type) { return Int{1} << type.bits(); }
@@ -39,6 +41,7 @@ Range rangeOfType(Type type, bool isSigned) {
 Translator::Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra,
                        bool findsSteps)
     : setting_(setting), terms_(setting.terms), trace_(trace), algebra_(algebra) {
+  findCoordinates();
   std::vector<Term> open = setting.premises;
   open.insert(open.end(), trace.assumed.begin(), trace.assumed.end());
   const std::unique_ptr<Translator> plain(
@@ -127,6 +130,14 @@ std::vector<Polynomial> Translator::operandsFor(Term term) {
       operands.push_back(modular(trace_.loops[loop].iteration));
   }
   return operands;
+}
+
+Polynomial Translator::unknown(Term term, About about, Range range) {
+  const auto [entry, isNew] = unknowns_.try_emplace({term, about});
+  if (isNew)
+    entry->second =
+        algebra_.addFunction({about == About::Position ? "twice a float" : "a rounding", range});
+  return algebra_.call(entry->second, operandsFor(term));
 }
 
 Polynomial Translator::opaque(Term term) {
@@ -296,6 +307,13 @@ Polynomial Translator::compute(Term term) {
     case Op::UMulHigh:
     case Op::SMulHigh: return algebra_.quotient(a() * b(), modulusOf(node.type));
     case Op::Ite: return ofChoice(node, [this](Term arm) { return modular(arm); });
+    case Op::FToS:
+    case Op::FToU:
+    case Op::FToSSat:
+    case Op::FToUSat: {
+      const Range known = algebra_.rangeOf(opaque(term));
+      return known.high - known.low < kNarrowConversion ? opaque(term) : floats_.ofConversion(term);
+    }
     case Op::ZExt: return a();
     case Op::SExt: return terms_.type(node.a) == term::kBool ? -a() : a();
     case Op::Extract:
@@ -348,12 +366,36 @@ Polynomial Translator::number(Term term, bool isSigned) {
   return numbers_[{term, isSigned}] = result;
 }
 
+bool Translator::isCoordinate(Term real) const {
+  const term::Node& node = terms_.node(real);
+  return coordinates_.contains(real) ||
+         ((node.op == Op::FAdd || node.op == Op::FSub || node.op == Op::FAbs) &&
+          coordinates_.contains(node.a));
+}
+
+void Translator::findCoordinates() {
+  for (std::vector<Term> open = trace_.converted; !open.empty();) {
+    const Term real = open.back();
+    open.pop_back();
+    const term::Node& node = terms_.node(real);
+    if (!node.type.isFloat() || node.op == Op::Const || !coordinates_.insert(real).second) continue;
+    if (node.op == Op::FRound || node.op == Op::FMin || node.op == Op::FMax ||
+        node.op == Op::FAdd || node.op == Op::FSub || node.op == Op::Ite ||
+        node.op == Op::Reordered || node.op == Op::FNeg || node.op == Op::FAbs)
+      open.insert(open.end(), {node.a, node.b, node.c});
+  }
+}
+
 Formula Translator::decide(Term condition) {
   const term::Node node = terms_.node(condition);
   const auto isOne = [&](const Polynomial& bit) { return algebra_.less(0, bit); };
   if (setting_.symbols.originOf(condition) != nullptr) return isOne(modular(condition));
   if (node.op == Op::Const) return condition == kTrue ? kAlways : kNever;
   if (node.op == Op::Input || node.op == Op::InputAt) return isOne(ofInput(condition));
+  if (node.op >= Op::FEq && node.op <= Op::FIsNan && depth_ <= kDeepestTerm &&
+      (isCoordinate(node.a) || isCoordinate(node.b))) {
+    if (const auto placed = floats_.ofComparison(condition)) return *placed;
+  }
   if (depth_ > kDeepestTerm || terms_.type(node.a).isFloat()) return isOne(opaque(condition));
   const auto differ = [&](Formula a, Formula b) {
     return algebra_.either(algebra_.both(a, algebra_.negate(b)),

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include <absl/container/flat_hash_set.h>
 #include "arith/algebra.hpp"
+#include "summary/facts/float_positions.hpp"
 #include "summary/trace/trace.hpp"
 
 namespace clprove::summary {
@@ -38,6 +40,12 @@ class Translator {
   Polynomial number(Term term, bool isSigned);
   Formula truth(Term condition);
 
+  /// One of several unknowns that go with a term, and depend on what it does.
+  enum class About : std::uint8_t { Position, Number, Rounding, Beyond };
+  Polynomial unknown(Term term, About about, arith::Range range);
+  [[nodiscard]] bool flushesAlike() const { return floats_.flushesAlike; }
+  term::Intervals& intervals() { return setting_.session.intervals; }
+
   /// Null unless the atom is a call.
   [[nodiscard]] const Meaning* meaningOf(Atom atom) const;
   [[nodiscard]] const Origin* originOf(Atom atom) const;
@@ -63,6 +71,8 @@ class Translator {
   Polynomial bitAnd(Term a, Term b);
   std::optional<Polynomial> powerOfTwo(Term exponent);
   Polynomial compute(Term term);
+  void findCoordinates();
+  [[nodiscard]] bool isCoordinate(Term real) const;
   Formula decide(Term condition);
 
   Setting& setting_;
@@ -76,6 +86,11 @@ class Translator {
   absl::flat_hash_map<arith::FunctionId, Meaning> meanings_;
   std::map<std::pair<Int, Int>, arith::FunctionId> powers_;  ///< By the range of the exponent.
   absl::flat_hash_map<Term, Int> steps_;
+  absl::flat_hash_map<std::pair<Term, About>, arith::FunctionId> unknowns_;
+  FloatPositions floats_{terms_, algebra_, *this};
+  /// The floats that become integers, and what they are made of. Only tests of those are worth
+  /// placing.
+  absl::flat_hash_set<Term> coordinates_;
   std::map<LoopId, arith::Substitution> exits_;
   std::vector<std::pair<LoopId, std::uint32_t>> carried_;
   unsigned depth_ = 0;

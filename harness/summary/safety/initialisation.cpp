@@ -136,6 +136,8 @@ class Coverage {
       ways.push_back(algebra_.negate(algebra_.within(apart(value), algebra_.atom(atom).range)));
     }
     ways.push_back(instance(missed));
+    if (getenv("DBGW"))
+      for (Formula w : ways) fprintf(stderr, "WAY %s\n", toString(algebra_, w).c_str());  // DBG
     return algebra_.any(ways);
   }
 

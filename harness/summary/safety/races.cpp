@@ -2,6 +2,7 @@
 // at one.
 #include <absl/container/flat_hash_set.h>
 
+#include "summary/facts/sorted_tables.hpp"
 #include "summary/safety/doubt.hpp"
 
 namespace clprove::summary {
@@ -174,6 +175,9 @@ class Races {
     std::vector<Formula> background = first.known;
     for (const Formula one : second.known) background.push_back(other.rename(one));
     background.push_back(other.isAnother);
+    std::vector<Formula> all = background;
+    all.push_back(overlap);
+    for (const Formula order : tables_.factsOf(all)) background.push_back(order);
     std::vector<Formula> question = goal;
     question.insert(question.end(), background.begin(), background.end());
     if (apart_.contains(question)) return true;
@@ -200,6 +204,7 @@ class Races {
   arith::Algebra& algebra_ = knowledge_.algebra;
   std::map<std::pair<bool, std::vector<LoopId>>, OtherItem> others_;
   absl::flat_hash_set<std::vector<Formula>> apart_;
+  SortedTables tables_{knowledge_};
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
 };

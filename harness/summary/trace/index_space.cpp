@@ -57,9 +57,10 @@ IndexSpace::IndexSpace(explore::Session& session, Symbols& symbols, const plan::
                       0, (std::max<std::uint64_t>(most, 1) - 1) / (given ? side : 1));
     validity.push_back(terms_.compare(Op::Ult, localId[d], local[d]));
     validity.push_back(terms_.compare(Op::Ult, groupId[d], groups[d]));
-    validity.push_back(terms_.compare(
-        Op::Ult, terms_.binary(Op::Add, terms_.binary(Op::Mul, groupId[d], local[d]), localId[d]),
-        global[d]));
+    if (mayBePartial_ || !given)
+      validity.push_back(terms_.compare(
+          Op::Ult, terms_.binary(Op::Add, terms_.binary(Op::Mul, groupId[d], local[d]), localId[d]),
+          global[d]));
   }
   if (!given) premises.push_back(terms_.compare(Op::Ule, groupSize, number(kLargestChosenGroup)));
 }

@@ -104,6 +104,7 @@ struct Trace {
   std::vector<Check> checks;
   std::vector<Meeting> meetings;
   std::vector<Term> assumed;  ///< Before the first summarised loop; later assumptions are not used.
+  std::vector<Term> converted;  ///< The floats that become integers.
   bool ignoresAssumptions = false;
   std::vector<std::string> notes;
 

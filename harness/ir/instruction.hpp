@@ -65,6 +65,9 @@ enum class Opcode : std::uint8_t {
   /// condition: behaviour is undefined without it; `immediate` indexes Function::messages.
   Require,
   Ensure,  ///< condition: a claim about the result.
+  /// False in each run. A branch on it leads to the code that works out a Hint.
+  Hinting,
+  Hint,  ///< condition: a guess at what the loop around it keeps true.
   /// Reaching it makes the verdict `unknown`; `immediate` indexes Function::messages.
   Unsupported,
 

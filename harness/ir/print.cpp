@@ -17,8 +17,8 @@ constexpr std::array kOpcodes{
     "id",       "load",        "store",      "copy",      "fill",       "reset",
     "within",   "subscripted", "address-of", "object-of", "offset-of",  "same-object",
     "space-of", "atomic",      "fence",      "barrier",   "collective", "async-copy",
-    "wait",     "assume",      "assert",     "require",   "ensure",     "unsupported",
-    "jump",     "branch",      "return"};
+    "wait",     "assume",      "assert",     "require",   "ensure",     "hinting",
+    "hint",     "unsupported", "jump",       "branch",    "return"};
 static_assert(kOpcodes.size() == static_cast<std::size_t>(Opcode::Return) + 1);
 
 constexpr std::array kQueries{

@@ -139,6 +139,7 @@ class Verifier {
       case Opcode::Assert:
       case Opcode::Require:
       case Opcode::Ensure:
+      case Opcode::Hint:
       case Opcode::Branch: return Types{kBool};
       default: return Types{};
     }

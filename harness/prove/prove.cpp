@@ -5,6 +5,7 @@
 #include "prove/evidence.hpp"
 #include "prove/refute/replayer.hpp"
 #include "prove/schedule/scheduler.hpp"
+#include "summary/summary.hpp"
 
 namespace clprove::prove {
 
@@ -13,6 +14,7 @@ namespace {
 /// Evidence may take this much work, which is some seconds, or so many times the proof's.
 constexpr std::uint64_t kWorkOfEvidence = 1 << 25;
 constexpr std::uint64_t kProofsPerEvidence = 16;
+constexpr std::uint64_t kWorkOfSides = 1 << 24;
 
 void requireUsableTolerance(const Task& task) {
   const plan::Plan& plan = task.plan;
@@ -100,6 +102,13 @@ void Verifier::collectEvidence(const EvidenceSink& sink) {
     throw GaveUp(GaveUp::Reason::Limit, "working out what this launch leaves takes too long");
   }
   phase.succeed();
+}
+
+std::vector<std::vector<std::string>> neededSides(const Task& task,
+                                                  const std::vector<term::Term>& sides) {
+  explore::Session session(*task.plan.terms, task.settings, task.budget);
+  const Fuel fuel(task.budget, kWorkOfSides);
+  return summary::neededSides(session, task.plan, task.code, task.lastKernel(), sides);
 }
 
 plan::Result replay(const Task& task, const plan::Witness& witness, const EvidenceSink& sink) {

@@ -28,6 +28,10 @@ class Verifier {
 
 inline plan::Result prove(const Task& task) { return Verifier(task).decide(); }
 
+/// See summary::neededSides. It is for the task's last kernel.
+std::vector<std::vector<std::string>> neededSides(const Task& task,
+                                                  const std::vector<term::Term>& sides);
+
 /// Runs one execution on concrete values. The verdict is Refuted, with the faults that showed, or
 /// Proved if this execution has none. `sink` is given its terms either way. Throws Error if the
 /// witness does not fit the plan.

@@ -39,6 +39,14 @@ Safety checkSafety(explore::Session& session, const plan::Plan& plan,
                    const std::vector<const ir::Function*>& code, std::uint32_t launch,
                    const Pins& pins, Unrolling unrolling);
 
+/// For each of these scalars, which are sides of images: expressions over the others, such that no
+/// position lies outside if it is at least all of them. Nothing rests on that being so. Throws
+/// GaveUp if there are none.
+std::vector<std::vector<std::string>> neededSides(explore::Session& session, const plan::Plan& plan,
+                                                  const std::vector<const ir::Function*>& code,
+                                                  std::uint32_t launch,
+                                                  const std::vector<Term>& sides);
+
 /// Scalars that meet `premise` and the plan's own, each at least as large as wished where it can
 /// be, and not much larger.
 std::optional<term::Assignment> scalarsNear(explore::Session& session, const plan::Plan& plan,

@@ -74,7 +74,7 @@ class Binder {
         blaming("--arg", binding, [&] { bindAlias(binding.name, *other); });
       }
     }
-    return {std::move(arguments_), std::move(names_)};
+    return {std::move(arguments_), std::move(names_), std::move(sides_)};
   }
 
  private:
@@ -290,6 +290,24 @@ class Binder {
     return store_.constant(term::kI64, pixels);
   }
 
+  Binding openSidesOf(const ir::Parameter& image) {
+    const auto is = [&](const char* type) {
+      return image.declaration.find(type) != std::string::npos;
+    };
+    const unsigned count = is("image1d_t") || is("image1d_buffer_t")                           ? 1
+                           : is("image1d_array_t") || is("image2d_t") || is("image2d_depth_t") ? 2
+                                                                                               : 3;
+    constexpr std::array kSides{".width", ".height", ".depth"};
+    std::vector<std::string> names;
+    for (const char* side : std::span(kSides).first(count)) {
+      const std::string& name = names.emplace_back(image.name + side);
+      names_[name] = {store_.input(store_.addSymbol(
+          {.name = name, .scalar = {term::kI32, true}, .range = Range{1, kMaxImageSide}}))};
+      sides_.push_back({image.name, name});
+    }
+    return {image.name, join(names, ",")};
+  }
+
   plan::Argument bindMemory(const ir::Parameter& parameter) {
     const Binding* size = findBinding(request_.buffers, parameter.name);
     const Binding* contents = findBinding(request_.values, parameter.name);
@@ -298,9 +316,8 @@ class Binder {
       assume(parameter.name + " is NULL");
       return plan::NullArgument{};
     }
-    if (size == nullptr && isImage) {
-      throw Error(fmt::format("the image '{0}' needs a size: --buffer {0}=WxH", parameter.name));
-    }
+    Binding anySize;
+    if (size == nullptr && isImage) size = &(anySize = openSidesOf(parameter));
 
     plan::BufferArgument argument{.buffer = static_cast<std::uint32_t>(plan_.buffers.size())};
     plan::Buffer buffer{.name = parameter.name, .element = parameter.layout};
@@ -398,6 +415,7 @@ class Binder {
   plan::Plan& plan_;
   term::Store& store_;
   Names names_;
+  std::vector<OpenSide> sides_;
   Arguments arguments_;
 };
 

@@ -14,9 +14,16 @@ namespace clprove::cli {
 /// By the name of the parameter.
 using Arguments = std::map<std::string, plan::Argument>;
 
+/// A side of an image that was given no size. It is a scalar input.
+struct OpenSide {
+  std::string image;
+  std::string name;
+};
+
 struct Bound {
   Arguments arguments;
   Names names;  ///< What an expression may name.
+  std::vector<OpenSide> sides;
 };
 
 /// Applies --arg and --buffer to the parameters, adding symbols, buffers and assumptions to `plan`.

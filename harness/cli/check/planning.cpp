@@ -10,6 +10,7 @@
 #include "cli/check/reference.hpp"
 #include "cli/check/sides.hpp"
 #include "driver/geometry.hpp"
+#include "prove/prove.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -126,6 +127,35 @@ Placement referencePlacement(const Request& request, const ir::Function& referen
   }
 }
 
+/// An image with no size given may have any in which the kernel's positions lie.
+void assumeNeededSides(plan::Plan& plan, const Bound& bound, driver::Compiler& compiler) {
+  term::Store& store = *plan.terms;
+  std::vector<term::Term> sides;
+  for (const OpenSide& side : bound.sides) sides.push_back(bound.names.at(side.name).value);
+  const plan::Settings settings;
+  const Budget budget;
+  const auto ask = [&](const std::exception& reason) {
+    return Error(fmt::format("the image '{0}' needs a size, since {1}: --buffer {0}=WxH",
+                             bound.sides[0].image, reason.what()));
+  };
+  std::vector<std::vector<std::string>> needed;
+  try {
+    needed = prove::neededSides({plan, compiler.code(plan), settings, budget}, sides);
+  } catch (const GaveUp& reason) {
+    throw ask(reason);
+  }
+  for (std::size_t at = 0; at < sides.size(); ++at) {
+    for (const std::string& text : needed[at]) {
+      const Integer least = parseExpression(text, bound.names, store);
+      term::Term holds =
+          store.compare(term::Op::Sle, least.value, store.resize(sides[at], term::kI64, true));
+      for (const term::Term condition : least.conditions) holds = store.both(holds, condition);
+      plan.assumptions.push_back(
+          {holds, fmt::format("{} is at least {}", bound.sides[at].name, text)});
+    }
+  }
+}
+
 }  // namespace
 
 plan::Plan makePlan(const Request& request, const std::string& path, const std::string& text,
@@ -180,6 +210,7 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
   }
   std::stable_sort(plan.launches.begin(), plan.launches.end(),
                    [](const auto& first, const auto& second) { return first.role < second.role; });
+  if (!bound.sides.empty()) assumeNeededSides(plan, bound, compiler);
   return plan;
 }
 

@@ -95,6 +95,7 @@ Value Interpreter::evaluate(WorkItem& item) {
       }
       return {0, terms.input(*symbol, launch_.freshIndex(item))};
     }
+    case Opcode::Hinting: return {};
     case Opcode::Arbitrary: return {0, launch_.arbitrary(item, instruction.type)};
     case Opcode::DeviceConstant: {
       const std::string& name = launch_.code.function.messages[instruction.immediate];
@@ -240,6 +241,7 @@ void Interpreter::screen(const WorkItem& item) {
     case Opcode::Compute:
     case Opcode::Undefine:
     case Opcode::Arbitrary:
+    case Opcode::Hinting:
     case Opcode::Reset:
     case Opcode::Barrier:
     case Opcode::Jump:

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
 #include "explore/races/access.hpp"
 
 namespace clprove::explore {
@@ -18,9 +19,10 @@ struct IntervalClock {
 /// cost of a few instructions an access; when it cannot, the accesses are logged and compared.
 class Shadow {
  public:
-  /// Local memory is new in each group, so earlier groups do not count.
-  Shadow(unsigned cellShift, const IntervalClock& clock, bool isLocal)
-      : shift_(cellShift), clock_(&clock), isLocal_(isLocal) {}
+  /// Local memory is new in each group, so earlier groups do not count. One that `isSparse` suits
+  /// a few work-items with long strides, and has no summary.
+  Shadow(unsigned cellShift, const IntervalClock& clock, bool isLocal, bool isSparse = false)
+      : shift_(cellShift), clock_(&clock), isLocal_(isLocal), isSparse_(isSparse) {}
 
   /// Accesses conflict unless they have the same mode, and that is not kExclusive.
   static constexpr std::uint8_t kShared = 1;
@@ -71,11 +73,19 @@ class Shadow {
     std::uint32_t inEarlierGroups : 6;
   };
 
-  bool touchCell(std::uint64_t index, std::uint32_t mode, std::uint32_t item) {
+  [[gnu::noinline]] Cell& makeRoom(std::uint64_t index) {
+    if (isSparse_) return scattered_[index];
     const std::uint64_t page = index >> kPageBits;
     if (page >= pages_.size()) pages_.resize(page + 1);
-    if (pages_[page].empty()) pages_[page].resize(1U << kPageBits);
-    Cell& stored = pages_[page][index & ((1U << kPageBits) - 1)];
+    pages_[page].resize(1U << kPageBits);
+    return pages_[page][index & ((1U << kPageBits) - 1)];
+  }
+
+  bool touchCell(std::uint64_t index, std::uint32_t mode, std::uint32_t item) {
+    const std::uint64_t page = index >> kPageBits;
+    Cell& stored = page < pages_.size() && !pages_[page].empty()
+                       ? pages_[page][index & ((1U << kPageBits) - 1)]
+                       : makeRoom(index);
     Cell cell = stored;
     bool clear = true;
     if (cell.interval != clock_->now) {
@@ -99,7 +109,9 @@ class Shadow {
   unsigned shift_;
   const IntervalClock* clock_;
   bool isLocal_;
+  bool isSparse_;
   std::vector<std::vector<Cell>> pages_;
+  absl::flat_hash_map<std::uint64_t, Cell> scattered_;
 };
 
 }  // namespace clprove::explore

@@ -31,7 +31,8 @@ class IntervalScheduler final : private RaceDetector {
         convergent_(launch, interpreter_),
         unordered_(launch, interpreter_) {
     launch.races = this;
-    if (!choice.isSample) watchSharedMemory();
+    const bool runsOne = choice.leaders.size() == 1 && !launch.code.facts.meets;
+    if (!choice.isSample && !runsOne) watchSharedMemory();
   }
 
   bool run() {
@@ -86,7 +87,8 @@ class IntervalScheduler final : private RaceDetector {
         if (shadow == nullptr) {
           shadow =
               &shadows_.emplace_back(std::countr_zero(binding.object->element.cell().type.bytes()),
-                                     isLocal ? races_.localClock : races_.globalClock, isLocal);
+                                     isLocal ? races_.localClock : races_.globalClock, isLocal,
+                                     !isLocal && !choice_.leaders.empty());
         }
         binding.shadow = shadow;
       }

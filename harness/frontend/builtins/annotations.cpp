@@ -23,6 +23,11 @@ void addAnnotations(Table& table) {
   addCondition(table, "__assume", ir::Opcode::Assume);
   addCondition(table, "__assert", ir::Opcode::Assert);
   addCondition(table, "__ensure", ir::Opcode::Ensure);
+  addCondition(table, "__clprove_hint", ir::Opcode::Hint);
+  table.add("__clprove_hinting", "", [](Code& code, const Use& use) {
+    const Reg flag = code.define({.opcode = ir::Opcode::Hinting, .type = term::kBool});
+    return Lanes{code.resize(flag, use.resultType, false)};
+  });
   table.add("printf", "*", print);
 }
 

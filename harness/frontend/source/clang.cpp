@@ -178,15 +178,15 @@ std::map<std::string, std::string> readIncludes(const Program& program,
 }
 
 /// `action` tells Clang what to write.
-Compilation compileFor(const Program& program, const BuildOptions& options,
-                       const std::vector<std::string>& deviceMacros, const Toolchain& toolchain,
-                       const char* action = "-emit-llvm-bc") {
+Compilation runOn(const Program& program, const BuildOptions& options,
+                  const std::vector<std::string>& deviceMacros, const Toolchain& toolchain,
+                  const char* action, bool keepsInvariants = false) {
   const std::string path = program.path.empty() ? "kernel.cl" : program.path;
   // A name that starts with a dash must not read as an option.
   const std::string input = joinPath(".", path);
   // The blank lines end a last line that is unfinished or continued.
   const std::string source = fmt::format(
-      "{}#line 1 {}\n{}{}", prelude(options.version, deviceMacros), quote(path),
+      "{}#line 1 {}\n{}{}", prelude(options.version, deviceMacros, keepsInvariants), quote(path),
       checkedSource(path, program.text),
       program.appendix.empty()
           ? ""
@@ -223,6 +223,18 @@ Compilation compileFor(const Program& program, const BuildOptions& options,
           deviceMacros, warnsOfZeroDivisor(run.errors)};
 }
 
+Compilation compileFor(const Program& program, const BuildOptions& options,
+                       const std::vector<std::string>& deviceMacros, const Toolchain& toolchain) {
+  constexpr const char* kAction = "-emit-llvm-bc";
+  try {
+    if (program.text.find("_invariant") != std::string::npos)
+      return runOn(program, options, deviceMacros, toolchain, kAction, true);
+  } catch (const BuildError&) {
+    // Invariants may use names that only GPUVerify knows.
+  }
+  return runOn(program, options, deviceMacros, toolchain, kAction);
+}
+
 }  // namespace
 
 Compilation compile(const Program& program, const Toolchain& toolchain) {
@@ -254,7 +266,7 @@ std::string preprocess(const Program& program) {
   // Which device the proof assumes depends on whether the program builds for a plain one.
   const std::vector<std::string> macros =
       program.deviceMacros ? *program.deviceMacros : compile(program, {}).deviceMacros;
-  return compileFor(program, parseOptions(program.options), macros, {}, "-E").output;
+  return runOn(program, parseOptions(program.options), macros, {}, "-E").output;
 }
 
 }  // namespace clprove::frontend

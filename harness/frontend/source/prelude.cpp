@@ -52,9 +52,12 @@ constexpr std::string_view kHeaderFeatures =
 constexpr std::string_view kTargetMacros =
     "__SPIR __SPIR__ __SPIR64 __SPIR64__ __IMAGE_SUPPORT__ cl_khr_depth_images";
 
-/// GPUVerify's hints to its own prover. A proof here needs none, so their arguments vanish.
+/// GPUVerify's loop invariants, which a summary tries and no run works out.
+constexpr std::string_view kLoopInvariants =
+    "__invariant __global_invariant __candidate_invariant __candidate_global_invariant";
+
+/// Its other hints to its own prover. Their arguments vanish.
 constexpr std::string_view kIgnoredAnnotations =
-    "__invariant __global_invariant __candidate_invariant __candidate_global_invariant "
     "__function_wide_invariant __function_wide_candidate_invariant __reads_from __writes_to "
     "__barrier_invariant __barrier_invariant_1 __barrier_invariant_2 __barrier_invariant_3 "
     "__barrier_invariant_4 __barrier_invariant_binary __barrier_invariant_binary_1 "
@@ -76,6 +79,8 @@ void __requires(bool), __assume(bool), __assert(bool), __ensure(bool), __ensures
 bool __uniform_int(int), __uniform_bool(bool), __distinct_int(int), __distinct_bool(bool);
 bool __other_bool(bool), __all(bool), __exclusive(bool);
 int __other_int(int);
+bool __clprove_hinting(void);
+void __clprove_hint(bool);
 )";
 
 void addFlags(std::vector<std::string>& macros, std::string_view names) {
@@ -112,7 +117,8 @@ std::string extensionArgument(const std::vector<std::string>& deviceMacros) {
   return argument;
 }
 
-std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros) {
+std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros,
+                    bool keepsInvariants) {
   std::string text;
   const auto undefine = [&](std::string_view names) {
     for (const std::string_view name : split(names, ' ')) text += fmt::format("#undef {}\n", name);
@@ -127,6 +133,11 @@ std::string prelude(unsigned version, const std::vector<std::string>& deviceMacr
   }
   for (const std::string_view name : split(kIgnoredAnnotations, ' ')) {
     text += fmt::format("#define {}(...) ((void)0)\n", name);
+  }
+  for (const std::string_view name : split(kLoopInvariants, ' ')) {
+    text +=
+        fmt::format("#define {}(...) ({}(void)0)\n", name,
+                    keepsInvariants ? "__clprove_hinting() ? __clprove_hint(__VA_ARGS__) : " : "");
   }
   // Each device chooses between two values for these, where Clang's header has fixed one.
   text += "#undef FP_ILOGB0\n#define FP_ILOGB0 ilogb(0.0f)\n";

@@ -15,6 +15,7 @@ std::vector<std::string> optionalExtensionMacros(unsigned version);
 std::string extensionArgument(const std::vector<std::string>& deviceMacros);
 
 /// The text that precedes a program: the device's macros in place of Clang's, and the annotations.
-std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros);
+std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros,
+                    bool keepsInvariants);
 
 }  // namespace clprove::frontend

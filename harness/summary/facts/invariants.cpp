@@ -57,6 +57,7 @@ class Houdini {
       if (access.isReal()) note(algebra_.atomsOf(read.number(access.offset, true)));
     }
     for (const Loop& loop : trace_.loops) {
+      for (const Term hint : loop.hints) note(algebra_.atomsOf(read.truth(hint)));
       for (const PathId node :
            loop.back ? trace_.between(loop.body, *loop.back) : std::vector<PathId>())
         note(algebra_.atomsOf(read.truth(trace_.paths[node].condition)));

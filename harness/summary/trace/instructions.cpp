@@ -229,6 +229,8 @@ void Tracer::execute(State& state, const ir::Instruction& instruction) {
     case Opcode::Assert: require(state, plan::Kind::Assertion, used(0)); break;
     case Opcode::Require: require(state, plan::Kind::UndefinedBehavior, used(0)); break;
     case Opcode::Ensure: used(0); break;
+    case Opcode::Hinting: result = {hinting_}; break;
+    case Opcode::Hint: hint_ = operand(0).term; break;
     case Opcode::Unsupported: require(state, plan::Kind::Unsupported, kFalse); break;
     case Opcode::Fence: break;
     case Opcode::ObjectOf:

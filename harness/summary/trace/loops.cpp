@@ -64,6 +64,22 @@ void Tracer::runLoop(const explore::LoopSpan& span, State state) {
   summarise(span, std::move(state));
 }
 
+/// Follows the code that works out a hint, and keeps nothing else of it.
+void Tracer::takeHint(State state, std::uint32_t start) {
+  std::uint32_t end = start;
+  while (end < code_.function.code.size() && code_.at(end).opcode != Opcode::Hint) ++end;
+  if (loop_ == 0 || end >= trace_.loops[loop_].span->last) return;
+  const Mark mark(*this);
+  fixedAccesses_ = mark.accesses;
+  arrivals_.clear();
+  arrivals_[start].push_back(std::move(state));
+  hint_ = kNone;
+  runWithin({.last = end});
+  const bool isPlain = hint_ != kNone && trace_.loops.size() == mark.loops;
+  mark.restore();
+  if (isPlain) trace_.loops[loop_].hints.push_back(hint_);
+}
+
 bool Tracer::unroll(const explore::LoopSpan& span, State state) {
   const std::uint64_t start = steps_;
   for (unsigned round = 0; round < kMostUnrolled && steps_ - start < kMostUnrolledSteps; ++round) {

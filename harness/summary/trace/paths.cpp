@@ -140,6 +140,10 @@ void Tracer::branch(State state, const ir::Instruction& instruction) {
   const Term condition = use(state, instruction.operands[0]);
   std::optional<bool> truth = setting_.session.intervals.truth(condition);
   const Term opposite = terms_.negate(condition);
+  if (condition == hinting_ || opposite == hinting_) {
+    truth = opposite == hinting_;
+    takeHint(state, *truth ? instruction.otherwise : instruction.target);
+  }
   for (PathId path = state.path; path != 0 && !truth; path = trace_.paths[path].parent) {
     if (const Term known = trace_.paths[path].condition; known == condition || known == opposite)
       truth = known == condition;
@@ -182,7 +186,7 @@ std::optional<Tracer::State> Tracer::runWithin(const explore::LoopSpan& span) {
       }
       if (instruction.opcode != Opcode::Jump) execute(state, instruction);
       const std::uint32_t next = instruction.opcode == Opcode::Jump ? instruction.target : pc_ + 1;
-      if (next != pc_ + 1 || arrivals_.contains(next)) {
+      if (next != pc_ + 1 || next > span.last || arrivals_.contains(next)) {
         arrivals_[next].push_back(std::move(state));
         break;
       }

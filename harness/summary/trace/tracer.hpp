@@ -77,6 +77,7 @@ class Tracer {
   void resolveIntervals(LoopId id, const State& entry, const std::optional<State>& back,
                         Arrivals& exits);
   void leaveLoop(LoopId id, Arrivals exits);
+  void takeHint(State state, std::uint32_t start);
   bool needsUnrolling(const Loop& loop, std::size_t firstIndex);
 
   // instructions.cpp
@@ -127,6 +128,8 @@ class Tracer {
   std::uint32_t pc_ = 0;
   LoopId loop_ = 0;
   std::uint64_t steps_ = 0;
+  Term hinting_ = symbols_.add(term::kBool, {.name = "hinting"});
+  Term hint_ = kNone;          ///< The last one met.
   std::vector<Term> indices_;  ///< Private offsets and shift counts, which are best constant.
   std::map<const explore::LoopSpan*, bool> isUnrolled_;  ///< As it went the last time.
   std::size_t fixedAccesses_ = 0;  ///< So many lie before a loop, and cannot grow.

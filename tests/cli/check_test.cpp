@@ -87,7 +87,8 @@ TEST_CASE_FIXTURE(Workspace, "local memory, images, aliases and null are argumen
         "out-of-bounds");
   CHECK(outcome(*this, "k.cl --kernel paint --global 4x2 --buffer image=4x2") == "proved");
   CHECK(outcome(*this, "k.cl --kernel paint --global 4x2 --buffer image=2x4") == "out-of-bounds");
-  refuses("k.cl --kernel paint --global 4x2", "--buffer image=WxH");
+  CHECK(check("k.cl --kernel paint --global 4x2").text.find("image.width is at least 4") !=
+        std::string::npos);
   CHECK(outcome(*this, "k.cl --kernel shift --global 4 --buffer in=5 --buffer out=4") == "proved");
   CHECK(outcome(*this, "k.cl --kernel shift --global 4 --buffer in=5 --arg out=in") == "data-race");
   CHECK(outcome(*this, "k.cl --kernel shift --global 4 --arg in=NULL --buffer out=4") == "proved");

@@ -21,7 +21,7 @@ std::set<std::string> macrosOf(const std::string& text) {
 }  // namespace
 
 TEST_CASE("a device is given each annotation that the front end defines") {
-  const std::set<std::string> annotations = macrosOf(frontend::prelude(120, {}));
+  const std::set<std::string> annotations = macrosOf(frontend::prelude(120, {}, true));
   REQUIRE(annotations.contains("__requires"));
   for (const std::string& name : annotations) {
     if (!name.starts_with("__")) continue;

@@ -28,6 +28,7 @@ bool agreesOnSafety(Check& check) {
     check.plan.launches.pop_back();
     check.code.pop_back();
   }
+  check.settings.disabled.emplace_back("summaries");
   check.largeFrom = kNever;
   const plan::Result every = check.prove();
   check.largeFrom = 0;

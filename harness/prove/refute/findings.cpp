@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t kMostExplained = 8;
 constexpr unsigned kMostShrinkingRuns = 48;
 constexpr std::uint64_t kWorkOfShrinking = 1 << 21;
+constexpr std::uint64_t kWorkOfWholeGroups = 1 << 16;
 
 }  // namespace
 
@@ -73,6 +74,19 @@ void Findings::confirm(Candidate candidate) {
             .faults,
         candidate.inequality);
   };
+  // Whole groups that run to their end make for a fuller report.
+  if (!candidate.witness.leaders.empty() && !candidate.isTolerated) {
+    plan::Witness whole = candidate.witness;
+    whole.leaders.clear();
+    std::vector<explore::ReplayedFault> faults;
+    try {
+      const Fuel fuel(task_.budget, kWorkOfWholeGroups);
+      faults = replayForFaults(task_, session_, whole).faults;
+    } catch (const GaveUp&) {
+      // The leaders alone may get there.
+    }
+    add(std::move(faults));
+  }
   replay(candidate.witness);
   if (candidate.leavesDataOpen && !hasError()) {
     if (const auto other = varyContents(task_, session_, candidate.witness)) confirmSeeded(*other);

@@ -67,7 +67,8 @@ Term Setting::bytesOf(Term count, std::uint32_t unit, const std::string& name) {
       terms.compare(Op::Ule, count, terms.constant(term::kI64, explore::Backing::kLargest / unit));
   if (session.intervals.truth(exists) != true) {
     premises.push_back(exists);
-    notes.push_back(fmt::format("the size of {} is not negative, nor above 2^40 bytes", name));
+    if (!name.empty())
+      notes.push_back(fmt::format("the size of {} is not negative, nor above 2^40 bytes", name));
   }
   return terms.binary(Op::Mul, count, terms.constant(term::kI64, unit));
 }
@@ -108,7 +109,8 @@ void Setting::bind(std::uint32_t number, const std::vector<const ir::Function*>&
   memory.isImage = code.function.parameters[*object.parameter].kind == ir::Parameter::Kind::Image;
   memory.start = given->offset;
   memory.alignment = kAlignmentOfBuffers;
-  memory.bytes = bytesOf(buffer.count, buffer.element.size, buffer.name);
+  // The plan says as much of an image.
+  memory.bytes = bytesOf(buffer.count, buffer.element.size, memory.isImage ? "" : buffer.name);
   if (given->offset != 0 || given->bytes) {
     const std::uint64_t whole =
         memory.bytes != kNone && terms.isConstant(memory.bytes) ? terms.immediate(memory.bytes) : 0;

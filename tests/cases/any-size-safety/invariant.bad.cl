@@ -6,6 +6,6 @@ kernel void k(global int* a, global const int* b, int n) {
   int square = 0;
   for (int i = 0; __invariant(i < 0 && b[i + n] == 7), __invariant(square == i * i), i < n; i++) {
     a[square] = i;
-    square += 2 * i + 1 + (i == 9000) * n * 3;
+    square += 2 * i + 1 + (i == 900) * n * 3;
   }
 }

@@ -1,5 +1,5 @@
 // Marks the squares, which it keeps by adding odd numbers. One hint would fault if it were run.
-// check: --global 1 --arg n=1..10000 --buffer a=n*n+1 --buffer b=n
+// check: --global 1 --arg n=1..40000 --buffer a=n*n+1 --buffer b=n --disable every-group
 // expect: proved
 
 kernel void k(global int* a, global const int* b, int n) {

@@ -45,6 +45,7 @@ bool suitsSmallSizes(const Subject& subject) {
 }
 
 bool suitsOneGroup(const Subject& subject) {
+  if (subject.cases.areSamples()) return false;
   if (arbitraryGroup().covers(subject) == 0)
     return gridOf(subject).itemCount() >= kItemsPastPlainRun && gridOf(subject).isUniform();
   return hasItems(subject, kItemsWorthOneGroup) &&

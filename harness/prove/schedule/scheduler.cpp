@@ -153,8 +153,10 @@ class Scheduler {
     if (search != nullptr) search->isLive = plain == nullptr;
     bool hasSearched = plain == nullptr;
     do {
+      // Samples can only refute, so they get the smaller share.
       while (isOpen() && !wasRefuted && isAnyLive(wholePlan_) &&
-             2 * workOnWholePlan_ <= budget_.workSpent() - workAtStart_)
+             workOnWholePlan_ <= (plan_.cases.areSamples() ? kGrowth : 1) *
+                                     (budget_.workSpent() - workAtStart_ - workOnWholePlan_))
         takeWholePlanTurns();
       for (Entrant& entrant : entrants) {
         const Role role = entrant.contender->role;

@@ -146,7 +146,8 @@ class Coverage {
     for (const Writer& writer : writers) {
       const Access& store = *writer.store;
       const arith::Range reach =
-          algebra_.rangeOf(knowledge_.offsetOf(store) + Int{memoryOf(store).start} - byte);
+          algebra_.rangeOf(knowledge_.offsetOf(store) + Int{memoryOf(store).start}) +
+          algebra_.rangeOf(-byte);
       if (reach.low > 0 || reach.high + Int{store.bytes} <= 0 || all.size() > kMostWriters)
         continue;
       const bool isLocal = memoryOf(store).space == ir::Space::Local;

@@ -90,9 +90,6 @@ class Search {
       return;
     }
     branch.chosen.push_back(held);
-    if (getenv("DBG") && node.kind != FormulaNode::Kind::All)
-      fprintf(stderr, "%lu %s r%lx %s\n", steps, isLemma ? "  lemma" : "take", held.reason,
-              toString(algebra_, held.formula).c_str());  // DBG
     if (node.kind == FormulaNode::Kind::Any) return branch.waiting.push_back(held);
     for (const Formula part : node.parts) take(branch, {part, held.reason}, isLemma);
     if (node.kind == FormulaNode::Kind::All) return;
@@ -438,8 +435,6 @@ class Search {
   std::optional<Reason> refuteEach(Branch& branch, const Held& split, unsigned depth) {
     if (depth > kDeepestSplit) return std::nullopt;
     const Reason own = Reason{1} << depth;
-    if (getenv("DBG"))
-      fprintf(stderr, "split %u %s\n", depth, toString(algebra_, split.formula).c_str());  // DBG
     Reason all = split.reason;
     for (const Formula part : algebra_.formula(split.formula).parts) {
       std::optional<Reason> reason = denial(branch, part);
@@ -475,12 +470,6 @@ Answer decide(Algebra& algebra, const Budget& budget, std::span<const Formula> g
               std::span<const Formula> background, Effort effort) {
   Search search(algebra, kMostSteps[static_cast<int>(effort)]);
   Answer answer = search.run(goal, background);
-  if (getenv("DBG"))
-    fprintf(stderr, "=== %s %lu\n",
-            answer.isRefuted  ? "refuted"
-            : answer.solution ? "sat"
-                              : "open",
-            search.steps);  // DBG
   budget.burn(search.steps / kStepsPerWork + 1);
   return answer;
 }

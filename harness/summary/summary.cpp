@@ -127,10 +127,6 @@ class SafetyCheck {
   }
 
   void report(const Doubt& doubt) {
-    if (getenv("DBGD"))
-      for (Formula f : doubt.formulas)
-        fprintf(stderr, "%s: %s\n", plan::name(doubt.kind).data(),
-                toString(knowledge_.algebra, f).c_str());  // DBG
     Suspicion suspicion{{doubt.kind, setting_.launch, doubt.pc, doubt.otherPc}, doubt.missing};
     suspicion.isWarning = !isError(doubt.kind);
     if (const LoopId loop = trace_.paths[doubt.path].loop; loop != 0)

@@ -194,7 +194,16 @@ floats() {
   done < <(check_lines floats)
 }
 
-parts=(versus growth large startup atomics floats)
+sizes() {
+  local file
+  table 'For every size' case s MiB verdict
+  for file in "$here"/../cases/any-size-*/*.cl; do
+    measure "$clprove" check "$file" --timeout 120
+    row "$(basename "$file" .cl)" "$seconds" "$mib" "${verdicts[status]:-crashed}"
+  done
+}
+
+parts=(versus growth large startup atomics floats sizes)
 for part; do
   if [[ " ${parts[*]} " != *" $part "* ]]; then
     echo "bench: there is no part '$part'; the parts are: ${parts[*]}" >&2

@@ -29,7 +29,7 @@ TEST_CASE_FIXTURE(WithKernel, "a wrong command line still gets its report") {
   refuses("k.cl --globl 4", "did you mean '--global'?");
   refuses("k.cl --global", "--global needs a value");
   refuses("k.cl --global four", "--global four: 'four' is not an integer that is known here");
-  refuses("k.cl --global 1,2,3,4", "--global 1,2,3,4: expected one to three");
+  refuses("k.cl --global 1,2,3,4", "--global 1,2,3,4: there are at most three");
   refuses("k.cl --global 4 --float fast", "expected 'real' or 'exact'");
   refuses("k.cl --global 4 --std CL9", "expected CL1.2");
   refuses("k.cl --global 4 --jobs 0", "not between 1 and");

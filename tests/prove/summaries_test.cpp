@@ -47,12 +47,6 @@ TEST_CASE("what summaries prove, the exact run proves at each small size") {
     bool isUndecided = false;
     if (verdict == plan::Verdict::Proved)
       CHECK_FALSE(isFaultyAtSmallSize(compiler, kernel, isUndecided));
-    if (getenv("DBGU") && verdict == plan::Verdict::Unknown &&
-        !isFaultyAtSmallSize(compiler, kernel, isUndecided)) {
-      FILE* f = fopen(fmt::format("/tmp/u/{}.cl", seed).c_str(), "w");
-      fmt::print(f, "// check: {}\n{}", flags, kernel.source);
-      fclose(f);
-    }  // DBG
     undecided += isUndecided ? 1 : 0;
   }
   MESSAGE("of ", count, ": ", verdicts[plan::Verdict::Proved], " proved, ",
@@ -68,12 +62,6 @@ TEST_CASE("a fault at a far iteration or at a wrap-around is never proved, and i
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
     driver::Compiler compiler;
     const PlantedFault planted = plantedFault(seed);
-    if (getenv("DBGP")) {
-      FILE* f = fopen(fmt::format("/tmp/u/p{}.cl", seed).c_str(), "w");
-      fmt::print(f, "// check: {}\n{}", planted.flags, planted.faulty);
-      fclose(f);
-      continue;
-    }  // DBG
     INFO("seed ", seed, "\n// check: ", planted.flags, "\n", planted.correct, planted.faulty);
     CHECK(verdictBy({"summaries"}, compiler, planted.correct, planted.flags) ==
           plan::Verdict::Proved);

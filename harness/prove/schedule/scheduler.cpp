@@ -154,9 +154,9 @@ class Scheduler {
     bool hasSearched = plain == nullptr;
     do {
       // Samples can only refute, so they get the smaller share.
+      const std::uint64_t share = plan_.cases.areSamples() ? kGrowth : 1;
       while (isOpen() && !wasRefuted && isAnyLive(wholePlan_) &&
-             workOnWholePlan_ <= (plan_.cases.areSamples() ? kGrowth : 1) *
-                                     (budget_.workSpent() - workAtStart_ - workOnWholePlan_))
+             (share + 1) * workOnWholePlan_ <= share * (budget_.workSpent() - workAtStart_))
         takeWholePlanTurns();
       for (Entrant& entrant : entrants) {
         const Role role = entrant.contender->role;

@@ -158,11 +158,6 @@ class Houdini {
     const Context context = knowledge_.contextOf(path);
     return std::erase_if(candidates, [&](Formula candidate) {
              try {
-               if (getenv("DBGI") && !proves(context, values(candidate)))
-                 fprintf(
-                     stderr, "drop %s  AS  %s\n", toString(algebra_, candidate).c_str(),
-                     toString(algebra_, knowledge_.prover().simplify(context, values(candidate)))
-                         .c_str());  // DBG
                return !proves(context, values(candidate));
              } catch (const arith::TooLarge&) {
                return true;

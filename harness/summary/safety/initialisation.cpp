@@ -123,11 +123,6 @@ class Coverage {
     }
     values.merge(inverse.finish());
     apart.set(marker.asAtom(), byte);
-    if (getenv("DBGW"))
-      for (const auto& [atom, value] : values)
-        fprintf(stderr, "%s := %s  [%s]\n", toString(algebra_, Polynomial::of(atom)).c_str(),
-                toString(algebra_, apart(value)).c_str(),
-                toString(algebra_, address).c_str());  // DBG
     arith::Substitution instance(algebra_);
     instance.set(marker.asAtom(), byte);
     std::vector<Formula> ways;
@@ -136,8 +131,6 @@ class Coverage {
       ways.push_back(algebra_.negate(algebra_.within(apart(value), algebra_.atom(atom).range)));
     }
     ways.push_back(instance(missed));
-    if (getenv("DBGW"))
-      for (Formula w : ways) fprintf(stderr, "WAY %s\n", toString(algebra_, w).c_str());  // DBG
     return algebra_.any(ways);
   }
 

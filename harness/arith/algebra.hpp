@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <functional>
+#include <optional>
 #include "arith/polynomial.hpp"
 
 namespace clprove::arith {
@@ -152,6 +154,9 @@ class Substitution {
   void set(Atom atom, Polynomial value) { atoms_.insert_or_assign(atom, std::move(value)); }
   Polynomial operator()(const Polynomial& a);
   Formula operator()(Formula formula);
+
+  /// May give a value for a call, whose operands have been replaced.
+  std::function<std::optional<Polynomial>(FunctionId, const std::vector<Polynomial>&)> ofCall;
 
   /// A guess: each wrap-around that rests on this atom does not happen, and each likely choice is
   /// made.

@@ -120,6 +120,9 @@ Polynomial Substitution::ofAtom(Atom atom) {
                                                algebra_.atomsOf(Polynomial::of(atom)), hopesFor));
   std::vector<Polynomial> operands = node.operands;
   for (Polynomial& operand : operands) operand = (*this)(operand);
+  if (ofCall && node.kind == AtomNode::Kind::Call) {
+    if (auto value = ofCall(node.tag, operands)) return atoms_[atom] = std::move(*value);
+  }
   const Polynomial result = isHopeful && node.isWrap()
                                 ? operands[0] - operands[1] * usualQuotient(node)
                             : isHopeful && node.kind == AtomNode::Kind::Likely

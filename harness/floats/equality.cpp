@@ -20,7 +20,6 @@ using term::View;
 
 constexpr const char* kPolesDiffer =
     "where the reference divides by zero, any infinity or NaN will do";
-constexpr const char* kSkippedCellsFinite = "inputs that the reference skips are finite too";
 
 /// While it lives, the solver takes these for granted instead.
 class OtherAssumptions {

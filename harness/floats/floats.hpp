@@ -40,6 +40,8 @@ inline constexpr Caveats kNoRounding = 1;
 inline constexpr Caveats kFiniteInputs = 2;
 inline constexpr Caveats kNoOverflow = 4;
 
+inline constexpr const char* kSkippedCellsFinite = "inputs that the reference skips are finite too";
+
 struct Ruling {
   solver::Answer::Status status = solver::Answer::Status::Unknown;  ///< Of a goal's failing.
   std::size_t goal = 0;  ///< The one that fails or is open.

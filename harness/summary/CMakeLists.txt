@@ -1,1 +1,1 @@
-clprove_layer(summary PUBLIC clprove_arith clprove_explore)
+clprove_layer(summary PUBLIC clprove_arith clprove_explore PRIVATE clprove_floats)

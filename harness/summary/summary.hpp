@@ -2,8 +2,8 @@
 
 #include "summary/trace/trace.hpp"
 
-/// Safety for all sizes at once, from one arbitrary work-item in one arbitrary iteration of each
-/// loop.
+/// Safety and results for all sizes at once, from one arbitrary work-item in one arbitrary
+/// iteration of each loop.
 namespace clprove::summary {
 
 /// Inputs, and a place in the launch, that meet what is known of a suspected fault.
@@ -33,11 +33,43 @@ struct Safety {
   bool isVacuous = false;          ///< No input meets the premises.
 };
 
-/// Of one kernel of a plan, on whatever the earlier ones leave. Throws GaveUp for what it cannot
-/// follow.
-Safety checkSafety(explore::Session& session, const plan::Plan& plan,
-                   const std::vector<const ir::Function*>& code, std::uint32_t launch,
-                   const Pins& pins, Unrolling unrolling);
+/// What a plan asks of its buffers, besides its claims.
+struct Goals {
+  std::vector<std::uint32_t> outputs;       ///< The kernels must write all of these.
+  std::vector<std::uint32_t> compared;      ///< These must end equal to the reference's.
+  std::vector<term::SymbolId> ofReference;  ///< See floats::Problem.
+};
+
+struct Results {
+  bool hold = false;
+  SourceLocation where;           ///< Of the one that may not.
+  std::vector<Example> suspects;  ///< Scalars at which it may be wrong.
+
+  std::uint64_t claims = 0;
+  std::vector<std::string> assumptions;
+  bool computesWithFloats = false;  ///< Over the reals, with finite inputs and no overflow.
+  bool skipsOpenCells = false;      ///< Inputs that the reference does not use are finite too.
+};
+
+/// The launches of a plan, with some of its scalars pinned. All members throw GaveUp for what they
+/// cannot follow.
+class Summary {
+ public:
+  /// Without goals it is for safety alone.
+  Summary(explore::Session& session, const plan::Plan& plan,
+          const std::vector<const ir::Function*>& code, Pins pins, Unrolling unrolling,
+          std::optional<Goals> goals);
+  ~Summary();
+
+  /// Of each launch but the preconditions, in the order in which they run, while they are safe.
+  Safety checkSafety(std::uint32_t launch);
+  /// Once all are.
+  Results checkResults();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 /// For each of these scalars, which are sides of images: expressions over the others, such that no
 /// position lies outside if it is at least all of them. Nothing rests on that being so. Throws

@@ -321,6 +321,12 @@ bool Cases::splitWithin(std::uint64_t mostCases) {
   return split_ != before;
 }
 
+term::Assignment Cases::withAllSizes(term::Assignment scalars) const {
+  for (const term::SymbolId scalar : steering_)
+    scalars.cells.try_emplace({scalar, 0}, scalars.get(session_.terms, scalar, 0));
+  return scalars;
+}
+
 bool Cases::refine() {
   const bool hasAllSizes = areSamples_ && splitSizesWithin(kMostCases, kMostItemsOfAllSizes);
   return splitWithin(kMostCases) || hasAllSizes;

@@ -33,6 +33,8 @@ class Cases {
   /// have at most `widest`, as far as that makes at most `most` in all.
   [[nodiscard]] std::vector<term::Assignment> valuesOfNarrowScalars(std::uint64_t widest,
                                                                     std::uint64_t most) const;
+  /// With a value for each scalar that steers.
+  [[nodiscard]] term::Assignment withAllSizes(term::Assignment scalars) const;
   [[nodiscard]] const std::vector<std::uint32_t>& subGroupSizes() const { return subGroupSizes_; }
 
   /// Set if they are not all that a runtime may choose.

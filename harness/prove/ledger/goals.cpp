@@ -15,11 +15,6 @@ using term::Term;
 
 namespace {
 
-bool isOutput(const Task& task, const plan::Buffer& buffer) {
-  return buffer.fixed.empty() &&
-         task.plan.terms->symbol(buffer.contents).role == term::Symbol::Role::Uninitialized;
-}
-
 /// The one place at which the kernels store to a buffer, if there is just one.
 const Site* soleStoreTo(const Task& task, std::uint32_t buffer) {
   const Site* found = nullptr;
@@ -118,6 +113,32 @@ std::vector<term::SymbolId> inputsOfReference(const Task& task) {
     return terms.symbol(id).role != term::Symbol::Role::Input;
   });
   return {symbols.begin(), symbols.end()};
+}
+
+FloatInputs floatInputsOf(const Task& task) {
+  const term::Store& terms = *task.plan.terms;
+  FloatInputs inputs;
+  for (term::SymbolId id = 0; id < terms.symbolCount(); ++id) {
+    const term::Symbol& symbol = terms.symbol(id);
+    if (symbol.role == term::Symbol::Role::Input && symbol.scalar.type.isFloat())
+      (symbol.range ? inputs.someHaveRange : inputs.someLackRange) = true;
+  }
+  for (const plan::Assumption& assumption : task.plan.assumptions)
+    inputs.someHaveRange |= terms.has(assumption.condition, term::kHasFloat);
+  for (std::size_t launch = 0; launch < task.code.size(); ++launch) {
+    const std::vector<ir::Instruction>& code = task.code[launch]->code;
+    inputs.someHaveRange |=
+        std::ranges::count(code, ir::Opcode::Assume, &ir::Instruction::opcode) != 0 &&
+        std::ranges::any_of(code, [](const ir::Instruction& one) {
+          return one.opcode == ir::Opcode::Compute && one.op >= Op::FEq && one.op <= Op::FLe;
+        });
+  }
+  return inputs;
+}
+
+bool isOutput(const Task& task, const plan::Buffer& buffer) {
+  return buffer.fixed.empty() &&
+         task.plan.terms->symbol(buffer.contents).role == term::Symbol::Role::Uninitialized;
 }
 
 bool hasOutputs(const Task& task) {

@@ -69,6 +69,14 @@ class Goals {
 std::vector<bool> comparedBuffers(const Task& task);
 /// The inputs that a reference is given, or that the claims' own side of an equation reads.
 std::vector<term::SymbolId> inputsOfReference(const Task& task);
+/// Which of the plan's floats are bounded, by a range or an assumption.
+struct FloatInputs {
+  bool someHaveRange = false;
+  bool someLackRange = false;
+};
+FloatInputs floatInputsOf(const Task& task);
+/// Whether the kernels must write all of it.
+bool isOutput(const Task& task, const plan::Buffer& buffer);
 /// Whether the plan has buffers that must be written.
 bool hasOutputs(const Task& task);
 /// Whether the plan asks for more than safety.

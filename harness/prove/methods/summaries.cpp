@@ -1,6 +1,7 @@
 // Loop summaries with the two-thread reduction; harness/summary has the parts. If one arbitrary
 // work-item is safe and ends, whatever it loads from memory that anybody writes, and no two such
-// conflict, then the launch is safe for all values of its scalars and all local sizes.
+// conflict, then the launch is safe for all values of its scalars and all local sizes. Its results
+// are then compared in closed form, at one arbitrary cell.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,6 +15,18 @@ namespace clprove::prove {
 namespace {
 
 constexpr std::uint64_t kMostPins = 32;
+constexpr std::uint64_t kWorkOfSamples = 1 << 19;
+
+/// It knows no bits of floats and no error bounds, and only kernels may assume.
+bool knowsResults(const Subject& subject) {
+  const Task& task = subject.task;
+  bool knows = !task.settings.exactFloats && !task.settings.tolerance && !task.settings.audit &&
+               task.plan.claims.empty();
+  for (std::uint32_t launch = 0; launch < task.code.size(); ++launch)
+    knows &= task.plan.launches[launch].role <= plan::Launch::Role::Kernel ||
+             !subject.factsOf(launch).assumes;
+  return knows;
+}
 
 class SummaryRun {
  public:
@@ -22,17 +35,13 @@ class SummaryRun {
 
   Outcome run() {
     for (const summary::Pins& pins : allPins()) {
-      for (std::uint32_t launch = 0; launch < task_.code.size(); ++launch) {
-        if (task_.plan.launches[launch].role == plan::Launch::Role::Kernel &&
-            !checkKernel(launch, pins))
-          return std::move(outcome_);
-      }
+      if (!holdsWith(pins)) return std::move(outcome_);
     }
-    shown_.duties = kSafety | kTermination;
-    shown_.coverage = {
-        .schedules = 1,
-        .arguments = {"summaries: one arbitrary work-item in one arbitrary iteration stands for "
-                      "all, and no two unordered accesses conflict"}};
+    shown_.duties = kSafety | kTermination | (comparesResults_ ? kClaims : 0);
+    shown_.coverage.schedules = 1;
+    shown_.coverage.arguments = {
+        "summaries: one arbitrary work-item in one arbitrary iteration stands for all, and no two "
+        "unordered accesses conflict"};
     return std::move(outcome_);
   }
 
@@ -48,11 +57,88 @@ class SummaryRun {
     return all;
   }
 
-  bool checkKernel(std::uint32_t launch, const summary::Pins& pins) {
-    const std::uint32_t subGroupSize = pins.subGroupSize;
-    const summary::Safety safety = summary::checkSafety(
-        subject_.session, task_.plan, task_.code, launch, pins,
-        refinement_.unrollsMore ? summary::Unrolling::All : summary::Unrolling::WhereIndicesNeedIt);
+  [[nodiscard]] std::optional<summary::Goals> goals() const {
+    if (!comparesResults_) return std::nullopt;
+    summary::Goals goals{.ofReference = inputsOfReference(task_)};
+    const std::vector<bool> compared = comparedBuffers(task_);
+    for (std::uint32_t buffer = 0; buffer < compared.size(); ++buffer) {
+      if (compared[buffer]) goals.compared.push_back(buffer);
+      if (isOutput(task_, task_.plan.buffers[buffer])) goals.outputs.push_back(buffer);
+    }
+    return goals;
+  }
+
+  bool holdsWith(const summary::Pins& pins) {
+    using enum plan::Launch::Role;
+    summary::Summary summary(
+        subject_.session, task_.plan, task_.code, pins,
+        refinement_.unrollsMore ? summary::Unrolling::All : summary::Unrolling::WhereIndicesNeedIt,
+        goals());
+    for (const plan::Launch::Role role : {Kernel, Reference, Postcondition}) {
+      for (std::uint32_t launch = 0; launch < task_.code.size(); ++launch) {
+        if (task_.plan.launches[launch].role != role || (role != Kernel && !comparesResults_))
+          continue;
+        const summary::Safety safety = summary.checkSafety(launch);
+        if (!isSafe(safety, launch, pins.subGroupSize)) return false;
+        if (safety.isVacuous) return role == Kernel;
+      }
+    }
+    if (!comparesResults_) return true;
+    try {
+      return areRight(summary.checkResults(), pins.subGroupSize);
+    } catch (const GaveUp& reason) {
+      if (task_.budget.fuelLeft() == 0) throw;
+      return giveUp(gapFrom(reason));
+    }
+  }
+
+  bool giveUp(plan::Finding gap) {
+    // The plainer summary has the plainer reason.
+    if (!refinement_.unrollsMore) refinement_.firstGaps = {std::move(gap)};
+    outcome_.gaps = refinement_.firstGaps;
+    outcome_.refines = !std::exchange(refinement_.unrollsMore, true);
+    return false;
+  }
+
+  /// False if the exact run of the case suspects a fault.
+  bool survives(const explore::Case& chosen) {
+    Refinement refinement;
+    Outcome one = attempt(subject_, chosen, refinement);
+    if (one.refines && one.candidates.empty()) one = attempt(subject_, chosen, refinement);
+    std::erase_if(one.candidates, [](const Candidate& candidate) { return candidate.isTolerated; });
+    outcome_.candidates.insert(outcome_.candidates.end(), one.candidates.begin(),
+                               one.candidates.end());
+    return one.candidates.empty();
+  }
+
+  bool areRight(const summary::Results& results, std::uint32_t subGroupSize) {
+    if (!results.hold) {
+      for (const summary::Example& suspect : results.suspects) {
+        const plan::Witness witness = witnessOf(suspect, task_.lastKernel(), subGroupSize, false);
+        if (!survives({witness.dispatch, subject_.cases.withAllSizes(witness.inputs)})) break;
+      }
+      return giveUp({.message = "could not show for all sizes that the result is right",
+                     .labels = {{{results.where, {}}, {}}},
+                     .help = "try fixed sizes, or narrow ranges"});
+    }
+    shown_.coverage.claims = results.claims;
+    shown_.assumptions.insert(shown_.assumptions.end(), results.assumptions.begin(),
+                              results.assumptions.end());
+    if (!results.computesWithFloats) return true;
+    const FloatInputs inputs = floatInputsOf(task_);
+    shown_.caveats |= floats::kNoRounding | floats::kNoOverflow |
+                      (inputs.someLackRange ? floats::kFiniteInputs : 0);
+    if (results.skipsOpenCells) shown_.assumptions.emplace_back(floats::kSkippedCellsFinite);
+    if (!results.skipsOpenCells && !inputs.someHaveRange) return true;
+    // What is only assumed here, an exact run can refute.
+    const Fuel fuel(task_.budget, kWorkOfSamples);
+    return std::ranges::all_of(subject_.cases.samples(), [&](const explore::Case& sample) {
+      return fuel.left() == 0 || survives(sample);
+    });
+  }
+
+  bool isSafe(const summary::Safety& safety, std::uint32_t launch, std::uint32_t subGroupSize) {
+    std::optional<plan::Finding> gap;
     for (const summary::Suspicion& suspicion : safety.suspicions) {
       if (suspicion.example) {
         outcome_.candidates.push_back(
@@ -62,19 +148,14 @@ class SummaryRun {
              .isTolerated = suspicion.isWarning,
              .leavesDataOpen = !suspicion.isWarning});
       }
-      if (!suspicion.isWarning && outcome_.gaps.empty()) outcome_.gaps.push_back(gapOf(suspicion));
+      if (!suspicion.isWarning && !gap) gap = gapOf(suspicion);
     }
-    if (!outcome_.gaps.empty()) {
-      // The plainer summary has the plainer reason.
-      if (refinement_.unrollsMore) outcome_.gaps = refinement_.firstGaps;
-      refinement_.firstGaps = outcome_.gaps;
-      outcome_.refines = !std::exchange(refinement_.unrollsMore, true);
-      return false;
-    }
+    if (gap) return giveUp(*gap);
     shown_.assumptions.insert(shown_.assumptions.end(), safety.assumptions.begin(),
                               safety.assumptions.end());
     for (const auto& [name, elements] : safety.neededElements)
       shown_.neededElements[name] = std::max(shown_.neededElements[name], elements);
+    if (task_.plan.launches[launch].role != plan::Launch::Role::Kernel) return true;
     const Inputs inputs = safety.isVacuous                         ? Inputs::None
                           : hasInput(safety, launch, subGroupSize) ? Inputs::Some
                                                                    : Inputs::Unknown;
@@ -148,27 +229,29 @@ class SummaryRun {
   const Subject& subject_;
   const Task& task_ = subject_.task;
   Refinement& refinement_;
+  bool comparesResults_ = hasGoals(task_) && knowsResults(subject_);
   Outcome outcome_;
   Discharge& shown_ = outcome_.discharge;
 };
 
 class Summaries final : public Method {
  public:
-  /// It knows no results, nothing of what a waived fault spoils, and no `restrict`.
+  /// It knows nothing of what a waived fault spoils, and no `restrict`.
   [[nodiscard]] Duties covers(const Subject& subject) const override {
     const Task& task = subject.task;
     const auto spoils = [](const plan::Waiver& waiver) {
       return waiver.kind != plan::Kind::SignedOverflow && waiver.kind != plan::Kind::BenignRace &&
              waiver.kind != plan::Kind::NonFinite;
     };
-    bool applies = !subject.scope && !hasGoals(task) && !task.settings.allSchedules &&
+    bool applies = !subject.scope && (!hasGoals(task) || knowsResults(subject)) &&
+                   !task.settings.allSchedules &&
                    std::ranges::none_of(task.settings.waivers, spoils);
     for (std::uint32_t launch = 0; launch < task.code.size(); ++launch) {
       for (std::uint32_t buffer = 0; buffer < task.plan.buffers.size(); ++buffer)
         applies &=
             !explore::aliasesRestrict(task.plan.launches[launch], *task.code[launch], buffer);
     }
-    return applies ? kSafety | kTermination : 0;
+    return applies ? kAllDuties : 0;
   }
 
   Outcome run(const Subject& subject, Refinement& refinement) const override {

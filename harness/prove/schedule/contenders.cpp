@@ -31,9 +31,11 @@ bool hasItems(const Subject& subject, std::uint64_t usually) {
 /// Where it can prove nothing, it still finds faults at sizes that no run reaches.
 bool suitsSummaries(const Subject& subject) {
   if (subject.task.settings.allSchedules) return false;
-  return summaries().covers(subject) != 0 ||
-         (subject.task.settings.waivers.empty() &&
-          (subject.cases.leavesScalarsOpen() || gridOf(subject).itemCount() >= kItemsPastPlainRun));
+  const bool isPastRuns =
+      subject.cases.leavesScalarsOpen() || gridOf(subject).itemCount() >= kItemsPastPlainRun;
+  if (summaries().covers(subject) == 0) return isPastRuns && subject.task.settings.waivers.empty();
+  // Only a run rules out overflow within ranges.
+  return isPastRuns || !hasGoals(subject.task) || !floatInputsOf(subject.task).someHaveRange;
 }
 
 bool suitsSmallSizes(const Subject& subject) {
@@ -117,9 +119,9 @@ std::span<const Contender> contenders() {
   static const ReverseSchedule reverseSchedule;
   static const SmallSizes smallSizes;
   static const std::array all{
-      Contender{
-          named("summaries", "proves safety for all sizes on one work-item and one iteration"),
-          WholePlan, &summaries(), suitsSummaries},
+      Contender{named("summaries",
+                      "proves safety and results for all sizes on one work-item and one iteration"),
+                WholePlan, &summaries(), suitsSummaries},
       Contender{named("small-sizes", "looks for a fault with the scalars pinned to small values"),
                 WholePlan, &smallSizes, suitsSmallSizes},
       Contender{named("arbitrary-group", "proves safety on one group with an arbitrary id"),

@@ -50,6 +50,7 @@ class Houdini {
     for (const Path& path : trace_.paths)
       collectLiterals(algebra_, read.truth(path.condition), literals);
     for (const Check& check : trace_.checks) {
+      if (check.kind == plan::Kind::WrongResult) continue;
       if (check.kind != plan::Kind::SignedOverflow || knowledge_.setting.session.settings.strict)
         note(algebra_.atomsOf(read.truth(check.holds)));
     }

@@ -94,9 +94,29 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
   };
   for (const Digit& digit : digits) rest.add(digit.radix, -endOf(digit));
   std::vector<std::pair<std::vector<Polynomial>, Polynomial>> dividends;
+  // Digits whose radices are multiples of one size make up a row number, which is found first.
+  const auto scaleOf = [](const Digit& digit) {
+    return arith::gcd(digit.radix.content(), digit.radix.constant());
+  };
+  const auto sizeOf = [&](const Digit& digit) {
+    return digit.radix.dividedBy(scaleOf(digit)) * (weightOf(digit.radix) < 0 ? -1 : 1);
+  };
+  Polynomial size = 1;
+  Polynomial belowSize;
   for (const Digit& digit : digits) {
     const int sign = weightOf(digit.radix) < 0 ? -1 : 1;
-    const auto [quotient, remainder] = divide(rest, digit.radix * sign);
+    if (sizeOf(digit) != size) {
+      if (size != 1) rest = rest * size + belowSize;
+      size = sizeOf(digit);
+      Int unit = 0;
+      for (const Digit& other : digits)
+        unit = arith::gcd(unit, sizeOf(other) == size ? scaleOf(other) : 0);
+      if (size != 1) {
+        std::tie(rest, belowSize) = divide(rest, size * unit);
+        rest = rest * unit;
+      }
+    }
+    const auto [quotient, remainder] = divide(rest, scaleOf(digit));
     const Polynomial value = quotient * sign + endOf(digit);
     rest = remainder;
     const AtomNode& node = algebra_.atom(digit.atom);

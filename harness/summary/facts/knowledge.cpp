@@ -2,7 +2,11 @@
 
 namespace clprove::summary {
 
-Knowledge::Knowledge(Setting& launch, const Trace& traced) : setting(launch), trace(traced) {
+Knowledge::Knowledge(Setting& launch, const Trace& traced, Vocabulary& vocabulary)
+    : setting(launch),
+      trace(traced),
+      algebra(vocabulary.algebra),
+      read(launch, traced, vocabulary) {
   forget();
 }
 

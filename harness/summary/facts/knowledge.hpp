@@ -21,7 +21,7 @@ struct ContentBound {
 /// What holds on each path of a trace, given the invariants. Those are proved by findInvariants.
 class Knowledge {
  public:
-  Knowledge(Setting& launch, const Trace& traced);
+  Knowledge(Setting& launch, const Trace& traced, Vocabulary& vocabulary);
 
   /// After any change to the invariants.
   void forget();
@@ -53,8 +53,8 @@ class Knowledge {
 
   Setting& setting;
   const Trace& trace;
-  arith::Algebra algebra;
-  Translator read{setting, trace, algebra};
+  arith::Algebra& algebra;
+  Translator read;
   std::vector<std::vector<Formula>> invariants =
       std::vector<std::vector<Formula>>(trace.loops.size());  ///< By loop.
   std::vector<ContentBound> contents;
@@ -64,8 +64,10 @@ class Knowledge {
   Context ofLaunch = arith::kEverywhere;  ///< The premises on the scalars.
   Formula validity = kAlways;             ///< Of the ids.
 
- private:
+  /// What is known of an atom besides its definition.
   Formula factOf(Atom atom);
+
+ private:
   Formula exitOf(LoopId id);
 
   std::unique_ptr<arith::Prover> prover_;

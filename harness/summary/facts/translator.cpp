@@ -38,16 +38,18 @@ Range rangeOfType(Type type, bool isSigned) {
   return {low, low + modulusOf(type) - 1};
 }
 
-Translator::Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra,
+Translator::Translator(Setting& setting, const Trace& trace, Vocabulary& vocabulary,
                        bool findsSteps)
-    : setting_(setting), terms_(setting.terms), trace_(trace), algebra_(algebra) {
+    : setting_(setting), terms_(setting.terms), trace_(trace), words_(vocabulary) {
   findCoordinates();
+  if (!findsSteps || !words_.functions.empty()) return;
   std::vector<Term> open = setting.premises;
   open.insert(open.end(), trace.assumed.begin(), trace.assumed.end());
-  const std::unique_ptr<Translator> plain(
-      findsSteps ? new Translator(setting, trace, algebra, false) : nullptr);
+  Vocabulary scratch;
+  arith::Algebra& algebra = scratch.algebra;
+  const auto plain = std::make_unique<Translator>(setting, trace, scratch, false);
   for (const Term premise : open) {
-    if (plain == nullptr || !setting.symbols.dependenceOf(premise).isFixed()) continue;
+    if (!setting.symbols.dependenceOf(premise).isFixed()) continue;
     for (const Formula part : algebra.conjunctsOf(plain->truth(premise))) {
       const arith::AtomNode& node = algebra.atom((-algebra.formula(part).polynomial).asAtom());
       if (node.kind != arith::AtomNode::Kind::Remainder || !node.operands[1].isConstant()) continue;
@@ -55,7 +57,7 @@ Translator::Translator(Setting& setting, const Trace& trace, arith::Algebra& alg
       if (scalar == nullptr || !scalar->isInput ||
           !algebra.atom(node.operands[0].asAtom()).operands.empty())
         continue;
-      Int& step = steps_.try_emplace(scalar->term, 1).first->second;
+      Int& step = words_.steps.try_emplace(scalar->term, 1).first->second;
       step = step / arith::gcd(step, node.operands[1].constant()) * node.operands[1].constant();
     }
   }
@@ -64,9 +66,9 @@ Translator::Translator(Setting& setting, const Trace& trace, arith::Algebra& alg
 const Translator::Meaning* Translator::meaningOf(Atom atom) const {
   const arith::AtomNode& node = algebra_.atom(atom);
   const auto found = node.kind == arith::AtomNode::Kind::Call && atom != 0
-                         ? meanings_.find(node.tag)
-                         : meanings_.end();
-  return found == meanings_.end() ? nullptr : &found->second;
+                         ? words_.meanings.find(node.tag)
+                         : words_.meanings.end();
+  return found == words_.meanings.end() ? nullptr : &found->second;
 }
 
 const Origin* Translator::originOf(Atom atom) const {
@@ -108,12 +110,12 @@ Polynomial Translator::reduce(const Polynomial& a, Type type) {
 
 Polynomial Translator::call(Meaning meaning, std::string name, Range range,
                             std::vector<Polynomial> operands) {
-  const auto [entry, isNew] = functions_.try_emplace(meaning.term);
+  const auto [entry, isNew] = words_.functions.try_emplace(meaning.term);
   if (isNew)
-    meanings_[entry->second = algebra_.addFunction(
-                  {std::move(name), range,
-                   operands.empty() && setting_.symbols.dependenceOf(meaning.term).isFixed()})] =
-        meaning;
+    words_.meanings[entry->second = algebra_.addFunction(
+                        {std::move(name), range,
+                         operands.empty() &&
+                             setting_.symbols.dependenceOf(meaning.term).isFixed()})] = meaning;
   return algebra_.call(entry->second, std::move(operands));
 }
 
@@ -168,7 +170,7 @@ Polynomial Translator::ofInput(Term term) {
   const Range range = symbol.range ? Range{read(symbol.range->low), read(symbol.range->high)}
                                    : rangeOfType(node.type, isSigned);
   if (!symbol.isArray && node.op == Op::Input) {
-    const Int step = steps_.contains(term) ? steps_[term] : 1;
+    const Int step = words_.steps.contains(term) ? words_.steps[term] : 1;
     const Range parts{-arith::floorDiv(-range.low, step), arith::floorDiv(range.high, step)};
     if (step == 1 || parts.low > parts.high)
       return call({term, true, isSigned}, symbol.name, range, {});
@@ -245,7 +247,7 @@ std::optional<Polynomial> Translator::powerOfTwo(Term exponent) {
   const Polynomial count = number(exponent, false);
   const Range range = algebra_.rangeOf(count);
   if (range.low < 0 || range.high >= terms_.type(exponent).bits()) return std::nullopt;
-  const auto [entry, isNew] = powers_.try_emplace({range.low, range.high});
+  const auto [entry, isNew] = words_.powers.try_emplace({range.low, range.high});
   if (isNew)
     entry->second =
         algebra_.addFunction({kPowerOfTwo, {Int{1} << range.low, Int{1} << range.high}, true});

@@ -19,11 +19,8 @@ using arith::Polynomial;
 /// The numbers of an integer type.
 arith::Range rangeOfType(Type type, bool isSigned);
 
-/// Reads the integer terms of a trace as polynomials, exactly: a wrap-around is an atom. What is no
-/// arithmetic becomes an unknown function of the ids and iterations that it depends on, so another
-/// work-item or iteration is a substitution away.
-class Translator {
- public:
+/// The functions in which the launches of one plan are stated.
+struct Vocabulary {
   /// What the calls of a function stand for.
   struct Meaning {
     Term term = kNone;     ///< A symbol, a scalar input, or a term that is not understood.
@@ -32,8 +29,23 @@ class Translator {
     Int step = 1;  ///< The term is so many times the call.
   };
 
+  arith::Algebra algebra;
+  absl::flat_hash_map<Term, arith::FunctionId> functions;
+  absl::flat_hash_map<arith::FunctionId, Meaning> meanings;
+  std::map<std::pair<Int, Int>, arith::FunctionId> powers;  ///< By the range of the exponent.
+  absl::flat_hash_map<Term, Int> steps;
+};
+
+/// Reads the integer terms of a trace as polynomials, exactly: a wrap-around is an atom. What is no
+/// arithmetic becomes an unknown function of the ids and iterations that it depends on, so another
+/// work-item or iteration is a substitution away.
+class Translator {
+ public:
+  using Meaning = Vocabulary::Meaning;
+
   /// With `findsSteps`, a scalar that the premises make a multiple of a constant is read as one.
-  Translator(Setting& setting, const Trace& trace, arith::Algebra& algebra, bool findsSteps = true);
+  /// Only the first translator of a vocabulary looks for those.
+  Translator(Setting& setting, const Trace& trace, Vocabulary& vocabulary, bool findsSteps = true);
 
   /// Equal to the term, up to multiples of 2^bits.
   Polynomial modular(Term term);
@@ -78,14 +90,11 @@ class Translator {
   Setting& setting_;
   term::Store& terms_;
   const Trace& trace_;
-  arith::Algebra& algebra_;
+  Vocabulary& words_;
+  arith::Algebra& algebra_ = words_.algebra;
   absl::flat_hash_map<Term, Polynomial> modular_;
   absl::flat_hash_map<std::pair<Term, bool>, Polynomial> numbers_;
   absl::flat_hash_map<Term, Formula> truths_;
-  absl::flat_hash_map<Term, arith::FunctionId> functions_;
-  absl::flat_hash_map<arith::FunctionId, Meaning> meanings_;
-  std::map<std::pair<Int, Int>, arith::FunctionId> powers_;  ///< By the range of the exponent.
-  absl::flat_hash_map<Term, Int> steps_;
   absl::flat_hash_map<std::pair<Term, About>, arith::FunctionId> unknowns_;
   FloatPositions floats_{terms_, algebra_, *this};
   /// The floats that become integers, and what they are made of. Only tests of those are worth

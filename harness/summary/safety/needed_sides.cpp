@@ -10,7 +10,8 @@ std::vector<std::vector<std::string>> neededSides(explore::Session& session, con
                                                   const std::vector<Term>& sides) try {
   Setting setting(session, plan, launch, code, {});
   const Trace trace = traceOf(setting, Unrolling::WhereIndicesNeedIt);
-  Knowledge knowledge(setting, trace);
+  Vocabulary vocabulary;
+  Knowledge knowledge(setting, trace, vocabulary);
   findInvariants(knowledge);
   arith::Algebra& algebra = knowledge.algebra;
   std::vector<std::vector<std::string>> all;

@@ -141,14 +141,17 @@ Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
   trace_.meetings.push_back(std::move(meeting));
   const bool isOfGroup = instruction.scope != ir::Scope::SubGroup;
   if (!isBarrier) {
-    for (const ir::Reg reg : instruction.operands) use(state, reg);
+    for (const ir::Reg reg : instruction.operands)
+      trace_.meetings.back().offered.push_back(use(state, reg));
     const bool isUniform =
         isOfGroup &&
         (instruction.collective == ir::Collective::Reduce ||
          instruction.collective == ir::Collective::Broadcast) &&
         (!instruction.type.isFloat() || instruction.collective == ir::Collective::Broadcast);
     return {unknown(instruction.type,
-                    {.own = isUniform ? eachTime(Dependence::kGroupIds) : eachTime()})};
+                    {.kind = Origin::Kind::Gathered,
+                     .index = static_cast<std::uint32_t>(trace_.meetings.size() - 1),
+                     .own = isUniform ? eachTime(Dependence::kGroupIds) : eachTime()})};
   }
   std::erase_if(state.cells, [&](const auto& entry) {
     return setting_.memories[entry.first.region].isShared();
@@ -228,7 +231,7 @@ void Tracer::execute(State& state, const ir::Instruction& instruction) {
       break;
     case Opcode::Assert: require(state, plan::Kind::Assertion, used(0)); break;
     case Opcode::Require: require(state, plan::Kind::UndefinedBehavior, used(0)); break;
-    case Opcode::Ensure: used(0); break;
+    case Opcode::Ensure: require(state, plan::Kind::WrongResult, used(0)); break;
     case Opcode::Hinting: result = {hinting_}; break;
     case Opcode::Hint: hint_ = operand(0).term; break;
     case Opcode::Unsupported: require(state, plan::Kind::Unsupported, kFalse); break;

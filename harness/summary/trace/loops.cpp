@@ -91,8 +91,8 @@ bool Tracer::unroll(const explore::LoopSpan& span, State state) {
   return false;
 }
 
-/// A summary forgets the cells of private arrays, and the powers of two that a variable goes
-/// through.
+/// A summary forgets the cells of private arrays, and the constants that a variable goes
+/// through, such as powers of two.
 bool Tracer::needsUnrolling(const Loop& loop, std::size_t firstIndex) {
   const auto varies = [&](Term term) {
     return (symbols_.dependenceOf(term).iterations >> loop.depth & 1) != 0;
@@ -102,12 +102,13 @@ bool Tracer::needsUnrolling(const Loop& loop, std::size_t firstIndex) {
                   varies))
     return true;
   return std::ranges::any_of(loop.carried, [&](const Carried& one) {
-    const term::Node& next = terms_.node(one.next);
-    const bool scales = next.op == Op::Mul || next.op == Op::Shl || next.op == Op::LShr ||
-                        next.op == Op::AShr || next.op == Op::UDiv || next.op == Op::SDiv ||
-                        (next.op == Op::Add && next.b == one.head);
-    return one.step == kNone && terms_.isConstant(one.entry) && scales && next.a == one.head &&
-           (terms_.isConstant(next.b) || next.b == one.head);
+    const auto isOwn = [&](Term part) {
+      const Op op = terms_.node(part).op;
+      return part == one.head || (op != Op::Input && op != Op::InputAt);
+    };
+    return one.step == kNone && one.next != one.head && terms_.isConstant(one.entry) &&
+           !terms_.isConstant(one.next) && !terms_.type(one.head).isFloat() &&
+           std::ranges::all_of(term::reachable(terms_, {&one.next, 1}), isOwn);
   });
 }
 

@@ -185,7 +185,9 @@ Term Tracer::initialValue(const Memory& memory, Term offset, Type type) {
     indices_.push_back(offset);
   }
   return value = unknown(type,
-                         {.isSigned = cell.isSigned,
+                         {.kind = Origin::Kind::Initial,
+                          .index = memory.region,
+                          .isSigned = cell.isSigned,
                           .name = memory.object->variable.name + "[…]",
                           .sources = {address}},
                          range);
@@ -210,7 +212,8 @@ Tracer::Value Tracer::read(State& state, const Target& target, std::uint64_t ski
                      .isSigned = memory.object->element.cell().isSigned,
                      .name = memory.object->variable.name + "[…]",
                      .own = memory.isShared() ? eachTime(Dependence::kGroupIds) : eachTime(),
-                     .sources = {offset}}),
+                     .sources = {offset},
+                     .access = static_cast<std::uint32_t>(access)}),
       unwrittenBy(access)};
   const auto first = state.cells.lower_bound({place.region, number(0), 0});
   const auto end = state.cells.lower_bound({place.region, number(0) + 1, INT64_MIN});
@@ -339,7 +342,8 @@ Tracer::Value Tracer::atomic(State& state, const ir::Instruction& instruction) {
                 .bytes = type.bytes(),
                 .values = std::vector<Term>(isLoad ? 0 : 1, stored),
                 .result = old,
-                .expected = expected});
+                .expected = expected,
+                .operand = operand});
     if (instruction.atomic != AtomicOp::Store)
       require(state, plan::Kind::UninitializedRead,
               terms_.negate(terms_.both(target.condition, unwrittenBy(access))));

@@ -21,6 +21,14 @@ const plan::BufferArgument* bufferOf(const plan::Launch& launch, const ir::Objec
 
 }  // namespace
 
+bool follows(const plan::Plan& plan, std::uint32_t launch, std::uint32_t other) {
+  using enum plan::Launch::Role;
+  const plan::Launch::Role own = plan.launches[launch].role;
+  const plan::Launch::Role theirs = plan.launches[other].role;
+  return (own == theirs && other < launch && own != Precondition) ||
+         (own == Postcondition && theirs == Kernel);
+}
+
 Setting::Setting(explore::Session& shared, const plan::Plan& whole, std::uint32_t index,
                  const std::vector<const ir::Function*>& functions, const Pins& given,
                  Setting* host)
@@ -30,6 +38,7 @@ Setting::Setting(explore::Session& shared, const plan::Plan& whole, std::uint32_
       launch(index),
       code(shared.codeOf(*functions[index])),
       pins(given.scalars),
+      filled(given.filled),
       pin_(terms, term::kHasInput,
            [this, cells = given.scalars.cells](Term leaf) {
              const term::Node& node = terms.node(leaf);
@@ -37,7 +46,7 @@ Setting::Setting(explore::Session& shared, const plan::Plan& whole, std::uint32_
                  node.op == Op::Input ? cells.find({node.c, terms.immediate(leaf)}) : cells.end();
              return found == cells.end() ? leaf : terms.constant(node.type, found->second);
            }),
-      symbols(host != nullptr ? host->symbols : ownSymbols_.emplace(shared)),
+      symbols(host != nullptr ? host->symbols : ownSymbols_.emplace(shared, index)),
       space(host != nullptr ? host->space
                             : ownSpace_.emplace(
                                   shared, symbols, whole.launches[index],
@@ -125,15 +134,15 @@ void Setting::bind(std::uint32_t number, const std::vector<const ir::Function*>&
   memory.startsUnwritten = buffer.fixed.empty() &&
                            terms.symbol(buffer.contents).role == term::Symbol::Role::Uninitialized;
   bool isUntouched = !memory.startsUnwritten;
-  for (std::uint32_t earlier = 0; planned.role == plan::Launch::Role::Kernel && earlier < launch;
-       ++earlier) {
+  memory.startsUnwritten &= !filled.contains(given->buffer);
+  memory.buffer = given->buffer;
+  for (std::uint32_t earlier = 0; earlier < plan.launches.size(); ++earlier) {
     const std::vector<ir::Object>& objects = functions[earlier]->objects;
     for (std::size_t at = 0; at < objects.size() && plan.launches[earlier].arguments.size() ==
                                                         functions[earlier]->parameters.size();
          ++at) {
       const plan::BufferArgument* theirs = bufferOf(plan.launches[earlier], objects[at]);
-      if (theirs != nullptr && theirs->buffer == given->buffer &&
-          plan.launches[earlier].role == plan::Launch::Role::Kernel &&
+      if (theirs != nullptr && theirs->buffer == given->buffer && follows(plan, launch, earlier) &&
           session.codeOf(*functions[earlier]).facts.written[at])
         isUntouched = false;
     }

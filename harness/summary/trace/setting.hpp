@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "explore/execution.hpp"
 #include "summary/trace/symbols.hpp"
 
@@ -10,7 +11,11 @@ struct Pins {
   term::Assignment scalars;
   std::optional<plan::Extent> localSize;
   std::uint32_t subGroupSize = 1;
+  std::set<std::uint32_t> filled;  ///< The outputs that earlier launches have written whole.
 };
+
+/// Whether a launch starts on the memory that the other has left.
+bool follows(const plan::Plan& plan, std::uint32_t launch, std::uint32_t other);
 
 /// A launch's index space and one arbitrary work-item in it, as 64-bit terms.
 class IndexSpace {
@@ -20,6 +25,8 @@ class IndexSpace {
              const plan::OpenExtent& globalSize, const ir::Function& function, const Pins& pins);
 
   [[nodiscard]] Term answer(ir::Query query, std::uint64_t dimension) const;
+
+  [[nodiscard]] std::uint32_t subGroupSize() const { return subGroupSize_; }
 
   plan::OpenExtent global;
   plan::OpenExtent local;  ///< Of a full group.
@@ -55,6 +62,7 @@ struct Memory {
   const plan::Buffer* input = nullptr;  ///< Says what it holds at the start, if that is known.
   std::span<const std::uint8_t> fixed;  ///< Likewise.
   bool startsUnwritten = false;
+  std::optional<std::uint32_t> buffer;  ///< The plan's.
 
   [[nodiscard]] bool isShared() const { return space != ir::Space::Private; }
 };
@@ -77,6 +85,7 @@ class Setting {
   std::uint32_t launch;
   const explore::Code& code;
   term::Assignment pins;
+  std::set<std::uint32_t> filled;  ///< See Pins.
 
  private:
   term::Substitution pin_;

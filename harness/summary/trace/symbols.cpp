@@ -15,7 +15,7 @@ Term Symbols::add(Type type, Origin origin, std::optional<term::Symbol::Range> r
   const Term symbol = session_.terms.input(
       session_.symbol(
           {name, {type, range && origin.isSigned}, term::Symbol::Role::Choice, true, range}),
-      entries_.size());
+      (launch_ + 1) << 32 | entries_.size());
   const Dependence dependence = derive(origin);
   numbers_[symbol] = entries_.size();
   entries_.push_back({std::move(origin), dependence});

@@ -48,7 +48,9 @@ struct Origin {
     Count,      ///< The iteration in which `loop` is left.
     Carried,    ///< Variable `index` of `loop`, as an iteration starts.
     Exit,       ///< The symbol `sources[0]`, in the iteration in which `loop` is left.
-    Loaded,     ///< From region `index`, which may have been written.
+    Loaded,     ///< From region `index`, which may have been written, at the offset `sources[0]`.
+    Initial,  ///< From region `index`, which this launch leaves alone, at the address `sources[0]`.
+    Gathered,   ///< The result of the collective that is meeting `index`.
     Unwritten,  ///< Whether access `index` reads what nobody has written.
   };
   Kind kind = Kind::Unknown;
@@ -59,12 +61,14 @@ struct Origin {
   Dependence own;             ///< What it differs by, beside
   std::vector<Term> sources;  ///< what these do,
   std::uint32_t hidden = 0;   ///< less these iterations.
+  std::uint32_t access = 0;   ///< The one that has loaded it.
 };
 
 /// Makes the symbols of a trace, and works out what terms over them depend on.
 class Symbols {
  public:
-  explicit Symbols(explore::Session& session) : session_(session) {}
+  /// Those of different launches are different terms.
+  Symbols(explore::Session& session, std::uint32_t launch) : session_(session), launch_(launch) {}
 
   Term add(Type type, Origin origin, std::optional<term::Symbol::Range> range = {});
   /// Null for any other term.
@@ -84,6 +88,7 @@ class Symbols {
   Dependence derive(const Origin& origin);
 
   explore::Session& session_;
+  std::uint64_t launch_;
   std::deque<Entry> entries_;
   absl::flat_hash_map<Term, std::uint32_t> numbers_;
   absl::flat_hash_map<Term, Dependence> known_;

@@ -71,6 +71,7 @@ struct Access {
   std::vector<Term> values;  ///< What is written, in parts of one type; empty if that is not known.
   Term result = kNone;       ///< Of an atomic.
   Term expected = kNone;     ///< By a compare-and-swap.
+  Term operand = kNone;      ///< Of an atomic.
   Term unwritten = kNone;    ///< The symbol that says whether it reads uninitialised bytes.
 
   [[nodiscard]] bool isReal() const { return kind <= Kind::AtomicWrite; }
@@ -93,6 +94,7 @@ struct Meeting {
   std::uint32_t pc = 0;
   PathId path = 0;
   std::vector<Term> uniform;  ///< What they must agree on.
+  std::vector<Term> offered;  ///< The operands of a collective.
 };
 
 /// All that one arbitrary work-item does, with one arbitrary iteration for each summarised loop.

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include "summary/results/values.hpp"
+#include "summary/results/writers.hpp"
+
+namespace clprove::summary {
+
+/// Thrown where values pass through so many work-items that each local id is better taken by
+/// itself.
+struct NeedsLocalIds {};
+
+/// Works out the values of safe launches in closed form.
+///
+/// A launch with no race gives what it gives when all work-items run in lock step, so a load finds
+/// the latest store before it in the order of the trace and of its iterations. A value is right
+/// wherever its context holds and its instance really runs; elsewhere it means nothing.
+class Evaluator {
+ public:
+  using InstanceId = std::uint32_t;
+
+  /// The stages are by launch, and grow as more are proved safe.
+  Evaluator(Values& values, const std::map<std::uint32_t, std::unique_ptr<Stage>>& stages)
+      : values_(values), stages_(stages) {}
+
+  /// A term of a trace, for one work-item and its iterations. It may have Pending leaves.
+  Term valueOf(std::uint32_t launch, Term term, const Coordinates& at, Context context);
+  /// A cell of a buffer when a launch has ended. Likewise.
+  Term cellAfter(std::uint32_t launch, std::uint32_t buffer, const Polynomial& index, Type type,
+                 Context context);
+  /// Works out what is pending. With `rolls`, like values of neighbouring work-items become folds.
+  Term settle(Term term, Context context, bool rolls);
+
+  Writers& writersOf(std::uint32_t launch);
+  Context premises = arith::kEverywhere;
+
+ private:
+  struct Instance {
+    std::uint32_t launch;
+    Coordinates at;
+    Context context;
+    arith::Substitution place;
+  };
+  /// A question about one cell of a region.
+  struct Probe {
+    std::uint32_t launch;
+    std::uint32_t region;
+    std::uint8_t knownIds;  ///< Those that any writer shares with the reader.
+    Coordinates at;  ///< Those, and the iterations of the loops around the place of the question.
+    Polynomial address;  ///< In units of the type.
+    Type type;
+    Formula guard = kAlways;  ///< Only where this holds does a store count.
+    bool defers = false;
+  };
+  /// What a cell held before the stretch of code that is looked at.
+  using Older = absl::FunctionRef<Term(Context)>;
+  /// A value of one of many work-items, or one of many cells of local memory.
+  struct Family {
+    std::uint32_t launch;
+    Coordinates at;     ///< With 0 for the local ids.
+    Term term;          ///< kNone for cells.
+    std::size_t store;  ///< The cells are as they are just after this one.
+    LoopId loop;
+    Type type;
+  };
+  /// A recurrence whose step is being worked out.
+  struct Open {
+    std::uint32_t launch;
+    Term head;          ///< A carried variable; else kNone.
+    std::size_t place;  ///< The region of a cell, or the store whose values recur.
+    LoopId loop;
+    Coordinates at;
+    std::optional<Polynomial> address;
+    Term marker;
+  };
+
+  Stage& stageOf(std::uint32_t launch) { return *stages_.at(launch); }
+
+  // evaluator.cpp
+  InstanceId instanceOf(std::uint32_t launch, const Coordinates& at, Context context);
+  Term evaluate(Term term, InstanceId who);
+  Term compute(Term term, InstanceId who);
+  Term ofOperation(Term term, InstanceId who);
+  Term ofInput(Term term, Instance& who);
+  Term ofSymbol(Term term, const Origin& origin, InstanceId who);
+  Term ofCollective(const Meeting& meeting, Type type, Instance& who);
+  /// Notes one more step from a work-item whose id is open to another.
+  void countExchange();
+  Coordinates withLocalId(const Stage& stage, Coordinates at, const Polynomial& linear);
+
+  // recurrences.cpp
+  Term ofCarried(const Origin& origin, InstanceId who);
+  /// `first` before iteration 0, and then `next` of the marker for each value of k in the domain,
+  /// which are those below `limit` if there is one.
+  Term solve(Term next, Term marker, Atom k, Formula domain, const std::optional<Polynomial>& limit,
+             absl::FunctionRef<Term()> first);
+  Term recurringCell(const Probe& probe, LoopId loop, const std::optional<Polynomial>& limit,
+                     Context context, Older older);
+  Term storedBy(std::size_t store, Term value, InstanceId who);
+  std::optional<Term> recurringStore(std::size_t store, Term value, InstanceId who);
+  Atom iterationBelow(Stage& stage, LoopId loop, const std::optional<Polynomial>& limit);
+
+  // reads.cpp
+  Term load(const Origin& origin, Type type, InstanceId who);
+  Term contentAt(const Probe& probe, LoopId loop, std::size_t position, Context context);
+  Term within(const Probe& probe, LoopId loop, std::size_t end, Context context, Older older);
+  Term afterStore(const Probe& probe, std::size_t index, Context context, Older older);
+  Term afterAtomic(const Probe& probe, std::size_t index, Context context, Older older);
+  Term afterIterations(Probe probe, LoopId loop, const std::optional<Polynomial>& limit,
+                       Context context, Older older);
+  /// Whether all writers go through the loop as often as the reader.
+  bool knowsCount(const Probe& probe, LoopId loop);
+  Term cellBefore(std::uint32_t launch, std::uint32_t buffer, const Polynomial& index, Type type,
+                  Context context);
+  Term beforeLaunch(const Probe& probe, Context context);
+  Term dataOf(const Stage::Reach& reach, InstanceId who);
+
+  // rolling.cpp
+  Term pending(Family family, Int member);
+  Term force(const Family& family, const Polynomial& member, Context context);
+  Term roll(Term term, Context context);
+
+  Values& values_;
+  term::Store& store_ = values_.store;
+  Indices& indices_ = values_.indices;
+  arith::Algebra& algebra_ = indices_.algebra;
+  const std::map<std::uint32_t, std::unique_ptr<Stage>>& stages_;
+  std::map<std::uint32_t, Writers> writers_;
+  std::deque<Instance> instances_;
+  absl::flat_hash_map<std::tuple<std::uint32_t, Coordinates, Context>, InstanceId> instanceIds_;
+  absl::flat_hash_map<std::pair<Term, InstanceId>, Term> known_;
+  std::deque<Family> families_;
+  absl::flat_hash_map<std::tuple<std::uint32_t, Coordinates, Term, std::size_t, std::uint8_t>,
+                      std::uint32_t>
+      familyIds_;
+  std::vector<std::pair<std::uint32_t, Int>> members_;  ///< By the number of a Pending leaf.
+  absl::flat_hash_map<std::pair<std::uint32_t, std::int64_t>, Term> pendings_;
+  absl::flat_hash_map<std::tuple<Term, Context, bool>, Term> settled_;
+  std::vector<Open> open_;
+  /// The stores whose values are being worked out, innermost last.
+  std::vector<std::pair<std::size_t, InstanceId>> storing_;
+  std::set<std::pair<std::uint32_t, std::size_t>> doNotRecur_;
+  unsigned openExchanges_ = 0;
+  unsigned depth_ = 0;
+};
+
+}  // namespace clprove::summary

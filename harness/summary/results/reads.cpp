@@ -1,0 +1,265 @@
+// The part of Evaluator that finds what a cell holds, by going back through the stores.
+#include "summary/results/evaluator.hpp"
+
+namespace clprove::summary {
+
+Term Evaluator::load(const Origin& origin, Type type, InstanceId who) {
+  Instance& instance = instances_[who];
+  Stage& stage = stageOf(instance.launch);
+  const Access& access = stage.trace.accesses[origin.access];
+  const Memory& memory = stage.setting.memories[origin.index];
+  const Formula isReached = instance.place(stage.reachOf(access.path).formula);
+  if (isReached == kNever) return values_.unknown(type);
+  const Context context = indices_.assume(instance.context, isReached);
+  const Polynomial skip =
+      stage.knowledge.read.modular(origin.sources[0]) - stage.knowledge.read.modular(access.offset);
+  if (!skip.isConstant() || skip.constant() < 0 || skip.constant() >= Int{access.bytes})
+    refuseResult("an address is too large a polynomial", stage.locationOf(access.pc));
+  // A store of another group would race with this load.
+  Probe probe{instance.launch,
+              origin.index,
+              static_cast<std::uint8_t>(Dependence::kGroupIds |
+                                        (memory.isShared() ? 0 : Dependence::kLocalIds)),
+              instance.at,
+              indices_.simplify(context, instance.place(stage.addressOf(access, type.bytes())) +
+                                             stage.inUnits(skip, type.bytes())),
+              type};
+  probe.defers = memory.space == ir::Space::Local && probe.address.isConstant();
+  return contentAt(probe, stage.trace.paths[access.path].loop, origin.access, context);
+}
+
+Term Evaluator::cellAfter(std::uint32_t launch, std::uint32_t buffer, const Polynomial& index,
+                          Type type, Context context) {
+  Stage& stage = stageOf(launch);
+  for (const Memory& memory : stage.setting.memories) {
+    if (memory.buffer == buffer)
+      return contentAt({launch, memory.region, 0, Coordinates(stage.own().size()), index, type}, 0,
+                       stage.trace.accesses.size(), context);
+  }
+  return cellBefore(launch, buffer, index, type, context);
+}
+
+Term Evaluator::cellBefore(std::uint32_t launch, std::uint32_t buffer, const Polynomial& index,
+                           Type type, Context context) {
+  const Setting& setting = stageOf(launch).setting;
+  std::optional<std::uint32_t> latest;
+  const auto rank = [&](std::uint32_t one) {
+    return std::pair(setting.plan.launches[one].role, one);
+  };
+  for (std::uint32_t other = 0; other < setting.plan.launches.size(); ++other) {
+    if (follows(setting.plan, launch, other) && (!latest || rank(*latest) < rank(other)))
+      latest = other;
+  }
+  if (latest) return cellAfter(*latest, buffer, index, type, context);
+  const plan::Buffer& planned = setting.plan.buffers[buffer];
+  if (!planned.fixed.empty()) return values_.cell(values_.tableOf(planned.fixed, type), index);
+  const term::Symbol& contents = setting.terms.symbol(planned.contents);
+  if (contents.role != term::Symbol::Role::Input) return values_.unknown(type);
+  const bool fits = contents.scalar.type.bits() == type.bits();
+  if (!fits && (type.isFloat() || contents.scalar.type.isFloat())) return values_.unknown(type);
+  return store_.bitcast(
+      values_.cell(values_.tableOf(planned.contents, fits ? contents.scalar.type : type), index),
+      type);
+}
+
+Term Evaluator::beforeLaunch(const Probe& probe, Context context) {
+  const Memory& memory = stageOf(probe.launch).setting.memories[probe.region];
+  if (memory.buffer)
+    return cellBefore(probe.launch, *memory.buffer, probe.address, probe.type, context);
+  return memory.fixed.empty()
+             ? values_.unknown(probe.type)
+             : values_.cell(values_.tableOf(memory.fixed, probe.type), probe.address);
+}
+
+/// Just before this access, in the iterations that the probe names.
+Term Evaluator::contentAt(const Probe& probe, LoopId loop, std::size_t position, Context context) {
+  return within(probe, loop, position, context, [&](Context atHead) {
+    if (loop == 0) return beforeLaunch(probe, atHead);
+    const Loop& around = stageOf(probe.launch).trace.loops[loop];
+    return afterIterations(probe, loop, probe.at[Stage::slotOf(loop)], atHead, [&](Context before) {
+      return contentAt(probe, around.parent, around.firstAccess, before);
+    });
+  });
+}
+
+/// After the accesses of one iteration of the loop that come before `end`.
+Term Evaluator::within(const Probe& probe, LoopId loop, std::size_t end, Context context,
+                       Older older) {
+  Stage& stage = stageOf(probe.launch);
+  const Trace& trace = stage.trace;
+  const std::vector<std::size_t>& changes = stage.changesOf(probe.region);
+  const auto after = std::ranges::lower_bound(changes, end);
+  if (after == changes.begin() || after[-1] < trace.loops[loop].firstAccess) return older(context);
+  stage.setting.session.budget.burn(4);
+  const std::size_t index = after[-1];
+  const Access& access = trace.accesses[index];
+  const std::vector<LoopId> nest = trace.nestOf(trace.paths[access.path].loop);
+  const LoopId inner = nest.size() > trace.loops[loop].depth ? nest[trace.loops[loop].depth] : 0;
+  const auto passesOn = [&](Term term) { return stage.hasExchange(term); };
+  if (probe.defers && (inner != 0 || access.kind != Access::Kind::Write ||
+                       (std::ranges::none_of(access.values, passesOn) &&
+                        std::ranges::none_of(stage.reachOf(access.path).data, passesOn)))) {
+    Family family{probe.launch, Coordinates(probe.at.size()), kNone, index, loop, probe.type};
+    std::copy_n(probe.at.begin() + 3, 3, family.at.begin() + 3);
+    for (const LoopId outer : trace.nestOf(loop))
+      family.at[Stage::slotOf(outer)] = probe.at[Stage::slotOf(outer)];
+    return pending(std::move(family), probe.address.constant());
+  }
+  const auto before = [&](Context narrower) {
+    return within(probe, loop, inner != 0 ? trace.loops[inner].firstAccess : index, narrower,
+                  older);
+  };
+  if (inner != 0) return afterIterations(probe, inner, std::nullopt, context, before);
+  if (access.kind == Access::Kind::Reset) return values_.unknown(probe.type);
+  if (!access.isAtomic() &&
+      (access.values.empty() || std::ranges::any_of(access.values, [&](Term value) {
+         return stage.setting.terms.type(value).bits() != probe.type.bits();
+       })))
+    refuseResult("memory is written in other units than it is read in",
+                 stage.locationOf(access.pc));
+  return access.isAtomic() ? afterAtomic(probe, index, context, before)
+                           : afterStore(probe, index, context, before);
+}
+
+Term Evaluator::dataOf(const Stage::Reach& reach, InstanceId who) {
+  Term all = kTrue;
+  for (const Term condition : reach.data) all = store_.both(all, evaluate(condition, who));
+  return all;
+}
+
+Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context context, Older older) {
+  Stage& stage = stageOf(probe.launch);
+  const Access& access = stage.trace.accesses[index];
+  Writers& writers = writersOf(probe.launch);
+  const Writers::Question question{index, probe.knownIds,
+                                   stage.trace.loops[stage.trace.paths[access.path].loop].depth,
+                                   probe.type.bytes()};
+  if (!writers.isComplete(question))
+    refuseResult("an address does not tell which work-item writes it", stage.locationOf(access.pc));
+  const Writers::Writer writer = writers.guess(question, probe.at, probe.address, context);
+  const Formula writes = indices_.decide(context, algebra_.both(probe.guard, writer.writes));
+  if (writes == kNever) return older(context);
+  const InstanceId who = instanceOf(probe.launch, writer.at, indices_.assume(context, writes));
+  const Term data = dataOf(stage.reachOf(access.path), who);
+  Term value = kNone;
+  for (std::size_t lane = 0; lane < access.values.size(); ++lane) {
+    const Formula isThis =
+        access.values.size() == 1
+            ? kAlways
+            : indices_.decide(instances_[who].context, algebra_.equal(writer.lane, Int{lane}));
+    if (isThis == kNever) continue;
+    const Term stored = store_.bitcast(storedBy(index, access.values[lane], who), probe.type);
+    value = value == kNone ? stored : values_.choose(isThis, stored, value);
+  }
+  if (value == kNone) return older(context);
+  if (writes == kAlways && data == kTrue) return value;
+  return store_.ite(
+      store_.both(values_.condition(writes), data), value,
+      older(data == kTrue ? indices_.assume(context, algebra_.negate(writes)) : context));
+}
+
+/// Updates of one kind commute, and any other access to the cell is ordered with each of them.
+Term Evaluator::afterAtomic(const Probe& probe, std::size_t index, Context context, Older older) {
+  using ir::AtomicOp;
+  Stage& stage = stageOf(probe.launch);
+  const Access& access = stage.trace.accesses[index];
+  const auto kindOf = [&](const Access& one) {
+    const AtomicOp kind = stage.setting.code.at(one.pc).atomic;
+    return kind == AtomicOp::Sub ? AtomicOp::Add : kind;
+  };
+  for (const std::size_t other : stage.changesOf(probe.region)) {
+    const Access& theirs = stage.trace.accesses[other];
+    if (theirs.isAtomic() &&
+        (kindOf(theirs) != kindOf(access) || kindOf(theirs) < AtomicOp::Add ||
+         theirs.bytes != probe.type.bytes() || stage.setting.terms.type(theirs.operand).isFloat()))
+      refuseResult("the order of these atomics matters", stage.locationOf(theirs.pc));
+  }
+  const Coordinates any = stage.anyInstance(0);
+  Coordinates at = probe.at;
+  std::vector<Atom> variables;
+  for (unsigned id = 0; id < kIds; ++id) {
+    if ((probe.knownIds >> id & 1) != 0) continue;
+    at[id] = any[id];
+    if (!any[id].isConstant()) variables.push_back(any[id].asAtom());
+  }
+  // A cell for each work-item needs no variable for it.
+  Writers& writers = writersOf(probe.launch);
+  const Writers::Question question{index, probe.knownIds,
+                                   stage.trace.loops[stage.trace.paths[access.path].loop].depth,
+                                   probe.type.bytes()};
+  std::vector<Formula> parts{probe.guard};
+  for (const auto& [id, value] : writers.fixedIds(question, at, probe.address, context)) {
+    std::erase(variables, at[id].asAtom());
+    at[id] = value;
+    parts.push_back(algebra_.within(value, stage.rangeAt(id)));
+  }
+  arith::Substitution instance = stage.substitutionFor(at);
+  parts.push_back(instance(stage.reachOf(access.path).formula));
+  parts.push_back(
+      algebra_.equal(instance(stage.addressOf(access, probe.type.bytes())), probe.address));
+  const Formula domain = indices_.decide(context, algebra_.all(parts));
+  if (domain == kNever) return older(context);
+  const Context inside = indices_.assume(context, domain);
+  const InstanceId who = instanceOf(probe.launch, at, inside);
+  constexpr std::array kOps{Op::Add,  Op::Add,  Op::And,  Op::Or,  Op::Xor,
+                            Op::SMin, Op::SMax, Op::UMin, Op::UMax};
+  const AtomicOp kind = stage.setting.code.at(access.pc).atomic;
+  const Op op = kOps[static_cast<int>(kind) - static_cast<int>(AtomicOp::Add)];
+  Term each = evaluate(access.operand, who);
+  const Type type = store_.type(each);
+  if (kind == AtomicOp::Sub) each = store_.binary(Op::Sub, store_.constant(type, 0), each);
+  each = store_.ite(dataOf(stage.reachOf(access.path), who), each, values_.identity(op, type));
+  return store_.bitcast(
+      values_.combine(op, store_.bitcast(older(context), type),
+                      values_.fold(op, std::move(variables), domain, settle(each, inside, true))),
+      probe.type);
+}
+
+bool Evaluator::knowsCount(const Probe& probe, LoopId loop) {
+  Stage& stage = stageOf(probe.launch);
+  std::uint8_t ids = stage.setting.symbols.dependenceOf(stage.trace.loops[loop].count).ids;
+  return (ids & ~probe.knownIds) == 0;
+}
+
+/// After the iterations below `limit`, or else after all.
+Term Evaluator::afterIterations(Probe probe, LoopId loop, const std::optional<Polynomial>& limit,
+                                Context context, Older older) {
+  Stage& stage = stageOf(probe.launch);
+  const Loop& span = stage.trace.loops[loop];
+  const std::size_t slot = Stage::slotOf(loop);
+  probe.defers = false;
+  std::vector<Writers::Question> questions;
+  for (const std::size_t index : stage.changesOf(probe.region)) {
+    if (index < span.firstAccess || index >= span.endAccess) continue;
+    if (stage.trace.accesses[index].kind == Access::Kind::Reset) return values_.unknown(probe.type);
+    questions.push_back({index, probe.knownIds, span.depth - 1, probe.type.bytes()});
+  }
+  if (questions.empty() || limit == Polynomial()) return older(context);
+  Writers& writers = writersOf(probe.launch);
+  if (!writers.tellIteration(questions, loop)) {
+    if (limit || !knowsCount(probe, loop)) return recurringCell(probe, loop, limit, context, older);
+    probe.at[slot] = stage.substitutionFor(probe.at)(stage.boundsOf(loop).count);
+    return within(probe, loop, span.endAccess, context, [&](Context narrower) {
+      return recurringCell(probe, loop, probe.at[slot], narrower, older);
+    });
+  }
+  std::vector<Polynomial> iterations;
+  for (const Writers::Question& question : questions) {
+    const Writers::Writer writer = writers.guess(question, probe.at, probe.address, context);
+    if (std::ranges::count(iterations, writer.at[slot]) == 0) iterations.push_back(writer.at[slot]);
+  }
+  const auto from = [&](const auto& self, std::size_t number, Context narrower) -> Term {
+    if (number == iterations.size()) return older(narrower);
+    const auto others = [&](Context rest) { return self(self, number + 1, rest); };
+    Probe one = probe;
+    const Polynomial& k = one.at[slot] = iterations[number];
+    one.guard =
+        indices_.decide(narrower, algebra_.all({probe.guard, algebra_.atLeastZero(k),
+                                                limit ? algebra_.less(k, *limit) : kAlways}));
+    return one.guard == kNever ? others(narrower)
+                               : within(one, loop, span.endAccess, narrower, others);
+  };
+  return from(from, 0, context);
+}
+
+}  // namespace clprove::summary

@@ -1,0 +1,260 @@
+#include "summary/results/results.hpp"
+
+#include "summary/safety/example.hpp"
+#include "term/term_map.hpp"
+
+namespace clprove::summary {
+
+namespace {
+
+constexpr std::uint64_t kMostItemsInTurn = 1024;
+constexpr std::size_t kMostSuspects = 6;
+
+}  // namespace
+
+ResultCheck::ResultCheck(Knowledge& first, const Goals& goals)
+    : first_(first),
+      goals_(goals),
+      indices_(first.algebra, first.setting.session.budget, [&first](Atom atom) {
+        const Translator::Meaning* meaning = first.read.meaningOf(atom);
+        return meaning != nullptr && meaning->isInput ? first.factOf(atom) : kAlways;
+      }) {}
+
+void ResultCheck::add(Knowledge& proved) {
+  stages_[proved.setting.launch] = std::make_unique<Stage>(proved, indices_);
+  const std::vector<Formula> known = indices_.prover.formulasOf(evaluator_.premises);
+  for (const Formula premise : proved.prover().formulasOf(proved.ofLaunch)) {
+    if (std::ranges::count(known, premise) == 0)
+      evaluator_.premises = indices_.prover.extend(evaluator_.premises, premise);
+  }
+}
+
+std::uint32_t ResultCheck::lastOf(Role role) const {
+  std::uint32_t launch = plan_.launches.size() - 1;
+  while (plan_.launches[launch].role != role) --launch;
+  return launch;
+}
+
+bool ResultCheck::forAny(Stage& stage, PathId path, const AtInstance& holds) {
+  const auto holdsAt = [&](const Coordinates& at) {
+    std::vector<Formula> parts;
+    for (std::size_t slot = 0; slot < at.size(); ++slot)
+      parts.push_back(indices_.algebra.within(at[slot], stage.rangeAt(slot)));
+    parts.push_back(stage.substitutionFor(at)(stage.reachOf(path).formula));
+    const Formula isReached = indices_.algebra.all(parts);
+    return indices_.excludes(evaluator_.premises, isReached, arith::Effort::Quick) ||
+           holds(at, indices_.assume(evaluator_.premises, isReached));
+  };
+  Coordinates at = stage.anyInstance(path);
+  try {
+    return holdsAt(at);
+  } catch (const NeedsLocalIds&) {
+    // Each is taken in turn below.
+  }
+  const std::optional<plan::Extent> sides = stages_.at(lastOf(Role::Kernel))->groupSize();
+  const std::uint64_t items = sides ? (*sides)[0] * (*sides)[1] * (*sides)[2] : 0;
+  // A claim about cell i is most likely about the work-item i % items.
+  const bool isOwn = stage.groupSize() == sides;
+  const auto last = std::find_if_not(at.rbegin(), at.rend(), std::mem_fn(&Polynomial::isConstant));
+  try {
+    if (items == 0 || items > kMostItemsInTurn || last == at.rend()) throw NeedsLocalIds{};
+    const Int most = indices_.algebra.rangeOf(*last).high;
+    const Polynomial group = most < Int{items}
+                                 ? 0
+                                 : Polynomial::of(indices_.fresh(
+                                       {0, most == arith::kInfinity ? most : most / Int{items}}));
+    for (std::uint64_t item = 0; item < items; ++item) {
+      if (isOwn) {
+        at[0] = Int{item % (*sides)[0]};
+        at[1] = Int{item / (*sides)[0] % (*sides)[1]};
+        at[2] = Int{item / (*sides)[0] / (*sides)[1]};
+      } else {
+        *last = group * Int{items} + Int{item};
+      }
+      if (!holdsAt(at)) return false;
+    }
+    return true;
+  } catch (const NeedsLocalIds&) {
+    refuseResult("a value passes through too many work-items");
+  }
+}
+
+Formula ResultCheck::isWritten(Role role, std::uint32_t buffer, const Polynomial& index,
+                               Context context) {
+  const unsigned unit = plan_.buffers[buffer].element.cell().type.bytes();
+  std::vector<Formula> ways;
+  for (const auto& [launch, stage] : stages_) {
+    for (std::size_t at = 0;
+         plan_.launches[launch].role == role && at < stage->trace.accesses.size(); ++at) {
+      const Access& store = stage->trace.accesses[at];
+      if ((store.kind != Access::Kind::Write && store.kind != Access::Kind::Written) ||
+          stage->setting.memories[store.object].buffer != buffer ||
+          !stage->reachOf(store.path).data.empty())
+        continue;
+      ways.push_back(indices_.decide(
+          context, evaluator_.writersOf(launch)
+                       .guess({at, 0, 0, unit}, Coordinates(stage->own().size()), index, context)
+                       .writes));
+      if (ways.back() == kAlways) return kAlways;
+    }
+  }
+  return indices_.algebra.any(ways);
+}
+
+bool ResultCheck::isFilled(std::uint32_t buffer) {
+  if (filled_.contains(buffer)) return true;
+  const plan::Buffer& planned = plan_.buffers[buffer];
+  if (planned.count == kNone) return false;
+  arith::Algebra& algebra = indices_.algebra;
+  const Polynomial count = indices_.simplify(
+      evaluator_.premises, first_.read.number(first_.setting.pinned(planned.count), false));
+  // Any cell, in the digits that its count suggests: a row and a column for `rows * cols`.
+  std::vector<std::vector<Polynomial>> layouts{{count}};
+  if (count.constant() == 0 && count.summands().size() == 1 && count.degree() > 1) {
+    const auto factors = count.summands()[0].monomial.factors();
+    std::vector<Atom> order(factors.begin(), factors.end());
+    std::ranges::sort(order);
+    layouts.clear();
+    do {
+      std::vector<Polynomial>& sides = layouts.emplace_back();
+      for (const Atom atom : order) sides.push_back(Polynomial::of(atom));
+      sides.push_back(count.summands()[0].coefficient);
+    } while (std::next_permutation(order.begin(), order.end()));
+    const auto isNatural = [&](const Polynomial& side) {
+      return indices_.prover.proves(evaluator_.premises, algebra.atLeastZero(side));
+    };
+    if (!std::ranges::all_of(layouts[0], isNatural)) layouts = {{count}};
+  }
+  for (std::vector<Polynomial>& sides : layouts) {
+    sides.emplace_back(planned.element.size / planned.element.cell().type.bytes());
+    Polynomial index;
+    Context context = evaluator_.premises;
+    for (const Polynomial& side : sides) {
+      const Int most = algebra.rangeOf(side).high;
+      const Polynomial digit = most <= 1 ? 0 : Polynomial::of(indices_.fresh({0, most - 1}));
+      context = indices_.assume(context, algebra.less(digit, side));
+      index = index * side + digit;
+    }
+    const Formula written = isWritten(Role::Kernel, buffer, index, context);
+    if (indices_.prover.proves(context, written)) return filled_.insert(buffer).second;
+    comparison_.noteMismatch(context, algebra.negate(written));
+  }
+  return false;
+}
+
+/// Notes what the verdict must say of floats. A reference that asks whether a float is special
+/// makes it one that may be, and all here takes inputs for finite.
+void ResultCheck::review(Term term, bool isExpected) {
+  const term::Store& store = values_.store;
+  if (term == kNone || !reviewed_.emplace(term, isExpected).second) return;
+  const term::Node& node = store.node(term);
+  const Leaf* leaf = values_.leafOf(term);
+  if (leaf != nullptr) review(leaf->body, isExpected);
+  for (const Term operand : term::operands(node)) review(operand, isExpected);
+  results_.computesWithFloats |= node.op >= Op::FAdd || (leaf != nullptr && leaf->op >= Op::FAdd);
+  const bool isConversion = node.op >= Op::FToS && node.op <= Op::FToUSat;
+  if (isExpected && seesRounding(store, node) && !isConversion)
+    refuseResult("it is stated with the bits of a float, or a test for NaN or infinity");
+}
+
+bool ResultCheck::matchesAt(std::uint32_t buffer, const Polynomial& index, Context context) {
+  const Type type = plan_.buffers[buffer].element.cell().type;
+  const Term expected = evaluator_.settle(
+      evaluator_.cellAfter(lastOf(Role::Reference), buffer, index, type, context), context, true);
+  const Term actual =
+      evaluator_.settle(evaluator_.cellAfter(lastOf(Role::Kernel), buffer, index, type, context),
+                        context, values_.store.has(expected, Values::kHasFold));
+  review(expected, true);
+  review(actual, false);
+  return comparison_.areEqual(context, actual, expected);
+}
+
+/// At each cell that the kernels write, and at each other that the reference does.
+bool ResultCheck::matchesReference(std::uint32_t buffer) {
+  const unsigned unit = plan_.buffers[buffer].element.cell().type.bytes();
+  for (const auto& entry : stages_) {
+    Stage& stage = *entry.second;
+    const Role role = plan_.launches[entry.first].role;
+    std::set<std::tuple<PathId, Term, std::uint32_t, std::uint64_t>> seen;
+    for (const Access& store : stage.trace.accesses) {
+      if (!store.writes() || stage.setting.memories[store.object].buffer != buffer ||
+          role == Role::Postcondition ||
+          !seen.emplace(store.path, store.offset, store.object, store.bytes).second)
+        continue;
+      session_.budget.workOn(results_.where = stage.locationOf(store.pc));
+      if (store.bytes % unit != 0)
+        refuseResult("a store is to a part of an element", results_.where);
+      const bool matches = forAny(stage, store.path, [&](const Coordinates& at, Context context) {
+        const Polynomial start = stage.substitutionFor(at)(stage.addressOf(store, unit));
+        for (Int lane = 0; lane < Int{store.bytes / unit}; ++lane) {
+          const Polynomial index = indices_.simplify(context, start + lane);
+          const Formula isLeft =
+              role == Role::Kernel
+                  ? kAlways
+                  : indices_.algebra.negate(isWritten(Role::Kernel, buffer, index, context));
+          if (!indices_.excludes(
+                  context, isLeft,
+                  role == Role::Kernel ? arith::Effort::Quick : arith::Effort::Full) &&
+              !matchesAt(buffer, index, indices_.prover.extend(context, isLeft)))
+            return false;
+        }
+        return true;
+      });
+      if (!matches) return false;
+    }
+  }
+  ++results_.claims;
+  return true;
+}
+
+bool ResultCheck::meetsClaims(std::uint32_t launch) {
+  Stage& stage = *stages_.at(launch);
+  term::Store& store = values_.store;
+  for (const Check& check : stage.trace.checks) {
+    if (check.kind != plan::Kind::WrongResult) continue;
+    session_.budget.workOn(results_.where = stage.locationOf(check.pc));
+    const bool holds = forAny(stage, check.path, [&](const Coordinates& at, Context context) {
+      const auto valueOf = [&](Term term) {
+        return evaluator_.settle(evaluator_.valueOf(launch, term, at, context), context, true);
+      };
+      Term claim = valueOf(check.holds);
+      for (const Term condition : stage.reachOf(check.path).data)
+        claim = store.either(store.negate(valueOf(condition)), claim);
+      review(claim, true);
+      return comparison_.holds(context, claim);
+    });
+    if (!holds) return false;
+    ++results_.claims;
+  }
+  return true;
+}
+
+Results ResultCheck::finish() {
+  const auto all = [](const auto& items, const auto& holds) {
+    return std::ranges::all_of(items, holds);
+  };
+  results_.hold =
+      all(goals_.outputs, [&](std::uint32_t buffer) { return isFilled(buffer); }) &&
+      all(goals_.compared, [&](std::uint32_t buffer) { return matchesReference(buffer); }) &&
+      all(stages_, [&](const auto& entry) { return meetsClaims(entry.first); });
+  results_.assumptions.assign(comparison_.assumptions.begin(), comparison_.assumptions.end());
+  results_.skipsOpenCells = comparison_.skipsOpenCells;
+  Knowledge& kernel = stages_.at(lastOf(Role::Kernel))->knowledge;
+  for (std::vector<Formula> formulas :
+       results_.hold ? std::vector<std::vector<Formula>>() : comparison_.mismatches) {
+    for (const Formula fact : indices_.prover.factsOf(formulas)) formulas.push_back(fact);
+    std::optional<Example> example = exampleOf(kernel, formulas);
+    if (!example) continue;
+    std::erase_if(example->inputs.cells, [&](const auto& cell) {
+      return session_.terms.symbol(cell.first.first).isArray;
+    });
+    if (std::ranges::none_of(results_.suspects, [&](const Example& old) {
+          return old.inputs.cells == example->inputs.cells;
+        }))
+      results_.suspects.push_back(std::move(*example));
+    if (results_.suspects.size() == kMostSuspects) break;
+  }
+  return std::move(results_);
+}
+
+}  // namespace clprove::summary

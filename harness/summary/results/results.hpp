@@ -1,0 +1,50 @@
+#pragma once
+
+#include "summary/results/comparison.hpp"
+#include "summary/results/evaluator.hpp"
+#include "summary/summary.hpp"
+
+namespace clprove::summary {
+
+/// Proves what a plan asks of its results, once its launches have been proved safe.
+class ResultCheck {
+ public:
+  /// The knowledge is of the first launch.
+  ResultCheck(Knowledge& first, const Goals& goals);
+
+  /// In the order in which they run.
+  void add(Knowledge& proved);
+  /// Whether the kernels so far have written all of a buffer.
+  bool isFilled(std::uint32_t buffer);
+  /// Throws GaveUp for a value that has no closed form.
+  Results finish();
+
+ private:
+  using Role = plan::Launch::Role;
+  using AtInstance = std::function<bool(const Coordinates&, Context)>;
+
+  /// Any instance that comes to the path, or else each of a group's work-items by itself.
+  bool forAny(Stage& stage, PathId path, const AtInstance& holds);
+  /// Where some launch of the role is sure to write the cell.
+  Formula isWritten(Role role, std::uint32_t buffer, const Polynomial& index, Context context);
+  bool matchesReference(std::uint32_t buffer);
+  bool matchesAt(std::uint32_t buffer, const Polynomial& index, Context context);
+  bool meetsClaims(std::uint32_t launch);
+  void review(Term term, bool isExpected);
+  [[nodiscard]] std::uint32_t lastOf(Role role) const;
+
+  Knowledge& first_;
+  explore::Session& session_ = first_.setting.session;
+  const plan::Plan& plan_ = first_.setting.plan;
+  const Goals& goals_;
+  Indices indices_;
+  Values values_{session_.terms, indices_};
+  std::map<std::uint32_t, std::unique_ptr<Stage>> stages_;
+  Evaluator evaluator_{values_, stages_};
+  Comparison comparison_{values_, session_, goals_.ofReference};
+  std::set<std::uint32_t> filled_;
+  absl::flat_hash_set<std::pair<Term, bool>> reviewed_;
+  Results results_;
+};
+
+}  // namespace clprove::summary

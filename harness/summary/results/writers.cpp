@@ -1,0 +1,139 @@
+#include "summary/results/writers.hpp"
+
+#include "summary/facts/inverse.hpp"
+
+namespace clprove::summary {
+
+std::vector<std::size_t> Writers::unknownSlots(const Question& question) const {
+  std::vector<std::size_t> slots;
+  for (unsigned id = 0; id < kIds; ++id) {
+    if ((question.knownIds >> id & 1) == 0 && !stage_.own()[id].isConstant()) slots.push_back(id);
+  }
+  const Trace& trace = stage_.trace;
+  for (const LoopId loop : trace.nestOf(trace.paths[trace.accesses[question.store].path].loop)) {
+    if (trace.loops[loop].depth > question.knownLoops) slots.push_back(Stage::slotOf(loop));
+  }
+  return slots;
+}
+
+const Writers::Inversion& Writers::inversionOf(const Question& question) {
+  if (const auto known = inversions_.find(question); known != inversions_.end())
+    return known->second;
+  const Access& store = stage_.trace.accesses[question.store];
+  if (store.bytes % question.unit != 0)
+    refuseResult("a store is to a part of an element", stage_.locationOf(store.pc));
+  Inversion inversion{stage_.own(), stage_.addressOf(store, question.unit),
+                      store.bytes / question.unit};
+  std::vector<Atom> unknowns;
+  for (const std::size_t slot : unknownSlots(question))
+    unknowns.push_back(stage_.own()[slot].asAtom());
+  Inverse inverse(indices_.algebra, unknowns);
+  inverse.solve(inversion.start, Polynomial::of(address_));
+  inverse.solveWithin(stage_.reachOf(store.path).formula);
+  const std::map<Atom, Polynomial> values = inverse.finish();
+  for (const std::size_t slot : unknownSlots(question)) {
+    inversion.at[slot] = values.at(stage_.own()[slot].asAtom());
+    if (indices_.restsOnAny(inversion.at[slot], unknowns)) inversion.at[slot] = 0;
+  }
+  return inversions_[question] = std::move(inversion);
+}
+
+Coordinates Writers::guessAt(const Question& question, const Coordinates& known,
+                             const Polynomial& address, Context context) {
+  const Inversion& inversion = inversionOf(question);
+  arith::Substitution given = stage_.substitutionFor(known);
+  given.set(address_, address);
+  Coordinates at = known;
+  for (const std::size_t slot : unknownSlots(question))
+    at[slot] = indices_.simplify(context, given(inversion.at[slot]));
+  return at;
+}
+
+std::map<std::size_t, Polynomial> Writers::fixedIds(const Question& question,
+                                                    const Coordinates& known,
+                                                    const Polynomial& address, Context context) {
+  const auto [at, any, ofAny] = anyWrite(question, nullptr, premises_);
+  const Coordinates guessed = guessAt(question, at, any, ofAny);
+  const Coordinates here = guessAt(question, known, address, context);
+  std::map<std::size_t, Polynomial> ids;
+  for (const std::size_t slot : unknownSlots(question)) {
+    if (indices_.areEqual(ofAny, at[slot], guessed[slot])) ids[slot] = here[slot];
+  }
+  return ids;
+}
+
+Writers::Writer Writers::guess(const Question& question, const Coordinates& known,
+                               const Polynomial& address, Context context) {
+  arith::Algebra& algebra = indices_.algebra;
+  const Inversion& inversion = inversionOf(question);
+  Writer writer{guessAt(question, known, address, context)};
+  std::vector<Formula> parts;
+  for (const std::size_t slot : unknownSlots(question)) {
+    parts.push_back(algebra.within(writer.at[slot], stage_.rangeAt(slot)));
+    if (parts.back() == kNever) return writer;
+  }
+  arith::Substitution instance = stage_.substitutionFor(writer.at);
+  parts.push_back(instance(stage_.reachOf(stage_.trace.accesses[question.store].path).formula));
+  if (parts.back() == kNever) return writer;
+  writer.lane = indices_.simplify(context, address - instance(inversion.start));
+  parts.push_back(algebra.within(writer.lane, {0, inversion.lanes - 1}));
+  writer.writes = algebra.all(parts);
+  return writer;
+}
+
+std::tuple<Coordinates, Polynomial, Context> Writers::anyWrite(const Question& question,
+                                                               const Coordinates* known,
+                                                               Context context) {
+  const Inversion& inversion = inversionOf(question);
+  const PathId path = stage_.trace.accesses[question.store].path;
+  const Coordinates any = stage_.anyInstance(path);
+  Coordinates at = known != nullptr ? *known : any;
+  for (const std::size_t slot : unknownSlots(question)) at[slot] = any[slot];
+  arith::Substitution instance = stage_.substitutionFor(at);
+  const Polynomial lane =
+      inversion.lanes > 1 ? Polynomial::of(indices_.fresh({0, inversion.lanes - 1})) : 0;
+  return {at, instance(inversion.start) + lane,
+          indices_.prover.extend(context, instance(stage_.reachOf(path).formula))};
+}
+
+bool Writers::isComplete(const Question& question) {
+  if (const auto known = isComplete_.find(question); known != isComplete_.end())
+    return known->second;
+  const auto [at, address, context] = anyWrite(question, nullptr, premises_);
+  const Writer writer = guess(question, at, address, context);
+  bool isSame = true;
+  for (const std::size_t slot : unknownSlots(question))
+    isSame = isSame && indices_.areEqual(context, at[slot], writer.at[slot]);
+  return isComplete_[question] =
+             isSame || (stage_.reachOf(stage_.trace.accesses[question.store].path).data.empty() &&
+                        indices_.prover.proves(context, indices_.simplify(context, writer.writes)));
+}
+
+bool Writers::findTellIteration(const std::vector<Question>& questions, LoopId loop) {
+  arith::Algebra& algebra = indices_.algebra;
+  const std::size_t slot = Stage::slotOf(loop);
+  for (const Question& first : questions) {
+    const auto [at, address, context] = anyWrite(first, nullptr, premises_);
+    if (!indices_.areEqual(context, at[slot], guess(first, at, address, context).at[slot]))
+      return false;
+    for (const Question& second : questions) {
+      if (second.store >= first.store ||
+          inversionOf(first).at[slot] == inversionOf(second).at[slot])
+        continue;
+      const auto [other, theirs, both] = anyWrite(second, &at, context);
+      if (!indices_.excludes(both, algebra.both(algebra.equal(address, theirs),
+                                                algebra.differ(at[slot], other[slot]))))
+        return false;
+    }
+  }
+  return true;
+}
+
+bool Writers::tellIteration(const std::vector<Question>& questions, LoopId loop) {
+  if (const auto known = tellsIteration_.find(questions); known != tellsIteration_.end())
+    return known->second;
+  const bool result = findTellIteration(questions, loop);
+  return tellsIteration_[questions] = result;
+}
+
+}  // namespace clprove::summary

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "summary/facts/knowledge.hpp"
+#include "summary/summary.hpp"
+
+namespace clprove::summary {
+
+/// Finds the invariants of a launch, and adds to `result` what it assumes and cannot rule out.
+/// False if that is an error.
+bool proveSafety(Knowledge& knowledge, Safety& result);
+
+}  // namespace clprove::summary

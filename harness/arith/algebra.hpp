@@ -189,7 +189,9 @@ inline Int usualQuotient(const AtomNode& wrap) {
   return 4 * wrap.operands[0].constant() <= -wrap.operands[1].constant() ? -1 : 0;
 }
 
-/// In the notation of the command line.
+inline constexpr const char* kLeftOut = "…";
+
+/// In the notation of the command line, with `kLeftOut` for what is too long.
 std::string toString(const Algebra& algebra, const Polynomial& a);
 std::string toString(const Algebra& algebra, Formula formula);
 

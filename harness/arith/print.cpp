@@ -50,7 +50,7 @@ class Printer {
                          isStrict ? "<" : "<=", sum(node.polynomial + left + (isStrict ? 1 : 0)));
     }
     if (node.parts.empty()) return formula == kAlways ? "true" : "false";
-    if (shown_ > kMostAtomsShown) return "…";
+    if (shown_ > kMostAtomsShown) return kLeftOut;
     std::vector<std::string> parts;
     for (const Formula part : node.parts)
       parts.push_back(algebra_.formula(part).parts.empty() ? condition(part)
@@ -66,7 +66,7 @@ class Printer {
   }
 
   std::string ofAtom(Atom atom, bool isFactor) {
-    if (depth_ == kDeepestShown || (++shown_ > kMostAtomsShown)) return "…";
+    if (depth_ == kDeepestShown || (++shown_ > kMostAtomsShown)) return kLeftOut;
     ++depth_;
     const AtomNode& node = algebra_.atom(atom);
     std::vector<std::string> operands;

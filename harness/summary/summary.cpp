@@ -33,10 +33,14 @@ bool addPrecondition(Setting& kernel, const std::vector<const ir::Function*>& co
   const Trace trace = traceOf(setting, Unrolling::All);
   kernel.premises.insert(kernel.premises.end(), trace.assumed.begin(), trace.assumed.end());
   result.assumesOfItems |= trace.loops.size() > 1;
-  if (trace.accesses.empty() && trace.checks.empty() && trace.loops.size() == 1) return true;
-  Vocabulary vocabulary;
-  Knowledge knowledge(setting, trace, vocabulary);
-  return proveSafety(knowledge, result);
+  bool isSafe = trace.accesses.empty() && trace.checks.empty() && trace.loops.size() == 1;
+  if (!isSafe) {
+    Vocabulary vocabulary;
+    Knowledge knowledge(setting, trace, vocabulary);
+    isSafe = proveSafety(knowledge, result);
+  }
+  setting.symbols.forgetTrace();
+  return isSafe;
 }
 
 }  // namespace

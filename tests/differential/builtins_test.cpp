@@ -213,7 +213,8 @@ TEST_CASE("built-ins are all in some comparison with PoCL") {
   for (const Scenario& scenario : scenarios(1)) add(scenario.launch);
 
   // Annotations mean nothing to a device. The widths of a name share one lowering.
-  std::set<std::string> compared{"__requires", "__assume", "__assert", "__ensure", "llvm.assume"};
+  std::set<std::string> compared{"__requires",  "__assume",       "__assert",         "__ensure",
+                                 "llvm.assume", "__clprove_hint", "__clprove_hinting"};
   const std::regex width("^((?:convert_|vload|vstore)[a-z_]*)[0-9]+");
   const auto familyOf = [&](const std::string& name) {
     return std::regex_replace(name, width, "$1");

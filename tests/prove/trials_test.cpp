@@ -16,7 +16,7 @@ std::string scout(const std::string& body) {
                   "  for (int i = 0; i < n; i++) out[i] = in[i] / 10; }",
               "--kernel k --global 32 --local 8 --buffer in=32 --buffer out=32 --arg n=0..32 "
               "--against ref");
-  check.settings.disabled = {"every-group", "schedule-search"};
+  check.settings.disabled = {"every-group", "schedule-search", "summaries"};
   return summaryOf(check.prove());
 }
 

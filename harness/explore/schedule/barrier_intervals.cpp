@@ -88,7 +88,7 @@ class IntervalScheduler final : private RaceDetector {
           shadow =
               &shadows_.emplace_back(std::countr_zero(binding.object->element.cell().type.bytes()),
                                      isLocal ? races_.localClock : races_.globalClock, isLocal,
-                                     !isLocal && !choice_.leaders.empty());
+                                     !isLocal && !choice_.only.empty());
         }
         binding.shadow = shadow;
       }

@@ -218,10 +218,14 @@ class SummaryRun {
         .help = suspicion.loop
                     ? "try narrower ranges, or state what the loop keeps with __invariant"
                     : "try narrower ranges"};
+    const ir::Instruction& instruction = code.at(suspicion.key.pc);
     if (suspicion.key.kind == plan::Kind::Unsupported)
-      return {.kind = plan::Kind::Unsupported,
-              .message = code.function.messages[code.at(suspicion.key.pc).immediate],
-              .labels = gap.labels};
+      return {
+          .kind = plan::Kind::Unsupported,
+          .message = instruction.opcode == ir::Opcode::Unsupported
+                         ? code.function.messages[instruction.immediate]
+                         : "a summary cannot follow a pointer that a loop moves to another object",
+          .labels = gap.labels};
     if (suspicion.loop) gap.labels.push_back({*suspicion.loop, "this loop was summarised"});
     return gap;
   }

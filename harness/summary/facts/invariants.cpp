@@ -19,29 +19,49 @@ class Houdini {
       for (ContentBound& bound : candidatesFor(knowledge_, region, type))
         knowledge_.contents.push_back(std::move(bound));
     }
-    std::erase_if(knowledge_.contents,
-                  [&](const ContentBound& bound) { return !holdsAtStart(bound); });
-    knowledge_.forget();
+    keepContents([&](const ContentBound& bound) { return holdsAtStart(bound); });
     // What a nest of loops needs lies before it, but a store may come from anywhere.
     for (LoopId first = 1; first < trace_.loops.size();) {
       LoopId end = first + 1;
       while (end < trace_.loops.size() && trace_.loops[end].parent != 0) ++end;
       for (LoopId id = first; id < end; ++id) {
         std::vector<Formula> candidates = candidatesFor(knowledge_, id);
+        std::erase_if(candidates, [&](Formula one) { return !isAdmissible(id, one); });
         dropOnEntry(id, candidates);
         knowledge_.invariants[id] = std::move(candidates);
+        knowledge_.forget();
       }
       weaken(first, end);
       first = end;
     }
-    while (std::erase_if(knowledge_.contents,
-                         [&](const ContentBound& bound) { return !isKeptByStores(bound); }) != 0) {
-      knowledge_.forget();
+    while (keepContents([&](const ContentBound& bound) { return isKeptByStores(bound); }))
       weaken(1, trace_.loops.size());
-    }
   }
 
  private:
+  /// True if some bound has gone.
+  bool keepContents(const std::function<bool(const ContentBound&)>& isKept) {
+    std::vector<ContentBound> kept;
+    std::ranges::copy_if(knowledge_.contents, std::back_inserter(kept), isKept);
+    const bool hasDropped = kept.size() != knowledge_.contents.size();
+    knowledge_.contents = std::move(kept);
+    knowledge_.forget();
+    return hasDropped;
+  }
+
+  /// The count of a loop brings with it that the loop ends, so it may not appear where that is
+  /// still to be shown. `&` has no meaning for negative numbers.
+  bool isAdmissible(LoopId id, Formula candidate) {
+    return std::ranges::none_of(algebra_.atomsOf(candidate), [&](Atom atom) {
+      const arith::AtomNode& node = algebra_.atom(atom);
+      const Origin* origin = knowledge_.read.originOf(atom);
+      if (node.kind == arith::AtomNode::Kind::BitAnd)
+        return algebra_.rangeOf(node.operands[0]).low < 0 ||
+               algebra_.rangeOf(node.operands[1]).low < 0;
+      return origin != nullptr && origin->kind == Origin::Kind::Count && origin->loop >= id;
+    });
+  }
+
   /// Only those variables and regions get candidates that an address, a check or the end of a loop
   /// rests on, or that a branch compares with such a value.
   void readWhatMatters() {

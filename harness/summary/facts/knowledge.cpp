@@ -95,6 +95,24 @@ Formula Knowledge::exitOf(LoopId id) {
   return algebra.implies(algebra.all(entered), read.atExitOf(id)(algebra.all(atEnd)));
 }
 
+/// Bounds that leave no value say that nothing has been stored, and nothing of the scalars in them.
+Formula Knowledge::boundsOn(Atom loaded, std::uint32_t region, Type type) {
+  Int least = algebra.atom(loaded).range.low;
+  std::vector<Polynomial> highs;
+  for (const ContentBound& bound : contents) {
+    if (bound.region != region || bound.type != type) continue;
+    bound.sign < 0 ? highs.push_back(bound.end)
+                   : void(least = std::max(least, bound.end.constant()));
+  }
+  std::vector<Formula> facts{algebra.atMost(least, Polynomial::of(loaded))};
+  for (const Polynomial& high : highs)
+    facts.push_back(algebra.either(setting.memories[region].startsUnwritten
+                                       ? prover_->simplify(ofLaunch, algebra.less(high, least))
+                                       : kNever,
+                                   algebra.atMost(Polynomial::of(loaded), high)));
+  return algebra.all(facts);
+}
+
 Formula Knowledge::factOf(Atom atom) {
   const Translator::Meaning* meaning = read.meaningOf(atom);
   const Origin* origin = read.originOf(atom);
@@ -102,11 +120,8 @@ Formula Knowledge::factOf(Atom atom) {
   if (origin != nullptr && origin->kind == Origin::Kind::Count)
     return read.modular(meaning->term) == self ? exitOf(origin->loop) : kAlways;
   std::vector<Formula> facts;
-  for (const ContentBound& bound : contents) {
-    if (origin != nullptr && origin->kind == Origin::Kind::Loaded &&
-        origin->index == bound.region && setting.terms.type(meaning->term) == bound.type)
-      facts.push_back(algebra.atLeastZero((self - bound.end) * bound.sign));
-  }
+  if (origin != nullptr && origin->kind == Origin::Kind::Loaded)
+    facts.push_back(boundsOn(atom, origin->index, setting.terms.type(meaning->term)));
   for (const plan::Buffer& buffer : setting.plan.buffers) {
     if (meaning == nullptr || !meaning->isInput || !buffer.bounds ||
         setting.terms.node(meaning->term).c != buffer.contents)

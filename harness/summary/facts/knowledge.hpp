@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
-
 #include <set>
+
 #include "arith/prover.hpp"
 #include "summary/facts/translator.hpp"
 
@@ -14,8 +14,8 @@ using arith::Context;
 struct ContentBound {
   std::uint32_t region = 0;
   Type type;
-  int sign = 1;  ///< `sign * (value - end) >= 0`
-  Polynomial end;
+  int sign = 1;    ///< `sign * (value - end) >= 0`
+  Polynomial end;  ///< A lower one is a constant.
 };
 
 /// What holds on each path of a trace, given the invariants. Those are proved by findInvariants.
@@ -69,6 +69,7 @@ class Knowledge {
 
  private:
   Formula exitOf(LoopId id);
+  Formula boundsOn(Atom loaded, std::uint32_t region, Type type);
 
   std::unique_ptr<arith::Prover> prover_;
   absl::flat_hash_map<PathId, std::pair<Context, Formula>> paths_;

@@ -1,8 +1,8 @@
 #include "summary/facts/translator.hpp"
 
 #include <bit>
-
 #include <memory>
+
 #include "term/function.hpp"
 
 namespace clprove::summary {

@@ -96,12 +96,28 @@ std::vector<Polynomial> NeededSize::guess(Context context, const Polynomial& a, 
   return found;
 }
 
+/// On the command line a division rounds toward zero, and here it rounds down.
+bool NeededSize::canBeStated(Context context, const Polynomial& end) {
+  arith::Algebra& algebra = knowledge_.algebra;
+  return toString(algebra, end).find(arith::kLeftOut) == std::string::npos &&
+         std::ranges::all_of(std::vector(algebra.atomsOf(end)), [&](Atom atom) {
+           const arith::AtomNode& node = algebra.atom(atom);
+           return (node.kind != arith::AtomNode::Kind::Quotient &&
+                   node.kind != arith::AtomNode::Kind::Remainder) ||
+                  knowledge_.prover().proves(context,
+                                             algebra.both(algebra.atLeastZero(node.operands[0]),
+                                                          algebra.less(0, node.operands[1])),
+                                             arith::Effort::Medium);
+         });
+}
+
 bool NeededSize::raiseTo(PathId path, const Polynomial& count) {
   arith::Algebra& algebra = knowledge_.algebra;
   arith::Prover& prover = knowledge_.prover();
   const Context context = knowledge_.contextOf(path);
   const auto covers = [&](const Polynomial& end) {
-    return prover.proves(context, algebra.atMost(count, end), arith::Effort::Medium);
+    return prover.proves(context, algebra.atMost(count, end), arith::Effort::Medium) &&
+           canBeStated(context, end);
   };
   if (std::ranges::any_of(ends_, covers) || prover.proves(context, kNever, arith::Effort::Quick))
     return true;
@@ -117,7 +133,9 @@ bool NeededSize::raiseTo(PathId path, const Polynomial& count) {
         end.content() >= 1 << 24 || !covers(end))
       continue;
     std::erase_if(ends_, [&](const Polynomial& old) {
-      return prover.proves(knowledge_.ofLaunch, algebra.atMost(old, end), arith::Effort::Quick);
+      return prover.proves(knowledge_.ofLaunch, algebra.atMost(old, end), arith::Effort::Quick) &&
+             canBeStated(knowledge_.prover().extend(knowledge_.ofLaunch, algebra.less(0, old)),
+                         end);
     });
     ends_.push_back(end);
     return true;

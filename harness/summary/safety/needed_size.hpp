@@ -15,6 +15,7 @@ class NeededSize {
 
  private:
   std::vector<Polynomial> guess(Context context, const Polynomial& a, unsigned depth);
+  bool canBeStated(Context context, const Polynomial& end);
   Int sampled(const Polynomial& a);
 
   Knowledge& knowledge_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "summary/facts/candidates.hpp"
 #include "summary/facts/invariants.hpp"
 #include "summary/safety/example.hpp"
@@ -23,6 +24,8 @@ class SafetyCheck {
     const auto phase = [&](const char* name, const std::function<void()>& work) {
       const Activity activity(setting_.session.budget, Level::Tactic, name);
       if (!hasError()) work();
+      // The checks stop at a few doubts, so those that are only warnings must not count.
+      if (!hasError()) std::ranges::move(std::exchange(doubts_, {}), std::back_inserter(warnings_));
       if (!hasError()) activity.succeed();
     };
     phase("invariants", [&] { findInvariants(knowledge_); });
@@ -34,6 +37,7 @@ class SafetyCheck {
     phase("termination", [&] { checkTermination(knowledge_, doubts_); });
     phase("overflow", [&] { checkOverflow(); });
     const Activity activity(setting_.session.budget, Level::Tactic, "examples");
+    for (const Doubt& doubt : warnings_) report(doubt);
     for (const Doubt& doubt : doubts_) report(doubt);
     for (const auto* notes : {&std::as_const(setting_.notes), &trace_.notes})
       result_.assumptions.insert(result_.assumptions.end(), notes->begin(), notes->end());
@@ -62,15 +66,13 @@ class SafetyCheck {
   }
 
   void checkOverflow() {
-    Doubts found;
     for (const Check& check : trace_.checks) {
       const auto isSame = [&](const Doubt& doubt) { return doubt.pc == check.pc; };
-      if (check.kind == Kind::SignedOverflow && found.size() < kMostDoubts &&
-          std::ranges::none_of(found, isSame))
+      if (check.kind == Kind::SignedOverflow && doubts_.size() < kMostDoubts &&
+          std::ranges::none_of(doubts_, isSame))
         demand(knowledge_, check.kind, check.pc, check.path, knowledge_.read.truth(check.holds),
-               found, isError(check.kind) ? arith::Effort::Full : arith::Effort::Quick);
+               doubts_, isError(check.kind) ? arith::Effort::Full : arith::Effort::Quick);
     }
-    doubts_.insert(doubts_.end(), found.begin(), found.end());
   }
 
   void checkBounds() {
@@ -143,6 +145,7 @@ class SafetyCheck {
   Setting& setting_ = knowledge_.setting;
   const Trace& trace_ = knowledge_.trace;
   Doubts doubts_;
+  Doubts warnings_;  ///< From the phases that are through.
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "summary/trace/tracer.hpp"
 #include "term/function.hpp"
@@ -42,6 +43,50 @@ Term Tracer::use(const State& state, ir::Reg reg) {
   if (value.undefined != kFalse)
     require(state, plan::Kind::UninitializedRead, terms_.negate(value.undefined));
   return value.term;
+}
+
+/// Whether some load from the region so far is out of bounds.
+Term Tracer::readsOutside(std::uint32_t region) {
+  Term any = kFalse;
+  for (const Access& access : trace_.accesses) {
+    const Memory& memory = setting_.memories[access.object];
+    if (memory.region != region || !access.isReal()) continue;
+    Term isOutside = terms_.compare(Op::Slt, access.offset, number(0));
+    if (memory.bytes != kNone)
+      isOutside = terms_.either(
+          isOutside,
+          terms_.compare(Op::Slt, terms_.binary(Op::Sub, memory.bytes, number(access.bytes)),
+                         access.offset));
+    any = terms_.either(any, terms_.both(conditionBetween(0, access.path), isOutside));
+  }
+  return any;
+}
+
+/// The premise serves the whole trace, so it says nothing of inputs on which working it out is a
+/// fault. What is loaded from shared memory may rest on a race.
+void Tracer::assume(const State& state, ir::Reg condition) {
+  const Term holds =
+      terms_.either(terms_.negate(conditionBetween(0, state.path)), use(state, condition));
+  Term isVoid = state.registers[condition].undefined;
+  bool isUsable = trace_.loops.size() == 1;
+  std::set<std::uint32_t> regions;
+  for (const Term part : term::reachable(terms_, {&holds, 1})) {
+    const term::Node node = terms_.node(part);
+    const Origin* origin = symbols_.originOf(part);
+    if (explore::isDivision(node.op))
+      isVoid = terms_.either(isVoid, terms_.eq(node.b, terms_.constant(node.type, 0)));
+    if (origin != nullptr && origin->kind == Origin::Kind::Initial) regions.insert(origin->index);
+    isUsable &= origin == nullptr || origin->kind != Origin::Kind::Loaded;
+    for (const Memory& memory : setting_.memories) {
+      if ((node.op == Op::Input || node.op == Op::InputAt) && memory.input != nullptr &&
+          memory.input->contents == node.c)
+        regions.insert(memory.region);
+    }
+  }
+  trace_.ignoresAssumptions |= !isUsable;
+  if (!isUsable) return;
+  for (const std::uint32_t region : regions) isVoid = terms_.either(isVoid, readsOutside(region));
+  trace_.assumed.push_back(terms_.either(isVoid, holds));
 }
 
 Tracer::Value Tracer::compute(State& state, const ir::Instruction& instruction) {
@@ -92,10 +137,13 @@ Tracer::Value Tracer::compute(State& state, const ir::Instruction& instruction) 
 Tracer::Value Tracer::ofPointers(State& state, const ir::Instruction& instruction) {
   const auto select = [&](unsigned operand, const auto& each) {
     Term result = kNone;
+    Term isAny = kFalse;
     for (const auto& [object, condition] : objectsOf(use(state, instruction.operands[operand]))) {
       const Term value = each(setting_.memories[object]);
       result = result == kNone ? value : terms_.ite(condition, value, result);
+      isAny = terms_.either(isAny, condition);
     }
+    require(state, plan::Kind::Unsupported, isAny);
     return result;
   };
   if (instruction.opcode == Opcode::SpaceOf)
@@ -223,12 +271,7 @@ void Tracer::execute(State& state, const ir::Instruction& instruction) {
     case Opcode::SpaceOf: result = ofPointers(state, instruction); break;
     case Opcode::Barrier:
     case Opcode::Collective: result = meet(state, instruction); break;
-    case Opcode::Assume:
-      if (const Term holds = used(0); trace_.loops.size() == 1)
-        trace_.assumed.push_back(
-            terms_.either(terms_.negate(conditionBetween(0, state.path)), holds));
-      trace_.ignoresAssumptions |= trace_.loops.size() > 1;
-      break;
+    case Opcode::Assume: assume(state, instruction.operands[0]); break;
     case Opcode::Assert: require(state, plan::Kind::Assertion, used(0)); break;
     case Opcode::Require: require(state, plan::Kind::UndefinedBehavior, used(0)); break;
     case Opcode::Ensure: require(state, plan::Kind::WrongResult, used(0)); break;

@@ -31,7 +31,8 @@ term::Symbol::Range rangeOfTable(std::span<const std::uint8_t> bytes, Type type,
 
 }  // namespace
 
-/// Each with the condition that it is the one. A carried object may be any that its loop names.
+/// Each with the condition that it is the one. Those of a carried pointer are guessed, so the
+/// caller must require that it is one of them.
 std::vector<std::pair<std::uint32_t, Term>> Tracer::objectsOf(Term object) {
   std::set<std::uint64_t> named;
   std::set<Term> seen;
@@ -133,7 +134,12 @@ std::size_t Tracer::record(const State& state, const Target& target, Access acce
   for (std::size_t at = count; at-- > count - std::min(count, kLatestAccesses);) {
     Access& last = trace_.accesses[at];
     if (setting_.memories[last.object].region != memory.region) continue;
-    const bool isAlike = last.kind == access.kind && !access.isAtomic() &&
+    const ir::Instruction& first = code_.at(last.pc);
+    const ir::Instruction& own = code_.at(pc_);
+    const bool hasSameUnits = first.opcode == own.opcode && first.type == own.type &&
+                              (first.alignment == own.alignment ||
+                               std::min(first.alignment, own.alignment) >= access.bytes);
+    const bool isAlike = hasSameUnits && last.kind == access.kind && !access.isAtomic() &&
                          last.object == access.object && last.path == access.path &&
                          last.interval == access.interval &&
                          code_.siteOf(last.pc).location == code_.siteOf(pc_).location &&

@@ -27,6 +27,12 @@ const Origin* Symbols::originOf(Term term) const {
   return found == numbers_.end() ? nullptr : &entries_[found->second].origin;
 }
 
+void Symbols::forgetTrace() {
+  for (Entry& entry : entries_) {
+    if (entry.origin.kind >= Origin::Kind::Loaded) entry.origin.kind = Origin::Kind::Unknown;
+  }
+}
+
 Dependence Symbols::derive(const Origin& origin) {
   Dependence all;
   for (const Term source : origin.sources) all |= dependenceOf(source);

@@ -76,6 +76,10 @@ class Symbols {
   Origin& edit(Term symbol) { return entries_[numbers_.at(symbol)].origin; }
   [[nodiscard]] std::size_t count() const { return entries_.size(); }
 
+  /// Makes unknowns of those that name a region, an access or a meeting, before another trace
+  /// begins.
+  void forgetTrace();
+
   Dependence dependenceOf(Term root);
   /// Finds the least dependences anew for the symbols from this one on, whose sources were edited.
   void settleFrom(std::size_t first);

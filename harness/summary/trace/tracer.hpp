@@ -85,6 +85,8 @@ class Tracer {
   Value compute(State& state, const ir::Instruction& instruction);
   Value ofPointers(State& state, const ir::Instruction& instruction);
   Value meet(State& state, const ir::Instruction& instruction);
+  void assume(const State& state, ir::Reg condition);
+  Term readsOutside(std::uint32_t region);
   void require(const State& state, plan::Kind kind, Term holds);
   /// The operand, which must be initialised.
   Term use(const State& state, ir::Reg reg);

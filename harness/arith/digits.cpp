@@ -180,6 +180,29 @@ std::vector<Held> Digits::fromDivisors() {
   return lemmas;
 }
 
+std::vector<Held> Digits::fromOrderedSizes() {
+  std::vector<Held> lemmas;
+  for (const Monomial& small : relaxation_.columns()) {
+    if (small.degree() == 1 || !isSize(small)) continue;
+    for (const Atom factor : small.factors()) {
+      const Monomial common = small.without(factor);
+      for (const Monomial& large : relaxation_.columns()) {
+        const Polynomial other = large.degree() == small.degree() && large != small && isSize(large)
+                                     ? Polynomial::of(large).multipleOf(common)
+                                     : 0;
+        const Polynomial gap = other - Polynomial::of(factor);
+        if (other == 0 || point_(gap) < 0 || point_(gap * Polynomial::of(common)) >= 0 ||
+            !isNatural(common))
+          continue;
+        if (const Elimination::Bound low = relaxation_.boundsOf(gap).low; low.value >= 0)
+          lemmas.push_back({algebra_.atLeastZero(gap * Polynomial::of(common)),
+                            low.reason | *isNatural(common)});
+      }
+    }
+  }
+  return lemmas;
+}
+
 std::optional<Digits::Split> Digits::byHighestDigit(
     const absl::flat_hash_map<Atom, double>& heights, const std::function<bool(Formula)>& isNew,
     bool triesLower) {

@@ -24,6 +24,8 @@ class Digits {
   std::vector<Held> fromCeilings();
   /// A product of sizes is at least any of its divisors.
   std::vector<Held> fromDivisors();
+  /// Two products of sizes that differ in one factor are in the order of those.
+  std::vector<Held> fromOrderedSizes();
 
   /// Three cases of an equation: its highest digit is above zero, below, or else zero with the
   /// rest.

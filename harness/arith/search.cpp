@@ -2,9 +2,10 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <iterator>
 #include <utility>
 
-#include <iterator>
+#include "arith/congruence.hpp"
 #include "arith/digits.hpp"
 #include "arith/products.hpp"
 
@@ -126,50 +127,6 @@ class Search {
       if (cases <= best.second) best = {&one, cases};
     }
     return best;
-  }
-
-  /// Two numbers that differ, although their quotients and remainders by one divisor do not.
-  std::optional<Held> brokenDivision(const Branch& branch, const AtomNode& a, const AtomNode& b,
-                                     Valuation& point) {
-    if (!a.dividesByVariable() || a.operands[1] != b.operands[1] ||
-        point(a.operands[0]) == point(b.operands[0]))
-      return std::nullopt;
-    const Polynomial& divisor = a.operands[1];
-    const Held lemma{
-        algebra_.any({algebra_.less(divisor, 1), algebra_.equal(a.operands[0], b.operands[0]),
-                      algebra_.differ(algebra_.quotient(a.operands[0], divisor),
-                                      algebra_.quotient(b.operands[0], divisor)),
-                      algebra_.differ(algebra_.remainder(a.operands[0], divisor),
-                                      algebra_.remainder(b.operands[0], divisor))})};
-    return isNew(branch, lemma) && !point.holds(lemma.formula) ? std::optional(lemma)
-                                                               : std::nullopt;
-  }
-
-  /// Two atoms of one operation that differ, although their operands do not; or the reverse.
-  std::optional<Held> brokenCongruence(const Branch& branch, Valuation& point) {
-    const std::span<const Monomial> columns = branch.relaxation.columns();
-    for (const Monomial& second : columns) {
-      const AtomNode& b = algebra_.atom(second.atoms[0]);
-      if (second.degree() != 1 || b.operands.empty()) continue;
-      for (const Monomial& first : columns.first(&second - columns.data())) {
-        const AtomNode& a = algebra_.atom(first.atoms[0]);
-        if (const auto lemma = first.degree() == 1 && a.kind == b.kind
-                                   ? brokenDivision(branch, a, b, point)
-                                   : std::nullopt)
-          return lemma;
-        if (first.degree() != 1 || a.kind != b.kind || a.tag != b.tag ||
-            point(Polynomial::of(first)) == point(Polynomial::of(second)) ||
-            !std::ranges::equal(
-                a.operands, b.operands,
-                [&](const Polynomial& x, const Polynomial& y) { return point(x) == point(y); }))
-          continue;
-        std::vector<Formula> cases{algebra_.equal(Polynomial::of(first), Polynomial::of(second))};
-        for (std::size_t at = 0; at < a.operands.size(); ++at)
-          cases.push_back(algebra_.differ(a.operands[at], b.operands[at]));
-        if (const Held lemma{algebra_.any(cases)}; isNew(branch, lemma)) return lemma;
-      }
-    }
-    return std::nullopt;
   }
 
   /// Where the elimination found no integer: the bounds of the high digits of an index, which it
@@ -296,7 +253,8 @@ class Search {
   Step multiply(Branch& branch, Valuation& point, const std::vector<Held>& broken) {
     const std::vector<Held> inequalities = branch.inequalities;
     Digits digits(algebra_, branch.relaxation, inequalities, broken, point);
-    if (takeAll(branch, digits.fromDivisors())) return {true};
+    if (takeAll(branch, digits.fromDivisors()) || takeAll(branch, digits.fromOrderedSizes()))
+      return {true};
     // The point may meet a disjunction only by a product that it has wrong.
     for (const Held& one : branch.waiting) {
       const auto boundsProduct = [&](Formula part) {
@@ -375,7 +333,9 @@ class Search {
     if (const Step step = hasProducts ? readDigits(branch, point, broken) : Step()) return step;
     if (closeGap(branch, point)) return {true};
     if (split) return {.split = split};
-    if (const auto lemma = brokenCongruence(branch, exact)) return {.split = lemma};
+    if (const auto lemma = brokenCongruence(algebra_, branch.relaxation.columns(), exact,
+                                            [&](Formula one) { return isNew(branch, {one}); }))
+      return {.split = Held{*lemma}};
     if (broken.empty() && !branch.definesDivisions &&
         std::ranges::any_of(branch.relaxation.columns(), [&](const Monomial& column) {
           return column.degree() == 1 && !exact.holds(algebra_.definitionOf(column.atoms[0]));

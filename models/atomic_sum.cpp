@@ -1,6 +1,21 @@
+#include <climits>
 #include <clprove/model.hpp>
+#include <string>
 
-CLPROVE_MODEL(atomic_sum) {
+using namespace clprove;
+
+static void atomicSumAtAllSizes(Model& model) {
+  const auto n = model.size("n", Between{1, INT_MAX});
+  const auto in = model.input<int>("in", n);
+  const auto total = model.inout<int>("total", 1);
+  const auto before = total[0];
+
+  model.kernel("atomic_sum.cl").launch({roundUp(n, 4)}, anyLocalSize, in, n, total);
+
+  model.ensure(total[0] == before + sum(in));
+}
+
+static void atomicSumAtFixedSizes(Model& model) {
   const int n = model.sweep("n", {1, 3, 4, 100, 4099});
   if (n <= 4) model.exploreAllSchedules();
 
@@ -11,4 +26,9 @@ CLPROVE_MODEL(atomic_sum) {
   model.kernel("atomic_sum.cl").launch({roundUp(n, 4)}, anyLocalSize, in, n, total);
 
   model.ensure(total[0] == before + sum(in));
+}
+
+CLPROVE_MODEL(atomic_sum) {
+  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? atomicSumAtAllSizes(model)
+                                                               : atomicSumAtFixedSizes(model);
 }

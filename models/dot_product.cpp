@@ -1,10 +1,29 @@
 #include <algorithm>
+#include <climits>
 #include <clprove/model.hpp>
 #include <string>
 #include <vector>
 
+using namespace clprove;
+
+static void dotProductAtAllSizes(Model& model) {
+  constexpr int kMostItems = 1 << 24;
+  const int threads = model.sweep("T", powersOfTwoUpTo(256));
+  const auto groups = model.size("groups", Between{1, kMostItems / 256});
+  // The kernel's `int` must hold one stride past the end.
+  const auto n = model.size("n", Between{0, INT_MAX - kMostItems + 1});
+  const auto a = model.input<double>("a", n);
+  const auto b = model.input<double>("b", n);
+  const auto partial = model.output<double>("partial", groups);
+
+  model.kernel("dot_product.cl")
+      .launch({groups * threads}, {threads}, a, b, n, local<double>(threads), partial);
+
+  model.ensure(sum(partial) == sum(n, [&](auto i) { return a[i] * b[i]; }), "a . b");
+}
+
 // At most B groups of T work-items, on N = (B + 1) * K elements or on one of two large sizes.
-CLPROVE_MODEL(dot_product) {
+static void dotProductAtFixedSizes(Model& model) {
   const int blocks = model.sweep("B", {1, 2, 3, 4, 32});
   const int threads = model.sweep("T", blocks == 32 ? std::vector{256} : powersOfTwoUpTo(256));
   const int n = blocks == 32 ? model.sweep("N", {4096, 33792})
@@ -30,4 +49,9 @@ CLPROVE_MODEL(dot_product) {
   model.ensure(ramps == 2.0 * (n - 1) * n * (2 * n - 1) / 6, "i . 2i");
 
   if (groups * threads <= 4 && n <= 6) model.exploreAllSchedules();
+}
+
+CLPROVE_MODEL(dot_product) {
+  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? dotProductAtAllSizes(model)
+                                                               : dotProductAtFixedSizes(model);
 }

@@ -12,7 +12,8 @@ CLPROVE_MODEL(layer_norm) {
 
   for (int start = 0; start < rows * n; start += n) {
     const auto mean = sum(x.slice(start, n)) / n;
-    const auto variance = sum(n, [&](int i) { return (x[start + i] - mean) * (x[start + i] - mean); }) / n;
+    const auto variance =
+        sum(n, [&](int i) { return (x[start + i] - mean) * (x[start + i] - mean); }) / n;
     for (int i = start; i < start + n; ++i) {
       const auto exact = (x[i] - mean) / sqrt(variance + epsilon);
       model.ensure(y[i] == exact);

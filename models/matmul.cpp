@@ -1,6 +1,36 @@
+#include <climits>
 #include <clprove/model.hpp>
+#include <string>
 
-CLPROVE_MODEL(matmul) {
+using namespace clprove;
+
+static void matmulAtAllSizes(Model& model) {
+  const int tile = model.sweep("tile", {4, 16});
+  const auto m = model.size("m", Between{1, INT_MAX});
+  const auto n = model.size("n", Between{1, INT_MAX});
+  // The kernel's `int` must hold one tile past the end.
+  const auto k = model.size("k", Between{1, INT_MAX - tile + 1});
+  const auto cells = [&](auto rows, auto cols) {
+    model.assume(cast<long>(rows) * cols <= INT_MAX, "an int can index each matrix");
+    return cast<long>(rows) * cols;
+  };
+
+  const auto a = model.input<float>("a", cells(m, k));
+  const auto b = model.input<float>("b", cells(k, n));
+  const auto c = model.output<float>("c", cells(m, n));
+
+  const auto matmul = model.kernel("matmul.cl").withMacro("TILE", tile);
+  matmul.launch({roundUp(n, tile), roundUp(m, tile)}, {tile, tile}, a, b, m, n, k, c);
+
+  model.forEach(m, [&](auto row) {
+    model.forEach(n, [&](auto col) {
+      model.ensure(c[row * n + col] ==
+                   sum(k, [&](auto i) { return a[row * k + i] * b[i * n + col]; }));
+    });
+  });
+}
+
+static void matmulAtFixedSizes(Model& model) {
   const auto [m, n, k, tile] = model.sweepTogether(
       {"m", "n", "k", "tile"}, {{1, 1, 1, 4}, {4, 8, 4, 4}, {5, 7, 10, 4}, {17, 20, 33, 16}});
 
@@ -18,4 +48,9 @@ CLPROVE_MODEL(matmul) {
       model.ensure(c[row * n + col] == product);
     }
   }
+}
+
+CLPROVE_MODEL(matmul) {
+  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? matmulAtAllSizes(model)
+                                                               : matmulAtFixedSizes(model);
 }

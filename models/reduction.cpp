@@ -1,7 +1,22 @@
 #include <clprove/model.hpp>
+#include <string>
 #include <vector>
 
-CLPROVE_MODEL(reduction) {
+using namespace clprove;
+
+static void reductionAtAllSizes(Model& model) {
+  const int width = model.sweep("width", powersOfTwoUpTo(256));
+  const auto groups = model.size("groups", Between{1L, 1L << 30});
+  const auto in = model.input<int>("in", groups * width);
+  const auto out = model.output<int>("out", groups);
+
+  model.kernel("reduction.cl").launch({groups * width}, {width}, in, local<int>(width), out);
+
+  model.forEach(
+      groups, [&](auto group) { model.ensure(out[group] == sum(in.slice(group * width, width))); });
+}
+
+static void reductionAtFixedSizes(Model& model) {
   const auto reduction = model.kernel("reduction.cl");
   const int width = model.sweep("width", powersOfTwoUpTo(256));
   const int groups = model.sweep("groups", width <= 4    ? allFrom(1, 4 / width, {16})
@@ -24,4 +39,9 @@ CLPROVE_MODEL(reduction) {
     reduction.launch({256}, {16}, ones, local<int>(16), sums);
     for (const auto total : sums) model.ensure(total == 16);
   }
+}
+
+CLPROVE_MODEL(reduction) {
+  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? reductionAtAllSizes(model)
+                                                               : reductionAtFixedSizes(model);
 }

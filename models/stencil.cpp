@@ -1,7 +1,42 @@
 #include <algorithm>
+#include <climits>
 #include <clprove/model.hpp>
+#include <string>
 
-CLPROVE_MODEL(stencil) {
+using namespace clprove;
+
+static void stencilAtAllSizes(Model& model) {
+  const auto [tile, radius] = model.sweepTogether({"tile", "radius"}, {{4, 1}, {2, 3}, {16, 2}});
+  const int taps = 2 * radius + 1;
+  // The kernel's `int` must hold the halo of the last tile.
+  const auto rows = model.size("rows", Between{1, INT_MAX - tile - 2 * radius});
+  const auto cols = model.size("cols", Between{1, INT_MAX - tile - 2 * radius});
+  const auto cells = cast<long>(rows) * cols;
+  model.assume(cells <= INT_MAX, "rows * cols fits in an int");
+
+  const auto in = model.input<float>("in", cells);
+  const auto weights = model.input<float>("weights", taps * taps);
+  const auto out = model.output<float>("out", cells);
+
+  model.kernel("stencil.cl")
+      .withMacro("TILE", tile)
+      .withMacro("RADIUS", radius)
+      .launch({roundUp(cols, tile), roundUp(rows, tile)}, {tile, tile}, in, rows, cols, weights,
+              out);
+
+  model.forEach(rows, [&, radius = radius](auto row) {
+    model.forEach(cols, [&](auto col) {
+      const auto weighted = [&](int tap) {
+        const auto r = min(max(row + tap / taps - radius, 0), rows - 1);
+        const auto c = min(max(col + tap % taps - radius, 0), cols - 1);
+        return weights[tap] * in[r * cols + c];
+      };
+      model.ensure(out[row * cols + col] == sum(taps * taps, weighted));
+    });
+  });
+}
+
+static void stencilAtFixedSizes(Model& model) {
   const auto [rows, cols, tile, radius] = model.sweepTogether(
       {"rows", "cols", "tile", "radius"},
       {{1, 1, 4, 1}, {4, 8, 4, 1}, {7, 10, 4, 1}, {5, 3, 2, 3}, {17, 35, 16, 2}});
@@ -28,4 +63,9 @@ CLPROVE_MODEL(stencil) {
       model.ensure(out[row * cols + col] == weighted);
     }
   }
+}
+
+CLPROVE_MODEL(stencil) {
+  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? stencilAtAllSizes(model)
+                                                               : stencilAtFixedSizes(model);
 }

@@ -79,7 +79,7 @@ Polynomial Prover::settleAnew(Context context, Atom atom) {
   std::vector<Polynomial> operands = node.operands;
   for (Polynomial& operand : operands) operand = simplify(context, operand);
   if (node.isWrap()) {
-    const Polynomial unwrapped = operands[0] - operands[1] * usualQuotient(node);
+    Polynomial unwrapped = operands[0] - operands[1] * usualQuotient(node);
     if (proves(context, algebra_.within(unwrapped, node.range))) return unwrapped;
   }
   for (unsigned high = 0; node.kind == AtomNode::Kind::BitAnd && high < 2; ++high) {

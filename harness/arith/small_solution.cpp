@@ -17,6 +17,7 @@ class Descent {
   void boundTogether(const std::vector<Atom>& atoms) {
     const auto allWithin = [&](Int bits) {
       std::vector<Formula> parts;
+      parts.reserve(atoms.size());
       for (const Atom atom : atoms) parts.push_back(isWithin(atom, Int{1} << bits));
       return algebra_.all(parts);
     };

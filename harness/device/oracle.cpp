@@ -138,8 +138,9 @@ Oracle::Oracle(const plan::Plan& plan, const plan::Evidence& evidence,
       snapshotOf_(plan.terms->symbolCount()) {
   for (const plan::Snapshot& snapshot : plan.snapshots)
     snapshotOf_[snapshot.symbol] = renumber(snapshot);
-  for (std::size_t i = 0; i < plan.claims.size(); ++i)
-    addClaim(plan.claims[i], i < evidence.claimed.size() ? evidence.claimed[i] : kNone);
+  const std::vector<plan::Claim>& claims = plan.loops.empty() ? plan.claims : evidence.unrolled;
+  for (std::size_t i = 0; i < claims.size(); ++i)
+    addClaim(claims[i], i < evidence.claimed.size() ? evidence.claimed[i] : kNone);
 
   std::vector<std::vector<bool>> isClaimed;  // By buffer and byte.
   std::vector<Type> cellTypes;

@@ -11,6 +11,7 @@
 #include "plan/counterexample.hpp"
 #include "plan/json/forms.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace clprove::driver {
 
@@ -100,7 +101,8 @@ class Check {
     deliver(
         withoutRunFiles(proof.result, "making it takes more time or memory than the check has"));
     try {
-      verifier.collectEvidence(sink);
+      if (const std::vector<std::string> sizes = verifier.collectEvidence(sink); !sizes.empty())
+        proof.result.coverage.arguments.push_back("on a device: " + join(sizes, "; "));
     } catch (const GaveUp& reason) {
       return {withoutRunFiles(std::move(proof.result), reason.what())};
     } catch (...) {

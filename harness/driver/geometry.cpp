@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <bit>
+
 #include "support/error.hpp"
+#include "term/intervals.hpp"
 
 namespace clprove::driver {
 namespace {
@@ -35,6 +39,18 @@ void requireWholeGroups(const plan::Geometry& geometry, const plan::Extent& loca
       formatExtent(rounded, geometry.dimensions)));
 }
 
+/// By its form, as a size that is rounded up is.
+bool isMultiple(term::Store& store, term::Term size, std::uint64_t unit) {
+  term::Intervals intervals(store);
+  const term::Node& node = store.node(size);
+  if (std::has_single_bit(unit)) return intervals.of(size).trailingZeros >= std::countr_zero(unit);
+  if (node.op == term::Op::SExt || node.op == term::Op::ZExt)
+    return isMultiple(store, node.a, unit);
+  return node.op == term::Op::Mul && store.isConstant(node.b) &&
+         store.immediate(node.b) % unit == 0 &&
+         intervals.of(node.a).unsignedHigh <= (node.type.mask() >> 1) / store.immediate(node.b);
+}
+
 }  // namespace
 
 plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kernel) {
@@ -61,6 +77,59 @@ plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kern
     if (!kernel.allowsPartialGroups) requireWholeGroups(geometry, *geometry.local);
   }
   return geometry;
+}
+
+Placement openPlacement(std::span<const term::Term> sides, term::Store& store,
+                        std::uint64_t longest, std::uint64_t largest) {
+  const auto number = [&](std::uint64_t value) { return store.constant(term::kI64, value); };
+  Placement placement{{.dimensions = static_cast<unsigned>(sides.size())},
+                      {{number(1), number(1), number(1)}}};
+  term::Intervals intervals(store);
+  const auto require = [&](term::Term condition) {
+    if (intervals.truth(condition) != true)
+      placement.isValid = store.both(placement.isValid, condition);
+  };
+  term::Term product = number(1);
+  for (std::size_t axis = 0; axis < sides.size(); ++axis) {
+    const term::Term side = (*placement.open)[axis] = sides[axis];
+    const std::uint64_t most = std::max<std::int64_t>(intervals.of(side).signedHigh, 0);
+    placement.geometry.global[axis] = store.isConstant(side) ? most : std::min(most, longest);
+    require(store.compare(term::Op::Slt, number(0), side));
+    require(store.compare(term::Op::Sle, side, number(longest)));
+    require(store.negate(store.compare(term::Op::SMulOverflows, product, side)));
+    product = store.binary(term::Op::Mul, product, side);
+  }
+  if (std::ranges::all_of(sides, [&](term::Term side) { return store.isConstant(side); }))
+    return {placement.geometry};
+  require(store.compare(term::Op::Sle, product, number(largest)));
+  return placement;
+}
+
+Placement checkedPlacement(Placement placement, const ir::Function& kernel, term::Store& store) {
+  plan::Geometry& geometry = placement.geometry;
+  const plan::Extent most = geometry.global;
+  const auto isOpen = [&](unsigned axis) {
+    return placement.open && !store.isConstant((*placement.open)[axis]);
+  };
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (isOpen(axis))
+      geometry.global[axis] = std::max<std::uint64_t>(
+          geometry.local.value_or(kernel.requiredLocalSize.value_or(plan::Extent{1, 1, 1}))[axis],
+          1);
+    if (isOpen(axis) && geometry.offset[axis] + most[axis] < most[axis])
+      throw Error("the offset plus the global size does not fit in 64 bits");
+  }
+  geometry = checkedGeometry(geometry, kernel);
+  geometry.global = most;
+  for (unsigned axis = 0; axis < 3 && geometry.local && !kernel.allowsPartialGroups; ++axis) {
+    if (!isOpen(axis) || isMultiple(store, (*placement.open)[axis], (*geometry.local)[axis]))
+      continue;
+    const term::Term rest = store.binary(term::Op::URem, (*placement.open)[axis],
+                                         store.constant(term::kI64, (*geometry.local)[axis]));
+    placement.isValid =
+        store.both(placement.isValid, store.eq(rest, store.constant(term::kI64, 0)));
+  }
+  return placement;
 }
 
 std::string formatExtent(const plan::Extent& extent, unsigned dimensions) {

@@ -1,4 +1,5 @@
 #include <tuple>
+
 #include "floats/restate/constants.hpp"
 #include "floats/restate/magic_numbers.hpp"
 #include "floats/stages.hpp"

@@ -222,7 +222,7 @@ class Equality {
   /// cannot.
   Ruling solveRounded() {
     if (rounded_.goals.empty()) return {Status::Unsat};
-    const Ruling overReals = solve(rounded_);
+    Ruling overReals = solve(rounded_);
     if (overReals.status != Status::Unknown) return overReals;
     constexpr unsigned kMostBoxes = 1 << 12;
     Boxes boxes(

@@ -100,6 +100,7 @@ class Binder {
     if (argument_.kind == Argument::Kind::Null) return plan::NullArgument{};
     if (argument_.kind != Argument::Kind::Buffer) reject("pass a buffer");
     const detail::View& view = argument_.view;
+    if (view.openFirst) reject("a slice for a kernel, and its buffer, need plain counts");
     checkElements(view.count);
     plan::BufferArgument bound{view.buffer, view.first * argument_.element.bytes};
     if (static_cast<std::int64_t>(view.count) != recording_.buffers[view.buffer].contents.count) {
@@ -136,6 +137,9 @@ class Binder {
       case Argument::Kind::Local:
         return fmt::format("local memory of {} x {}", argument_.localCount, element);
       case Argument::Kind::Buffer:
+        if (argument_.view.openCount)
+          return fmt::format("the buffer '{}' of {}",
+                             recording_.plan.buffers[argument_.view.buffer].name, element);
         return fmt::format("the buffer '{}' of {} x {}",
                            recording_.plan.buffers[argument_.view.buffer].name,
                            argument_.view.count, element);

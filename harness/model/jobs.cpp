@@ -51,7 +51,9 @@ void runBody(const Definition& definition, const Recording& recording) {
 /// Work-items and elements together.
 double sizeOf(const Recording& recording) {
   double size = 0;
-  for (const BufferRecord& buffer : recording.buffers) size += buffer.contents.count;
+  // A point with open sizes comes after the others, whose faults are quicker to find.
+  for (const BufferRecord& buffer : recording.buffers)
+    size += buffer.contents.openCount ? 0x1p40 : buffer.contents.count;
   for (const detail::Launch& launch : recording.launches) {
     double items = 1;
     for (const std::int64_t extent : launch.global.sizes) items *= extent;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/loops.hpp"
+#include "plan/unrolling.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::model {
@@ -20,7 +22,8 @@ term::SymbolId addSymbol(Recording& recording, term::Symbol symbol, const detail
   term::Store& terms = recording.terms();
   if (symbol.name.empty()) misuse(where, "a scalar or a buffer needs a name");
   for (term::SymbolId other = 0; other < terms.symbolCount(); ++other) {
-    if (terms.symbol(other).name == symbol.name) {
+    if (terms.symbol(other).name == symbol.name &&
+        terms.symbol(other).role != term::Symbol::Role::Choice) {
       misuse(where, fmt::format("the name '{}' is already in use", symbol.name));
     }
   }
@@ -87,6 +90,35 @@ Where placeOf(const Recording& recording, const detail::View& view, Where where)
   return where.line != 0 ? where : recording.buffers[view.buffer].where;
 }
 
+detail::Expression countOf(const detail::View& view) {
+  return view.openCount ? *view.openCount : Value<std::int64_t>(view.count).expression();
+}
+
+/// Also claims that the index is in range.
+detail::Expression readAt(Recording& recording, const detail::View& view, Term at, Where where) {
+  term::Store& terms = recording.terms();
+  const auto number = [&](std::uint64_t value) { return terms.constant(term::kI64, value); };
+  const BufferRecord& record = recording.buffers[view.buffer];
+  const std::string& name = recording.plan.buffers[view.buffer].name;
+  const std::string index = recording.loop ? "an index" : "the index " + plan::labelOf(terms, at);
+  addClaim(recording,
+           {.actual = terms.compare(term::Op::Ult, at, countOf(view).term),
+            .label = view.openCount ? fmt::format("{} is within {}", index, name)
+                                    : fmt::format("{} is within the {} elements of {}", index,
+                                                  view.count, name)},
+           where);
+  if (view.openFirst) at = terms.binary(term::Op::Add, at, view.openFirst->term);
+  const Term cell = terms.binary(term::Op::Add, at, number(view.first));
+  if (const auto symbol = symbolOf(recording, view, where))
+    return recording.wrap(terms.inputAt(*symbol, cell), record.type);
+  const std::vector<std::uint64_t>& fixed = record.contents.fixed;
+  const term::Type type = scalarOf(record.type).type;
+  Term value = terms.constant(type, fixed[0]);
+  for (std::uint64_t i = 1; i < fixed.size(); ++i)
+    value = terms.ite(terms.eq(cell, number(i)), terms.constant(type, fixed[i]), value);
+  return recording.wrap(value, record.type);
+}
+
 }  // namespace
 
 void claimUnchanged(Recording& recording, std::uint32_t buffer) {
@@ -98,6 +130,16 @@ void claimUnchanged(Recording& recording, std::uint32_t buffer) {
                        recording.plan.buffers[buffer].name, kMostWatchedElements));
   }
   const term::SymbolId after = snapshotAfter(recording, buffer, record.uses.back());
+  if (const auto& count = record.contents.openCount) {
+    const detail::Loop loop({*count, record.where});
+    term::Store& terms = recording.terms();
+    const Term index = loop.index().term;
+    return addClaim(
+        recording,
+        {terms.inputAt(after, index), terms.inputAt(recording.plan.buffers[buffer].contents, index),
+         scalarOf(record.type).isSigned, "the input " + recording.plan.buffers[buffer].name},
+        record.where);
+  }
   const detail::View whole{recording.run, buffer, 0,
                            static_cast<std::uint64_t>(record.contents.count)};
   for (std::uint64_t i = 0; i < whole.count; ++i) {
@@ -109,15 +151,6 @@ void claimUnchanged(Recording& recording, std::uint32_t buffer) {
   }
 }
 
-std::string labelOf(const term::Store& terms, Term term) {
-  Term cell = term;
-  while (terms.node(cell).op == term::Op::SExt || terms.node(cell).op == term::Op::ZExt ||
-         terms.node(cell).op == term::Op::FToF) {
-    cell = terms.node(cell).a;
-  }
-  return term::toString(terms, terms.node(cell).op == term::Op::Input ? cell : term, 80);
-}
-
 }  // namespace clprove::model
 
 namespace clprove::detail {
@@ -127,6 +160,7 @@ using model::Recording;
 
 Expression declareScalar(const std::string& name, Type type, const Bounds& bounds, Where where) {
   Recording& recording = Recording::current();
+  model::requireNoLoop(recording, term::kTrue, "a scalar", where);
   const auto symbol = model::addSymbol(recording, {name, model::scalarOf(type)}, bounds, where);
   return recording.wrap(recording.terms().input(symbol), type);
 }
@@ -144,22 +178,31 @@ View declareBuffer(const std::string& name, Type type, Access access, const Cont
   if (bounds && !contents.fixed.empty()) {
     misuse(where, fmt::format("'{}' has fixed contents, so it takes no range", name));
   }
+  const term::Term length = contents.openCount
+                                ? contents.openCount->term
+                                : recording.terms().constant(term::kI64, contents.count);
+  if (contents.openCount) Recording::owning(contents.openCount->run);
+  model::requireScalars(recording, length, "a buffer", where);
   using Role = term::Symbol::Role;
   const term::Scalar scalar = model::scalarOf(type);
   const Role role = access == Access::Output ? Role::Uninitialized : Role::Input;
   const auto count = static_cast<std::uint64_t>(contents.count);
   recording.plan.buffers.push_back(
-      {name, term::Layout::of(scalar, model::typeName(scalar)),
-       recording.terms().constant(term::kI64, count),
+      {name, term::Layout::of(scalar, model::typeName(scalar)), length,
        model::addSymbol(recording, {name, scalar, role, true}, bounds, where),
        model::littleEndian(contents.fixed, type.bytes)});
   recording.buffers.push_back({type, access, contents, where});
-  return {recording.run, static_cast<std::uint32_t>(recording.buffers.size() - 1), 0, count};
+  return {.run = recording.run,
+          .buffer = static_cast<std::uint32_t>(recording.buffers.size() - 1),
+          .count = count,
+          .openCount = contents.openCount};
 }
 
 Expression read(const View& view, Size index) {
   Recording& recording = Recording::owning(view.run);
   const Where where = model::placeOf(recording, view, index.where);
+  if (view.openCount || view.openFirst)
+    return model::readAt(recording, view, Count(index).expression().term, where);
   if (static_cast<std::uint64_t>(index.value) >= view.count) {
     misuse(where, fmt::format("index {} is outside the {} elements of '{}'", index.value,
                               view.count, recording.plan.buffers[view.buffer].name));
@@ -174,41 +217,48 @@ Expression read(const View& view, Size index) {
 Expression read(const View& view, SymbolicIndex index) {
   Recording::owning(index.value.run);
   Recording& recording = Recording::owning(view.run);
-  term::Store& terms = recording.terms();
   const term::Term at = index.value.term;
-  if (terms.isConstant(at)) return read(view, Size(terms.immediate(at), index.where));
-
-  const auto number = [&](std::uint64_t value) { return terms.constant(term::kI64, value); };
-  recording.plan.claims.push_back(
-      {terms.compare(term::Op::Ult, at, number(view.count)), term::kTrue, false,
-       fmt::format("the index {} is within the {} elements of {}", model::labelOf(terms, at),
-                   view.count, recording.plan.buffers[view.buffer].name),
-       model::locationOf(index.where)});
-
-  const Type type = recording.buffers[view.buffer].type;
-  if (const auto symbol = model::symbolOf(recording, view, index.where)) {
-    const term::Term cell = terms.binary(term::Op::Add, at, number(view.first));
-    return recording.wrap(terms.inputAt(*symbol, cell), type);
-  }
-  term::Term value = read(view, Size(0, index.where)).term;
-  for (std::uint64_t i = 1; i < view.count; ++i) {
-    value = terms.ite(terms.eq(at, number(i)), read(view, i).term, value);
-  }
-  return recording.wrap(value, type);
+  if (recording.terms().isConstant(at))
+    return read(view, Size(recording.terms().immediate(at), index.where));
+  return model::readAt(recording, view, at, index.where);
 }
 
-View slice(View view, Size first, Size count) {
-  const Recording& recording = Recording::owning(view.run);
+View slice(View view, const Count& first, const Count& count) {
+  Recording& recording = Recording::owning(view.run);
+  const std::string& name = recording.plan.buffers[view.buffer].name;
+  if (first.open || count.open || view.openCount) {
+    const Value<std::int64_t> start(first.expression());
+    const Value<std::int64_t> length(count.expression());
+    const Value<std::int64_t> whole(model::countOf(view));
+    const Condition fits = 0 <= start && start <= whole && 0 <= length && length <= whole - start;
+    model::addClaim(recording,
+                    {.actual = fits.expression().term, .label = "a slice is within " + name},
+                    first.where);
+    view.openFirst =
+        (view.openFirst ? start + Value<std::int64_t>(*view.openFirst) : start).expression();
+    view.openCount = length.expression();
+    return view;
+  }
   const auto start = static_cast<std::uint64_t>(first.value);
   const auto length = static_cast<std::uint64_t>(count.value);
   if (start > view.count || length > view.count - start) {
-    misuse(first.where,
-           fmt::format("a slice of {} from {} is outside the {} elements of '{}'", count.value,
-                       first.value, view.count, recording.plan.buffers[view.buffer].name));
+    misuse(first.where, fmt::format("a slice of {} from {} is outside the {} elements of '{}'",
+                                    count.value, first.value, view.count, name));
   }
   view.first += start;
   view.count = length;
   return view;
+}
+
+std::uint64_t plainCount(const View& view) {
+  const Recording& recording = Recording::owning(view.run);
+  if (view.openCount) {
+    misuse(recording.buffers[view.buffer].where,
+           fmt::format("the count of '{}' follows the model's sizes, so a plain loop cannot go "
+                       "through it; use forEach, sum or fold, and count() for size()",
+                       recording.plan.buffers[view.buffer].name));
+  }
+  return view.count;
 }
 
 View freeze(View view) {

@@ -9,8 +9,9 @@
 #include <set>
 #include <string_view>
 
-#include "model/memory.hpp"
+#include "model/loops.hpp"
 #include "model/recording.hpp"
+#include "plan/unrolling.hpp"
 #include "support/text.hpp"
 #include "term/traverse.hpp"
 
@@ -34,11 +35,34 @@ std::size_t detail::pick(const std::vector<std::string>& options, Where where) {
   return index;
 }
 
+void Range::set(std::initializer_list<Count> sides) {
+  const bool isOpen =
+      std::ranges::any_of(sides, [](const Count& side) { return side.open.has_value(); });
+  for (const Count& side : sides) {
+    sizes.push_back(side.open ? 1 : side.value);
+    if (isOpen) open.push_back(side.expression());
+  }
+}
+
+const std::vector<std::int64_t>& Range::plain() const {
+  if (!open.empty())
+    misuse(where,
+           "only the global size of a launch may follow the model's sizes; sweep over a local size "
+           "or an offset");
+  return sizes;
+}
+
 void detail::launch(Launch launch) {
   Recording& recording = Recording::current();
   const auto number = static_cast<std::uint32_t>(recording.launches.size());
+  model::requireNoLoop(recording, term::kTrue, "a launch", launch.global.where);
+  for (const Expression side : launch.global.open)
+    model::requireScalars(Recording::owning(side.run), side.term, "a global size",
+                          launch.global.where);
   for (const Argument& argument : launch.arguments) {
-    for (const Argument::Field& field : argument.fields) Recording::owning(field.value.run);
+    for (const Argument::Field& field : argument.fields)
+      model::requireNoLoop(Recording::owning(field.value.run), field.value.term, "an argument",
+                           launch.global.where);
     if (argument.kind != Argument::Kind::Buffer) continue;
     auto& uses = Recording::owning(argument.view.run).buffers[argument.view.buffer].uses;
     if (argument.view.launches) {
@@ -86,7 +110,7 @@ Kernel Kernel::withMacro(const std::string& name, Size value) const {
 
 Kernel Kernel::withOffset(const Range& offset) const {
   Kernel changed = *this;
-  changed.offset_ = offset.sizes;
+  changed.offset_ = offset.plain();
   return changed;
 }
 
@@ -98,6 +122,7 @@ void Model::assume(const Condition& condition, const std::string& text, Where wh
   Recording& recording = Recording::owning(condition.expression().run);
   term::Store& terms = recording.terms();
   const term::Term term = condition.expression().term;
+  model::requireNoLoop(recording, term, "an assumption", where);
   if (terms.has(term, term::kHasSnapshot)) {
     misuse(where, "an assumption may speak only of inputs, and this one reads a kernel's result");
   }
@@ -117,10 +142,18 @@ void Model::assume(const Condition& condition, const std::string& text, Where wh
 void Model::ensure(const Condition& condition, const std::string& label, Where where) {
   Recording& recording = Recording::owning(condition.expression().run);
   const term::Term term = condition.expression().term;
-  recording.plan.claims.push_back(
-      {term, term::kTrue, false,
-       label.empty() ? term::toString(recording.terms(), term, 80) : label,
-       model::locationOf(where)});
+  const bool isNamed = !label.empty() || !recording.plan.loops.empty();
+  model::addClaim(
+      recording,
+      {term, term::kTrue, false, isNamed ? label : term::toString(recording.terms(), term, 80)},
+      where);
+}
+
+/// What has a loop in it is named once that is unrolled.
+static std::string nameOfClaim(const Recording& recording, const std::string& label,
+                               term::Term actual) {
+  return !label.empty() || !recording.plan.loops.empty() ? label
+                                                         : plan::labelOf(recording.terms(), actual);
 }
 
 void Model::ensure(const Equality& equality, const std::string& label, Where where) {
@@ -129,29 +162,31 @@ void Model::ensure(const Equality& equality, const std::string& label, Where whe
   if (equality.expression().term != Equality(equality.left, equality.right).expression().term) {
     return ensure(static_cast<const Condition&>(equality), label, where);
   }
-  const term::Store& terms = recording.terms();
   term::Term actual = equality.left.term;
   term::Term expected = equality.right.term;
-  if (!terms.has(actual, term::kHasSnapshot) && terms.has(expected, term::kHasSnapshot)) {
+  if (!model::readsResults(recording, actual) && model::readsResults(recording, expected)) {
     std::swap(actual, expected);
   }
-  recording.plan.claims.push_back({actual, expected, model::scalarOf(equality.left.type).isSigned,
-                                   label.empty() ? model::labelOf(terms, actual) : label,
-                                   model::locationOf(where)});
+  model::addClaim(recording,
+                  {actual, expected, model::scalarOf(equality.left.type).isSigned,
+                   nameOfClaim(recording, label, actual)},
+                  where);
 }
 
 void Model::claimClose(detail::Expression actual, detail::Expression exact, Tolerance tolerance,
                        const std::string& label, Where where) {
   Recording::owning(exact.run);
   Recording& recording = Recording::owning(actual.run);
-  const term::Store& terms = recording.terms();
   if (!(tolerance.rtol >= 0 && tolerance.atol >= 0) || std::isinf(tolerance.rtol + tolerance.atol))
     misuse(where, "rtol and atol must be finite, and not negative");
-  if (terms.has(exact.term, term::kHasSnapshot) && !terms.has(actual.term, term::kHasSnapshot))
+  if (model::readsResults(recording, exact.term) && !model::readsResults(recording, actual.term))
     misuse(where, "ensureClose takes the kernel's result first, and then the exact value");
-  recording.plan.claims.push_back(
-      {actual.term, exact.term, false, label.empty() ? model::labelOf(terms, actual.term) : label,
-       model::locationOf(where), term::Tolerance{tolerance.rtol, tolerance.atol}});
+  model::addClaim(recording,
+                  {.actual = actual.term,
+                   .expected = exact.term,
+                   .label = nameOfClaim(recording, label, actual.term),
+                   .tolerance = term::Tolerance{tolerance.rtol, tolerance.atol}},
+                  where);
 }
 
 void Model::audit() { Recording::current().audit = true; }

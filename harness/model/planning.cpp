@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "driver/geometry.hpp"
 #include "explore/facts.hpp"
@@ -38,6 +39,20 @@ plan::Geometry geometryOf(const detail::Launch& launch) {
   return geometry;
 }
 
+driver::Placement placementOf(const detail::Launch& launch, term::Store& terms) {
+  const plan::Geometry geometry = geometryOf(launch);
+  if (launch.global.open.empty()) return {geometry};
+  std::vector<term::Term> sides;
+  sides.reserve(launch.global.open.size());
+  for (const detail::Expression side : launch.global.open) sides.push_back(side.term);
+  driver::Placement placement = driver::openPlacement(sides, terms);
+  if (std::ranges::count(placement.geometry.global, 0) != 0)
+    throw Error("the global size is never 1 or more");
+  placement.geometry.local = geometry.local;
+  placement.geometry.offset = geometry.offset;
+  return placement;
+}
+
 std::uint32_t addProgram(plan::Plan& plan, const detail::KernelSource& source,
                          const KernelLoader& load) {
   Program program = load(source.file);
@@ -54,8 +69,19 @@ const ir::Function& addLaunch(plan::Plan& plan, const detail::Launch& launch,
   try {
     const std::uint32_t program = addProgram(plan, launch.kernel, load);
     const ir::Function& kernel = compiler.kernel(plan.programs[program], launch.kernel.name);
-    plan.launches.push_back({plan::Launch::Role::Kernel, program, kernel.name,
-                             driver::checkedGeometry(geometryOf(launch), kernel)});
+    driver::Placement placement = placementOf(launch, *plan.terms);
+    const term::Term hasItems = std::exchange(placement.isValid, term::kTrue);
+    const auto [geometry, open, hasWholeGroups] =
+        driver::checkedPlacement(placement, kernel, *plan.terms);
+    plan.launches.push_back({plan::Launch::Role::Kernel, program, kernel.name, geometry, {}, open});
+    if (hasItems != term::kTrue)
+      plan.assumptions.push_back(
+          {hasItems, kernel.name + " is launched with 1 to 2^40 work-items"});
+    if (hasWholeGroups != term::kTrue)
+      plan.assumptions.push_back(
+          {hasWholeGroups,
+           fmt::format("the global size of {} is a multiple of {}", kernel.name,
+                       driver::formatExtent(geometry.local.value(), geometry.dimensions))});
     return kernel;
   } catch (const BuildError&) {
     throw;

@@ -61,6 +61,8 @@ class Recording {
   plan::Plan plan;
   std::vector<BufferRecord> buffers;  ///< One for each of the plan's.
   std::vector<detail::Launch> launches;
+  std::optional<std::uint32_t> loop;  ///< The innermost whose body is running.
+  std::vector<Where> loopPlaces;      ///< One for each loop of the plan.
   bool audit = false;
   bool allSchedules = false;
 

@@ -27,7 +27,8 @@ struct Evidence {
   std::vector<std::uint64_t> bufferBytes;  ///< Given or inferred; one for each buffer.
   std::vector<std::vector<std::uint64_t>> localBytes;  ///< By launch and parameter.
   std::vector<FinalCell> cells;  ///< Each cell that a kernel or the reference may have written.
-  /// For each claim of the plan, `actual` with the kernels' operations in place of snapshots.
+  std::vector<Claim> unrolled;   ///< If the plan has loops, these take the place of its claims.
+  /// For each claim, `actual` with the kernels' operations in place of snapshots.
   std::vector<term::Term> claimed;
 };
 

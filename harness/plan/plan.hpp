@@ -93,6 +93,22 @@ struct Snapshot {
   std::uint32_t launch = 0;
 };
 
+/// A loop of a model whose count may follow the scalars. Its symbols have the role Choice, and
+/// stand only in claims and in other loops.
+struct Loop {
+  /// What goes from one iteration to the next.
+  struct Fold {
+    term::SymbolId carried = 0;  ///< Stands within the loop,
+    term::SymbolId result = 0;   ///< and this after it.
+    term::Term first = term::kNone;
+    term::Term next = term::kNone;
+  };
+  term::SymbolId index = 0;            ///< It has 64 bits, and counts from 0.
+  term::Term count = term::kNone;      ///< Signed, of 64 bits, over scalars and outer indices.
+  std::optional<std::uint32_t> outer;  ///< An earlier loop.
+  std::optional<Fold> fold;
+};
+
 /// `actual` equals `expected`. A plain condition is `actual`, with kTrue expected.
 struct Claim {
   term::Term actual = term::kNone;    ///< The side that reads snapshots.
@@ -102,6 +118,8 @@ struct Claim {
   SourceLocation location;
   /// With it, `actual` on a device is that close to `expected` over the reals.
   std::optional<term::Tolerance> tolerance;
+  /// It is made in each iteration of this loop. With no label, each is named by its `actual`.
+  std::optional<std::uint32_t> loop;
 };
 
 struct Assumption {
@@ -118,6 +136,7 @@ struct Plan {
   std::vector<Launch> launches;
   std::vector<Snapshot> snapshots;
   std::vector<Assumption> assumptions;
+  std::vector<Loop> loops;
   std::vector<Claim> claims;
 };
 

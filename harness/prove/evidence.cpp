@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "plan/unrolling.hpp"
 #include "prove/ledger/goals.hpp"
 #include "support/error.hpp"
 
@@ -115,7 +116,10 @@ plan::Evidence gatherEvidence(const Task& task, explore::Context& context,
             context.terms.compare(scalar.isSigned ? term::Op::Sle : term::Op::Ule, low, high));
     }
   }
-  for (const plan::Claim& claim : plan.claims) evidence.claimed.push_back(resolve(claim.actual));
+  if (!plan.loops.empty())
+    evidence.unrolled = plan::unrolledClaims(plan, std::ref(resolve), task.budget);
+  for (const plan::Claim& claim : plan.loops.empty() ? plan.claims : evidence.unrolled)
+    evidence.claimed.push_back(resolve(claim.actual));
   return evidence;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "prove/evidence.hpp"
+#include "prove/ledger/samples.hpp"
 #include "prove/refute/replayer.hpp"
 #include "prove/schedule/scheduler.hpp"
 #include "summary/summary.hpp"
@@ -14,6 +15,8 @@ namespace {
 /// Evidence may take this much work, which is some seconds, or so many times the proof's.
 constexpr std::uint64_t kWorkOfEvidence = 1 << 25;
 constexpr std::uint64_t kProofsPerEvidence = 16;
+constexpr std::uint64_t kElementsOfLargeSample = 1 << 16;
+constexpr std::uint64_t kWorkOfLargeSample = 1 << 24;
 constexpr std::uint64_t kWorkOfSides = 1 << 24;
 
 void requireUsableTolerance(const Task& task) {
@@ -80,28 +83,44 @@ plan::Result Verifier::decide() {
   return ledger.close(findings.take(), std::move(gaps));
 }
 
-void Verifier::collectEvidence(const EvidenceSink& sink) {
+std::vector<std::string> Verifier::collectEvidence(const EvidenceSink& sink) {
   auto& [task, session, cases, precisions, isWholePlan] = *state_;
   CLPROVE_ASSERT(cases.has_value());
   const Activity phase(task.budget, Level::Phase, "evidence");
   const Fuel fuel(task.budget,
                   std::max(kWorkOfEvidence, kProofsPerEvidence * task.budget.workSpent()));
+  // A run with open scalars would have to follow loops with no bound.
+  const bool takesSamples = cases->leavesScalarsOpen() && isWholePlan;
+  std::vector<std::string> sizes;
+  bool goesOn = true;
+  const auto add = [&, &task = task, &session = session](const explore::Case& chosen,
+                                                         explore::Precisions& known) {
+    const auto evidence = evidenceOf(task, session, chosen, known);
+    goesOn = !evidence || sink(*evidence);
+    const std::string text = describeScalars(session.terms, chosen.fixed);
+    if (evidence && takesSamples && std::ranges::count(sizes, text) == 0) sizes.push_back(text);
+  };
   try {
     if (cases->work() > fuel.left()) task.budget.burn(cases->work());
-    // A run with open scalars would have to follow loops with no bound.
-    const bool takesSamples = cases->leavesScalarsOpen() && isWholePlan;
     for (std::uint64_t number = 0;
-         number < (takesSamples ? cases->samples().size() : cases->count()); ++number) {
-      const auto evidence =
-          evidenceOf(task, session, takesSamples ? cases->samples()[number] : cases->at(number),
-                     precisions[number]);
-      if (evidence && !sink(*evidence)) break;
-    }
+         goesOn && number < (takesSamples ? cases->samples().size() : cases->count()); ++number)
+      add(takesSamples ? cases->samples()[number] : cases->at(number), precisions[number]);
   } catch (const GaveUp&) {
     if (!fuel.ranOut()) throw;
     throw GaveUp(GaveUp::Reason::Limit, "working out what this launch leaves takes too long");
   }
+  for (const explore::Case& large :
+       takesSamples ? cases->largeSamples(kElementsOfLargeSample) : std::vector<explore::Case>()) {
+    const Fuel ofSample(task.budget, kWorkOfLargeSample);
+    try {
+      explore::Precisions known;
+      if (goesOn) add(large, known);
+    } catch (const GaveUp&) {
+      // The sizes that are listed say that it was left out.
+    }
+  }
   phase.succeed();
+  return sizes;
 }
 
 std::vector<std::vector<std::string>> neededSides(const Task& task,

@@ -18,8 +18,9 @@ class Verifier {
   /// Throws Error if the plan makes no sense, as when no input meets its assumptions.
   plan::Result decide();
   /// After a proof, runs each case again for what a device should give. Throws GaveUp if that takes
-  /// far more than the proof did.
-  void collectEvidence(const EvidenceSink& sink);
+  /// far more than the proof did. Gives the values of the scalars in each, if they are only samples
+  /// of what was proved.
+  std::vector<std::string> collectEvidence(const EvidenceSink& sink);
 
  private:
   struct State;

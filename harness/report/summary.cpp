@@ -62,7 +62,7 @@ std::string describeSweep(Results results) {
 
 /// Three digits, rounded up.
 std::string upperBound(double value) {
-  const std::string nearest = fmt::format("{:.3g}", value);
+  std::string nearest = fmt::format("{:.3g}", value);
   if (std::strtod(nearest.c_str(), nullptr) >= value) return nearest;
   return fmt::format("{:.3g}", value + 0.5 * std::pow(10, std::floor(std::log10(value)) - 2));
 }

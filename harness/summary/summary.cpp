@@ -109,7 +109,7 @@ Safety Summary::checkSafety(std::uint32_t launch) try {
   if (result.isVacuous || !proveSafety(knowledge, result)) return result;
   if (role == plan::Launch::Role::Kernel)
     result.example = exampleOf(knowledge, knowledge.prover().formulasOf(knowledge.contextOf(0)));
-  if (goals && !results) results.emplace(knowledge, *goals);
+  if (goals && !results) results.emplace(knowledge, vocabulary, *goals);
   if (goals) results->add(knowledge);
   return result;
 } catch (const arith::TooLarge&) {

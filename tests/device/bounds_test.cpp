@@ -6,8 +6,8 @@
 #include <random>
 
 #include "device/bounds/encloser.hpp"
-#include "term/float_bits.hpp"
 #include "term/evaluate.hpp"
+#include "term/float_bits.hpp"
 #include "term/function.hpp"
 
 namespace clprove::device {

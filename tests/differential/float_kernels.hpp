@@ -19,6 +19,7 @@ struct FloatFunction {
 };
 
 /// `type` is "float" or "double".
-FloatFunction makeFloatFunction(std::uint64_t seed, const std::string& name, const std::string& type);
+FloatFunction makeFloatFunction(std::uint64_t seed, const std::string& name,
+                                const std::string& type);
 
 }  // namespace clprove::test

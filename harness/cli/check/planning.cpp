@@ -33,12 +33,7 @@ void requireDimensions(const char* flag, const Sizes& sizes, const Sizes& global
   }
 }
 
-/// A geometry, with what is open of it.
-struct Placement {
-  plan::Geometry geometry;
-  std::optional<plan::OpenExtent> open;
-  term::Term isValid = term::kTrue;
-};
+using driver::Placement;
 
 Sides globalSides(const char* flag, const std::string& text, const Names& names,
                   term::Store& store) {
@@ -47,33 +42,6 @@ Sides globalSides(const char* flag, const std::string& text, const Names& names,
   } catch (const Error& error) {
     throw Error(fmt::format("{} {}: {}", flag, quoteWord(text), error.what()));
   }
-}
-
-/// Of open sizes, those that a runtime would refuse are left out.
-Placement checked(Placement placement, const ir::Function& kernel, term::Store& store) {
-  plan::Geometry& geometry = placement.geometry;
-  const plan::Extent most = geometry.global;
-  const auto isOpen = [&](unsigned axis) {
-    return placement.open && !store.isConstant((*placement.open)[axis]);
-  };
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    if (isOpen(axis))
-      geometry.global[axis] = std::max<std::uint64_t>(
-          geometry.local.value_or(kernel.requiredLocalSize.value_or(plan::Extent{1, 1, 1}))[axis],
-          1);
-    if (isOpen(axis) && geometry.offset[axis] + most[axis] < most[axis])
-      throw Error("the offset plus the global size does not fit in 64 bits");
-  }
-  geometry = driver::checkedGeometry(geometry, kernel);
-  geometry.global = most;
-  for (unsigned axis = 0; axis < 3 && geometry.local && !kernel.allowsPartialGroups; ++axis) {
-    if (!isOpen(axis)) continue;
-    const term::Term rest = store.binary(term::Op::URem, (*placement.open)[axis],
-                                         store.constant(term::kI64, (*geometry.local)[axis]));
-    placement.isValid =
-        store.both(placement.isValid, store.eq(rest, store.constant(term::kI64, 0)));
-  }
-  return placement;
 }
 
 plan::Assumption describe(const Placement& placement, const std::string& text) {
@@ -121,7 +89,7 @@ Placement referencePlacement(const Request& request, const ir::Function& referen
     geometry.local = local->extent;
   }
   try {
-    return checked(placement, reference, store);
+    return driver::checkedPlacement(placement, reference, store);
   } catch (const Error& error) {
     throw Error(fmt::format("--against: {}", error.what()));
   }
@@ -184,8 +152,8 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
   const Bound bound = bindArguments(
       request, reference != nullptr ? mergeParameters(kernel, *reference) : kernel.parameters,
       plan);
-  const Placement placement =
-      checked(requestedPlacement(request, bound.names, *plan.terms), kernel, *plan.terms);
+  const Placement placement = driver::checkedPlacement(
+      requestedPlacement(request, bound.names, *plan.terms), kernel, *plan.terms);
   plan.assumptions.insert(plan.assumptions.begin(), describe(placement, request.global));
   const auto launch = [&](Role role, std::size_t program, const ir::Function& function,
                           const Placement& where) {

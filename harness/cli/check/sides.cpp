@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "cli/check/values.hpp"
+#include "driver/geometry.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "term/intervals.hpp"
@@ -54,32 +55,22 @@ Sides parseSides(std::string_view text, const Names& names, term::Store& store,
   if (!mayBeExpression(text)) return {parseSizes(text)};
   const std::vector<std::string> pieces = splitSides(text, names);
   if (pieces.size() > 3) throw Error("there are at most three dimensions");
-  const auto number = [&](std::uint64_t value) { return store.constant(term::kI64, value); };
-  Sides sides{{{1, 1, 1}}};
-  plan::OpenExtent open{number(1), number(1), number(1)};
   term::Intervals intervals(store);
-  const auto require = [&](term::Term condition) {
-    if (intervals.truth(condition) != true) sides.isValid = store.both(sides.isValid, condition);
-  };
-  term::Term product = number(1);
+  std::vector<term::Term> sides;
+  term::Term isDefined = term::kTrue;
   for (const std::string& piece : pieces) {
     const Integer side = parseExpression(piece, names, store);
-    const std::int64_t most = intervals.of(side.value).signedHigh;
-    if (most < 1) throw Error(fmt::format("'{}' is never 1 or more", piece));
-    for (const term::Term condition : side.conditions) require(condition);
-    open[sides.most.dimensions] = side.value;
-    sides.most.extent[sides.most.dimensions++] =
-        store.isConstant(side.value) ? most : std::min<std::uint64_t>(most, longest);
-    require(store.compare(term::Op::Slt, number(0), side.value));
-    require(store.compare(term::Op::Sle, side.value, number(longest)));
-    require(store.negate(store.compare(term::Op::SMulOverflows, product, side.value)));
-    product = store.binary(term::Op::Mul, product, side.value);
+    if (intervals.of(side.value).signedHigh < 1)
+      throw Error(fmt::format("'{}' is never 1 or more", piece));
+    for (const term::Term condition : side.conditions) {
+      if (intervals.truth(condition) != true) isDefined = store.both(isDefined, condition);
+    }
+    sides.push_back(side.value);
   }
-  if (std::ranges::all_of(open, [&](term::Term side) { return store.isConstant(side); }))
-    return {sides.most};
-  require(store.compare(term::Op::Sle, product, number(largest)));
-  sides.open = open;
-  return sides;
+  const auto [geometry, open, isValid] = driver::openPlacement(sides, store, longest, largest);
+  return {{geometry.global, geometry.dimensions},
+          open,
+          open ? store.both(isDefined, isValid) : term::kTrue};
 }
 
 }  // namespace clprove::cli

@@ -55,6 +55,7 @@ std::map<Term, Term> foldedConstants(Store& store, Term term, Term other) {
   if (wanted.empty() || parts.empty() || parts.size() > kMostConstants) return {};
 
   std::vector<Formula> all;
+  all.reserve(parts.size() + 1);
   for (const Term part : parts) all.push_back({Op::Const, store.type(part), store.immediate(part)});
   all.push_back({Op::Const, all[0].type, term::fromDouble(all[0].type, 1)});
   const auto combine = [&](std::size_t a, std::size_t b) {

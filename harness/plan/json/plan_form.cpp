@@ -128,18 +128,44 @@ class PlanForm {
     archive.require(store().type(condition) == term::kBool, "not a condition");
   }
 
+  void part(const Archive& archive, Loop& loop) {
+    auto& [counter, count, outer, fold] = loop;
+    table_.symbol(archive.member("index"), counter);
+    table_.term(archive.member("count"), count);
+    archive.field("outer", outer);
+    archive.require(
+        store().type(count) == term::kI64 && store().symbol(counter).scalar.type == term::kI64,
+        "a loop counts in 64 bits");
+    archive.require(!outer || *outer < loops_, "a loop must follow the one around it");
+    ++loops_;
+    const Archive folded = archive.member("fold");
+    if (!folded.present(fold.has_value())) return;
+    auto& [carried, result, first, next] = archive.reading() ? fold.emplace() : *fold;
+    table_.symbol(folded.member("carried"), carried);
+    table_.symbol(folded.member("result"), result);
+    table_.term(folded.member("first"), first);
+    table_.term(folded.member("next"), next);
+    const term::Type type = store().type(first);
+    folded.require(store().type(next) == type && store().symbol(carried).scalar.type == type &&
+                       store().symbol(result).scalar.type == type,
+                   "the values of a fold differ in type");
+  }
+
   void part(const Archive& archive, Claim& claim) {
-    auto& [actual, expected, isSigned, label, location, tolerance] = claim;
+    auto& [actual, expected, isSigned, label, location, tolerance, loop] = claim;
     table_.term(archive.member("actual"), actual);
     table_.term(archive.member("expected"), expected);
     archive.field("signed", isSigned).field("label", label).field("location", location);
     archive.require(store().type(actual) == store().type(expected), "the sides differ in type");
-    if (archive.isAtLeast(2)) archive.field("tolerance", tolerance);
+    if (archive.isAtLeast(2)) archive.field("tolerance", tolerance).field("loop", loop);
+    archive.require(!loop || *loop < plan_.loops.size(),
+                    "refers to a loop that the plan does not have");
     archive.require(!tolerance || store().type(actual).isFloat(), "only a float has a tolerance");
   }
 
   Plan& plan_;
   TermTable& table_;
+  std::uint32_t loops_ = 0;  ///< So many have been described.
 };
 
 }  // namespace
@@ -182,7 +208,7 @@ void describe(const Archive& archive, Dispatch& dispatch) {
 }
 
 void describe(const Archive& archive, Plan& plan) {
-  [[maybe_unused]] auto& [name, terms, programs, buffers, launches, snapshots, assumptions,
+  [[maybe_unused]] auto& [name, terms, programs, buffers, launches, snapshots, assumptions, loops,
                           claims] = plan;
   archive.field("name", name).field("programs", programs);
   TermTable::describe(archive.member("terms"), *terms, [&](TermTable& table) {
@@ -191,6 +217,7 @@ void describe(const Archive& archive, Plan& plan) {
     form.list(archive.member("launches"), plan.launches);
     form.list(archive.member("snapshots"), plan.snapshots);
     form.list(archive.member("assumptions"), plan.assumptions);
+    if (archive.isAtLeast(2)) form.list(archive.member("loops"), plan.loops);
     form.list(archive.member("claims"), plan.claims);
   });
 }

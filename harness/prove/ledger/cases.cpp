@@ -147,6 +147,18 @@ const std::vector<explore::Case>& Cases::samples() const {
   return samples_;
 }
 
+std::vector<explore::Case> Cases::largeSamples(std::uint64_t mostElements) {
+  const term::Assignment small = withAllSizes(samples()[samples().size() / 4].fixed);
+  std::vector<explore::Case> all;
+  for (const term::SymbolId scalar : steering_) {
+    if (const auto values = raised(task_, small, scalar, assumed_, mostElements)) {
+      const std::vector<plan::Dispatch> dispatches = dispatchesAt(*values);
+      all.push_back({dispatches[dispatches.size() / 2], *values});
+    }
+  }
+  return all;
+}
+
 std::uint64_t Cases::valueOf(const Scalar& scalar, std::uint64_t step) const {
   return (scalar.first + step) & session_.terms.symbol(scalar.symbol).scalar.type.mask();
 }
@@ -245,6 +257,7 @@ void Cases::findSubGroupSizes() {
 
 std::vector<Term> Cases::steeringTerms() const {
   std::vector<Term> terms = plan::openSizes(task_.plan);
+  for (const plan::Loop& loop : task_.plan.loops) terms.push_back(loop.count);
   for (const plan::Buffer& buffer : task_.plan.buffers) {
     terms.push_back(buffer.count);
     if (buffer.bounds) terms.insert(terms.end(), buffer.bounds->begin(), buffer.bounds->end());

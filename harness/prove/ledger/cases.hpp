@@ -29,6 +29,8 @@ class Cases {
   [[nodiscard]] bool areSamples() const { return areSamples_; }
   /// A few cases from the smallest up, in which each scalar that steers has one value.
   [[nodiscard]] const std::vector<explore::Case>& samples() const;
+  /// For each scalar that steers, a sample in which it is as large as so many elements allow.
+  std::vector<explore::Case> largeSamples(std::uint64_t mostElements);
   /// All values of the scalars that size local memory, if they are few; and of those that steer and
   /// have at most `widest`, as far as that makes at most `most` in all.
   [[nodiscard]] std::vector<term::Assignment> valuesOfNarrowScalars(std::uint64_t widest,

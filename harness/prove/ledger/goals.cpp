@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "plan/unrolling.hpp"
 #include "support/error.hpp"
 
 namespace clprove::prove {
@@ -96,6 +97,9 @@ std::vector<term::SymbolId> inputsOfReference(const Task& task) {
     if (terms.has(claim.expected, term::kHasFloat) && terms.node(claim.expected).op > Op::InputAt)
       roots.push_back(claim.expected);
   }
+  for (const plan::Loop& loop : task.plan.loops) {
+    if (loop.fold && terms.has(loop.fold->next, term::kHasFloat)) roots.push_back(loop.fold->next);
+  }
   for (const plan::Launch& launch : task.plan.launches) {
     for (const plan::Argument& argument : launch.arguments) {
       if (launch.role != Role::Reference) break;
@@ -181,8 +185,10 @@ Goals::Goals(const Task& task, explore::Context& context, explore::Execution& ex
     if (compared[buffer]) compareBuffer(buffer);
   }
   term::Substitution resolve = execution.resolver(world);
-  for (std::uint32_t index = 0; index < task.plan.claims.size(); ++index) {
-    const plan::Claim& claim = task.plan.claims[index];
+  if (!task.plan.loops.empty())
+    unrolled_ = plan::unrolledClaims(task.plan, std::ref(resolve), task.budget);
+  for (std::uint32_t index = 0; index < claims().size(); ++index) {
+    const plan::Claim& claim = claims()[index];
     add(resolve(claim.actual), resolve(claim.expected),
         {Source::Claim, {context.terms.type(claim.actual), claim.isSigned}, index});
   }
@@ -199,8 +205,8 @@ bool Goals::isComputedWithFloats(Term term) const {
 std::optional<term::Tolerance> Goals::toleranceOf(std::size_t goal) const {
   const Origin& origin = origins_[goal];
   if (!origin.scalar.type.isFloat()) return std::nullopt;
-  const bool hasOwn = origin.source == Source::Claim && task_.plan.claims[origin.index].tolerance;
-  return hasOwn ? task_.plan.claims[origin.index].tolerance : task_.settings.tolerance;
+  const bool hasOwn = origin.source == Source::Claim && claims()[origin.index].tolerance;
+  return hasOwn ? claims()[origin.index].tolerance : task_.settings.tolerance;
 }
 
 void Goals::add(Term actual, Term expected, const Origin& origin) {
@@ -332,7 +338,7 @@ void Goals::requireWritten(std::uint32_t buffer) {
 
 std::string Goals::nameOf(std::size_t goal) const {
   const Origin& origin = origins_[goal];
-  if (origin.source == Source::Claim) return task_.plan.claims[origin.index].label;
+  if (origin.source == Source::Claim) return claims()[origin.index].label;
   if (origin.source == Source::Postcondition) return {};
   const plan::Buffer& buffer = task_.plan.buffers[origin.index];
   return buffer.name + buffer.element.describe(static_cast<std::int64_t>(origin.offset));
@@ -341,7 +347,7 @@ std::string Goals::nameOf(std::size_t goal) const {
 plan::Label Goals::labelOf(std::size_t goal) const {
   const Origin& origin = origins_[goal];
   if (origin.source == Source::Claim)
-    return {{task_.plan.claims[origin.index].location, {}}, "claimed here"};
+    return {{claims()[origin.index].location, {}}, "claimed here"};
   if (origin.source == Source::Postcondition)
     return {world_.ensured[origin.index].site, "claimed here"};
   const std::string& name = task_.plan.buffers[origin.index].name;

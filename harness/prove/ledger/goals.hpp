@@ -44,6 +44,9 @@ class Goals {
     std::uint64_t offset = 0;
   };
 
+  [[nodiscard]] const std::vector<plan::Claim>& claims() const {
+    return task_.plan.loops.empty() ? task_.plan.claims : unrolled_;
+  }
   void add(term::Term actual, term::Term expected, const Origin& origin);
   [[nodiscard]] bool isComputedWithFloats(term::Term term) const;
   void compareBuffer(std::uint32_t buffer);
@@ -57,6 +60,7 @@ class Goals {
   explore::Execution& execution_;
   explore::World& world_;
   Comparisons* share_;
+  std::vector<plan::Claim> unrolled_;
   std::vector<term::Field> fields_;  ///< Of the buffer that is being compared, then its padding.
   std::vector<solver::Equation> equations_;
   std::vector<Origin> origins_;

@@ -1,7 +1,9 @@
 #include "prove/ledger/samples.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "plan/open_sizes.hpp"
 #include "summary/summary.hpp"
 #include "support/text.hpp"
 #include "term/evaluate.hpp"
@@ -18,7 +20,7 @@ constexpr std::uint64_t kLargestSampledSize = 1 << 15;
 std::vector<std::uint64_t> wishedSizes(const plan::Launch& launch, std::size_t scalars) {
   const plan::Geometry& geometry = launch.geometry;
   const std::uint64_t group = geometry.local ? (*geometry.local)[0] : kUsualGroup;
-  std::vector<std::uint64_t> sizes{0, 1, 2, 3, 5, group, group + 1, 2 * group + 3};
+  std::vector<std::uint64_t> sizes{0, 1, 2, 3, 5, group - 1, group, group + 1, 2 * group + 3};
   if (!launch.openGlobal && scalars == 1)
     sizes.insert(sizes.end(), {geometry.global[0] + 1, 2 * geometry.global[0] + 3});
   std::erase_if(sizes, [&](std::uint64_t size) { return size > kLargestSampledSize; });
@@ -73,6 +75,36 @@ std::vector<term::Assignment> sampleScalars(const Task& task, explore::Session& 
       samples[0].cells[{scalar, 0}] = term::Assignment{}.get(terms, scalar, 0);
   }
   return samples;
+}
+
+std::optional<term::Assignment> raised(const Task& task, term::Assignment values,
+                                       term::SymbolId scalar, term::Term assumed,
+                                       std::uint64_t mostElements) {
+  const term::Store& terms = *task.plan.terms;
+  const term::Symbol& symbol = terms.symbol(scalar);
+  const term::Type type = symbol.scalar.type;
+  std::uint64_t& value = values.cells.at({scalar, 0});
+  const std::uint64_t start = value;
+  const auto fits = [&] {
+    term::Evaluator evaluate(terms, values);
+    double elements = 0;
+    for (const plan::Buffer& buffer : task.plan.buffers)
+      elements += buffer.count == term::kNone ? 0 : static_cast<double>(evaluate(buffer.count));
+    for (std::uint32_t launch = 0; launch < task.plan.launches.size(); ++launch) {
+      const plan::Extent global = plan::geometryAt(task.plan, launch, values).global;
+      elements += static_cast<double>(global[0]) * global[1] * global[2];
+    }
+    return elements <= mostElements && evaluate(assumed) != 0;
+  };
+  const std::uint64_t room =
+      ((symbol.range ? symbol.range->high : type.mask() >> 1) - start) & type.mask();
+  // A step that is a power of two keeps a multiple a multiple.
+  for (std::uint64_t step = std::min(room, mostElements); step != 0;
+       step = std::bit_floor(step - 1)) {
+    value = (start + step) & type.mask();
+    if (fits()) return values;
+  }
+  return std::nullopt;
 }
 
 std::string describeScalars(const term::Store& terms, const term::Assignment& values) {

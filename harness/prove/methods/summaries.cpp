@@ -20,8 +20,16 @@ constexpr std::uint64_t kWorkOfSamples = 1 << 19;
 /// It knows no bits of floats and no error bounds, and only kernels may assume.
 bool knowsResults(const Subject& subject) {
   const Task& task = subject.task;
+  const std::vector<plan::Claim>& claims = task.plan.claims;
+  const auto isOpen = [&](const plan::Buffer& buffer) {
+    return !task.plan.terms->isConstant(buffer.count);
+  };
+  // A model that spells out each claim and each sum is no smaller in closed form.
   bool knows = !task.settings.exactFloats && !task.settings.tolerance && !task.settings.audit &&
-               task.plan.claims.empty();
+               (claims.empty() || !task.plan.loops.empty() ||
+                std::ranges::any_of(task.plan.buffers, isOpen)) &&
+               std::ranges::none_of(
+                   claims, [](const plan::Claim& claim) { return claim.tolerance.has_value(); });
   for (std::uint32_t launch = 0; launch < task.code.size(); ++launch)
     knows &= task.plan.launches[launch].role <= plan::Launch::Role::Kernel ||
              !subject.factsOf(launch).assumes;

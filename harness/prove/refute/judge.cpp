@@ -188,7 +188,7 @@ void judgeFiniteness(const Task& task, explore::Context& context, explore::Execu
   const std::optional<StoredSpecial> special = findStoredSpecial(task, context, execution, world);
   if (!special) return;
   const auto& [launch, pc, workItem] = special->origin.maker;
-  context.fault({plan::Kind::NonFinite, launch, pc, pc}, term::kTrue, [&] {
+  context.fault({plan::Kind::NonFinite, launch, pc, pc}, term::kTrue, [&, workItem = workItem] {
     return ReplayedFault{
         .finding = {.message = special->text + ", although every input is finite",
                     .labels = {special->origin.label},

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <map>
 
-#include <absl/container/flat_hash_set.h>
 #include "arith/algebra.hpp"
 #include "summary/facts/float_positions.hpp"
 #include "summary/trace/trace.hpp"

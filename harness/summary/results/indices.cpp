@@ -1,4 +1,5 @@
 #include "summary/results/indices.hpp"
+
 #include "support/invariant.hpp"
 
 namespace clprove::summary {
@@ -16,7 +17,7 @@ Indices::Indices(arith::Algebra& shared, const Budget& budget, std::function<For
 
 Polynomial Indices::tripCount(const Polynomial& room, const Polynomial& step) {
   if (step.isConstant() && step.constant() > 0) {
-    const Polynomial count = algebra.maximum(algebra.quotient(room, step) + 1, 0);
+    Polynomial count = algebra.maximum(algebra.quotient(room, step) + 1, 0);
     if (count.isConstant()) return count;
     if (step == 1 && count == room + 1) return count;
   }

@@ -53,10 +53,12 @@ Parts Comparison::simplified(Context context, Parts parts) {
 void Comparison::cancel(Context context, Part& actual, Part& expected) {
   for (Alignment& alignment : alignmentsOf(values_, actual, expected)) {
     // Where an instance has a partner that leads back to it.
-    const auto pairedIn = [&](const Part& own, const Part& other, Mapping there,
+    const auto pairedIn = [&](const Part& own, const Part& other, const Mapping& guess,
                               const Mapping& back) {
       const Context inside = indices_.prover.extend(context, own.domain);
-      for (auto& [variable, value] : there) value = indices_.simplify(inside, value);
+      Mapping there;
+      for (const auto& [variable, value] : guess)
+        there[variable] = indices_.simplify(inside, value);
       const auto [isThere, value] = instanceOf(other, there);
       const Formula exists = indices_.decide(inside, isThere);
       std::vector<Formula> returns;

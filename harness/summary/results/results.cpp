@@ -1,5 +1,6 @@
 #include "summary/results/results.hpp"
 
+#include "summary/facts/invariants.hpp"
 #include "summary/safety/example.hpp"
 #include "term/term_map.hpp"
 
@@ -12,8 +13,9 @@ constexpr std::size_t kMostSuspects = 6;
 
 }  // namespace
 
-ResultCheck::ResultCheck(Knowledge& first, const Goals& goals)
+ResultCheck::ResultCheck(Knowledge& first, Vocabulary& vocabulary, const Goals& goals)
     : first_(first),
+      vocabulary_(vocabulary),
       goals_(goals),
       indices_(first.algebra, first.setting.session.budget, [&first](Atom atom) {
         const Translator::Meaning* meaning = first.read.meaningOf(atom);
@@ -46,6 +48,8 @@ bool ResultCheck::forAny(Stage& stage, PathId path, const AtInstance& holds) {
            holds(at, indices_.assume(evaluator_.premises, isReached));
   };
   Coordinates at = stage.anyInstance(path);
+  const bool isOfModel = &stage.trace == &model_.trace;
+  if (isOfModel) std::fill_n(at.begin(), kIds, 0);
   try {
     return holdsAt(at);
   } catch (const NeedsLocalIds&) {
@@ -54,7 +58,7 @@ bool ResultCheck::forAny(Stage& stage, PathId path, const AtInstance& holds) {
   const std::optional<plan::Extent> sides = stages_.at(lastOf(Role::Kernel))->groupSize();
   const std::uint64_t items = sides ? (*sides)[0] * (*sides)[1] * (*sides)[2] : 0;
   // A claim about cell i is most likely about the work-item i % items.
-  const bool isOwn = stage.groupSize() == sides;
+  const bool isOwn = !isOfModel && stage.groupSize() == sides;
   const auto last = std::find_if_not(at.rbegin(), at.rend(), std::mem_fn(&Polynomial::isConstant));
   try {
     if (items == 0 || items > kMostItemsInTurn || last == at.rend()) throw NeedsLocalIds{};
@@ -157,16 +161,19 @@ void ResultCheck::review(Term term, bool isExpected) {
     refuseResult("it is stated with the bits of a float, or a test for NaN or infinity");
 }
 
-bool ResultCheck::matchesAt(std::uint32_t buffer, const Polynomial& index, Context context) {
-  const Type type = plan_.buffers[buffer].element.cell().type;
-  const Term expected = evaluator_.settle(
-      evaluator_.cellAfter(lastOf(Role::Reference), buffer, index, type, context), context, true);
-  const Term actual =
-      evaluator_.settle(evaluator_.cellAfter(lastOf(Role::Kernel), buffer, index, type, context),
-                        context, values_.store.has(expected, Values::kHasFold));
+bool ResultCheck::agree(Term actual, Term expected, Context context) {
+  expected = evaluator_.settle(expected, context, true);
+  actual = evaluator_.settle(actual, context, values_.store.has(expected, Values::kHasFold));
   review(expected, true);
   review(actual, false);
   return comparison_.areEqual(context, actual, expected);
+}
+
+bool ResultCheck::matchesAt(std::uint32_t buffer, const Polynomial& index, Context context) {
+  const Type type = plan_.buffers[buffer].element.cell().type;
+  const Term expected = evaluator_.cellAfter(lastOf(Role::Reference), buffer, index, type, context);
+  return agree(evaluator_.cellAfter(lastOf(Role::Kernel), buffer, index, type, context), expected,
+               context);
 }
 
 /// At each cell that the kernels write, and at each other that the reference does.
@@ -229,6 +236,30 @@ bool ResultCheck::meetsClaims(std::uint32_t launch) {
   return true;
 }
 
+bool ResultCheck::meetsModel() {
+  if (plan_.claims.empty()) return true;
+  Setting& setting = stages_.at(lastOf(Role::Kernel))->setting;
+  model_ = traceOfClaims(setting);
+  findInvariants(ofModel_.emplace(setting, model_.trace, vocabulary_));
+  const auto launch = static_cast<std::uint32_t>(plan_.launches.size());
+  Stage& stage = *(stages_[launch] = std::make_unique<Stage>(*ofModel_, indices_));
+  for (std::size_t number = 0; number < plan_.claims.size(); ++number) {
+    const ClaimTrace::Claim& claim = model_.claims[number];
+    session_.budget.workOn(results_.where = plan_.claims[number].location);
+    const bool holds = forAny(stage, claim.path, [&](const Coordinates& at, Context context) {
+      const Term actual = evaluator_.valueOf(launch, claim.actual, at, context);
+      if (claim.expected != kTrue)
+        return agree(actual, evaluator_.valueOf(launch, claim.expected, at, context), context);
+      const Term condition = evaluator_.settle(actual, context, true);
+      review(condition, true);
+      return comparison_.holds(context, condition);
+    });
+    if (!holds) return false;
+    ++results_.claims;
+  }
+  return true;
+}
+
 Results ResultCheck::finish() {
   const auto all = [](const auto& items, const auto& holds) {
     return std::ranges::all_of(items, holds);
@@ -236,7 +267,7 @@ Results ResultCheck::finish() {
   results_.hold =
       all(goals_.outputs, [&](std::uint32_t buffer) { return isFilled(buffer); }) &&
       all(goals_.compared, [&](std::uint32_t buffer) { return matchesReference(buffer); }) &&
-      all(stages_, [&](const auto& entry) { return meetsClaims(entry.first); });
+      all(stages_, [&](const auto& entry) { return meetsClaims(entry.first); }) && meetsModel();
   results_.assumptions.assign(comparison_.assumptions.begin(), comparison_.assumptions.end());
   results_.skipsOpenCells = comparison_.skipsOpenCells;
   Knowledge& kernel = stages_.at(lastOf(Role::Kernel))->knowledge;

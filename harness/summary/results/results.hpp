@@ -1,5 +1,6 @@
 #pragma once
 
+#include "summary/results/claims.hpp"
 #include "summary/results/comparison.hpp"
 #include "summary/results/evaluator.hpp"
 #include "summary/summary.hpp"
@@ -10,7 +11,7 @@ namespace clprove::summary {
 class ResultCheck {
  public:
   /// The knowledge is of the first launch.
-  ResultCheck(Knowledge& first, const Goals& goals);
+  ResultCheck(Knowledge& first, Vocabulary& vocabulary, const Goals& goals);
 
   /// In the order in which they run.
   void add(Knowledge& proved);
@@ -30,15 +31,21 @@ class ResultCheck {
   bool matchesReference(std::uint32_t buffer);
   bool matchesAt(std::uint32_t buffer, const Polynomial& index, Context context);
   bool meetsClaims(std::uint32_t launch);
+  bool meetsModel();
+  bool agree(Term actual, Term expected, Context context);
   void review(Term term, bool isExpected);
   [[nodiscard]] std::uint32_t lastOf(Role role) const;
 
   Knowledge& first_;
+  Vocabulary& vocabulary_;
   explore::Session& session_ = first_.setting.session;
   const plan::Plan& plan_ = first_.setting.plan;
   const Goals& goals_;
   Indices indices_;
   Values values_{session_.terms, indices_};
+  ClaimTrace model_;
+  std::optional<Knowledge> ofModel_;
+  /// By launch; a model's claims come as one more, at the end.
   std::map<std::uint32_t, std::unique_ptr<Stage>> stages_;
   Evaluator evaluator_{values_, stages_};
   Comparison comparison_{values_, session_, goals_.ofReference};

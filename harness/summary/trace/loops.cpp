@@ -14,7 +14,6 @@ namespace {
 
 constexpr unsigned kMostUnrolled = 65;
 constexpr std::uint64_t kMostUnrolledSteps = 1 << 16;
-constexpr unsigned kDeepestNest = 24;
 
 }  // namespace
 

@@ -62,6 +62,7 @@ std::vector<std::pair<std::uint32_t, Term>> Tracer::objectsOf(Term object) {
   }
   if (named.empty()) refuse("a pointer whose object is not known");
   std::vector<std::pair<std::uint32_t, Term>> objects;
+  objects.reserve(named.size());
   for (const std::uint64_t id : named)
     objects.emplace_back(id, terms_.eq(object, terms_.constant(term::kI32, id)));
   return objects;

@@ -18,6 +18,8 @@ using term::Type;
 /// One place in the trace at which a loop is summarised. 0 is outside all.
 using LoopId = std::uint32_t;
 
+inline constexpr unsigned kDeepestNest = 24;
+
 /// What a value may differ by, within one launch on one input.
 struct Dependence {
   static constexpr std::uint8_t kLocalIds = 0b000'111;

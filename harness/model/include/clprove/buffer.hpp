@@ -20,6 +20,22 @@ struct Size {
   Where where;
 };
 
+/// A plain number, or a value that follows the model's sizes.
+struct Count {
+  Count(Size number) : value(number.value), where(number.where) {}
+  Count(std::integral auto number, Where at = Where::here()) : Count(Size(number, at)) {}
+  template <std::integral I>
+  Count(const Value<I>& number, Where at = Where::here())
+      : Count(Value<std::int64_t>(number).expression(), at) {}
+  Count(detail::Expression number, Where at);
+
+  [[nodiscard]] detail::Expression expression() const;
+
+  std::int64_t value = 0;
+  std::optional<detail::Expression> open;  ///< In place of `value`.
+  Where where;
+};
+
 /// An index that depends on data.
 struct SymbolicIndex {
   template <std::integral I>
@@ -40,11 +56,15 @@ struct View {
   std::uint64_t first = 0;
   std::uint64_t count = 0;
   std::optional<std::uint32_t> launches;  ///< How many have run; without it, all so far.
+  std::optional<Expression> openFirst;    ///< Is added to `first`.
+  std::optional<Expression> openCount;    ///< In place of `count`.
 };
 
 Expression read(const View& view, Size index);
 Expression read(const View& view, SymbolicIndex index);
-View slice(View view, Size first, Size count);
+View slice(View view, const Count& first, const Count& count);
+/// Throws if the count is open.
+std::uint64_t plainCount(const View& view);
 View freeze(View view);
 
 }  // namespace detail
@@ -82,12 +102,17 @@ class Buffer {
     return Value<T>(detail::read(view_, index));
   }
 
-  [[nodiscard]] std::size_t size() const { return view_.count; }
+  /// Unlike `size` and the iterators, it works where the count follows the model's sizes.
+  [[nodiscard]] Value<std::int64_t> count() const {
+    return view_.openCount ? Value<std::int64_t>(*view_.openCount)
+                           : Value<std::int64_t>(view_.count);
+  }
+  [[nodiscard]] std::size_t size() const { return detail::plainCount(view_); }
   [[nodiscard]] Iterator begin() const { return {view_, 0}; }
-  [[nodiscard]] Iterator end() const { return {view_, view_.count}; }
+  [[nodiscard]] Iterator end() const { return {view_, size()}; }
 
   /// Part of the buffer. A kernel that is given it may touch only that part.
-  [[nodiscard]] Buffer slice(Size first, Size count) const {
+  [[nodiscard]] Buffer slice(const Count& first, const Count& count) const {
     return Buffer(detail::slice(view_, first, count));
   }
   /// The contents as they are now, whatever is launched later.
@@ -114,6 +139,7 @@ namespace detail {
 struct Contents {
   std::int64_t count = 0;
   std::vector<std::uint64_t> fixed;  ///< The bits of each element, or empty for any values.
+  std::optional<Expression> openCount;
 };
 
 }  // namespace detail
@@ -123,6 +149,9 @@ template <ScalarType T>
 struct Contents : detail::Contents {
   template <std::integral I>
   Contents(I elements) : detail::Contents{static_cast<std::int64_t>(elements), {}} {}
+  template <std::integral I>
+  Contents(const Value<I>& elements)
+      : detail::Contents{Count(elements).value, {}, Count(elements).open} {}
   Contents(std::initializer_list<T> elements) { append(elements); }
   template <class R>
   requires std::same_as<typename R::value_type, T> Contents(const R& elements) { append(elements); }

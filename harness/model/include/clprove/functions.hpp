@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "clprove/buffer.hpp"
 #include "clprove/math.hpp"
 #include "clprove/value.hpp"
 
@@ -51,6 +52,38 @@ Value<detail::Promoted<T>> abs(const Value<T>& a) {
   return detail::applyAs(detail::Unary::Abs, +a);
 }
 
+namespace detail {
+
+/// A loop whose body runs once, for an index that stands for each from 0 up to the count.
+class Loop {
+ public:
+  explicit Loop(const Count& count);
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop();
+
+  [[nodiscard]] Expression index() const;
+  /// Gives the value that an iteration starts with.
+  [[nodiscard]] Expression carry(Expression first) const;
+  /// Gives the value that the loop ends with.
+  [[nodiscard]] Expression pass(Expression next) const;
+
+ private:
+  std::uint32_t id_;
+};
+
+}  // namespace detail
+
+/// `value = step(value, i)` for each i below the count, starting with `first`. `step` runs once.
+template <std::integral I, Operand A, class F>
+Value<detail::Element<A>> fold(const Value<I>& count, const A& first, F step,
+                               Where where = Where::here()) {
+  using Result = Value<detail::Element<A>>;
+  const detail::Loop loop({count, where});
+  const Result next = step(Result(loop.carry(Result(first).expression())), Value<I>(loop.index()));
+  return Result(loop.pass(next.expression()));
+}
+
 /// A Buffer, or any container of Values.
 template <class R>
 concept Values = Symbolic<typename R::value_type>;
@@ -72,9 +105,32 @@ auto sum(I count, F term) {
   return total;
 }
 
+/// Likewise for a count that follows the model's sizes. `term` runs once.
+template <std::integral I, std::invocable<Value<I>> F>
+auto sum(const Value<I>& count, F term, Where where = Where::here()) {
+  return fold(
+      count, detail::Element<std::invoke_result_t<F, Value<I>>>(),
+      [&](const auto& total, const Value<I>& i) { return total + term(i); }, where);
+}
+
+template <class T>
+Value<T> sum(const Buffer<T>& buffer, Where where = Where::here()) {
+  if (!buffer.view().openCount)
+    return sum(buffer.size(), [&](std::size_t i) -> Value<T> { return buffer[Size(i, Where())]; });
+  return sum(
+      buffer.count(), [&](const Value<std::int64_t>& i) { return buffer[SymbolicIndex(i, where)]; },
+      where);
+}
+
 /// How many of the values meet the predicate.
 template <Values R, std::invocable<typename R::value_type> F>
 Value<unsigned> countIf(const R& values, F predicate) {
+  if constexpr (requires { values.view().openCount; }) {
+    if (values.view().openCount)
+      return sum(values.count(), [&](const Value<std::int64_t>& i) {
+        return Value<unsigned>(Condition(predicate(values[i])));
+      });
+  }
   Value<unsigned> count;
   for (const auto& value : values) count += Condition(predicate(value));
   return count;

@@ -16,10 +16,22 @@ inline namespace v1 {
 /// A size or an offset in one to three dimensions: `n`, `{n}`, `{width, height}`.
 struct Range {
   Range(std::integral auto x, Where at = Where::here()) : sizes{Size(x).value}, where(at) {}
-  Range(Size x, Size y) : sizes{x.value, y.value}, where(x.where) {}
-  Range(Size x, Size y, Size z) : sizes{x.value, y.value, z.value}, where(x.where) {}
+  template <std::integral I>
+  Range(const Value<I>& x, Where at = Where::here()) : where(at) {
+    set({x});
+  }
+  Range(const Count& x, const Count& y) : where(x.where) { set({x, y}); }
+  Range(const Count& x, const Count& y, const Count& z) : where(x.where) { set({x, y, z}); }
+
+  /// Throws if it is open.
+  [[nodiscard]] const std::vector<std::int64_t>& plain() const;
+
   std::vector<std::int64_t> sizes;
+  std::vector<detail::Expression> open;  ///< In place of those, if one follows the model's sizes.
   Where where;
+
+ private:
+  void set(std::initializer_list<Count> sides);
 };
 
 /// In place of a local size: the proof covers every size that a runtime may choose.
@@ -97,7 +109,7 @@ class Kernel {
   /// Runs the kernel after the launches made so far, as an in-order queue does.
   template <class... A>
   void launch(const Range& global, const Range& local, const A&... arguments) const {
-    detail::launch({source_, global, local.sizes, offset_, {detail::Argument(arguments)...}});
+    detail::launch({source_, global, local.plain(), offset_, {detail::Argument(arguments)...}});
   }
   template <class... A>
   void launch(const Range& global, AnyLocalSize, const A&... arguments) const {
@@ -116,6 +128,17 @@ constexpr auto groupsFor(std::integral auto count, std::integral auto width) {
 
 constexpr auto roundUp(std::integral auto count, std::integral auto width) {
   return groupsFor(count, width) * width;
+}
+
+/// These two do not wrap near the end of the count's type.
+template <std::integral I>
+Value<I> groupsFor(const Value<I>& count, std::integral auto width) {
+  return (Value<std::int64_t>(count) + (std::int64_t{1} * width - 1)) / width;
+}
+
+template <std::integral I>
+Value<std::int64_t> roundUp(const Value<I>& count, std::integral auto width) {
+  return groupsFor(Value<std::int64_t>(count), width) * width;
 }
 
 }  // namespace v1

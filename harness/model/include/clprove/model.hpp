@@ -102,6 +102,12 @@ class Model {
         detail::declareScalar(name, detail::kTypeOf<T>, detail::boundsOf(bounds), where));
   }
 
+  /// Stands for each size within the bounds, in counts, in launches and in `sum` and `forEach`.
+  template <std::integral T>
+  Value<T> size(const std::string& name, Between<T> bounds, Where where = Where::here()) {
+    return scalar<T>(name, bounds, where);
+  }
+
   /// A buffer that the kernels must leave as it is.
   template <ScalarType T>
   Buffer<T> input(const std::string& name, const Contents<T>& contents,
@@ -120,9 +126,9 @@ class Model {
 
   /// An uninitialised buffer, all of which must be written by the end of the last launch.
   template <ScalarType T>
-  Buffer<T> output(const std::string& name, Size count) {
+  Buffer<T> output(const std::string& name, const Count& count) {
     return Buffer<T>(detail::declareBuffer(name, detail::kTypeOf<T>, detail::Access::Output,
-                                           {count.value, {}}, {}, count.where));
+                                           {count.value, {}, count.open}, {}, count.where));
   }
 
   /// `file` is looked for in the kernel folders. The name is needed if it has several kernels.
@@ -136,6 +142,14 @@ class Model {
   void ensure(const Condition& condition, const std::string& label = {},
               Where where = Where::here());
   void ensure(const Equality& equality, const std::string& label = {}, Where where = Where::here());
+
+  /// Makes the claims of `body(i)` for each i below the count. `body` runs once.
+  template <Operand N, class F>
+  requires std::integral<detail::Element<N>>
+  void forEach(const N& count, F body, Where where = Where::here()) {
+    const detail::Loop loop({count, where});
+    body(Value<detail::Element<N>>(loop.index()));
+  }
 
   struct Tolerance {
     double rtol = 0;

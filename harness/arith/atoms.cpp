@@ -99,6 +99,13 @@ Algebra::Division Algebra::split(const Polynomial& a, Int divisor) const {
 }
 
 Polynomial Algebra::quotient(const Polynomial& a, const Polynomial& b) {
+  constexpr unsigned kMostDivisors = 4;
+  // An index is taken apart by `i / c / b` and by `i / (b * c)` alike.
+  if (const AtomNode& first = atoms_[a.asAtom()];
+      !b.isConstant() && first.kind == AtomKind::Quotient && rangeOf(b).low >= 1 &&
+      rangeOf(first.operands[1]).low >= 1 &&
+      b.degree() + first.operands[1].degree() < kMostDivisors)
+    return quotient(first.operands[0], first.operands[1] * b);
   if (!b.isConstant() || b.constant() < 1)
     return intern({AtomKind::Quotient, 0, {a, b}, quotientRange(rangeOf(a), rangeOf(b))});
   const Division parts = split(a, b.constant());

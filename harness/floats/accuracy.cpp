@@ -65,7 +65,8 @@ class Accuracy {
     std::ranges::copy_if(goals_, std::back_inserter(unlike), [&](std::size_t goal) {
       return problem_.goals[goal].actual != problem_.goals[goal].expected;
     });
-    const Ruling equality = decideEquality(knowledge_, unlike);
+    const Ruling equality =
+        problem_.areEqual ? Ruling{Status::Unsat} : decideEquality(knowledge_, unlike);
     problem_.budget.burn(0);
     const bool areEqual = equality.status == Status::Unsat && equality.assumptions.empty();
     if (areEqual && hasLiterals(unlike)) prepareForLiterals();
@@ -117,6 +118,9 @@ class Accuracy {
     std::vector<Term> roots;
     for (const std::size_t goal : goals)
       roots.insert(roots.end(), {problem_.goals[goal].actual, problem_.goals[goal].expected});
+    for (const auto& entry : problem_.folds) {
+      for (const auto& operand : entry.second.operands) roots.push_back(operand.first);
+    }
     return std::ranges::any_of(term::reachable(store_, roots), [&](Term term) {
       return std::isfinite(valueOf(store_, term).value_or(NAN)) &&
              term::roundingOfLiteral(store_.type(term), store_.immediate(term)) != 0;
@@ -188,6 +192,7 @@ class Accuracy {
   }
 
   std::optional<Ruling> findExcess(GoalNumbers goals, std::span<const term::Assignment> hints) {
+    if (!problem_.folds.empty()) return std::nullopt;
     Search search{problem_};
     search.steps = 1 << 22;
     search.fails = [&](const Trace& trace, std::size_t goal) {

@@ -16,7 +16,8 @@ Ruling decideAsStated(const Problem& problem) {
   for (std::size_t goal = 0; goal < problem.goals.size(); ++goal) {
     const bool hasTolerance = problem.toleranceOf(goal).has_value();
     (hasTolerance ? close : exact).push_back(goal);
-    if (!hasTolerance && problem.goals[goal].actual != problem.goals[goal].expected)
+    if (!hasTolerance && !problem.areEqual &&
+        problem.goals[goal].actual != problem.goals[goal].expected)
       unlike.push_back(goal);
   }
   Knowledge knowledge(problem);
@@ -58,6 +59,7 @@ Ruling decideWithIdioms(const Problem& problem) {
 }  // namespace
 
 Ruling decide(const Problem& problem) {
+  if (problem.areEqual) return decideAsStated(problem);
   Ruling ruling = decideWithIdioms(problem);
   if (ruling.status == Status::Unsat || problem.budget.fuelLeft() == 0) return ruling;
   if (ruling.status == Status::Sat && (ruling.isSpoiled || problem.toleranceOf(ruling.goal)))

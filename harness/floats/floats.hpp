@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,15 @@
 /// Decides claims by the rules of docs/floats.md. It reduces them to questions about real numbers
 /// for the solver, and bounds what a device makes of them.
 namespace clprove::floats {
+
+/// A sum or an extremum of very many values, of which a leaf knows only what they are like.
+struct Fold {
+  term::Op op = term::Op::FAdd;
+  /// A value over leaves of its own, and at most how many like it there are.
+  std::vector<std::pair<term::Term, double>> operands;
+  double depth = 0;        ///< No operand goes through more additions.
+  bool mayBeEmpty = true;  ///< Of an extremum.
+};
 
 /// What must hold at the end of one run, under the solver's assumptions.
 struct Problem {
@@ -32,6 +42,9 @@ struct Problem {
   bool isRelaxed = false;    ///< A device may rewrite formulas, so no error has a bound.
   bool seeksSpoiled = true;  ///< Otherwise overflow is only ruled out, or listed.
   std::uint64_t peers = 1;  ///< So many problems like it share the work of searching for witnesses.
+  /// The sides are known to be equal over the reals, so only rounding and overflow are in question.
+  bool areEqual = false;
+  std::map<term::Term, Fold> folds;  ///< By leaf; only with `areEqual`.
 };
 
 /// What a proof of float results leaves out, as a set.

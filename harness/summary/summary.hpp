@@ -9,8 +9,9 @@ namespace clprove::summary {
 /// Inputs, and a place in the launch, that meet what is known of a suspected fault.
 struct Example {
   term::Assignment inputs;
-  std::optional<plan::Extent> localSize;  ///< If the kernel can tell.
-  std::vector<plan::Extent> items;        ///< By global id, less the offset.
+  std::optional<plan::Extent> localSize;        ///< If the kernel can tell.
+  std::vector<plan::Extent> items;              ///< By global id, less the offset.
+  std::vector<term::Assignment::Cell> telling;  ///< Those on which a result may go wrong.
 };
 
 struct Suspicion {
@@ -38,17 +39,23 @@ struct Goals {
   std::vector<std::uint32_t> outputs;       ///< The kernels must write all of these.
   std::vector<std::uint32_t> compared;      ///< These must end equal to the reference's.
   std::vector<term::SymbolId> ofReference;  ///< See floats::Problem.
+  bool hasRanges = false;  ///< Some floats do, so overflow can perhaps be ruled out.
 };
 
 struct Results {
   bool hold = false;
   SourceLocation where;           ///< Of the one that may not.
+  std::string shortfall;          ///< Of its error bound, if that is why.
   std::vector<Example> suspects;  ///< Scalars at which it may be wrong.
 
   std::uint64_t claims = 0;
   std::vector<std::string> assumptions;
-  bool computesWithFloats = false;  ///< Over the reals, with finite inputs and no overflow.
-  bool skipsOpenCells = false;      ///< Inputs that the reference does not use are finite too.
+  bool computesWithFloats = false;
+  bool isOverReals = false;              ///< Some result has no tolerance.
+  bool mayOverflow = false;              ///< On the way to such a one.
+  bool overflowsWithSize = false;        ///< Perhaps, and not if its sums were short.
+  std::optional<term::Tolerance> bound;  ///< On the errors of the others.
+  bool skipsOpenCells = false;           ///< Inputs that the reference does not use are finite too.
 };
 
 /// The launches of a plan, with some of its scalars pinned. All members throw GaveUp for what they

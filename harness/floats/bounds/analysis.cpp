@@ -336,6 +336,8 @@ Analysis::Id Analysis::compute(Scope& scope, Term term, const std::array<Id, 3>&
     return ofInteger(term, {everywhere_.get(node.a), everywhere_.get(node.b), nothing_});
   }
   if (!node.type.isFloat()) return ofInteger(term, ids);
+  if (const auto fold = problem_.folds.find(term); fold != problem_.folds.end())
+    return ofFold(node.type, fold->second);
   if (node.op == Op::Const || isFloatCell(store_, node)) {
     const Id leaf = ofLeaf(term);
     if (estimates_[ids[0]].error.exists()) return leaf;

@@ -67,6 +67,9 @@ class Analysis {
   void findPeak(Term sum);
   Id withPeak(Term sum, Id plain, std::size_t mostSummands);
 
+  // folds.cpp
+  Id ofFold(Type type, const Fold& fold);
+
   // branches.cpp
   void assume(Scope& scope, Term condition, bool outcome);
   void state(Scope& scope, Term term, Id fact);

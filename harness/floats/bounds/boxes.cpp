@@ -28,6 +28,8 @@ std::optional<double> splitPoint(Type type, RealRange range) {
 }  // namespace
 
 bool Boxes::holds(const solver::Equation& goal) {
+  // The operands of a fold lie in different boxes.
+  if (!problem_.folds.empty()) return false;
   const Store& store = problem_.store;
   if (known_.empty()) {
     assumed_ = term::reachable(store, problem_.solver.assumptions());

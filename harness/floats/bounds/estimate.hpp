@@ -90,9 +90,10 @@ struct Rounder {
                                Estimate c) const;
   [[nodiscard]] Estimate fromInteger(const Node& node, const FloatRange& range,
                                      bool isStable) const;
-  /// One more summand, when each may be added at any time.
+  /// One more summand, when each may be added at any time and none goes through more than `depth`
+  /// additions.
   [[nodiscard]] Estimate addInAnyOrder(Type type, term::Reordering kind, const Estimate& a,
-                                       const Estimate& b) const;
+                                       const Estimate& b, double depth = term::kInfinite) const;
   /// Adds the error of a result that is within so many units in the last place, and its overflow.
   [[nodiscard]] Estimate round(Type type, Estimate x, double ulps, bool mayFlush = true) const;
 };

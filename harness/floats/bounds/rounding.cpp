@@ -172,7 +172,7 @@ Estimate Rounder::fromInteger(const Node& node, const FloatRange& range, bool is
 
 /// In any order, n summands are off by at most ((1 + u)^(n - 1) - 1) times the sum of their sizes.
 Estimate Rounder::addInAnyOrder(Type type, term::Reordering kind, const Estimate& a,
-                                const Estimate& b) const {
+                                const Estimate& b, double depth) const {
   const term::Format format(type);
   Pool pool{kind};
   std::array<Estimate, 2> parts{a, b};
@@ -187,7 +187,7 @@ Estimate Rounder::addInAnyOrder(Type type, term::Reordering kind, const Estimate
   }
   Estimate sum = unroundedSum(parts[0], parts[1]);
   pool.error = sum.error;
-  const Wide steps = isOn ? (pool.count - 1) * basicUlps(type) * format.epsilon : 0;
+  const Wide steps = isOn ? std::min(pool.count - 1, depth) * basicUlps(type) * format.epsilon : 0;
   const Wide mass = Wide{pool.masses.high} - pool.masses.low;
   const bool isSound = steps < 0.25 && (!isOn || 2 * mass < format.largest) &&
                        sum.overflow == kNoBound && !a.device.mayBeSpecial() &&

@@ -147,12 +147,12 @@ const std::vector<explore::Case>& Cases::samples() const {
   return samples_;
 }
 
-std::vector<explore::Case> Cases::largeSamples(std::uint64_t mostElements) {
+std::vector<explore::Case> Cases::largeSamples(std::uint64_t mostElements) const {
   const term::Assignment small = withAllSizes(samples()[samples().size() / 4].fixed);
   std::vector<explore::Case> all;
   for (const term::SymbolId scalar : steering_) {
     if (const auto values = raised(task_, small, scalar, assumed_, mostElements)) {
-      const std::vector<plan::Dispatch> dispatches = dispatchesAt(*values);
+      const std::vector<plan::Dispatch> dispatches = Cases(*this).dispatchesAt(*values);
       all.push_back({dispatches[dispatches.size() / 2], *values});
     }
   }

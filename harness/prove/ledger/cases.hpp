@@ -17,6 +17,8 @@ class Cases {
 
   [[nodiscard]] std::uint64_t count() const;
   [[nodiscard]] explore::Case at(std::uint64_t number) const;
+  /// So many of the first cases have all choices of the runtime among them.
+  [[nodiscard]] std::uint64_t dispatchCount() const { return starts_.size(); }
   /// The work-items of all launches of the largest case.
   [[nodiscard]] std::uint64_t work() const { return work_; }
   /// Splits on more scalars, which is slower but asks less of the solver. False if there are none.
@@ -30,7 +32,7 @@ class Cases {
   /// A few cases from the smallest up, in which each scalar that steers has one value.
   [[nodiscard]] const std::vector<explore::Case>& samples() const;
   /// For each scalar that steers, a sample in which it is as large as so many elements allow.
-  std::vector<explore::Case> largeSamples(std::uint64_t mostElements);
+  std::vector<explore::Case> largeSamples(std::uint64_t mostElements) const;
   /// All values of the scalars that size local memory, if they are few; and of those that steer and
   /// have at most `widest`, as far as that makes at most `most` in all.
   [[nodiscard]] std::vector<term::Assignment> valuesOfNarrowScalars(std::uint64_t widest,

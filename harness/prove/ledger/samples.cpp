@@ -77,6 +77,18 @@ std::vector<term::Assignment> sampleScalars(const Task& task, explore::Session& 
   return samples;
 }
 
+double elementsAt(const Task& task, const term::Assignment& values) {
+  term::Evaluator evaluate(*task.plan.terms, values);
+  double elements = 0;
+  for (const plan::Buffer& buffer : task.plan.buffers)
+    elements += buffer.count == term::kNone ? 0 : static_cast<double>(evaluate(buffer.count));
+  for (std::uint32_t launch = 0; launch < task.plan.launches.size(); ++launch) {
+    const plan::Extent global = plan::geometryAt(task.plan, launch, values).global;
+    elements += static_cast<double>(global[0]) * global[1] * global[2];
+  }
+  return elements;
+}
+
 std::optional<term::Assignment> raised(const Task& task, term::Assignment values,
                                        term::SymbolId scalar, term::Term assumed,
                                        std::uint64_t mostElements) {
@@ -85,24 +97,14 @@ std::optional<term::Assignment> raised(const Task& task, term::Assignment values
   const term::Type type = symbol.scalar.type;
   std::uint64_t& value = values.cells.at({scalar, 0});
   const std::uint64_t start = value;
-  const auto fits = [&] {
-    term::Evaluator evaluate(terms, values);
-    double elements = 0;
-    for (const plan::Buffer& buffer : task.plan.buffers)
-      elements += buffer.count == term::kNone ? 0 : static_cast<double>(evaluate(buffer.count));
-    for (std::uint32_t launch = 0; launch < task.plan.launches.size(); ++launch) {
-      const plan::Extent global = plan::geometryAt(task.plan, launch, values).global;
-      elements += static_cast<double>(global[0]) * global[1] * global[2];
-    }
-    return elements <= mostElements && evaluate(assumed) != 0;
-  };
   const std::uint64_t room =
       ((symbol.range ? symbol.range->high : type.mask() >> 1) - start) & type.mask();
   // A step that is a power of two keeps a multiple a multiple.
   for (std::uint64_t step = std::min(room, mostElements); step != 0;
        step = std::bit_floor(step - 1)) {
     value = (start + step) & type.mask();
-    if (fits()) return values;
+    if (elementsAt(task, values) <= mostElements && term::Evaluator(terms, values)(assumed) != 0)
+      return values;
   }
   return std::nullopt;
 }

@@ -14,6 +14,9 @@ std::vector<term::Assignment> sampleScalars(const Task& task, explore::Session& 
 /// As "n=3, k=17".
 std::string describeScalars(const term::Store& terms, const term::Assignment& values);
 
+/// The elements of all buffers and the work-items of all launches, together.
+double elementsAt(const Task& task, const term::Assignment& values);
+
 /// With one of the scalars as near the end of its range as leaves at most so many elements and
 /// work-items in all. Nothing if it cannot grow.
 std::optional<term::Assignment> raised(const Task& task, term::Assignment values,

@@ -5,10 +5,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "prove/ledger/samples.hpp"
 #include "prove/methods/attempt.hpp"
 #include "summary/summary.hpp"
 #include "term/evaluate.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::prove {
 
@@ -16,20 +19,22 @@ namespace {
 
 constexpr std::uint64_t kMostPins = 32;
 constexpr std::uint64_t kWorkOfSamples = 1 << 19;
+constexpr double kElementsOfExactRun = 1 << 15;
+constexpr double kElementsOfReplay = 1 << 26;
+constexpr std::uint64_t kElementsOfLongSum = 1 << 21;
+constexpr std::uint64_t kElementsOfFarSample = 1 << 18;
+constexpr std::uint64_t kWorkOfFarSamples = 1 << 24;
 
-/// It knows no bits of floats and no error bounds, and only kernels may assume.
+/// It knows no bits of floats, and only kernels may assume.
 bool knowsResults(const Subject& subject) {
   const Task& task = subject.task;
-  const std::vector<plan::Claim>& claims = task.plan.claims;
   const auto isOpen = [&](const plan::Buffer& buffer) {
     return !task.plan.terms->isConstant(buffer.count);
   };
   // A model that spells out each claim and each sum is no smaller in closed form.
-  bool knows = !task.settings.exactFloats && !task.settings.tolerance && !task.settings.audit &&
-               (claims.empty() || !task.plan.loops.empty() ||
-                std::ranges::any_of(task.plan.buffers, isOpen)) &&
-               std::ranges::none_of(
-                   claims, [](const plan::Claim& claim) { return claim.tolerance.has_value(); });
+  bool knows = !task.settings.exactFloats && !task.settings.audit &&
+               (task.plan.claims.empty() || !task.plan.loops.empty() ||
+                std::ranges::any_of(task.plan.buffers, isOpen));
   for (std::uint32_t launch = 0; launch < task.code.size(); ++launch)
     knows &= task.plan.launches[launch].role <= plan::Launch::Role::Kernel ||
              !subject.factsOf(launch).assumes;
@@ -54,20 +59,41 @@ class SummaryRun {
   }
 
  private:
+  /// A tree has no closed form for all sizes of a group, so one launch of a fixed size takes each.
+  [[nodiscard]] std::set<std::optional<plan::Extent>> localSizes() const {
+    const std::uint32_t kernel = task_.lastKernel();
+    const plan::Launch& launch = task_.plan.launches[kernel];
+    const auto tellsGroups = [&](std::uint32_t other) {
+      return subject_.factsOf(other).dependsOnGroups;
+    };
+    bool pins = refinement_.unrollsMore && comparesResults_ && !launch.openGlobal &&
+                !subject_.cases.omission() && tellsGroups(kernel);
+    for (std::uint32_t other = 0; other < task_.code.size(); ++other)
+      pins &= other == kernel || !tellsGroups(other);
+    std::set<std::optional<plan::Extent>> sizes;
+    for (std::uint64_t number = 0; pins && number < subject_.cases.dispatchCount(); ++number)
+      sizes.insert(subject_.cases.at(number).dispatch.localSizes[kernel]);
+    if (sizes.empty() || sizes.size() > kMostPins) sizes = {std::nullopt};
+    return sizes;
+  }
+
   /// A flag or a small radius in a product is best taken value by value.
   [[nodiscard]] std::vector<summary::Pins> allPins() const {
     std::vector<summary::Pins> all;
     for (const term::Assignment& scalars :
          subject_.cases.valuesOfNarrowScalars(refinement_.unrollsMore ? kMostPins : 2, kMostPins)) {
-      for (const std::uint32_t subGroupSize : subject_.cases.subGroupSizes())
-        all.push_back({.scalars = scalars, .subGroupSize = subGroupSize});
+      for (const std::uint32_t subGroupSize : subject_.cases.subGroupSizes()) {
+        for (const std::optional<plan::Extent>& localSize : localSizes())
+          all.push_back({.scalars = scalars, .localSize = localSize, .subGroupSize = subGroupSize});
+      }
     }
     return all;
   }
 
   [[nodiscard]] std::optional<summary::Goals> goals() const {
     if (!comparesResults_) return std::nullopt;
-    summary::Goals goals{.ofReference = inputsOfReference(task_)};
+    summary::Goals goals{.ofReference = inputsOfReference(task_),
+                         .hasRanges = floatInputsOf(task_).someHaveRange};
     const std::vector<bool> compared = comparedBuffers(task_);
     for (std::uint32_t buffer = 0; buffer < compared.size(); ++buffer) {
       if (compared[buffer]) goals.compared.push_back(buffer);
@@ -121,28 +147,106 @@ class SummaryRun {
 
   bool areRight(const summary::Results& results, std::uint32_t subGroupSize) {
     if (!results.hold) {
-      for (const summary::Example& suspect : results.suspects) {
-        const plan::Witness witness = witnessOf(suspect, task_.lastKernel(), subGroupSize, false);
-        if (!survives({witness.dispatch, subject_.cases.withAllSizes(witness.inputs)})) break;
-      }
-      return giveUp({.message = "could not show for all sizes that the result is right",
-                     .labels = {{{results.where, {}}, {}}},
-                     .help = "try fixed sizes, or narrow ranges"});
+      plan::Finding gap{.message = "could not show for all sizes that the result is right",
+                        .labels = {{{results.where, {}}, {}}},
+                        .help = "try fixed sizes, or narrow ranges"};
+      if (!results.shortfall.empty()) gap.message += ": " + results.shortfall;
+      if (survivesSuspects(results.suspects, subGroupSize, gap) && !results.shortfall.empty())
+        survivesLargeSizes();
+      return giveUp(std::move(gap));
     }
     shown_.coverage.claims = results.claims;
     shown_.assumptions.insert(shown_.assumptions.end(), results.assumptions.begin(),
                               results.assumptions.end());
-    if (!results.computesWithFloats) return true;
+    shown_.addFloats(0, results.bound);
+    if (!results.computesWithFloats || !results.isOverReals) return true;
     const FloatInputs inputs = floatInputsOf(task_);
-    shown_.caveats |= floats::kNoRounding | floats::kNoOverflow |
+    shown_.caveats |= floats::kNoRounding | (results.mayOverflow ? floats::kNoOverflow : 0) |
                       (inputs.someLackRange ? floats::kFiniteInputs : 0);
-    if (results.skipsOpenCells) shown_.assumptions.emplace_back(floats::kSkippedCellsFinite);
-    if (!results.skipsOpenCells && !inputs.someHaveRange) return true;
+    const bool skipsOpenCells = results.skipsOpenCells && inputs.someLackRange;
+    if (skipsOpenCells) shown_.assumptions.emplace_back(floats::kSkippedCellsFinite);
+    if (!skipsOpenCells && !inputs.someHaveRange) return true;
     // What is only assumed here, an exact run can refute.
-    const Fuel fuel(task_.budget, kWorkOfSamples);
-    return std::ranges::all_of(subject_.cases.samples(), [&](const explore::Case& sample) {
-      return fuel.left() == 0 || survives(sample);
-    });
+    if (!survivesAll(subject_.cases.samples(), kWorkOfSamples)) return false;
+    if (results.overflowsWithSize) replayLongSums();
+    return true;
+  }
+
+  /// With each float at the end of its range that is farther from zero.
+  void replayLongSums() {
+    const term::Store& terms = subject_.session.terms;
+    for (const explore::Case& large : subject_.cases.largeSamples(kElementsOfLongSum)) {
+      plan::Witness witness{.inputs = large.fixed,
+                            .dispatch = large.dispatch,
+                            .floats = plan::Witness::Floats::Spoiled};
+      for (term::SymbolId id = 0; id < terms.symbolCount(); ++id) {
+        const auto& [name, scalar, role, isArray, range] = terms.symbol(id);
+        if (role == term::Symbol::Role::Input && scalar.type.isFloat() && range)
+          witness.inputs.rest[id] =
+              -term::toDouble(scalar.type, range->low) > term::toDouble(scalar.type, range->high)
+                  ? range->low
+                  : range->high;
+      }
+      outcome_.candidates.push_back({.key = wrongResultKey(task_), .witness = std::move(witness)});
+    }
+  }
+
+  /// Small sizes get an exact run, and larger ones a replay on inputs that should show the fault.
+  bool survivesSuspects(const std::vector<summary::Example>& suspects, std::uint32_t subGroupSize,
+                        plan::Finding& gap) {
+    std::multimap<double, const summary::Example*> bySize;
+    for (const summary::Example& suspect : suspects)
+      bySize.emplace(elementsAt(task_, suspect.inputs), &suspect);
+    for (const auto& [elements, suspect] : bySize) {
+      plan::Witness witness = witnessOf(*suspect, task_.lastKernel(), subGroupSize, false);
+      witness.inputs = subject_.cases.withAllSizes(witness.inputs);
+      if (elements <= kElementsOfExactRun) {
+        if (!survives({witness.dispatch, witness.inputs})) return false;
+        continue;
+      }
+      if (gap.notes.empty())
+        gap.notes = {"it may be wrong for " +
+                     describeScalars(subject_.session.terms, witness.inputs)};
+      if (elements <= kElementsOfReplay) replayFar(witness, suspect->telling);
+      break;
+    }
+    return true;
+  }
+
+  /// First with only the telling cells set, and then with all.
+  void replayFar(const plan::Witness& sizes, const std::vector<term::Assignment::Cell>& telling) {
+    const term::Store& terms = subject_.session.terms;
+    const auto unusual = [&](term::SymbolId id) {
+      const term::Symbol& symbol = terms.symbol(id);
+      const std::uint64_t one =
+          symbol.scalar.type.isFloat() ? term::fromDouble(symbol.scalar.type, 1) : 1;
+      return !symbol.range                                                ? one
+             : term::Assignment{}.get(terms, id, 0) == symbol.range->high ? symbol.range->low
+                                                                          : symbol.range->high;
+    };
+    std::array witnesses{sizes, sizes};
+    for (term::SymbolId id = 0; id < terms.symbolCount(); ++id) {
+      const term::Symbol& symbol = terms.symbol(id);
+      if (symbol.role != term::Symbol::Role::Input) continue;
+      if (symbol.isArray) witnesses[1].inputs.rest[id] = unusual(id);
+      for (plan::Witness& witness : witnesses) {
+        if (!symbol.isArray) witness.inputs.cells.try_emplace({id, 0}, unusual(id));
+      }
+    }
+    for (const term::Assignment::Cell& cell : telling)
+      witnesses[0].inputs.cells[cell] = unusual(cell.first);
+    for (const plan::Witness& witness : std::span(witnesses).subspan(telling.empty() ? 1 : 0))
+      outcome_.candidates.push_back({.key = wrongResultKey(task_), .witness = witness});
+  }
+
+  bool survivesAll(const std::vector<explore::Case>& samples, std::uint64_t work) {
+    const Fuel fuel(task_.budget, work);
+    return std::ranges::all_of(
+        samples, [&](const explore::Case& sample) { return fuel.left() == 0 || survives(sample); });
+  }
+
+  bool survivesLargeSizes() {
+    return survivesAll(subject_.cases.largeSamples(kElementsOfFarSample), kWorkOfFarSamples);
   }
 
   bool isSafe(const summary::Safety& safety, std::uint32_t launch, std::uint32_t subGroupSize) {

@@ -34,8 +34,9 @@ bool suitsSummaries(const Subject& subject) {
   const bool isPastRuns =
       subject.cases.leavesScalarsOpen() || gridOf(subject).itemCount() >= kItemsPastPlainRun;
   if (summaries().covers(subject) == 0) return isPastRuns && subject.task.settings.waivers.empty();
-  // Only a run rules out overflow within ranges.
-  return isPastRuns || !hasGoals(subject.task) || !floatInputsOf(subject.task).someHaveRange;
+  // A run bounds errors more tightly, and finds overflow within ranges.
+  return isPastRuns || !hasGoals(subject.task) ||
+         (!floatInputsOf(subject.task).someHaveRange && !subject.task.settings.tolerance);
 }
 
 bool suitsSmallSizes(const Subject& subject) {

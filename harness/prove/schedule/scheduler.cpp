@@ -216,7 +216,10 @@ class Scheduler {
     {
       // A summary's candidate may take a work-item through very many iterations.
       const bool mayBeFar = contender.role == Role::WholePlan;
-      const Fuel fuel(budget_, mayBeFar ? kGrowth * work : Budget::kUnlimited);
+      // One of a wrong result is of a size that was chosen to be within reach.
+      const bool isOfResult = !outcome.candidates.empty() &&
+                              outcome.candidates.back().key.kind == plan::Kind::WrongResult;
+      const Fuel fuel(budget_, mayBeFar && !isOfResult ? kGrowth * work : Budget::kUnlimited);
       confirm(subject, outcome);
       ranOut |=
           mayBeFar && fuel.ranOut() && work < kFuelOfFarthestFault && outcome.discharge.duties == 0;

@@ -1,6 +1,7 @@
 #include "summary/facts/inverse.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace clprove::summary {
 
@@ -72,7 +73,8 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
   for (const auto& [atom, value] : values_) known.set(atom, value);
   const Polynomial form = withDigits(known(index));
   std::vector<Digit> digits;
-  Polynomial rest = target - form.constant();
+  Int column = reading_ == Reading::Matrix ? form.constant() : 0;
+  Polynomial rest = target - (form.constant() - column);
   for (const auto& [monomial, coefficient] : form.summands()) {
     const auto factors = monomial.factors();
     const auto digit = std::ranges::find_if(factors, [&](Atom atom) { return isUnknown(atom); });
@@ -106,16 +108,18 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
   for (const Digit& digit : digits) {
     const int sign = weightOf(digit.radix) < 0 ? -1 : 1;
     if (sizeOf(digit) != size) {
-      if (size != 1) rest = rest * size + belowSize;
+      if (size != 1) rest = reading_ == Reading::Matrix ? belowSize : rest * size + belowSize;
       size = sizeOf(digit);
       Int unit = 0;
       for (const Digit& other : digits)
         unit = arith::gcd(unit, sizeOf(other) == size ? scaleOf(other) : 0);
+      if (reading_ == Reading::Matrix) unit = 1;
       if (size != 1) {
         std::tie(rest, belowSize) = divide(rest, size * unit);
         rest = rest * unit;
       }
     }
+    if (size == 1) rest = rest - std::exchange(column, 0);
     const auto [quotient, remainder] = divide(rest, scaleOf(digit));
     const Polynomial value = quotient * sign + endOf(digit);
     rest = remainder;
@@ -123,13 +127,31 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
     if (std::ranges::count(unknowns_, digit.atom) != 0) {
       values_[digit.atom] = value;
     } else if (node.kind == AtomNode::Kind::Quotient || node.kind == AtomNode::Kind::Remainder) {
+      // A quotient goes with its remainder, however that is spelled.
+      const auto rest = std::ranges::find_if(digits, [&](const Digit& other) {
+        const AtomNode& theirs = algebra_.atom(other.atom);
+        return theirs.kind == AtomNode::Kind::Remainder &&
+               algebra_.quotient(theirs.operands[0], theirs.operands[1]).asAtom() == digit.atom;
+      });
+      const std::vector<Polynomial>& operands =
+          rest == digits.end() ? node.operands : algebra_.atom(rest->atom).operands;
       auto entry =
-          std::ranges::find(dividends, node.operands, [](const auto& one) { return one.first; });
-      if (entry == dividends.end()) entry = dividends.emplace(entry, node.operands, 0);
-      entry->second.add(node.kind == AtomNode::Kind::Quotient ? value * node.operands[1] : value);
+          std::ranges::find(dividends, operands, [](const auto& one) { return one.first; });
+      if (entry == dividends.end()) entry = dividends.emplace(entry, operands, 0);
+      entry->second.add(node.kind == AtomNode::Kind::Quotient ? value * operands[1] : value);
     } else if (node.kind != AtomNode::Kind::Call) {
       dividends.emplace_back(node.operands, value);
     }
+  }
+  // So does one that is itself divided.
+  for (std::size_t at = dividends.size(); at-- > 0;) {
+    const Polynomial dividend = dividends[at].first[0];
+    const auto whole = std::ranges::find_if(dividends, [&](const auto& one) {
+      return one.first.size() == 2 && algebra_.quotient(one.first[0], one.first[1]) == dividend;
+    });
+    if (whole == dividends.end() || dividend.asAtom() == 0) continue;
+    whole->second.add(dividends[at].second * whole->first[1]);
+    dividends.erase(dividends.begin() + static_cast<std::ptrdiff_t>(at));
   }
   ++depth_;
   for (const auto& [operands, value] : dividends) solve(operands[0], value);

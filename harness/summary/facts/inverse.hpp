@@ -10,8 +10,15 @@ namespace clprove::summary {
 /// mixed-radix number. Whoever uses the guess proves what it needs of it.
 class Inverse {
  public:
-  Inverse(arith::Algebra& algebra, std::vector<arith::Atom> unknowns)
-      : algebra_(algebra), unknowns_(std::move(unknowns)) {}
+  /// How `2 * size * y + x + 1` is read.
+  enum class Reading : std::uint8_t {
+    Flat,    ///< `x` is below `2 * size`, and all is moved by 1.
+    Matrix,  ///< `x + 1` is a column below `size`.
+  };
+
+  Inverse(arith::Algebra& algebra, std::vector<arith::Atom> unknowns,
+          Reading reading = Reading::Flat)
+      : algebra_(algebra), unknowns_(std::move(unknowns)), reading_(reading) {}
 
   /// Aims for the greatest `index` that is at most `target`. It leaves alone what has a value.
   void solve(const arith::Polynomial& index, const arith::Polynomial& target);
@@ -32,6 +39,7 @@ class Inverse {
 
   arith::Algebra& algebra_;
   std::vector<arith::Atom> unknowns_;
+  Reading reading_;
   std::map<arith::Atom, arith::Polynomial> values_;
   unsigned depth_ = 0;
 };

@@ -2,6 +2,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "summary/results/comparison.hpp"
+#include "term/function.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::summary {
@@ -59,60 +60,71 @@ Term Comparison::standIn(Context context, Term leaf, bool isExpected) {
   if (meaning.kind == Leaf::Kind::Cell || meaning.kind == Leaf::Kind::Condition) return leaf;
   const Term any = anyValue(type);
   if (!type.isFloat()) return any;
-  const bool isTame = meaning.kind == Leaf::Kind::Fold && (isExpected || ofReference_.empty());
-  if (isTame && meaning.op != Op::FAdd) {
-    const bool hasNumber =
-        std::ranges::any_of(partsOf(values_, meaning.op, leaf, false), [&](const Part& part) {
-          return !values_.rangeOf(part.body).mayBeSpecial() && isInhabited(context, part);
-        });
-    return hasNumber ? any
-                     : store_.ite(anyValue(term::kBool), any, values_.identity(meaning.op, type));
-  }
-  if (!isTame || values_.rangeOf(leaf).mayBeSpecial())
-    return store_.binary(Op::FDiv, any, anyValue(type));
-  return values_.rangeOf(leaf).numbers.low >= 0 ? store_.make(Op::FAbs, type, any) : any;
+  const bool isTame =
+      meaning.kind == Leaf::Kind::Fold && (isExpected || takesAllFinite_ || ofReference_.empty());
+  const term::FloatRange range = isTame ? ranges.of(context, leaf) : term::FloatRange();
+  if (isTame && meaning.op != Op::FAdd)
+    return !range.mayBeSpecial()
+               ? any
+               : store_.ite(anyValue(term::kBool), any, values_.identity(meaning.op, type));
+  if (range.mayBeSpecial()) return store_.binary(Op::FDiv, any, anyValue(type));
+  if (ranges.isPositive(context, leaf))
+    return store_.make(Op::Call, type, any, kNone, kNone,
+                       static_cast<std::uint8_t>(term::Function::Exp));
+  return range.numbers.low >= 0 ? store_.make(Op::FAbs, type, any) : any;
 }
 
-bool Comparison::askSolver(Term actual, Term expected) {
-  const solver::Equation goal{actual, expected};
+floats::Problem Comparison::problemOf(const solver::Equation& goal,
+                                      std::optional<term::Tolerance> tolerance) {
   floats::Problem problem{store_,
                           solver_,
                           values_.intervals,
                           session_.budget,
                           session_.settings.seed,
                           {&goal, 1},
-                          [](std::size_t) { return std::optional<term::Tolerance>(); }};
+                          [tolerance](std::size_t) { return tolerance; }};
+  problem.isRelaxed = isRelaxed;
   problem.seeksSpoiled = false;
-  problem.ofReference = ofReference_;
-  const auto decide = [&]() -> floats::Ruling {
-    const Fuel fuel(session_.budget, kWorkOfEquation);
-    try {
-      return store_.has(actual, term::kHasFloat) || store_.has(expected, term::kHasFloat)
-                 ? floats::decide(problem)
-                 : floats::decideDirectly(problem, term::View::Real);
-    } catch (const GaveUp&) {
-      if (!fuel.ranOut()) throw;
-      return {};
-    }
-  };
-  floats::Ruling ruling = decide();
-  // A padded tile multiplies cells by zero that the reference uses for another result.
-  if (ruling.status != solver::Answer::Status::Unsat && store_.isConstant(expected) &&
-      !ofReference_.empty()) {
-    problem.ofReference.clear();
-    ruling = decide();
-    skipsOpenCells |= ruling.status == solver::Answer::Status::Unsat;
-  }
-  session_.budget.burn(64);
-  // What it lets pass at a pole must not be computed with.
-  if (ruling.status != solver::Answer::Status::Unsat ||
-      (depth_ != 0 && !ruling.assumptions.empty()))
-    return false;
-  assumptions.insert(ruling.assumptions.begin(), ruling.assumptions.end());
-  return true;
+  if (!takesAllFinite_) problem.ofReference = ofReference_;
+  return problem;
 }
 
+floats::Ruling Comparison::decide(const floats::Problem& problem) {
+  session_.budget.burn(64);
+  const auto [actual, expected] = problem.goals[0];
+  const Fuel fuel(session_.budget, kWorkOfEquation);
+  try {
+    return store_.has(actual, term::kHasFloat) || store_.has(expected, term::kHasFloat)
+               ? floats::decide(problem)
+               : floats::decideDirectly(problem, term::View::Real);
+  } catch (const GaveUp&) {
+    if (!fuel.ranOut()) throw;
+    return {};
+  }
+}
+
+bool Comparison::askSolver(Term actual, Term expected) {
+  const solver::Equation goal{actual, expected};
+  const floats::Ruling ruling = decide(problemOf(goal, tolerance_));
+  // What it lets pass at a pole must not be computed with.
+  return (depth_ == 0 || ruling.assumptions.empty()) && accept(ruling);
+}
+
+/// A padded tile multiplies cells by zero that the reference uses for another result, and a running
+/// maximum reads cells that it has not come to.
 bool Comparison::byAlgebra(Context context, Term actual, Term expected) {
+  if (byAbstraction(context, actual, expected)) return true;
+  if (ofReference_.empty() || takesAllFinite_ || !store_.has(actual, term::kHasFloat) ||
+      !(store_.isConstant(expected) || store_.has(actual, Values::kHasFold) || depth_ != 0))
+    return false;
+  takesAllFinite_ = true;
+  const absl::Cleanup onReturn = [this] { takesAllFinite_ = false; };
+  const bool areEqual = byAbstraction(context, actual, expected);
+  skipsOpenCells |= areEqual;
+  return areEqual;
+}
+
+bool Comparison::byAbstraction(Context context, Term actual, Term expected) {
   const std::vector<Term> mine = values_.leavesOf(actual);
   const std::vector<Term> theirs = values_.leavesOf(expected);
   if (values_.leafOf(actual) != nullptr && values_.leafOf(expected) != nullptr &&
@@ -149,7 +161,7 @@ bool Comparison::byAlgebra(Context context, Term actual, Term expected) {
   };
   const Term left = abstract(actual);
   const Term right = abstract(expected);
-  if (left == right) return true;
+  if (left == right && !tolerance_) return true;
   const bool hasCases = std::ranges::any_of(
       firsts, [&](Term leaf) { return values_.leafOf(leaf)->kind == Leaf::Kind::Condition; });
   for (const Term first : loose) {
@@ -158,12 +170,12 @@ bool Comparison::byAlgebra(Context context, Term actual, Term expected) {
          one.kind == Leaf::Kind::Cell && isMine.contains(first) ? loose : std::vector<Term>()) {
       const Leaf& other = *values_.leafOf(second);
       if (other.kind != one.kind || other.table != one.table || isMine.contains(second)) continue;
-      if (!hasCases) noteMismatch(context, algebra_.differ(one.index, other.index));
+      if (!hasCases) noteMismatch(context, algebra_.differ(one.index, other.index), expected);
       return false;
     }
   }
   if (askSolver(left, right)) return true;
-  if (!hasCases) noteMismatch(context, kAlways);
+  if (!hasCases) noteMismatch(context, kAlways, theirs.empty() ? actual : expected);
   return false;
 }
 

@@ -81,9 +81,14 @@ class Matcher {
 
   Mapping solve() {
     Inverse inverse(algebra_, part_.variables);
-    for (const auto& [pattern, target] : equations_) inverse.solve(pattern, target);
     arith::Substitution plain(algebra_);
     plain.hopesFor = arith::Substitution::kAnyAtom;
+    // A condition such as `id >= 255` may leave its variables one value.
+    for (const Formula part : algebra_.conjunctsOf(plain(part_.domain))) {
+      const Polynomial& slack = algebra_.formula(part).polynomial;
+      if (!slack.isConstant() && algebra_.rangeOf(slack).high == 0) inverse.solve(slack, 0);
+    }
+    for (const auto& [pattern, target] : equations_) inverse.solve(pattern, target);
     inverse.solveWithin(plain(part_.domain));
     Mapping mapping = inverse.finish();
     for (auto& [variable, value] : mapping) {
@@ -121,6 +126,12 @@ class Matcher {
 };
 
 }  // namespace
+
+arith::Substitution substitutionOf(arith::Algebra& algebra, const Mapping& mapping) {
+  arith::Substitution substitution(algebra);
+  for (const auto& [variable, value] : mapping) substitution.set(variable, value);
+  return substitution;
+}
 
 std::vector<Alignment> alignmentsOf(Values& values, const Part& first, const Part& second) {
   if (first.variables.empty() && second.variables.empty()) return {{}};

@@ -7,6 +7,8 @@ namespace clprove::summary {
 /// A value for each variable of one part, in terms of another's.
 using Mapping = std::map<Atom, Polynomial>;
 
+arith::Substitution substitutionOf(arith::Algebra& algebra, const Mapping& mapping);
+
 /// A guess at which instances of two parts read the same cells. A wrong one costs only time.
 struct Alignment {
   Mapping forward;  ///< Gives the second part's variables.

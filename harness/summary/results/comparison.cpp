@@ -23,7 +23,8 @@ bool seesRounding(const term::Store& store, const term::Node& node) {
 
 Comparison::Comparison(Values& values, explore::Session& session,
                        const std::vector<term::SymbolId>& ofReference)
-    : values_(values),
+    : ranges(values),
+      values_(values),
       session_(session),
       solver_(store_, session.budget,
               {false, session.settings.dumpSmtDirectory, session.settings.seed,
@@ -34,10 +35,16 @@ Comparison::Comparison(Values& values, explore::Session& session,
   }
 }
 
-void Comparison::noteMismatch(Context context, Formula formula) {
+void Comparison::noteMismatch(Context context, Formula formula, Term value) {
   if (mismatches.size() == kMostMismatches) return;
-  mismatches.push_back(indices_.prover.formulasOf(context));
-  mismatches.back().push_back(formula);
+  Mismatch& mismatch = mismatches.emplace_back(Mismatch{indices_.prover.formulasOf(context)});
+  mismatch.formulas.push_back(formula);
+  for (const Term term : values_.leavesOf(value)) {
+    const Leaf& leaf = *values_.leafOf(term);
+    if (const auto input =
+            leaf.kind == Leaf::Kind::Cell ? values_.inputOf(leaf.table) : std::nullopt)
+      mismatch.cells.emplace_back(*input, leaf.index);
+  }
 }
 
 bool Comparison::areEqual(Context context, Term actual, Term expected) {
@@ -45,6 +52,21 @@ bool Comparison::areEqual(Context context, Term actual, Term expected) {
   if (!compare(context, actual, expected)) return false;
   mismatches.resize(before);
   return true;
+}
+
+bool Comparison::areEqualWithin(Context context, Term a, Term b) {
+  ++depth_;
+  const absl::Cleanup onReturn = [this, known = mismatches.size()] {
+    --depth_;
+    mismatches.resize(known);
+  };
+  return compare(context, a, b);
+}
+
+bool Comparison::isFinite(Context context, Term value) {
+  const Type type = store_.type(value);
+  return !type.isFloat() || !ranges.of(context, value).mayBeSpecial() ||
+         areEqualWithin(context, store_.constant(type, 0), store_.binary(Op::FSub, value, value));
 }
 
 bool Comparison::compare(Context context, Term actual, Term expected, bool opensFolds) {
@@ -59,6 +81,7 @@ bool Comparison::compare(Context context, Term actual, Term expected, bool opens
   if (const auto [known, isNew] = verdicts_.try_emplace(key, false); !isNew) return known->second;
   const std::size_t before = mismatches.size();
   const bool isEqual = compareAnew(context, actual, expected, opensFolds);
+  skipsOpenCells |= isEqual && takesAllFinite_;
   if (isEqual) mismatches.resize(before);
   // A whole result is allowed more than a part is.
   depth_ == 0 ? void(verdicts_.erase(key)) : void(verdicts_[key] = isEqual);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "floats/floats.hpp"
-#include "summary/results/alignment.hpp"
+#include "summary/results/ranges.hpp"
 
 namespace clprove::summary {
 
@@ -15,12 +15,31 @@ class Comparison {
 
   bool areEqual(Context context, Term actual, Term expected);
   bool holds(Context context, Term condition);
+  /// Within the tolerance on every device. The values must have the operations of the code.
+  bool areClose(Context context, Term actual, Term expected, term::Tolerance tolerance);
+  /// Whether nothing on the way to the value overflows, within the ranges of the inputs, if no fold
+  /// has more than so many operands of a kind.
+  bool staysInRange(Context context, Term actual, double mostOperands = term::kInfinite);
+  /// Equality for a part of a result, and if all inputs are finite.
+  bool areEqualWithin(Context context, Term a, Term b);
+  bool isFinite(Context context, Term value);
 
-  void noteMismatch(Context context, Formula formula);
+  void takeInputsForFinite() { skipsOpenCells |= !ofReference_.empty(); }
 
+  /// The cells of `value` are those whose contents may show it.
+  void noteMismatch(Context context, Formula formula, Term value = kNone);
+
+  Ranges ranges;
   /// What is met where something did not match. A fault may show at such sizes.
-  std::vector<std::vector<Formula>> mismatches;
+  struct Mismatch {
+    std::vector<Formula> formulas;
+    std::vector<std::pair<term::SymbolId, Polynomial>> cells;  ///< Of the plan's inputs.
+  };
+  std::vector<Mismatch> mismatches;
   std::set<std::string> assumptions;
+  std::optional<term::Tolerance> bound;  ///< On all errors that have a tolerance.
+  std::string shortfall;                 ///< Why an error bound was not enough.
+  bool isRelaxed = false;                ///< See floats::Problem.
   bool skipsOpenCells = false;  ///< It has taken a cell for finite that the reference may not use.
 
  private:
@@ -38,16 +57,25 @@ class Comparison {
   bool cancelOut(Context context, Op op, Parts actual, Parts expected);
   void cancel(Context context, Part& actual, Part& expected);
   bool covers(Context context, const Parts& all, Part part, bool isActual, Op op);
-  /// That the instance lies in the part, and its value.
-  std::pair<Formula, Term> instanceOf(const Part& part, const Mapping& mapping);
-  bool isInhabited(Context context, const Part& part);
 
   // abstraction.cpp
   bool byAlgebra(Context context, Term actual, Term expected);
+  bool byAbstraction(Context context, Term actual, Term expected);
   bool areAlike(Context context, Term leaf, Term other);
   Term standIn(Context context, Term leaf, bool isExpected);
   Term anyValue(Type type);
+  floats::Problem problemOf(const solver::Equation& goal, std::optional<term::Tolerance> tolerance);
+  floats::Ruling decide(const floats::Problem& problem);
   bool askSolver(Term actual, Term expected);
+
+  // rounding.cpp
+  /// With a leaf that `folds` describes for each fold.
+  Term withFoldsDescribed(Context context, Term term, std::map<Term, floats::Fold>& folds);
+  /// Adds the operands of a sum, each so many times. Gives the most additions that one goes
+  /// through.
+  double addSummands(Context context, Term sum, double count, floats::Fold& fold,
+                     std::map<Term, floats::Fold>& folds);
+  bool accept(const floats::Ruling& ruling);
 
   Values& values_;
   term::Store& store_ = values_.store;
@@ -59,7 +87,9 @@ class Comparison {
   std::map<std::uint8_t, term::SymbolId> standIns_;  ///< By type.
   std::uint64_t standInCount_ = 0;
   absl::flat_hash_map<std::tuple<Context, Term, Term, bool>, bool> verdicts_;
-  unsigned depth_ = 0;  ///< 0 for a whole result.
+  bool takesAllFinite_ = false;
+  std::optional<term::Tolerance> tolerance_;  ///< Of the whole result.
+  unsigned depth_ = 0;                        ///< 0 for a whole result.
 };
 
 /// Whether the node reads what real numbers do not tell of a float: its bits, or how it was

@@ -192,7 +192,7 @@ Term Evaluator::ofCollective(const Meeting& meeting, Type type, Instance& who) {
   if (op != Op::Add && op != Op::FAdd && op != Op::Xor && !isIdempotent(op))
     return values_.unknown(type);
   const Term all =
-      values_.fold(op, {variable}, domain, settle(offeredBy(lane, inside), inside, true));
+      values_.fold(op, {variable}, domain, settle(offeredBy(lane, inside), inside, true), true);
   return isExclusive ? values_.choose(algebra_.less(first, own), all,
                                       valueOf(who.launch, meeting.offered[1], who.at, who.context))
                      : all;

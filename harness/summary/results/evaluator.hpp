@@ -2,7 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
-#include "summary/results/values.hpp"
+#include "summary/results/comparison.hpp"
 #include "summary/results/writers.hpp"
 
 namespace clprove::summary {
@@ -21,8 +21,9 @@ class Evaluator {
   using InstanceId = std::uint32_t;
 
   /// The stages are by launch, and grow as more are proved safe.
-  Evaluator(Values& values, const std::map<std::uint32_t, std::unique_ptr<Stage>>& stages)
-      : values_(values), stages_(stages) {}
+  Evaluator(Values& values, Comparison& comparison,
+            const std::map<std::uint32_t, std::unique_ptr<Stage>>& stages)
+      : values_(values), comparison_(comparison), stages_(stages) {}
 
   /// A term of a trace, for one work-item and its iterations. It may have Pending leaves.
   Term valueOf(std::uint32_t launch, Term term, const Coordinates& at, Context context);
@@ -90,6 +91,9 @@ class Evaluator {
   Coordinates withLocalId(const Stage& stage, Coordinates at, const Polynomial& linear);
 
   // recurrences.cpp
+  /// Those of an instance that a variable of the loop may differ by; the others are 0.
+  static Coordinates coordinatesOf(Stage& stage, const Carried& one, LoopId loop,
+                                   const Coordinates& instance);
   Term ofCarried(const Origin& origin, InstanceId who);
   /// `first` before iteration 0, and then `next` of the marker for each value of k in the domain,
   /// which are those below `limit` if there is one.
@@ -101,12 +105,37 @@ class Evaluator {
   std::optional<Term> recurringStore(std::size_t store, Term value, InstanceId who);
   Atom iterationBelow(Stage& stage, LoopId loop, const std::optional<Polynomial>& limit);
 
+  // rescaling.cpp
+  /// One iteration of a loop, for any that is below the limit and within the domain.
+  struct Iteration {
+    std::uint32_t launch;
+    LoopId loop;
+    Coordinates at;
+    Formula domain;
+    Context context;  ///< Within the domain.
+  };
+  /// What two variables are after the iteration, if they start it with these values.
+  std::array<Term, 2> stepFrom(const Iteration& iteration,
+                               const std::array<const Carried*, 2>& variables,
+                               const std::array<Term, 2>& values);
+  /// kNone unless the variable is a sum that each iteration rescales to a new maximum.
+  Term ofRescaledSum(const Carried& sum, const Carried& peak, term::Function power,
+                     const Iteration& iteration, InstanceId who);
+  Term ofRescaledSum(const Carried& sum, const Iteration& iteration, InstanceId who);
+
   // reads.cpp
   Term load(const Origin& origin, Type type, InstanceId who);
   Term contentAt(const Probe& probe, LoopId loop, std::size_t position, Context context);
   Term within(const Probe& probe, LoopId loop, std::size_t end, Context context, Older older);
   Term afterStore(const Probe& probe, std::size_t index, Context context, Older older);
   Term afterAtomic(const Probe& probe, std::size_t index, Context context, Older older);
+  /// `at` with each local id that it may have where the condition holds. Throws NeedsLocalIds if
+  /// they are many.
+  std::vector<Coordinates> localIdsWhere(Stage& stage, const Coordinates& at, Context context,
+                                         Formula condition);
+  /// What the instance stores in the lane, and whether its conditions on data hold.
+  std::pair<Term, Term> writtenBy(const Probe& probe, std::size_t index, const Coordinates& at,
+                                  const Polynomial& lane, Context context);
   Term afterIterations(Probe probe, LoopId loop, const std::optional<Polynomial>& limit,
                        Context context, Older older);
   /// Whether all writers go through the loop as often as the reader.
@@ -122,6 +151,7 @@ class Evaluator {
   Term roll(Term term, Context context);
 
   Values& values_;
+  Comparison& comparison_;
   term::Store& store_ = values_.store;
   Indices& indices_ = values_.indices;
   arith::Algebra& algebra_ = indices_.algebra;

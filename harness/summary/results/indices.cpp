@@ -1,5 +1,6 @@
 #include "summary/results/indices.hpp"
 
+#include "summary/facts/candidates.hpp"
 #include "support/invariant.hpp"
 
 namespace clprove::summary {
@@ -38,6 +39,21 @@ Formula Indices::defines(Atom count, const Polynomial& value) {
                      algebra.both(rises, algebra.atMost(step * (value - 1), room))));
 }
 
+/// Where the form of an index shows them.
+std::optional<std::pair<Polynomial, Polynomial>> Indices::rowAndColumn(Context context,
+                                                                       const Polynomial& index,
+                                                                       const Polynomial& pitch) {
+  const auto& [leading, scale] = pitch.summands().back();
+  const Polynomial row = scale > 0 ? index.multipleOf(leading).dividedBy(scale) : 0;
+  const Polynomial column = index - row * pitch;
+  const auto holds = [&](Formula formula) {
+    return prover.proves(context, formula, Effort::Medium);
+  };
+  if (row == 0 || !holds(algebra.less(column, pitch)) || !holds(algebra.atLeastZero(column)))
+    return std::nullopt;
+  return std::pair(row, column);
+}
+
 Polynomial Indices::withoutDivision(Context context, Atom atom) {
   const AtomNode& node = algebra.atom(atom);
   if (node.operands.empty() || node.isChoice()) return Polynomial::of(atom);
@@ -61,6 +77,12 @@ Polynomial Indices::withoutDivision(Context context, Atom atom) {
     if (prover.proves(context, algebra.both(algebra.less(rest, divisor), algebra.atLeastZero(rest)),
                       Effort::Medium))
       return isQuotient ? whole : rest;
+    if (const Int scale = divisor.content(); scale > 1 && divisor.constant() == 0) {
+      const Polynomial size = divisor.dividedBy(scale);
+      if (const auto place = rowAndColumn(context, operands[0], size))
+        return isQuotient ? algebra.quotient(place->first, scale)
+                          : algebra.remainder(place->first, scale) * size + place->second;
+    }
     if (whole != 0 && prover.proves(context, algebra.less(0, divisor), Effort::Quick))
       return isQuotient ? whole + algebra.quotient(rest, divisor)
                         : algebra.remainder(rest, divisor);
@@ -68,8 +90,25 @@ Polynomial Indices::withoutDivision(Context context, Atom atom) {
   return algebra.remake(atom, std::move(operands), kAlways);
 }
 
+/// Writes `8 * (x / 8) + x % 8` as `x`.
+Polynomial Indices::joined(Polynomial a) {
+  for (const Atom atom : algebra.atomsOf(a)) {
+    const AtomNode& node = algebra.atom(atom);
+    if (node.kind != AtomNode::Kind::Remainder || node.isWrap() || !node.operands[1].isConstant() ||
+        node.operands[1].constant() < 1)
+      continue;
+    const Polynomial scale = a.cofactorOf(atom);
+    const Polynomial whole = algebra.quotient(node.operands[0], node.operands[1]);
+    if (scale != 0 && whole.asAtom() != 0 &&
+        a.cofactorOf(whole.asAtom()) == scale * node.operands[1])
+      return joined(a +
+                    (node.operands[0] - whole * node.operands[1] - Polynomial::of(atom)) * scale);
+  }
+  return algebra.withRemainders(std::move(a));
+}
+
 Polynomial Indices::withoutDivisions(Context context, const Polynomial& a) {
-  return algebra.withRemainders(arith::mapAtoms(a, [&](Atom atom) {
+  return joined(arith::mapAtoms(a, [&](Atom atom) {
     if (algebra.atom(atom).operands.empty() || algebra.atom(atom).isSize)
       return Polynomial::of(atom);
     if (const auto known = divisions_.find({context, atom}); known != divisions_.end())
@@ -102,6 +141,33 @@ Formula Indices::decide(Context context, Formula formula) {
   std::erase_if(parts, [&](Formula part) { return prover.proves(context, part, Effort::Medium); });
   const Formula rest = algebra.all(parts);
   return rest != kAlways && excludes(context, rest, Effort::Medium) ? kNever : rest;
+}
+
+Formula Indices::shortened(Context context, Formula formula) {
+  constexpr std::size_t kMostTried = 32;
+  std::vector<Polynomial> literals;
+  collectLiterals(algebra, formula, literals);
+  if (literals.size() < 2 || literals.size() > kMostTried) return formula;
+  // The conjunction of those that follow, if it is enough.
+  std::vector<Formula> implied;
+  const Context inside = prover.extend(context, formula);
+  const bool hasChoice = std::ranges::any_of(algebra.conjunctsOf(formula), [&](Formula part) {
+    return !algebra.formula(part).parts.empty();
+  });
+  for (const Polynomial& literal : hasChoice ? literals : std::vector<Polynomial>()) {
+    if (prover.proves(inside, algebra.atLeastZero(literal), Effort::Quick))
+      implied.push_back(algebra.atLeastZero(literal));
+  }
+  if (!hasChoice) implied = algebra.conjunctsOf(formula);
+  if (hasChoice &&
+      !prover.proves(prover.extend(context, algebra.all(implied)), formula, Effort::Quick))
+    return formula;
+  for (std::size_t at = implied.size(); at-- > 0;) {
+    const Formula one = std::exchange(implied[at], kAlways);
+    if (!prover.proves(prover.extend(context, algebra.all(implied)), one, Effort::Quick))
+      implied[at] = one;
+  }
+  return algebra.all(implied);
 }
 
 Context Indices::assume(Context context, Formula formula) {

@@ -21,6 +21,8 @@ class Indices {
   Formula simplify(Context context, Formula formula);
   /// Likewise, without the conjuncts that hold; kNever if it cannot.
   Formula decide(Context context, Formula formula);
+  /// The fewest of its own inequalities that say the same, if some do.
+  Formula shortened(Context context, Formula formula);
   Context assume(Context context, Formula formula);
   bool excludes(Context context, Formula formula, arith::Effort effort = arith::Effort::Full);
   bool areEqual(Context context, const Polynomial& a, const Polynomial& b);
@@ -33,6 +35,10 @@ class Indices {
   arith::Prover prover;
 
  private:
+  std::optional<std::pair<Polynomial, Polynomial>> rowAndColumn(Context context,
+                                                                const Polynomial& index,
+                                                                const Polynomial& pitch);
+  Polynomial joined(Polynomial a);
   Polynomial withoutDivisions(Context context, const Polynomial& a);
   Polynomial withoutDivision(Context context, Atom atom);
 

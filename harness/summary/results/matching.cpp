@@ -7,6 +7,7 @@
 
 #include "summary/results/comparison.hpp"
 #include "summary/results/operators.hpp"
+#include "summary/results/progressions.hpp"
 #include "term/float_bits.hpp"
 
 namespace clprove::summary {
@@ -18,31 +19,11 @@ constexpr std::size_t kFewSingles = 4;
 
 bool isSingle(const Part& part) { return part.variables.empty(); }
 
-arith::Substitution substitutionOf(arith::Algebra& algebra, const Mapping& mapping) {
-  arith::Substitution substitution(algebra);
-  for (const auto& [variable, value] : mapping) substitution.set(variable, value);
-  return substitution;
-}
-
 }  // namespace
-
-std::pair<Formula, Term> Comparison::instanceOf(const Part& part, const Mapping& mapping) {
-  std::vector<Formula> parts;
-  for (const Atom variable : part.variables)
-    parts.push_back(algebra_.within(mapping.at(variable), algebra_.atom(variable).range));
-  arith::Substitution instance = substitutionOf(algebra_, mapping);
-  parts.push_back(instance(part.domain));
-  return {algebra_.all(parts),
-          mapping.empty() ? part.body : values_.substitute(part.body, instance)};
-}
-
-bool Comparison::isInhabited(Context context, const Part& part) {
-  return indices_.decide(context, instanceOf(part, anyInstanceOf(values_, part)).first) == kAlways;
-}
 
 Parts Comparison::simplified(Context context, Parts parts) {
   for (Part& part : parts) {
-    part.domain = indices_.decide(context, part.domain);
+    part.domain = indices_.shortened(context, indices_.decide(context, part.domain));
     if (part.domain != kNever)
       part.body = values_.simplify(indices_.prover.extend(context, part.domain), part.body);
   }
@@ -59,7 +40,7 @@ void Comparison::cancel(Context context, Part& actual, Part& expected) {
       Mapping there;
       for (const auto& [variable, value] : guess)
         there[variable] = indices_.simplify(inside, value);
-      const auto [isThere, value] = instanceOf(other, there);
+      const auto [isThere, value] = ranges.instanceOf(other, there);
       const Formula exists = indices_.decide(inside, isThere);
       std::vector<Formula> returns;
       arith::Substitution partner = substitutionOf(algebra_, there);
@@ -141,13 +122,20 @@ bool Comparison::covers(Context context, const Parts& all, Part part, bool isAct
   for (const Part& other : all) {
     const Leaf* leaf = values_.leafOf(other.body);
     if (isLast && leaf != nullptr && leaf->kind == Leaf::Kind::Cell &&
-        isInhabited(indices_.prover.extend(context, part.domain), other))
+        ranges.isInhabited(indices_.prover.extend(context, part.domain), other))
       return true;
     for (Alignment& alignment : alignmentsOf(values_, part, other)) {
       const Context inside = indices_.prover.extend(context, part.domain);
       for (auto& [variable, index] : alignment.forward) index = indices_.simplify(inside, index);
-      const auto [isThere, value] = instanceOf(other, alignment.forward);
-      const Formula exists = indices_.decide(inside, isThere);
+      const auto [isThere, value] = ranges.instanceOf(other, alignment.forward);
+      const Leaf* mine = values_.leafOf(part.body);
+      const Leaf* theirs = values_.leafOf(value);
+      // Two cells of one table are equal at least where their indices are.
+      const bool areCells = mine != nullptr && theirs != nullptr &&
+                            mine->kind == Leaf::Kind::Cell && theirs->kind == mine->kind;
+      const Formula exists = indices_.decide(
+          inside,
+          algebra_.both(isThere, areCells ? algebra_.equal(mine->index, theirs->index) : kAlways));
       const Context both = indices_.prover.extend(inside, exists);
       if (exists == kNever ||
           !(isActual ? compare(both, part.body, value) : compare(both, value, part.body)))
@@ -166,8 +154,16 @@ bool Comparison::haveSameParts(Context context, Op op, Term actual, Term expecte
   if (distributes && op != Op::Add && op != Op::FAdd) return false;
   ++depth_;
   const absl::Cleanup onReturn = [this] { --depth_; };
-  const Parts mine = simplified(context, partsOf(values_, op, actual, distributes));
-  const Parts theirs = simplified(context, partsOf(values_, op, expected, distributes));
+  Distributes isFactor;
+  if (distributes)
+    isFactor = [&](Term factor, bool divides) {
+      return isFinite(context, factor) && (!divides || !ranges.of(context, factor).contains(0) ||
+                                           ranges.isPositive(context, factor));
+    };
+  Parts mine = simplified(context, partsOf(values_, op, actual, isFactor));
+  Parts theirs = simplified(context, partsOf(values_, op, expected, isFactor));
+  if (!std::ranges::all_of(theirs, isSingle)) mine = rolledUp(values_, mine);
+  if (!std::ranges::all_of(mine, isSingle)) theirs = rolledUp(values_, theirs);
   const auto isWhole = [](const Parts& parts, Term term) { return parts == Parts{{.body = term}}; };
   if (isWhole(mine, actual) && isWhole(theirs, expected)) return false;
   if (mine.empty() && theirs.empty()) return true;

@@ -53,6 +53,14 @@ class Accumulation {
       const bool mayBeNan = (op_ == Op::FMin || op_ == Op::FMax) && values_.rangeOf(other).mayBeNan;
       return step == kNone || mayBeNan ? kNone : values_.combine(op_, step, other);
     }
+    if (const term::Node node = values_.store.node(term); node.op == Op::FToF) {
+      const Term step = stepOf(node.a);
+      if (step == kNone) return kNone;
+      values_.keepsOperations = false;
+      return step == values_.identity(op_, values_.store.type(step))
+                 ? values_.identity(op_, node.type)
+                 : values_.store.make(Op::FToF, node.type, step, kNone, kNone, node.aux);
+    }
     if (values_.store.node(term).op != Op::Ite) return kNone;
     const Choice choice = asChoice(values_, term);
     const Term yes = hasMarker(choice.data) ? kNone : stepOf(choice.yes);

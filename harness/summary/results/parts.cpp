@@ -12,7 +12,7 @@ constexpr Int kMostExpanded = 1 << 10;
 
 class Flattener {
  public:
-  Flattener(Values& values, Op op, bool distributes)
+  Flattener(Values& values, Op op, const Distributes& distributes)
       : values_(values), op_(op), distributes_(distributes) {}
 
   const Parts& partsOf(Term term) {
@@ -41,6 +41,10 @@ class Flattener {
         leaf != nullptr && leaf->kind == Leaf::Kind::Fold && leaf->op == op_)
       return ofFold(*leaf);
     if (node.op == Op::Ite && !asCombination(values_, term)) return ofChoice(term);
+    if (node.op == Op::FToF && store_.has(term, Values::kHasFold))
+      return mapped(node.a, [&](Term body) {
+        return store_.make(Op::FToF, node.type, body, kNone, kNone, node.aux);
+      });
     if (op_ != Op::Add && op_ != Op::FAdd) return {{.body = term}};
     if (node.op == Op::FNeg)
       return mapped(node.a, [&](Term body) { return store_.make(Op::FNeg, node.type, body); });
@@ -49,12 +53,9 @@ class Flattener {
     if (!distributes_ || (node.op != Op::Mul && node.op != Op::FMul && node.op != Op::FDiv))
       return {{.body = term}};
     const bool isLeft = hasVariables(node.a);
-    if (isLeft == hasVariables(node.b) || (!isLeft && node.op == Op::FDiv)) return {{.body = term}};
+    if (node.op == Op::FDiv ? !isLeft : isLeft == hasVariables(node.b)) return {{.body = term}};
     const Term factor = isLeft ? node.b : node.a;
-    if (node.type.isFloat() && (values_.rangeOf(factor).mayBeSpecial() ||
-                                (node.op == Op::FDiv && values_.rangeOf(factor).contains(0)) ||
-                                values_.rangeOf(isLeft ? node.a : node.b).mayBeSpecial()))
-      return {{.body = term}};
+    if (!distributes_(factor, node.op == Op::FDiv)) return {{.body = term}};
     return mapped(isLeft ? node.a : node.b,
                   [&](Term body) { return store_.binary(node.op, body, factor); });
   }
@@ -93,9 +94,18 @@ class Flattener {
     Parts yes;
     Parts all;
     for (const Part& part : partsOf(choice.yes)) {
-      const auto same = std::ranges::find(no, part);
+      auto same = std::ranges::find(no, part);
+      if (same == no.end() && choice.data == kTrue)
+        same = std::ranges::find_if(no, [&](const Part& other) {
+          return other.variables == part.variables && other.body == part.body;
+        });
       (same == no.end() ? yes : all).push_back(part);
-      if (same != no.end()) no.erase(same);
+      if (same == no.end()) continue;
+      if (same->domain != part.domain)
+        all.back().domain =
+            algebra_.either(algebra_.both(choice.formula, part.domain),
+                            algebra_.both(algebra_.negate(choice.formula), same->domain));
+      no.erase(same);
     }
     const Term none = values_.identity(op_, store_.type(term));
     const auto add = [&](Part part, Formula where, Term body) {
@@ -127,7 +137,7 @@ class Flattener {
   term::Store& store_ = values_.store;
   arith::Algebra& algebra_ = values_.indices.algebra;
   Op op_;
-  bool distributes_;
+  const Distributes& distributes_;
   std::map<Term, Parts> known_;
 };
 
@@ -158,10 +168,37 @@ void nameTripCounts(Values& values, Part& part) {
   }
 }
 
+/// A bound that some instances choose otherwise than others, as the last chunk may, makes two
+/// parts.
+void splitOnChoices(Values& values, const Part& part, unsigned depth, Parts& all) {
+  constexpr unsigned kMostSplits = 2;
+  arith::Algebra& algebra = values.indices.algebra;
+  for (const Atom atom : depth < kMostSplits ? algebra.atomsOf(part.domain) : std::vector<Atom>()) {
+    const arith::AtomNode& node = algebra.atom(atom);
+    if (node.kind != arith::AtomNode::Kind::Choice ||
+        !values.indices.restsOnAny(Polynomial::of(atom), part.variables))
+      continue;
+    for (unsigned arm = 0; arm < 2; ++arm) {
+      arith::Substitution taken(algebra);
+      taken.set(atom, node.operands[arm]);
+      splitOnChoices(
+          values,
+          {part.variables,
+           algebra.both(arm == 0 ? node.tag : algebra.negate(node.tag), taken(part.domain)),
+           values.substitute(part.body, taken)},
+          depth + 1, all);
+    }
+    return;
+  }
+  all.push_back(part);
+}
+
 }  // namespace
 
-Parts partsOf(Values& values, Op op, Term term, bool distributes) {
-  Parts parts = Flattener(values, op, distributes).partsOf(term);
+Parts partsOf(Values& values, Op op, Term term, const Distributes& distributes) {
+  Flattener flattener(values, op, distributes);
+  Parts parts;
+  for (const Part& part : flattener.partsOf(term)) splitOnChoices(values, part, 0, parts);
   for (Part& part : parts) nameTripCounts(values, part);
   return parts;
 }
@@ -213,6 +250,8 @@ std::optional<Op> operatorOf(Values& values, Term term) {
   const term::Node node = values.store.node(term);
   if (node.type == term::kBool && !values.store.has(term, Values::kHasFold)) return std::nullopt;
   if (const auto top = asCombination(values, term)) return top->op;
+  if (node.op == Op::FToF && values.store.has(term, Values::kHasFold))
+    return operatorOf(values, node.a);
   if (node.op == Op::Ite) {
     const std::optional<Op> op = operatorOf(values, node.b);
     return op ? op : operatorOf(values, node.c);

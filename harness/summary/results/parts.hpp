@@ -14,9 +14,12 @@ struct Part {
 };
 using Parts = std::vector<Part>;
 
-/// All that the operator combines to give the term, with variables that nothing else has. With
-/// `distributes`, a finite factor of a sum goes to each summand.
-Parts partsOf(Values& values, Op op, Term term, bool distributes);
+using Distributes = std::function<bool(Term factor, bool divides)>;
+
+/// All that the operator combines to give the term, with variables that nothing else has. A factor
+/// of a sum goes to each summand if it passes `distributes`, which only a finite one may, and no
+/// divisor that may be 0.
+Parts partsOf(Values& values, Op op, Term term, const Distributes& distributes = {});
 
 /// With one part for each value of the variables, where those are few.
 Parts expanded(Values& values, const Parts& parts);

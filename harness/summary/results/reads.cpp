@@ -127,6 +127,25 @@ Term Evaluator::dataOf(const Stage::Reach& reach, InstanceId who) {
   return all;
 }
 
+std::pair<Term, Term> Evaluator::writtenBy(const Probe& probe, std::size_t index,
+                                           const Coordinates& at, const Polynomial& lane,
+                                           Context context) {
+  Stage& stage = stageOf(probe.launch);
+  const Access& access = stage.trace.accesses[index];
+  const InstanceId who = instanceOf(probe.launch, at, context);
+  const Term data = dataOf(stage.reachOf(access.path), who);
+  Term value = kNone;
+  for (std::size_t number = 0; number < access.values.size(); ++number) {
+    const Formula isThis = access.values.size() == 1
+                               ? kAlways
+                               : indices_.decide(context, algebra_.equal(lane, Int{number}));
+    if (isThis == kNever) continue;
+    const Term stored = store_.bitcast(storedBy(index, access.values[number], who), probe.type);
+    value = value == kNone ? stored : values_.choose(isThis, stored, value);
+  }
+  return {value, data};
+}
+
 Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context context, Older older) {
   Stage& stage = stageOf(probe.launch);
   const Access& access = stage.trace.accesses[index];
@@ -139,17 +158,26 @@ Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context contex
   const Writers::Writer writer = writers.guess(question, probe.at, probe.address, context);
   const Formula writes = indices_.decide(context, algebra_.both(probe.guard, writer.writes));
   if (writes == kNever) return older(context);
-  const InstanceId who = instanceOf(probe.launch, writer.at, indices_.assume(context, writes));
-  const Term data = dataOf(stage.reachOf(access.path), who);
+  const Context inside = indices_.assume(context, writes);
   Term value = kNone;
-  for (std::size_t lane = 0; lane < access.values.size(); ++lane) {
-    const Formula isThis =
-        access.values.size() == 1
-            ? kAlways
-            : indices_.decide(instances_[who].context, algebra_.equal(writer.lane, Int{lane}));
-    if (isThis == kNever) continue;
-    const Term stored = store_.bitcast(storedBy(index, access.values[lane], who), probe.type);
-    value = value == kNone ? stored : values_.choose(isThis, stored, value);
+  Term data = kFalse;
+  try {
+    std::tie(value, data) = writtenBy(probe, index, writer.at, writer.lane, inside);
+  } catch (const NeedsLocalIds&) {
+    if (std::ranges::all_of(std::span(writer.at).first(3), &Polynomial::isConstant) ||
+        probe.knownIds != 0)
+      throw;
+    // As where the first lane of each sub-group stores its sum.
+    for (const Coordinates& one : localIdsWhere(stage, writer.at, inside, kAlways)) {
+      Formula isThis = kAlways;
+      for (unsigned d = 0; d < 3; ++d)
+        isThis = algebra_.both(isThis, algebra_.equal(writer.at[d], one[d]));
+      const auto [own, holds] =
+          writtenBy(probe, index, one, writer.lane, indices_.assume(inside, isThis));
+      if (own == kNone) continue;
+      data = value == kNone ? holds : values_.choose(isThis, holds, data);
+      value = value == kNone ? own : values_.choose(isThis, own, value);
+    }
   }
   if (value == kNone) return older(context);
   if (writes == kAlways && data == kTrue) return value;
@@ -199,20 +227,56 @@ Term Evaluator::afterAtomic(const Probe& probe, std::size_t index, Context conte
       algebra_.equal(instance(stage.addressOf(access, probe.type.bytes())), probe.address));
   const Formula domain = indices_.decide(context, algebra_.all(parts));
   if (domain == kNever) return older(context);
-  const Context inside = indices_.assume(context, domain);
-  const InstanceId who = instanceOf(probe.launch, at, inside);
   constexpr std::array kOps{Op::Add,  Op::Add,  Op::And,  Op::Or,  Op::Xor,
                             Op::SMin, Op::SMax, Op::UMin, Op::UMax};
   const AtomicOp kind = stage.setting.code.at(access.pc).atomic;
   const Op op = kOps[static_cast<int>(kind) - static_cast<int>(AtomicOp::Add)];
-  Term each = evaluate(access.operand, who);
-  const Type type = store_.type(each);
-  if (kind == AtomicOp::Sub) each = store_.binary(Op::Sub, store_.constant(type, 0), each);
-  each = store_.ite(dataOf(stage.reachOf(access.path), who), each, values_.identity(op, type));
-  return store_.bitcast(
-      values_.combine(op, store_.bitcast(older(context), type),
-                      values_.fold(op, std::move(variables), domain, settle(each, inside, true))),
-      probe.type);
+  const Type type = stage.setting.terms.type(access.operand);
+  const auto foldOf = [&](const Coordinates& whose, const std::vector<Atom>& over, Formula where) {
+    const Context inside = indices_.assume(context, where);
+    const InstanceId who = instanceOf(probe.launch, whose, inside);
+    Term each = evaluate(access.operand, who);
+    if (kind == AtomicOp::Sub) each = store_.binary(Op::Sub, store_.constant(type, 0), each);
+    each = store_.ite(dataOf(stage.reachOf(access.path), who), each, values_.identity(op, type));
+    return values_.fold(op, over, where, settle(each, inside, true));
+  };
+  Term all = values_.identity(op, type);
+  try {
+    all = foldOf(at, variables, domain);
+  } catch (const NeedsLocalIds&) {
+    const std::span ids = std::span(at).first(3);
+    if (std::ranges::any_of(ids, [&](const Polynomial& id) {
+          return !id.isConstant() && std::ranges::count(variables, id.asAtom()) == 0;
+        }))
+      throw;
+    std::erase_if(variables,
+                  [&](Atom one) { return std::ranges::count(ids, Polynomial::of(one)) != 0; });
+    for (const Coordinates& one : localIdsWhere(stage, at, context, domain)) {
+      arith::Substitution pin(algebra_);
+      for (unsigned d = 0; d < 3; ++d) {
+        if (!ids[d].isConstant()) pin.set(ids[d].asAtom(), one[d]);
+      }
+      all = values_.combine(op, all, foldOf(one, variables, pin(domain)));
+    }
+  }
+  return store_.bitcast(values_.combine(op, store_.bitcast(older(context), type), all), probe.type);
+}
+
+std::vector<Coordinates> Evaluator::localIdsWhere(Stage& stage, const Coordinates& at,
+                                                  Context context, Formula condition) {
+  constexpr std::size_t kItemsPerLeader = 8;
+  if (!stage.groupSize()) throw NeedsLocalIds{};
+  const auto [width, height, depth] = *stage.groupSize();
+  std::vector<Coordinates> all;
+  for (std::uint64_t item = 0; item < width * height * depth; ++item) {
+    Coordinates one = withLocalId(stage, at, Int{item});
+    Formula isThis = condition;
+    for (unsigned d = 0; d < 3; ++d) isThis = algebra_.both(isThis, algebra_.equal(at[d], one[d]));
+    if (!indices_.excludes(context, isThis, arith::Effort::Medium)) all.push_back(std::move(one));
+    if (all.size() > std::max<std::size_t>(width * height * depth / kItemsPerLeader, 1))
+      throw NeedsLocalIds{};
+  }
+  return all;
 }
 
 bool Evaluator::knowsCount(const Probe& probe, LoopId loop) {

@@ -7,6 +7,22 @@
 
 namespace clprove::summary {
 
+/// The work-items of a group share what is uniform, whatever else holds of them.
+static bool isShared(Stage& stage, const Carried& one, LoopId loop) {
+  return stage.setting.symbols.dependenceOf(one.head).isUniform() &&
+         stage.isUniform(stage.trace.loops[loop].body);
+}
+
+Coordinates Evaluator::coordinatesOf(Stage& stage, const Carried& one, LoopId loop,
+                                     const Coordinates& instance) {
+  const int first = isShared(stage, one, loop) ? 3 : 0;
+  Coordinates at(instance.size());
+  std::copy(instance.begin() + first, instance.begin() + kIds, at.begin() + first);
+  for (const LoopId outer : stage.trace.nestOf(loop))
+    at[Stage::slotOf(outer)] = instance[Stage::slotOf(outer)];
+  return at;
+}
+
 Atom Evaluator::iterationBelow(Stage& stage, LoopId loop, const std::optional<Polynomial>& limit) {
   const Int most = stage.boundsOf(loop).most;
   return indices_.fresh(
@@ -52,18 +68,11 @@ Term Evaluator::ofCarried(const Origin& origin, InstanceId who) {
         Op::Add, compute(one.entry, who),
         store_.binary(Op::Mul, compute(one.step, who), values_.number(type, limit)));
 
-  // The work-items of a group share what is uniform, whatever else holds of them.
-  const bool isShared =
-      stage.setting.symbols.dependenceOf(one.head).isUniform() && stage.isUniform(loop.body);
-  Coordinates at(instance.at.size());
-  std::copy(instance.at.begin() + (isShared ? 3 : 0), instance.at.begin() + kIds,
-            at.begin() + (isShared ? 3 : 0));
-  for (const LoopId outer : stage.trace.nestOf(origin.loop))
-    at[Stage::slotOf(outer)] = instance.at[Stage::slotOf(outer)];
+  Coordinates at = coordinatesOf(stage, one, origin.loop, instance.at);
   for (const Open& other : open_) {
     if (other.head == one.head) return other.at == at ? other.marker : values_.unknown(type);
   }
-  if (isShared && at != instance.at) {
+  if (isShared(stage, one, origin.loop) && at != instance.at) {
     const Formula entered = stage.reachOf(stage.trace.paths[loop.body].parent).formula;
     return compute(one.head,
                    instanceOf(instance.launch, at,
@@ -83,6 +92,12 @@ Term Evaluator::ofCarried(const Origin& origin, InstanceId who) {
     open_.push_back({instance.launch, one.head, 0, origin.loop, at, {}, marker});
     const absl::Cleanup onReturn = [this] { open_.pop_back(); };
     next = settle(valueOf(instance.launch, one.next, at, inside), inside, true);
+  }
+  if (type.isFloat() && !asAccumulation(values_, next, marker)) {
+    if (const Term sum =
+            ofRescaledSum(one, {instance.launch, origin.loop, at, domain, inside}, who);
+        sum != kNone)
+      return sum;
   }
   return solve(next, marker, k, domain, limit, [&] { return compute(one.entry, who); });
 }

@@ -20,7 +20,9 @@ ResultCheck::ResultCheck(Knowledge& first, Vocabulary& vocabulary, const Goals& 
       indices_(first.algebra, first.setting.session.budget, [&first](Atom atom) {
         const Translator::Meaning* meaning = first.read.meaningOf(atom);
         return meaning != nullptr && meaning->isInput ? first.factOf(atom) : kAlways;
-      }) {}
+      }) {
+  comparison_.isRelaxed = std::ranges::any_of(plan_.programs, &Program::relaxesMath);
+}
 
 void ResultCheck::add(Knowledge& proved) {
   stages_[proved.setting.launch] = std::make_unique<Stage>(proved, indices_);
@@ -57,29 +59,53 @@ bool ResultCheck::forAny(Stage& stage, PathId path, const AtInstance& holds) {
   }
   const std::optional<plan::Extent> sides = stages_.at(lastOf(Role::Kernel))->groupSize();
   const std::uint64_t items = sides ? (*sides)[0] * (*sides)[1] * (*sides)[2] : 0;
-  // A claim about cell i is most likely about the work-item i % items.
-  const bool isOwn = !isOfModel && stage.groupSize() == sides;
   const auto last = std::find_if_not(at.rbegin(), at.rend(), std::mem_fn(&Polynomial::isConstant));
-  try {
-    if (items == 0 || items > kMostItemsInTurn || last == at.rend()) throw NeedsLocalIds{};
-    const Int most = indices_.algebra.rangeOf(*last).high;
-    const Polynomial group = most < Int{items}
-                                 ? 0
-                                 : Polynomial::of(indices_.fresh(
-                                       {0, most == arith::kInfinity ? most : most / Int{items}}));
-    for (std::uint64_t item = 0; item < items; ++item) {
-      if (isOwn) {
-        at[0] = Int{item % (*sides)[0]};
-        at[1] = Int{item / (*sides)[0] % (*sides)[1]};
-        at[2] = Int{item / (*sides)[0] / (*sides)[1]};
-      } else {
-        *last = group * Int{items} + Int{item};
-      }
-      if (!holdsAt(at)) return false;
+  if (items != 0 && items <= kMostItemsInTurn && last != at.rend()) {
+    try {
+      return !isOfModel && stage.groupSize() == sides ? forEachItem(*sides, at, 0, holdsAt)
+                                                      : forEachResidue(items, at, *last, holdsAt);
+    } catch (const NeedsLocalIds&) {
+      // That was the last resort.
+    }
+  }
+  refuseResult("a value passes through too many work-items");
+}
+
+/// And in each iteration of a short loop, as over the few cells of one work-item.
+bool ResultCheck::forEachItem(const plan::Extent& sides, Coordinates at, std::size_t slot,
+                              const AtCoordinates& holds) {
+  constexpr Int kShortLoop = 8;
+  if (slot == at.size()) return holds(at);
+  const Int most = slot < 3 ? Int{sides[slot]} - 1 : indices_.algebra.rangeOf(at[slot]).high;
+  if (at[slot].isConstant() || (slot >= 3 && (slot < kIds || most > kShortLoop)))
+    return forEachItem(sides, at, slot + 1, holds);
+  for (Int value = 0; value <= most; ++value) {
+    at[slot] = value;
+    if (!forEachItem(sides, at, slot + 1, holds)) return false;
+  }
+  return true;
+}
+
+/// A claim about cell i is most likely about the work-item i % items, or about one of its two
+/// cells.
+bool ResultCheck::forEachResidue(std::uint64_t items, const Coordinates& at, Polynomial& index,
+                                 const AtCoordinates& holds) {
+  const Int most = indices_.algebra.rangeOf(index).high;
+  const auto byResidue = [&](Int modulus) {
+    const Polynomial group =
+        most < modulus
+            ? 0
+            : Polynomial::of(indices_.fresh({0, most == arith::kInfinity ? most : most / modulus}));
+    for (Int residue = 0; residue < modulus; ++residue) {
+      index = group * modulus + residue;
+      if (!holds(at)) return false;
     }
     return true;
+  };
+  try {
+    return byResidue(Int{items});
   } catch (const NeedsLocalIds&) {
-    refuseResult("a value passes through too many work-items");
+    return byResidue(2 * Int{items});
   }
 }
 
@@ -161,12 +187,34 @@ void ResultCheck::review(Term term, bool isExpected) {
     refuseResult("it is stated with the bits of a float, or a test for NaN or infinity");
 }
 
-bool ResultCheck::agree(Term actual, Term expected, Context context) {
+bool ResultCheck::agree(Term actual, Term expected, Context context,
+                        std::optional<term::Tolerance> tolerance) {
   expected = evaluator_.settle(expected, context, true);
   actual = evaluator_.settle(actual, context, values_.store.has(expected, Values::kHasFold));
   review(expected, true);
   review(actual, false);
-  return comparison_.areEqual(context, actual, expected);
+  if (!tolerance) tolerance = session_.settings.tolerance;
+  if (tolerance && values_.store.type(actual).isFloat()) {
+    if (!values_.keepsOperations)
+      refuseResult("no error bound is known for a sum that is rescaled or converted at each step",
+                   results_.where);
+    return comparison_.areClose(context, actual, expected, *tolerance);
+  }
+  if (!comparison_.areEqual(context, actual, expected)) return false;
+  noteRounding(actual, context);
+  return true;
+}
+
+/// Of a value that is right over the reals.
+void ResultCheck::noteRounding(Term actual, Context context) {
+  if (!values_.store.has(actual, term::kHasFloat) && !values_.store.has(actual, Values::kHasFold))
+    return;
+  results_.isOverReals = true;
+  const bool isBounded = goals_.hasRanges && values_.keepsOperations && !results_.overflowsWithSize;
+  if (isBounded && comparison_.staysInRange(context, actual)) return;
+  results_.mayOverflow = true;
+  results_.overflowsWithSize |= isBounded && values_.store.has(actual, Values::kHasFold) &&
+                                comparison_.staysInRange(context, actual, 1);
 }
 
 bool ResultCheck::matchesAt(std::uint32_t buffer, const Polynomial& index, Context context) {
@@ -228,6 +276,7 @@ bool ResultCheck::meetsClaims(std::uint32_t launch) {
       for (const Term condition : stage.reachOf(check.path).data)
         claim = store.either(store.negate(valueOf(condition)), claim);
       review(claim, true);
+      noteRounding(claim, context);
       return comparison_.holds(context, claim);
     });
     if (!holds) return false;
@@ -249,9 +298,11 @@ bool ResultCheck::meetsModel() {
     const bool holds = forAny(stage, claim.path, [&](const Coordinates& at, Context context) {
       const Term actual = evaluator_.valueOf(launch, claim.actual, at, context);
       if (claim.expected != kTrue)
-        return agree(actual, evaluator_.valueOf(launch, claim.expected, at, context), context);
+        return agree(actual, evaluator_.valueOf(launch, claim.expected, at, context), context,
+                     plan_.claims[number].tolerance);
       const Term condition = evaluator_.settle(actual, context, true);
       review(condition, true);
+      noteRounding(condition, context);
       return comparison_.holds(context, condition);
     });
     if (!holds) return false;
@@ -269,12 +320,14 @@ Results ResultCheck::finish() {
       all(goals_.compared, [&](std::uint32_t buffer) { return matchesReference(buffer); }) &&
       all(stages_, [&](const auto& entry) { return meetsClaims(entry.first); }) && meetsModel();
   results_.assumptions.assign(comparison_.assumptions.begin(), comparison_.assumptions.end());
+  results_.bound = comparison_.bound;
+  results_.shortfall = comparison_.shortfall;
   results_.skipsOpenCells = comparison_.skipsOpenCells;
   Knowledge& kernel = stages_.at(lastOf(Role::Kernel))->knowledge;
-  for (std::vector<Formula> formulas :
-       results_.hold ? std::vector<std::vector<Formula>>() : comparison_.mismatches) {
+  if (results_.hold) comparison_.mismatches.clear();
+  for (auto& [formulas, cells] : comparison_.mismatches) {
     for (const Formula fact : indices_.prover.factsOf(formulas)) formulas.push_back(fact);
-    std::optional<Example> example = exampleOf(kernel, formulas);
+    std::optional<Example> example = exampleOf(kernel, formulas, {}, cells);
     if (!example) continue;
     std::erase_if(example->inputs.cells, [&](const auto& cell) {
       return session_.terms.symbol(cell.first.first).isArray;

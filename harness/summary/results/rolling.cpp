@@ -5,6 +5,31 @@
 
 namespace clprove::summary {
 
+namespace {
+
+/// Members of a family at equal distances.
+struct Row {
+  std::uint32_t family;
+  Int first;
+  Int step;
+  Int count;
+};
+
+void addRows(std::uint32_t family, std::multiset<Int> members, std::vector<Row>& rows) {
+  constexpr Int kShortestRow = 4;
+  while (!members.empty()) {
+    const Int first = *members.begin();
+    const auto second = members.upper_bound(first);
+    Row row{family, first, second == members.end() ? 1 : *second - first, 0};
+    while (members.contains(first + row.count * row.step)) ++row.count;
+    if (row.count < kShortestRow) row.count = 1;
+    for (Int at = 0; at < row.count; ++at) members.erase(members.find(first + at * row.step));
+    rows.push_back(row);
+  }
+}
+
+}  // namespace
+
 Term Evaluator::pending(Family family, Int member) {
   const auto [id, isNewFamily] = familyIds_.try_emplace(
       {family.launch, family.at, family.term, family.store, family.type.code()}, families_.size());
@@ -32,7 +57,6 @@ Term Evaluator::force(const Family& family, const Polynomial& member, Context co
 
 /// kNone unless some of the operands at its top are members of one family in a row.
 Term Evaluator::roll(Term term, Context context) {
-  constexpr std::size_t kShortestRow = 2;
   constexpr std::size_t kMostOperands = 1 << 14;
   const std::optional<Combination> top = asCombination(values_, term);
   if (!top) return kNone;
@@ -57,9 +81,9 @@ Term Evaluator::roll(Term term, Context context) {
     }
   }
   stageOf(stages_.begin()->first).setting.session.budget.burn(operands / 4);
-  if (std::ranges::none_of(families,
-                           [](const auto& entry) { return entry.second.size() >= kShortestRow; }))
-    return kNone;
+  std::vector<Row> rows;
+  for (auto& [id, members] : families) addRows(id, std::move(members), rows);
+  if (std::ranges::none_of(rows, [](const Row& row) { return row.count > 1; })) return kNone;
   Term all = values_.identity(top->op, store_.type(term));
   const auto add = [&](Term part) {
     const bool mayBeNan = (top->op == Op::FMin || top->op == Op::FMax) &&
@@ -67,18 +91,10 @@ Term Evaluator::roll(Term term, Context context) {
     all = values_.combine(top->op, all, mayBeNan ? values_.unknown(store_.type(part)) : part);
   };
   for (const Term other : others) add(settle(other, context, true));
-  for (auto& [id, members] : families) {
-    while (!members.empty()) {
-      const Int first = *members.begin();
-      const auto second = members.upper_bound(first);
-      const Int step = second == members.end() ? 1 : *second - first;
-      Int count = 0;
-      for (; members.contains(first + count * step); ++count)
-        members.erase(members.find(first + count * step));
-      const Polynomial number = count == 1 ? 0 : Polynomial::of(indices_.fresh({0, count - 1}));
-      const Term each = settle(force(families_[id], number * step + first, context), context, true);
-      add(count == 1 ? each : values_.fold(top->op, {number.asAtom()}, kAlways, each));
-    }
+  for (const auto& [id, first, step, count] : rows) {
+    const Polynomial number = count == 1 ? 0 : Polynomial::of(indices_.fresh({0, count - 1}));
+    const Term each = settle(force(families_[id], number * step + first, context), context, true);
+    add(count == 1 ? each : values_.fold(top->op, {number.asAtom()}, kAlways, each, true));
   }
   return all;
 }

@@ -21,6 +21,14 @@ std::uint64_t bitsAt(std::span<const std::uint8_t> bytes, std::size_t index, Typ
   return bits;
 }
 
+FloatRange rangeOfFold(const Leaf& fold, FloatRange range) {
+  if (fold.op != Op::FAdd)
+    return hull(range, FloatRange::only(fold.op == Op::FMin ? HUGE_VAL : -HUGE_VAL));
+  range.mayBeNan |= range.mayBePlus && range.mayBeMinus;
+  range.numbers = {range.numbers.low < 0 ? -HUGE_VAL : 0, range.numbers.high > 0 ? HUGE_VAL : 0};
+  return range;
+}
+
 }  // namespace
 
 term::SymbolId Values::twinOf(term::SymbolId input) {
@@ -54,6 +62,13 @@ TableId Values::tableOf(std::span<const std::uint8_t> bytes, Type type) {
   }
   tables_.push_back({store.addSymbol({"table", {type}, SymbolRole::Input, true}), bytes});
   return entry->second;
+}
+
+std::optional<term::SymbolId> Values::inputOf(TableId table) const {
+  for (const auto& [input, twin] : twins_) {
+    if (twin == tables_[table].symbol) return input;
+  }
+  return std::nullopt;
 }
 
 Term Values::add(term::SymbolId symbol, Leaf leaf) {
@@ -96,7 +111,7 @@ Term Values::condition(Formula formula) {
   return entry->second;
 }
 
-Term Values::fold(Op op, std::vector<Atom> variables, Formula domain, Term body) {
+Term Values::fold(Op op, std::vector<Atom> variables, Formula domain, Term body, bool isOfWholes) {
   const Type type = store.type(body);
   if (domain == kNever || body == identity(op, type)) return identity(op, type);
   if (store.has(body, kHasMarker) || store.has(body, kHasPending)) return unknown(type);
@@ -110,7 +125,8 @@ Term Values::fold(Op op, std::vector<Atom> variables, Formula domain, Term body)
                                                    .condition = domain,
                                                    .op = op,
                                                    .variables = std::move(variables),
-                                                   .body = body});
+                                                   .body = body,
+                                                   .isOfWholes = isOfWholes});
 }
 
 Term Values::opaque(Leaf::Kind kind, Type type, std::uint32_t number) {
@@ -182,7 +198,7 @@ Term Values::substitute(Term term, arith::Substitution& substitution) {
         const Term body = substitute(leaf.body, substitution);
         return domain == leaf.condition && body == leaf.body
                    ? part
-                   : fold(leaf.op, leaf.variables, domain, body);
+                   : fold(leaf.op, leaf.variables, domain, body, leaf.isOfWholes);
       }
       default: return part;
     }
@@ -215,45 +231,41 @@ Term Values::simplify(Context context, Term term) {
   return simplified_[{context, term}] = result;
 }
 
-FloatRange Values::rangeOfFold(const Leaf& fold) {
-  FloatRange range = rangeOf(fold.body);
-  if (fold.op != Op::FAdd)
-    return hull(range, FloatRange::only(fold.op == Op::FMin ? HUGE_VAL : -HUGE_VAL));
-  range.mayBeNan |= range.mayBePlus && range.mayBeMinus;
-  range.numbers = {range.numbers.low < 0 ? -HUGE_VAL : 0, range.numbers.high > 0 ? HUGE_VAL : 0};
-  return range;
-}
-
 FloatRange Values::rangeOf(Term real) {
   if (const auto known = ranges_.find(real); known != ranges_.end()) return known->second;
-  const term::Node& node = store.node(real);
+  const FloatRange range = rangeFrom(real, [this](Term part) { return rangeOf(part); });
+  return ranges_[real] = range;
+}
+
+FloatRange Values::rangeFrom(Term real, const std::function<FloatRange(Term)>& ofPart) {
+  const term::Node node = store.node(real);
   const Leaf* leaf = leafOf(real);
   const auto ofOperand = [&](Term operand) {
     return operand == kNone                ? FloatRange::only(0)
-           : store.type(operand).isFloat() ? rangeOf(operand)
+           : store.type(operand).isFloat() ? ofPart(operand)
                                            : FloatRange::of(term::RealRange::all());
   };
   FloatRange range;
   if (leaf != nullptr && leaf->kind != Leaf::Kind::Cell) {
-    if (leaf->kind == Leaf::Kind::Fold) range = rangeOfFold(*leaf);
+    if (leaf->kind == Leaf::Kind::Fold) range = rangeOfFold(*leaf, ofPart(leaf->body));
   } else if (node.op == Op::Input && !store.symbol(node.c).range) {
     range = FloatRange::of(term::RealRange::all());
   } else if (node.op <= Op::InputAt || node.op == Op::SToF || node.op == Op::UToF) {
     range = intervals.ofFloat(real);
   } else if (node.op == Op::Ite) {
     const auto op = term::selectedExtremum(store, node.a, node.b, node.c);
-    const FloatRange yes = rangeOf(node.b);
-    const FloatRange no = rangeOf(node.c);
+    const FloatRange yes = ofPart(node.b);
+    const FloatRange no = ofPart(node.c);
     range = op && !yes.mayBeNan && !no.mayBeNan ? exactResult({*op, node.type}, yes, no, yes)
                                                 : hull(yes, no);
   } else if (node.op != Op::Bitcast) {
     const bool isSquare = (node.op == Op::FMul || node.op == Op::Fma || node.op == Op::FMulAdd) &&
-                          node.a == node.b && !rangeOf(node.a).mayBeSpecial();
+                          node.a == node.b && !ofPart(node.a).mayBeSpecial();
     const FloatRange a =
-        isSquare ? FloatRange::of(absolute(rangeOf(node.a).numbers)) : ofOperand(node.a);
+        isSquare ? FloatRange::of(absolute(ofPart(node.a).numbers)) : ofOperand(node.a);
     range = exactResult(node, a, isSquare ? a : ofOperand(node.b), ofOperand(node.c));
   }
-  return ranges_[real] = range;
+  return range;
 }
 
 std::optional<Formula> Values::formulaOf(Term condition) {

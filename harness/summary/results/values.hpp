@@ -26,6 +26,7 @@ struct Leaf {
   Op op = Op::Const;
   std::vector<Atom> variables;
   Term body = kNone;
+  bool isOfWholes = false;  ///< Each instance of the fold is worked out before it is combined.
 };
 
 /// Values as terms of a store of their own, whose leaves hold polynomials.
@@ -43,11 +44,14 @@ class Values {
   TableId tableOf(term::SymbolId input, Type type);
   TableId tableOf(std::span<const std::uint8_t> bytes, Type type);
 
+  /// The input of the plan that the table is, in its own units.
+  [[nodiscard]] std::optional<term::SymbolId> inputOf(TableId table) const;
+
   Term cell(TableId table, const Polynomial& index);
   Term number(Type type, const Polynomial& value);
   Term condition(Formula formula);
   /// Unknown if the body has a Marker, or if a float that is compared may be special.
-  Term fold(Op op, std::vector<Atom> variables, Formula domain, Term body);
+  Term fold(Op op, std::vector<Atom> variables, Formula domain, Term body, bool isOfWholes = false);
   Term opaque(Leaf::Kind kind, Type type, std::uint32_t number = 0);
   Term unknown(Type type) { return opaque(Leaf::Kind::Unknown, type); }
   Term choose(Formula formula, Term yes, Term no) { return store.ite(condition(formula), yes, no); }
@@ -66,12 +70,16 @@ class Values {
 
   /// Over the reals, for finite inputs.
   term::FloatRange rangeOf(Term real);
+  /// Of an operation or a leaf, given that of each operand and of a fold's body.
+  term::FloatRange rangeFrom(Term real, const std::function<term::FloatRange(Term)>& ofPart);
   /// The condition as a formula, if it is made of those.
   std::optional<Formula> formulaOf(Term condition);
 
   term::Store store;
   term::Intervals intervals{store};
   Indices& indices;
+  /// Whether all values so far have the operations of the code, but for the order within folds.
+  bool keepsOperations = true;
 
  private:
   struct Table {
@@ -80,7 +88,6 @@ class Values {
   };
   Term add(term::SymbolId symbol, Leaf leaf);
   term::SymbolId symbolFor(term::Symbol::Role role, Type type);
-  term::FloatRange rangeOfFold(const Leaf& fold);
 
   const term::Store& plan_;
   std::map<term::SymbolId, term::SymbolId> twins_;

@@ -1,7 +1,5 @@
 #include "summary/results/writers.hpp"
 
-#include "summary/facts/inverse.hpp"
-
 namespace clprove::summary {
 
 std::vector<std::size_t> Writers::unknownSlots(const Question& question) const {
@@ -16,9 +14,7 @@ std::vector<std::size_t> Writers::unknownSlots(const Question& question) const {
   return slots;
 }
 
-const Writers::Inversion& Writers::inversionOf(const Question& question) {
-  if (const auto known = inversions_.find(question); known != inversions_.end())
-    return known->second;
+Writers::Inversion Writers::invert(const Question& question, Inverse::Reading reading) {
   const Access& store = stage_.trace.accesses[question.store];
   if (store.bytes % question.unit != 0)
     refuseResult("a store is to a part of an element", stage_.locationOf(store.pc));
@@ -27,7 +23,7 @@ const Writers::Inversion& Writers::inversionOf(const Question& question) {
   std::vector<Atom> unknowns;
   for (const std::size_t slot : unknownSlots(question))
     unknowns.push_back(stage_.own()[slot].asAtom());
-  Inverse inverse(indices_.algebra, unknowns);
+  Inverse inverse(indices_.algebra, unknowns, reading);
   inverse.solve(inversion.start, Polynomial::of(address_));
   inverse.solveWithin(stage_.reachOf(store.path).formula);
   const std::map<Atom, Polynomial> values = inverse.finish();
@@ -35,7 +31,19 @@ const Writers::Inversion& Writers::inversionOf(const Question& question) {
     inversion.at[slot] = values.at(stage_.own()[slot].asAtom());
     if (indices_.restsOnAny(inversion.at[slot], unknowns)) inversion.at[slot] = 0;
   }
-  return inversions_[question] = std::move(inversion);
+  return inversion;
+}
+
+/// Rows and columns make the easier questions, where they plainly give the writer back.
+const Writers::Inversion& Writers::inversionOf(const Question& question) {
+  if (const auto known = inversions_.find(question); known != inversions_.end())
+    return known->second;
+  Inversion flat = invert(question, Inverse::Reading::Flat);
+  Inversion& chosen = inversions_[question] = invert(question, Inverse::Reading::Matrix);
+  if (chosen.at == flat.at) return chosen;
+  const auto [at, address, context] = anyWrite(question, nullptr, premises_);
+  if (guessAt(question, at, address, context) != at) chosen = std::move(flat);
+  return chosen;
 }
 
 Coordinates Writers::guessAt(const Question& question, const Coordinates& known,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "summary/facts/inverse.hpp"
 #include "summary/results/stage.hpp"
 
 namespace clprove::summary {
@@ -43,6 +44,7 @@ class Writers {
     Polynomial start;
     Int lanes = 1;
   };
+  Inversion invert(const Question& question, Inverse::Reading reading);
   const Inversion& inversionOf(const Question& question);
   /// Any instance that agrees with `known`, an address that it writes, and what holds of them.
   std::tuple<Coordinates, Polynomial, Context> anyWrite(const Question& question,

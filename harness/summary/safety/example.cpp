@@ -7,7 +7,8 @@
 namespace clprove::summary {
 
 std::optional<Example> exampleOf(Knowledge& knowledge, const std::vector<Formula>& formulas,
-                                 const std::optional<std::array<Polynomial, 6>>& otherIds) {
+                                 const std::optional<std::array<Polynomial, 6>>& otherIds,
+                                 std::span<const std::pair<term::SymbolId, Polynomial>> cells) {
   arith::Algebra& algebra = knowledge.algebra;
   std::set<Atom> variables;
   for (const Formula formula : formulas) {
@@ -42,6 +43,7 @@ std::optional<Example> exampleOf(Knowledge& knowledge, const std::vector<Formula
         static_cast<std::uint64_t>((*values)(Polynomial::of(atom) * meaning->step)) &
         terms.type(meaning->term).mask();
   }
+  for (const auto& [input, index] : cells) example.telling.emplace_back(input, (*values)(index));
   const IndexSpace& space = knowledge.setting.space;
   const auto valueOf = [&](Term term) {
     return static_cast<std::uint64_t>((*values)(knowledge.read.modular(term)));

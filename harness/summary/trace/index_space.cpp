@@ -15,9 +15,9 @@ IndexSpace::IndexSpace(explore::Session& session, Symbols& symbols, const plan::
       terms_(session.terms),
       geometry_(launch.geometry),
       subGroupSize_(pins.subGroupSize) {
-  std::optional<plan::Extent> given = pins.localSize    ? pins.localSize
-                                      : geometry_.local ? geometry_.local
-                                                        : function.requiredLocalSize;
+  std::optional<plan::Extent> given =
+      geometry_.local ? geometry_.local : function.requiredLocalSize;
+  if (!given && launch.role == plan::Launch::Role::Kernel) given = pins.localSize;
   const bool tellsGroups = session.codeOf(function).facts.dependsOnGroups;
   if (!tellsGroups) given = {1, 1, 1};
   mayBePartial_ = function.allowsPartialGroups && function.isKernel;

@@ -155,6 +155,9 @@ std::vector<Tracer::Slot> Tracer::openLoop(LoopId id, State& state) {
     if (isReset[place.region] || (isShared && loop.meets)) return true;
     if (!isStored[place.region]) return false;
     if (isShared || place.base != number(0) || cell.value.undefined != kFalse) return true;
+    const Type declared = setting_.memories[place.region].object->element.cell().type;
+    if (declared.bits() == terms_.type(cell.value.term).bits())
+      cell.value.term = terms_.bitcast(cell.value.term, declared);
     carry(cell.value.term, {.place = place});
     return false;
   });

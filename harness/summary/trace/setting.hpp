@@ -9,7 +9,7 @@ namespace clprove::summary {
 /// What is pinned of a plan; all else stays open.
 struct Pins {
   term::Assignment scalars;
-  std::optional<plan::Extent> localSize;
+  std::optional<plan::Extent> localSize;  ///< Of each kernel that is given none.
   std::uint32_t subGroupSize = 1;
   std::set<std::uint32_t> filled;  ///< The outputs that earlier launches have written whole.
 };

@@ -1,0 +1,22 @@
+// Vector loads, and the first work-items take the last elements.
+// check: --kernel k --global 256 --local 64 --arg n=0..1000000000 --buffer in=n --buffer out=4 --ensure 'total(out, 4) == total(in, n)'
+// expect: proved
+kernel void k(global const int* in, int n, global int* out) {
+  local int t[64];
+  int l = get_local_id(0);
+  int4 v = 0;
+  for (int i = get_global_id(0); i < n / 4; i += get_global_size(0)) v += vload4(i, in);
+  int s = v.x + v.y + v.z + v.w;
+  if (get_global_id(0) < n % 4) s += in[n / 4 * 4 + get_global_id(0)];
+  t[l] = s;
+  for (int d = get_local_size(0) / 2; d > 0; d >>= 1) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (l < d) t[l] += t[l + d];
+  }
+  if (l == 0) out[get_group_id(0)] = t[0];
+}
+int total(global const int* a, int n) {
+  int s = 0;
+  for (int i = 0; i < n; i++) s += a[i];
+  return s;
+}

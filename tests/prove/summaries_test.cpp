@@ -5,7 +5,9 @@
 #include <map>
 
 #include "prove/checks.hpp"
+#include "prove/decompositions.hpp"
 #include "prove/loop_kernels.hpp"
+#include "support/error.hpp"
 
 namespace clprove::testing {
 namespace {
@@ -68,6 +70,50 @@ TEST_CASE("a fault at a far iteration or at a wrap-around is never proved, and i
     CHECK(verdictBy({"summaries"}, compiler, planted.faulty, planted.flags) !=
           plan::Verdict::Proved);
   }
+}
+
+/// A change of one token may leave no C, as where it hits a name.
+std::optional<plan::Verdict> verdictIfItBuilds(const std::vector<std::string_view>& methods,
+                                               const std::string& source,
+                                               const std::string& flags) try {
+  driver::Compiler compiler;
+  return verdictBy(methods, compiler, source, flags);
+} catch (const BuildError&) {
+  return std::nullopt;
+}
+
+TEST_CASE(
+    "summaries prove decompositions for all sizes, and no mutant that the exact run refutes") {
+  using enum plan::Verdict;
+  const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 1);
+  const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 24);
+  std::map<std::string, std::uint64_t> tally;
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    const Decomposition made = decomposition(seed);
+    for (unsigned mutation = 0; mutation < 4; ++mutation) {
+      const std::string source =
+          (mutation == 0 ? made.kernel : mutantOf(made.kernel, 4 * seed + mutation)) +
+          made.reference;
+      const std::string flags = made.flags + " --arg n=1..30000 --arg m=1..30000";
+      INFO("seed ", seed, "\n// check: ", flags, "\n", source);
+      const std::optional<plan::Verdict> verdict = verdictIfItBuilds({"summaries"}, source, flags);
+      if (!verdict) continue;
+      const std::optional<plan::Verdict> exact =
+          verdictIfItBuilds({"every-group", "trials"}, source,
+                            made.flags + " --arg n=1..35 --arg m=" +
+                                (made.flags.find("=m") == std::string::npos ? "1" : "1..3"));
+      CHECK((verdict != Proved || exact != Refuted));
+      if (mutation == 0) CHECK((verdict != Refuted && exact != Refuted));
+      if (mutation == 0 && verdict != Proved) MESSAGE("not proved");
+      ++tally[fmt::format("{} {} / {}", mutation == 0 ? "correct" : "mutant", plan::name(*verdict),
+                          plan::name(*exact))];
+    }
+  }
+  std::string lines;
+  for (const auto& [outcome, times] : tally) lines += fmt::format("\n{}: {}", outcome, times);
+  MESSAGE("by summaries / at small sizes", lines);
+  CHECK(tally["correct proved / proved"] >= count * 9 / 10);
+  CHECK(tally["mutant refuted / refuted"] > count);
 }
 
 }  // namespace

@@ -10,6 +10,8 @@ namespace {
 
 /// Each repeats the reference, so more of them soon cost more memory than they save time.
 constexpr unsigned kMostPartitions = 8;
+constexpr unsigned kMostRounds = 16;
+constexpr std::uint64_t kItemsOfPartition = 1 << 21;
 
 /// What one partition has shown, as text; just its work, if it ran out of fuel. Merger takes it
 /// apart in the same order.
@@ -98,6 +100,32 @@ class Merger {
   std::map<std::uint64_t, std::string> comparisons_;
 };
 
+/// Runs `width` of the `count` partitions side by side. False unless all of them hold.
+bool runRound(const Subject& subject, Refinement& refinement, unsigned first, unsigned width,
+              unsigned count, Merger& merger) {
+  const Budget& budget = subject.task.budget;
+  explore::Case chosen = subject.cases.at(subject.scope.value());
+  const std::uint64_t start = budget.workSpent();
+  const std::uint64_t fuel = budget.fuelLeft();
+  const auto messages = runSideBySide(width, [&](unsigned number) -> std::optional<Message> {
+    explore::GroupPartition partition{first + number, count};
+    Goals::Comparisons comparisons;
+    chosen.partition = &partition;
+    const Outcome outcome = attempt(subject, chosen, refinement, {.comparisons = &comparisons});
+    const bool ranOut = budget.fuelLeft() == 0;
+    if (!outcome.candidates.empty() || (outcome.discharge.duties == 0 && !ranOut))
+      return std::nullopt;
+    return describe(ranOut ? fuel : std::min(budget.workSpent() - start, fuel - 1),
+                    outcome.discharge, partition, comparisons);
+  });
+  if (!messages) return false;
+  std::uint64_t most = 0;
+  for (const Message& message : *messages)
+    most = std::max<std::uint64_t>(most, std::stoull(message.at(0)));
+  budget.spend(most);
+  return std::ranges::all_of(*messages, [&](const Message& one) { return merger.add(one); });
+}
+
 /// Barrier intervals on several cores, each with a partition of the groups. If no two partitions
 /// conflict, and each element that either side wrote is compared by exactly one, their proofs add
 /// up. It reports nothing else, so that no output depends on the number of cores.
@@ -121,32 +149,19 @@ class Partitions final : public Method {
     return applies ? kAllDuties : 0;
   }
 
+  /// A process keeps its terms to its end, so a large launch is taken in rounds of fresh ones.
   Outcome run(const Subject& subject, Refinement& refinement) const override {
-    const Budget& budget = subject.task.budget;
-    explore::Case chosen = subject.cases.at(subject.scope.value());
-    const auto count = static_cast<unsigned>(std::min<std::uint64_t>(
-        std::min(subject.task.cores, kMostPartitions), subject.gridIn(chosen).groupCount()));
-    const std::uint64_t start = budget.workSpent();
-    const std::uint64_t fuel = budget.fuelLeft();
-    const auto messages = runSideBySide(count, [&](unsigned number) -> std::optional<Message> {
-      explore::GroupPartition partition{number, count};
-      Goals::Comparisons comparisons;
-      chosen.partition = &partition;
-      const Outcome outcome = attempt(subject, chosen, refinement, {.comparisons = &comparisons});
-      const bool ranOut = budget.fuelLeft() == 0;
-      if (!outcome.candidates.empty() || (outcome.discharge.duties == 0 && !ranOut))
-        return std::nullopt;
-      return describe(ranOut ? fuel : std::min(budget.workSpent() - start, fuel - 1),
-                      outcome.discharge, partition, comparisons);
-    });
-    if (!messages) return {};
-    std::uint64_t most = 0;
-    for (const Message& message : *messages)
-      most = std::max<std::uint64_t>(most, std::stoull(message.at(0)));
-    budget.spend(most);
+    const explore::Grid grid = subject.gridIn(subject.cases.at(subject.scope.value()));
+    const auto width = static_cast<unsigned>(
+        std::min<std::uint64_t>(std::min(subject.task.cores, kMostPartitions), grid.groupCount()));
+    const auto rounds = static_cast<unsigned>(std::clamp<std::uint64_t>(
+        grid.itemCount() / width /
+            std::max<std::uint64_t>(subject.task.largeFrom.value_or(kItemsOfPartition), 1),
+        1, std::min<std::uint64_t>(kMostRounds, grid.groupCount() / width)));
     Merger merger;
-    if (!std::ranges::all_of(*messages, [&](const Message& one) { return merger.add(one); }))
-      return {};
+    for (unsigned round = 0; round < rounds; ++round) {
+      if (!runRound(subject, refinement, round * width, width, rounds * width, merger)) return {};
+    }
     Outcome outcome{merger.finish()};
     outcome.discharge.coverage.arguments = scheduleArguments(subject, refinement);
     return outcome;

@@ -55,6 +55,7 @@ struct Results {
   bool mayOverflow = false;              ///< On the way to such a one.
   bool overflowsWithSize = false;        ///< Perhaps, and not if its sums were short.
   std::optional<term::Tolerance> bound;  ///< On the errors of the others.
+  bool tellsZerosApart = false;          ///< It divides by a fold that may be zero, or the like.
   bool skipsOpenCells = false;           ///< Inputs that the reference does not use are finite too.
 };
 

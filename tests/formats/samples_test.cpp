@@ -1,4 +1,4 @@
-// The files in version-1/ were saved by the first release, and every later one must open them.
+// The files in each version-N/ were saved by a release, and every later one must open them.
 // Never edit or regenerate them; a new version of a format gets a folder of its own.
 #include <doctest/doctest.h>
 
@@ -19,8 +19,9 @@ using test::Workspace;
 
 namespace {
 
-std::string sample(const std::string& name) {
-  return joinPath(test::setting("CLPROVE_SOURCE_DIR"), "tests/formats/version-1/" + name);
+std::string sample(const std::string& name, int version = 1) {
+  return joinPath(test::setting("CLPROVE_SOURCE_DIR"),
+                  "tests/formats/version-" + std::to_string(version) + "/" + name);
 }
 
 /// Reading simplifies terms, so their rows may change. Replays and device runs test them instead.
@@ -30,6 +31,7 @@ bool isAboutTerms(const std::string& pointer, bool isRunFile) {
   if (under("/terms/nodes") || last == "term") return true;
   if (isRunFile || !pointer.starts_with("/plan/")) return false;
   return last == "count" || last == "condition" || last == "actual" || last == "expected" ||
+         last == "first" || last == "next" || under("/openGlobal/") ||
          (under("/arguments/") && (under("/fields/") || last == "bytes"));
 }
 
@@ -53,10 +55,12 @@ Completion runOnDevice(const std::string& path) {
 }  // namespace
 
 TEST_CASE_FIXTURE(Workspace, "each counterexample is read whole, and shows its fault") {
-  for (const char* name :
-       {"check-wrong-result", "check-schedule", "model", "run-overlap", "run-linked"}) {
-    INFO(std::string(name));
-    const std::string file = sample(std::string(name) + ".cex.json");
+  const std::vector<std::pair<std::string, int>> samples{
+      {"check-wrong-result", 1}, {"check-schedule", 1}, {"model", 1},           {"run-overlap", 1},
+      {"run-linked", 1},         {"check-far", 2},      {"check-tolerance", 2}, {"model-loops", 2}};
+  for (const auto& entry : samples) {
+    INFO(entry.first);
+    const std::string file = sample(entry.first + ".cex.json", entry.second);
     const std::string text = readFile(file);
     const plan::Counterexample read = plan::parseCounterexample(text);
     plan::Result result{.findings = {read.finding}};

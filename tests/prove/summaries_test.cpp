@@ -72,6 +72,27 @@ TEST_CASE("a fault at a far iteration or at a wrap-around is never proved, and i
   }
 }
 
+TEST_CASE("no error bound is proved from a closed form that hides a rounding") {
+  const auto verdictOf = [](const char* body) {
+    driver::Compiler compiler;
+    const char* parameters = "(global const float* x, float a, int n, global float* out)";
+    return verdictBy({"summaries"}, compiler,
+                     fmt::format("kernel void k{0} {{ float s = 0; {1} *out = s; }}\nvoid ref{0} "
+                                 "{{ float s = 0; {1} *out = s; }}",
+                                 parameters, body),
+                     "--kernel k --global 1 --buffer x=n+1 --buffer out=1 --arg x=1..2 --arg "
+                     "a=0..100 --arg n=1..100000 --against ref --rtol 0.1 --atol 1e-6");
+  };
+  CHECK(verdictOf("for (int i = 0; i < n; i++) s += x[i];") == plan::Verdict::Proved);
+  for (const char* body :
+       {"for (int i = 0; i < (a + 1024 > 1024 ? n : 0); i++) s += x[i];", "s = x[a + 1024 > 1024];",
+        "for (int i = 0; i < n; i++) { if (i == 3000) { s += 0x1p40f; s -= 0x1p40f; } s += x[i]; "
+        "}"}) {
+    CAPTURE(body);
+    CHECK(verdictOf(body) != plan::Verdict::Proved);
+  }
+}
+
 /// A change of one token may leave no C, as where it hits a name.
 std::optional<plan::Verdict> verdictIfItBuilds(const std::vector<std::string_view>& methods,
                                                const std::string& source,

@@ -198,8 +198,9 @@ Goals::Goals(const Task& task, explore::Context& context, explore::Execution& ex
 }
 
 bool Goals::isComputedWithFloats(Term term) const {
-  return keepsFloats_ && context_.terms.has(term, term::kHasFloat) &&
-         context_.terms.node(term).op > Op::InputAt;
+  const term::Node& node = context_.terms.node(term);
+  return keepsFloats_ && node.op >= Op::InputAt &&
+         context_.terms.has(node.op == Op::InputAt ? node.a : term, term::kHasFloat);
 }
 
 std::optional<term::Tolerance> Goals::toleranceOf(std::size_t goal) const {

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::uint64_t kMostPins = 32;
 constexpr std::uint64_t kWorkOfSamples = 1 << 19;
-constexpr double kElementsOfExactRun = 1 << 15;
+constexpr double kElementsOfExactRun = 1 << 17;
 constexpr double kElementsOfReplay = 1 << 26;
 constexpr std::uint64_t kElementsOfLongSum = 1 << 21;
 constexpr std::uint64_t kElementsOfFarSample = 1 << 18;
@@ -165,7 +165,9 @@ class SummaryRun {
                       (inputs.someLackRange ? floats::kFiniteInputs : 0);
     const bool skipsOpenCells = results.skipsOpenCells && inputs.someLackRange;
     if (skipsOpenCells) shown_.assumptions.emplace_back(floats::kSkippedCellsFinite);
-    if (!skipsOpenCells && !inputs.someHaveRange) return true;
+    if (results.tellsZerosApart)
+      shown_.assumptions.emplace_back("a sum that is zero has the same sign on both sides");
+    if (!skipsOpenCells && !results.tellsZerosApart && !inputs.someHaveRange) return true;
     // What is only assumed here, an exact run can refute.
     if (!survivesAll(subject_.cases.samples(), kWorkOfSamples)) return false;
     if (results.overflowsWithSize) replayLongSums();

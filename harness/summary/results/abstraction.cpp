@@ -1,6 +1,7 @@
 // The part of Comparison that hands two values to the solver, with an unknown for each leaf.
 #include <absl/cleanup/cleanup.h>
 
+#include "solver/core/logic.hpp"
 #include "summary/results/comparison.hpp"
 #include "term/function.hpp"
 #include "term/traverse.hpp"
@@ -10,6 +11,18 @@ namespace clprove::summary {
 namespace {
 
 constexpr std::uint64_t kWorkOfEquation = 1 << 22;
+
+/// Whether it is a sum of floats, or an extremum of anything but plain cells.
+bool isRounded(Values& values, Term term) {
+  const Leaf& leaf = *values.leafOf(term);
+  if (leaf.kind != Leaf::Kind::Fold || !values.store.type(term).isFloat()) return false;
+  return leaf.op == Op::FAdd ||
+         std::ranges::any_of(term::reachable(values.store, {&leaf.body, 1}), [&](Term part) {
+           const Op op = values.store.node(part).op;
+           return values.leafOf(part) != nullptr ? isRounded(values, part)
+                                                 : solver::rounds(op) || op == Op::Call;
+         });
+}
 
 }  // namespace
 
@@ -130,11 +143,11 @@ bool Comparison::byAbstraction(Context context, Term actual, Term expected) {
   if (values_.leafOf(actual) != nullptr && values_.leafOf(expected) != nullptr &&
       values_.leafOf(actual)->kind == Leaf::Kind::Fold)
     return false;
-  // Sums in two orders are rounded differently.
+  // Folds that are equal over the reals may be rounded differently.
   for (const Term term : term::reachable(store_, std::array{actual, expected})) {
     if (!store_.has(term, Values::kHasFold) || !seesRounding(store_, store_.node(term))) continue;
     if (std::ranges::any_of(values_.leavesOf(term),
-                            [&](Term leaf) { return values_.leafOf(leaf)->op == Op::FAdd; }))
+                            [&](Term leaf) { return isRounded(values_, leaf); }))
       return false;
   }
   const absl::flat_hash_set<Term> isMine(mine.begin(), mine.end());

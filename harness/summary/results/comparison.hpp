@@ -55,6 +55,9 @@ class Comparison {
   bool haveSameParts(Context context, Op op, Term actual, Term expected, bool distributes);
   Parts simplified(Context context, Parts parts);
   bool cancelOut(Context context, Op op, Parts actual, Parts expected);
+  /// Where an instance has a partner that leads back to it, and that partner's value.
+  std::pair<Formula, Term> pairedIn(Context context, const Part& own, const Part& other,
+                                    const Mapping& guess, const Mapping& back);
   void cancel(Context context, Part& actual, Part& expected);
   bool covers(Context context, const Parts& all, Part part, bool isActual, Op op);
 

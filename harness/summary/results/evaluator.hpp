@@ -98,7 +98,7 @@ class Evaluator {
   /// `first` before iteration 0, and then `next` of the marker for each value of k in the domain,
   /// which are those below `limit` if there is one.
   Term solve(Term next, Term marker, Atom k, Formula domain, const std::optional<Polynomial>& limit,
-             absl::FunctionRef<Term()> first);
+             Context context, absl::FunctionRef<Term()> first);
   Term recurringCell(const Probe& probe, LoopId loop, const std::optional<Polynomial>& limit,
                      Context context, Older older);
   Term storedBy(std::size_t store, Term value, InstanceId who);
@@ -161,8 +161,9 @@ class Evaluator {
   absl::flat_hash_map<std::tuple<std::uint32_t, Coordinates, Context>, InstanceId> instanceIds_;
   absl::flat_hash_map<std::pair<Term, InstanceId>, Term> known_;
   std::deque<Family> families_;
-  absl::flat_hash_map<std::tuple<std::uint32_t, Coordinates, Term, std::size_t, std::uint8_t>,
-                      std::uint32_t>
+  absl::flat_hash_map<
+      std::tuple<std::uint32_t, Coordinates, Term, std::size_t, LoopId, std::uint8_t>,
+      std::uint32_t>
       familyIds_;
   std::vector<std::pair<std::uint32_t, Int>> members_;  ///< By the number of a Pending leaf.
   absl::flat_hash_map<std::pair<std::uint32_t, std::int64_t>, Term> pendings_;

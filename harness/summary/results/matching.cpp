@@ -5,6 +5,8 @@
 // values are equal, both are struck out. The folds are equal if nothing is left.
 #include <absl/cleanup/cleanup.h>
 
+#include <utility>
+
 #include "summary/results/comparison.hpp"
 #include "summary/results/operators.hpp"
 #include "summary/results/progressions.hpp"
@@ -31,33 +33,34 @@ Parts Comparison::simplified(Context context, Parts parts) {
   return parts;
 }
 
+std::pair<Formula, Term> Comparison::pairedIn(Context context, const Part& own, const Part& other,
+                                              const Mapping& guess, const Mapping& back) {
+  const Context inside = indices_.prover.extend(context, own.domain);
+  Mapping there;
+  for (const auto& [variable, value] : guess) there[variable] = indices_.simplify(inside, value);
+  const auto [isThere, value] = ranges.instanceOf(other, there);
+  const Formula exists = indices_.decide(inside, isThere);
+  std::vector<Formula> returns;
+  arith::Substitution partner = substitutionOf(algebra_, there);
+  for (const Atom variable : exists == kNever ? std::vector<Atom>() : own.variables) {
+    const Context both = indices_.prover.extend(inside, exists);
+    const Polynomial again = indices_.simplify(both, partner(back.at(variable)));
+    if (!indices_.areEqual(both, again, Polynomial::of(variable)))
+      returns.push_back(algebra_.equal(again, Polynomial::of(variable)));
+  }
+  return std::pair(algebra_.both(exists, algebra_.all(returns)), value);
+}
+
 void Comparison::cancel(Context context, Part& actual, Part& expected) {
   for (Alignment& alignment : alignmentsOf(values_, actual, expected)) {
-    // Where an instance has a partner that leads back to it.
-    const auto pairedIn = [&](const Part& own, const Part& other, const Mapping& guess,
-                              const Mapping& back) {
-      const Context inside = indices_.prover.extend(context, own.domain);
-      Mapping there;
-      for (const auto& [variable, value] : guess)
-        there[variable] = indices_.simplify(inside, value);
-      const auto [isThere, value] = ranges.instanceOf(other, there);
-      const Formula exists = indices_.decide(inside, isThere);
-      std::vector<Formula> returns;
-      arith::Substitution partner = substitutionOf(algebra_, there);
-      for (const Atom variable : exists == kNever ? std::vector<Atom>() : own.variables) {
-        const Context both = indices_.prover.extend(inside, exists);
-        const Polynomial again = indices_.simplify(both, partner(back.at(variable)));
-        if (!indices_.areEqual(both, again, Polynomial::of(variable)))
-          returns.push_back(algebra_.equal(again, Polynomial::of(variable)));
-      }
-      return std::pair(algebra_.both(exists, algebra_.all(returns)), value);
-    };
-    const auto [isPaired, value] = pairedIn(actual, expected, alignment.forward, alignment.back);
+    const auto [isPaired, value] =
+        pairedIn(context, actual, expected, alignment.forward, alignment.back);
     const Context inside = indices_.prover.extend(context, actual.domain);
     if (indices_.excludes(inside, isPaired, arith::Effort::Medium) ||
         !compare(indices_.prover.extend(inside, isPaired), actual.body, value))
       continue;
-    const Formula isTaken = pairedIn(expected, actual, alignment.back, alignment.forward).first;
+    const Formula isTaken =
+        pairedIn(context, expected, actual, alignment.back, alignment.forward).first;
     for (const auto& [part, struck] :
          {std::pair(&actual, isPaired), std::pair(&expected, isTaken)}) {
       part->domain = algebra_.both(part->domain, algebra_.negate(struck));
@@ -128,18 +131,24 @@ bool Comparison::covers(Context context, const Parts& all, Part part, bool isAct
       const Context inside = indices_.prover.extend(context, part.domain);
       for (auto& [variable, index] : alignment.forward) index = indices_.simplify(inside, index);
       const auto [isThere, value] = ranges.instanceOf(other, alignment.forward);
-      const Leaf* mine = values_.leafOf(part.body);
-      const Leaf* theirs = values_.leafOf(value);
-      // Two cells of one table are equal at least where their indices are.
-      const bool areCells = mine != nullptr && theirs != nullptr &&
-                            mine->kind == Leaf::Kind::Cell && theirs->kind == mine->kind;
-      const Formula exists = indices_.decide(
-          inside,
-          algebra_.both(isThere, areCells ? algebra_.equal(mine->index, theirs->index) : kAlways));
-      const Context both = indices_.prover.extend(inside, exists);
-      if (exists == kNever ||
-          !(isActual ? compare(both, part.body, value) : compare(both, value, part.body)))
-        continue;
+      const auto agreesWhere = [&, value = value](Formula where) {
+        const Context both = indices_.prover.extend(inside, where);
+        return !indices_.excludes(inside, where, arith::Effort::Medium) &&
+               (isActual ? compare(both, part.body, value) : compare(both, value, part.body));
+      };
+      // The partner may be another instance's, but not where it leads back.
+      Formula exists = indices_.decide(inside, isThere);
+      if (!agreesWhere(exists)) {
+        const Formula isPaired =
+            pairedIn(context, part, other, alignment.forward, alignment.back).first;
+        const Leaf* mine = values_.leafOf(part.body);
+        const Leaf* theirs = values_.leafOf(value);
+        const bool areCells = mine != nullptr && theirs != nullptr &&
+                              mine->kind == Leaf::Kind::Cell && theirs->kind == mine->kind;
+        const Formula narrower =
+            areCells ? algebra_.both(exists, algebra_.equal(mine->index, theirs->index)) : isPaired;
+        if (std::exchange(exists, narrower) == narrower || !agreesWhere(exists)) continue;
+      }
       part.domain = algebra_.both(part.domain, algebra_.negate(exists));
       if (indices_.excludes(context, part.domain)) return true;
     }
@@ -197,7 +206,11 @@ bool Comparison::haveSameParts(Context context, Op op, Term actual, Term expecte
       std::max(std::ranges::count_if(mine, isSingle), std::ranges::count_if(theirs, isSingle)) >
       std::ptrdiff_t{kFewSingles};
   const bool areSame = (hasManySingles && byExpansion()) || agree(mine, theirs) || byMerging();
-  skipsOpenCells |= areSame && distributes && op == Op::FAdd && !ofReference_.empty();
+  // A cell that the reference only copies may be NaN, and an extremum would drop that.
+  const Leaf* leaf = values_.leafOf(expected);
+  const bool mayCopy = (op == Op::FMin || op == Op::FMax) && !asCombination(values_, expected) &&
+                       (leaf == nullptr || leaf->op != op);
+  if (areSame && (mayCopy || (distributes && op == Op::FAdd))) takeInputsForFinite();
   return areSame;
 }
 

@@ -51,7 +51,7 @@ class Accumulation {
       const Term step = top->op == op_ && !hasMarker(other) ? stepOf(own) : kNone;
       // A NaN that is compared would stay in some forms of an extremum, and not in others.
       const bool mayBeNan = (op_ == Op::FMin || op_ == Op::FMax) && values_.rangeOf(other).mayBeNan;
-      return step == kNone || mayBeNan ? kNone : values_.combine(op_, step, other);
+      return step == kNone || mayBeNan ? kNone : values_.regroup(op_, step, other);
     }
     if (const term::Node node = values_.store.node(term); node.op == Op::FToF) {
       const Term step = stepOf(node.a);

@@ -317,9 +317,11 @@ Term Evaluator::afterIterations(Probe probe, LoopId loop, const std::optional<Po
     const auto others = [&](Context rest) { return self(self, number + 1, rest); };
     Probe one = probe;
     const Polynomial& k = one.at[slot] = iterations[number];
-    one.guard =
-        indices_.decide(narrower, algebra_.all({probe.guard, algebra_.atLeastZero(k),
-                                                limit ? algebra_.less(k, *limit) : kAlways}));
+    std::vector<Formula> parts{probe.guard, algebra_.atLeastZero(k),
+                               limit ? algebra_.less(k, *limit) : kAlways};
+    for (const Polynomial& taken : std::span(iterations).first(number))
+      parts.push_back(algebra_.differ(k, taken));
+    one.guard = indices_.decide(narrower, algebra_.all(parts));
     return one.guard == kNever ? others(narrower)
                                : within(one, loop, span.endAccess, narrower, others);
   };

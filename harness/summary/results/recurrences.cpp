@@ -4,12 +4,13 @@
 
 #include "summary/results/evaluator.hpp"
 #include "summary/results/operators.hpp"
+#include "term/traverse.hpp"
 
 namespace clprove::summary {
 
 /// The work-items of a group share what is uniform, whatever else holds of them.
 static bool isShared(Stage& stage, const Carried& one, LoopId loop) {
-  return stage.setting.symbols.dependenceOf(one.head).isUniform() &&
+  return !one.mayBeUndefined && stage.setting.symbols.dependenceOf(one.head).isUniform() &&
          stage.isUniform(stage.trace.loops[loop].body);
 }
 
@@ -30,15 +31,14 @@ Atom Evaluator::iterationBelow(Stage& stage, LoopId loop, const std::optional<Po
 }
 
 Term Evaluator::solve(Term next, Term marker, Atom k, Formula domain,
-                      const std::optional<Polynomial>& limit, absl::FunctionRef<Term()> first) {
+                      const std::optional<Polynomial>& limit, Context context,
+                      absl::FunctionRef<Term()> first) {
   const Type type = store_.type(marker);
   if (next == marker) return first();
   if (const auto step = asAccumulation(values_, next, marker)) {
     const auto [op, each] = *step;
-    const Term start = first();
-    if ((op == Op::FMin || op == Op::FMax) && !store_.has(start, Values::kHasMarker) &&
-        !store_.has(start, Values::kHasPending) && values_.rangeOf(start).mayBeNan)
-      return values_.unknown(type);
+    const Term start = op == Op::FMin || op == Op::FMax ? settle(first(), context, true) : first();
+    if (!values_.isComparable(op, start)) return values_.unknown(type);
     return values_.combine(op, start, values_.fold(op, {k}, domain, each));
   }
   if (!limit) return values_.unknown(type);
@@ -47,6 +47,14 @@ Term Evaluator::solve(Term next, Term marker, Atom k, Formula domain,
   arith::Substitution last(algebra_);
   last.set(k, *limit - 1);
   const Term start = first();
+  // An extremum in the step has taken the marker for a number.
+  const bool mayBeNan =
+      type.isFloat() &&
+      (store_.has(start, Values::kHasPending) || values_.rangeOf(start).mayBeNan) &&
+      std::ranges::any_of(term::reachable(store_, {&next, 1}), [&](Term part) {
+        return term::isExtremum(store_.node(part).op) && store_.has(part, Values::kHasMarker);
+      });
+  if (mayBeNan) return values_.unknown(type);
   const Term latest =
       values_.mapLeaves(values_.substitute(next, last), [&](Term leaf, const Leaf&) {
         return leaf == marker ? values_.choose(algebra_.atMost(*limit, 1), start, older) : leaf;
@@ -99,7 +107,8 @@ Term Evaluator::ofCarried(const Origin& origin, InstanceId who) {
         sum != kNone)
       return sum;
   }
-  return solve(next, marker, k, domain, limit, [&] { return compute(one.entry, who); });
+  return solve(next, marker, k, domain, limit, instance.context,
+               [&] { return compute(one.entry, who); });
 }
 
 Term Evaluator::recurringCell(const Probe& probe, LoopId loop,
@@ -142,7 +151,7 @@ Term Evaluator::recurringCell(const Probe& probe, LoopId loop,
   }
   Term start = kNone;
   const auto first = [&] { return start != kNone ? start : start = older(context); };
-  const Term result = solve(next, marker, k, domain, limit, first);
+  const Term result = solve(next, marker, k, domain, limit, context, first);
   return probe.guard == kAlways ? result : values_.choose(probe.guard, result, first());
 }
 
@@ -173,7 +182,7 @@ std::optional<Term> Evaluator::recurringStore(std::size_t store, Term value, Ins
   }
   if (!asAccumulation(values_, next, marker)) return std::nullopt;
   at[slot] = 0;
-  return solve(next, marker, k, domain, limit,
+  return solve(next, marker, k, domain, limit, instance.context,
                [&] { return valueOf(instance.launch, value, at, instance.context); });
 }
 

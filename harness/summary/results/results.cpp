@@ -1,8 +1,10 @@
 #include "summary/results/results.hpp"
 
 #include "summary/facts/invariants.hpp"
+#include "summary/results/operators.hpp"
 #include "summary/safety/example.hpp"
 #include "term/term_map.hpp"
+#include "term/traverse.hpp"
 
 namespace clprove::summary {
 
@@ -177,11 +179,16 @@ bool ResultCheck::isFilled(std::uint32_t buffer) {
 void ResultCheck::review(Term term, bool isExpected) {
   const term::Store& store = values_.store;
   if (term == kNone || !reviewed_.emplace(term, isExpected).second) return;
-  const term::Node& node = store.node(term);
+  const term::Node node = store.node(term);
   const Leaf* leaf = values_.leafOf(term);
   if (leaf != nullptr) review(leaf->body, isExpected);
   for (const Term operand : term::operands(node)) review(operand, isExpected);
   results_.computesWithFloats |= node.op >= Op::FAdd || (leaf != nullptr && leaf->op >= Op::FAdd);
+  // A fold that only some inputs lead to may read cells that the reference then skips.
+  if (isExpected && node.op == Op::Ite && store.has(term, Values::kHasFold) &&
+      store.has(term, term::kHasFloat) && !values_.formulaOf(node.a) &&
+      !asCombination(values_, term))
+    comparison_.takeInputsForFinite();
   const bool isConversion = node.op >= Op::FToS && node.op <= Op::FToUSat;
   if (isExpected && seesRounding(store, node) && !isConversion)
     refuseResult("it is stated with the bits of a float, or a test for NaN or infinity");
@@ -198,6 +205,10 @@ bool ResultCheck::agree(Term actual, Term expected, Context context,
     if (!values_.keepsOperations)
       refuseResult("no error bound is known for a sum that is rescaled or converted at each step",
                    results_.where);
+    if (std::ranges::any_of(stages_,
+                            [](const auto& entry) { return entry.second->isSteeredByFloats(); }))
+      refuseResult("no error bound is known where floats decide an index or a count",
+                   results_.where);
     return comparison_.areClose(context, actual, expected, *tolerance);
   }
   if (!comparison_.areEqual(context, actual, expected)) return false;
@@ -205,11 +216,33 @@ bool ResultCheck::agree(Term actual, Term expected, Context context,
   return true;
 }
 
+/// Folds are compared as reals, which have one zero.
+bool ResultCheck::tellsZerosApart(Term value, Context context) {
+  const term::Store& store = values_.store;
+  const auto mayBeZero = [&](Term part) {
+    return store.type(part).isFloat() &&
+           (store.has(part, Values::kHasFold) || store.node(part).op > Op::InputAt) &&
+           comparison_.ranges.of(context, part).contains(0) &&
+           !comparison_.ranges.isPositive(context, part);
+  };
+  return std::ranges::any_of(term::reachable(store, {&value, 1}), [&](Term part) {
+    const term::Node node = store.node(part);
+    const Leaf* leaf = values_.leafOf(part);
+    if (leaf != nullptr && leaf->kind == Leaf::Kind::Fold)
+      return tellsZerosApart(leaf->body, indices_.prover.extend(context, leaf->condition));
+    return store.has(part, Values::kHasFold) &&
+           (node.op == Op::FDiv ? mayBeZero(node.b)
+                                : node.op == Op::Call && node.b != kNone &&
+                                      (mayBeZero(node.a) || mayBeZero(node.b)));
+  });
+}
+
 /// Of a value that is right over the reals.
 void ResultCheck::noteRounding(Term actual, Context context) {
   if (!values_.store.has(actual, term::kHasFloat) && !values_.store.has(actual, Values::kHasFold))
     return;
   results_.isOverReals = true;
+  results_.tellsZerosApart = results_.tellsZerosApart || tellsZerosApart(actual, context);
   const bool isBounded = goals_.hasRanges && values_.keepsOperations && !results_.overflowsWithSize;
   if (isBounded && comparison_.staysInRange(context, actual)) return;
   results_.mayOverflow = true;

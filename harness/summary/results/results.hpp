@@ -40,6 +40,7 @@ class ResultCheck {
   bool meetsModel();
   bool agree(Term actual, Term expected, Context context,
              std::optional<term::Tolerance> tolerance = {});
+  bool tellsZerosApart(Term value, Context context);
   void noteRounding(Term actual, Context context);
   void review(Term term, bool isExpected);
   [[nodiscard]] std::uint32_t lastOf(Role role) const;

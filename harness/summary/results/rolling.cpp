@@ -32,7 +32,8 @@ void addRows(std::uint32_t family, std::multiset<Int> members, std::vector<Row>&
 
 Term Evaluator::pending(Family family, Int member) {
   const auto [id, isNewFamily] = familyIds_.try_emplace(
-      {family.launch, family.at, family.term, family.store, family.type.code()}, families_.size());
+      {family.launch, family.at, family.term, family.store, family.loop, family.type.code()},
+      families_.size());
   const Type type = family.type;
   if (isNewFamily) families_.push_back(std::move(family));
   const auto [entry, isNew] =
@@ -86,9 +87,9 @@ Term Evaluator::roll(Term term, Context context) {
   if (std::ranges::none_of(rows, [](const Row& row) { return row.count > 1; })) return kNone;
   Term all = values_.identity(top->op, store_.type(term));
   const auto add = [&](Term part) {
-    const bool mayBeNan = (top->op == Op::FMin || top->op == Op::FMax) &&
-                          !store_.has(part, Values::kHasMarker) && values_.rangeOf(part).mayBeNan;
-    all = values_.combine(top->op, all, mayBeNan ? values_.unknown(store_.type(part)) : part);
+    all = values_.regroup(
+        top->op, all,
+        values_.isComparable(top->op, part) ? part : values_.unknown(store_.type(part)));
   };
   for (const Term other : others) add(settle(other, context, true));
   for (const auto& [id, first, step, count] : rows) {
@@ -96,6 +97,7 @@ Term Evaluator::roll(Term term, Context context) {
     const Term each = settle(force(families_[id], number * step + first, context), context, true);
     add(count == 1 ? each : values_.fold(top->op, {number.asAtom()}, kAlways, each, true));
   }
+  values_.keepsOperations &= top->op != Op::FAdd || store_.has(all, Values::kHasFold);
   return all;
 }
 

@@ -192,6 +192,22 @@ bool Stage::hasExchange(Term term) {
   return hasExchange_[term] = result;
 }
 
+bool Stage::isSteeredByFloats() const {
+  std::vector<Term> steering;
+  for (const Access& access : trace.accesses) steering.push_back(access.offset);
+  for (const Loop& loop : trace.loops) {
+    for (const PathId node :
+         loop.back ? trace.between(loop.body, *loop.back) : std::vector<PathId>())
+      steering.push_back(trace.paths[node].condition);
+    for (const Carried& one : loop.carried) {
+      if (one.step != kNone) steering.insert(steering.end(), {one.entry, one.step});
+    }
+  }
+  return std::ranges::any_of(steering, [&](Term term) {
+    return term != kNone && setting.terms.has(term, term::kHasFloat);
+  });
+}
+
 bool Stage::isUniform(PathId path) {
   return std::ranges::all_of(trace.between(0, path), [&](PathId node) {
     const Path& step = trace.paths[node];

@@ -45,6 +45,8 @@ class Stage {
   bool isIndex(Term term);
   /// Whether, outside loops, it rests on what another work-item has passed on.
   bool hasExchange(Term term);
+  /// Whether floats decide an address or the end of a loop. Indices do not show their rounding.
+  [[nodiscard]] bool isSteeredByFloats() const;
   /// Whether all work-items of a group come to the path, and go through its loops, alike.
   bool isUniform(PathId path);
 

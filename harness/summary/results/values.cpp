@@ -56,11 +56,16 @@ TableId Values::tableOf(std::span<const std::uint8_t> bytes, Type type) {
   const auto [entry, isNew] = tableIds_.try_emplace(
       {0, std::string(bytes.begin(), bytes.end()), type.code()}, tables_.size());
   if (!isNew) return entry->second;
+  std::optional<term::Symbol::Range> range;
   for (std::size_t at = 0; type.isFloat() && at < bytes.size() / type.bytes(); ++at) {
-    if (!term::isFinite(type, bitsAt(bytes, at, type)))
+    const std::uint64_t bits = bitsAt(bytes, at, type);
+    if (!term::isFinite(type, bits))
       throw GaveUp(GaveUp::Reason::Unsupported, "a table holds an infinity or NaN");
+    const double size = std::max(std::abs(term::toDouble(type, bits)),
+                                 range ? term::toDouble(type, range->high) : 0);
+    range = {term::fromDouble(type, -size), term::fromDouble(type, size)};
   }
-  tables_.push_back({store.addSymbol({"table", {type}, SymbolRole::Input, true}), bytes});
+  tables_.push_back({store.addSymbol({"table", {type}, SymbolRole::Input, true, range}), bytes});
   return entry->second;
 }
 
@@ -158,6 +163,21 @@ Term Values::combine(Op op, Term a, Term b) {
                                                                        : other;
 }
 
+Term Values::regroup(Op op, Term a, Term b) {
+  const Term both = combine(op, a, b);
+  keepsOperations &= op != Op::FAdd || both == a || both == b || store.node(both).op == op;
+  return both;
+}
+
+bool Values::isComparable(Op op, Term term) {
+  if (op != Op::FMin && op != Op::FMax) return true;
+  if (!store.has(term, kHasMarker)) return !rangeOf(term).mayBeNan;
+  const term::Node node = store.node(term);
+  if (node.op == Op::Ite) return isComparable(op, node.b) && isComparable(op, node.c);
+  return node.op == op ? isComparable(op, node.a) && isComparable(op, node.b)
+                       : leafOf(term) != nullptr;
+}
+
 const Leaf* Values::leafOf(Term term) const {
   if (store.node(term).op != Op::Input) return nullptr;
   const auto found = meanings_.find(term);
@@ -213,8 +233,12 @@ Term Values::simplify(Context context, Term term) {
   if (const Leaf* leaf = leafOf(term)) {
     if (leaf->kind == Leaf::Kind::Cell)
       result = cell(leaf->table, indices.simplify(context, leaf->index));
-    if (leaf->kind == Leaf::Kind::Number)
-      result = number(node.type, indices.simplify(context, leaf->index));
+    if (leaf->kind == Leaf::Kind::Number) {
+      const Polynomial value = indices.simplify(context, leaf->index);
+      const bool isZero =
+          indices.prover.proves(context, indices.algebra.equal(value, 0), arith::Effort::Quick);
+      result = number(node.type, isZero ? 0 : value);
+    }
     if (leaf->kind == Leaf::Kind::Condition)
       result = condition(indices.decide(context, leaf->condition));
   } else if (node.op > Op::InputAt) {

@@ -57,6 +57,10 @@ class Values {
   Term choose(Formula formula, Term yes, Term no) { return store.ite(condition(formula), yes, no); }
   Term identity(Op op, Type type);
   Term combine(Op op, Term a, Term b);
+  /// Likewise, for two that the code does not combine with each other.
+  Term regroup(Op op, Term a, Term b);
+  /// Whether `a > b ? a : b` is the same as this extremum, given that of each Marker.
+  bool isComparable(Op op, Term term);
 
   /// Null for a scalar input and for any other term.
   [[nodiscard]] const Leaf* leafOf(Term term) const;

@@ -148,6 +148,7 @@ std::vector<Tracer::Slot> Tracer::openLoop(LoopId id, State& state) {
     Value& value = state.registers[reg];
     if (!written.contains(reg) || value.term == kNone) continue;
     carry(value.term, {reg});
+    loop.carried.back().mayBeUndefined = value.undefined != kFalse;
     if (value.undefined != kFalse) carry(value.undefined, {reg, true});
   }
   editCells(state, [&](const Place& place, Cell& cell) {

@@ -22,6 +22,7 @@ struct Carried {
   Term entry = kNone;
   Term next = kNone;
   Term step = kNone;  ///< For an induction variable: in iteration k it is `entry + k * step`.
+  bool mayBeUndefined = false;  ///< Then `entry` says nothing of the work-items in which it is.
 };
 
 struct Loop {

@@ -129,6 +129,10 @@ bool explainWith(const Symbols& pinned, plan::Finding& finding, const Task& task
 
 void explainWrongSum(plan::Finding& finding, const Task& task, const Inequality& inequality) {
   const term::Store& store = *task.plan.terms;
+  if (const term::Node claim = store.node(inequality.actual);
+      inequality.expected == term::kTrue &&
+      (claim.op == term::Op::Eq || claim.op == term::Op::FEq) && store.type(claim.a) != term::kBool)
+    return explainWrongSum(finding, task, {"one side of the claim", claim.a, claim.b, true});
   // A sum under `i < n` is a plain one once `n` is known. Scalars are pinned before arrays, whose
   // cells may also be the terms, as in a maximum.
   const Symbols steering = steeringSymbols(store, inequality);

@@ -1,0 +1,13 @@
+// A division tells the sign of a sum that is zero.
+// check: --kernel k --global 1 --buffer in=n --buffer out=1 --against ref --arg n=1..1000000
+// expect: wrong-result
+kernel void k(global const float* in, int n, global float* out) {
+  float s = 0;
+  for (int i = 0; i < n; i++) s -= in[i];
+  *out = exp(1 / -s);
+}
+void ref(global const float* in, int n, global float* out) {
+  float s = 0;
+  for (int i = 0; i < n; i++) s += in[i];
+  *out = exp(1 / s);
+}

@@ -1,6 +1,5 @@
 #include <climits>
 #include <clprove/model.hpp>
-#include <string>
 
 using namespace clprove;
 
@@ -15,7 +14,9 @@ static void atomicSumAtAllSizes(Model& model) {
   model.ensure(total[0] == before + sum(in));
 }
 
-static void atomicSumAtFixedSizes(Model& model) {
+CLPROVE_MODEL(atomic_sum) {
+  if (model.sweepAlso("sizes", "all")) return atomicSumAtAllSizes(model);
+
   const int n = model.sweep("n", {1, 3, 4, 100, 4099});
   if (n <= 4) model.exploreAllSchedules();
 
@@ -26,9 +27,4 @@ static void atomicSumAtFixedSizes(Model& model) {
   model.kernel("atomic_sum.cl").launch({roundUp(n, 4)}, anyLocalSize, in, n, total);
 
   model.ensure(total[0] == before + sum(in));
-}
-
-CLPROVE_MODEL(atomic_sum) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? atomicSumAtAllSizes(model)
-                                                               : atomicSumAtFixedSizes(model);
 }

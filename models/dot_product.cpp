@@ -23,7 +23,9 @@ static void dotProductAtAllSizes(Model& model) {
 }
 
 // At most B groups of T work-items, on N = (B + 1) * K elements or on one of two large sizes.
-static void dotProductAtFixedSizes(Model& model) {
+CLPROVE_MODEL(dot_product) {
+  if (model.sweepAlso("sizes", "all")) return dotProductAtAllSizes(model);
+
   const int blocks = model.sweep("B", {1, 2, 3, 4, 32});
   const int threads = model.sweep("T", blocks == 32 ? std::vector{256} : powersOfTwoUpTo(256));
   const int n = blocks == 32 ? model.sweep("N", {4096, 33792})
@@ -49,9 +51,4 @@ static void dotProductAtFixedSizes(Model& model) {
   model.ensure(ramps == 2.0 * (n - 1) * n * (2 * n - 1) / 6, "i . 2i");
 
   if (groups * threads <= 4 && n <= 6) model.exploreAllSchedules();
-}
-
-CLPROVE_MODEL(dot_product) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? dotProductAtAllSizes(model)
-                                                               : dotProductAtFixedSizes(model);
 }

@@ -1,6 +1,5 @@
 #include <climits>
 #include <clprove/model.hpp>
-#include <string>
 
 using namespace clprove;
 
@@ -30,7 +29,9 @@ static void matmulAtAllSizes(Model& model) {
   });
 }
 
-static void matmulAtFixedSizes(Model& model) {
+CLPROVE_MODEL(matmul) {
+  if (model.sweepAlso("sizes", "all")) return matmulAtAllSizes(model);
+
   const auto [m, n, k, tile] = model.sweepTogether(
       {"m", "n", "k", "tile"}, {{1, 1, 1, 4}, {4, 8, 4, 4}, {5, 7, 10, 4}, {17, 20, 33, 16}});
 
@@ -48,9 +49,4 @@ static void matmulAtFixedSizes(Model& model) {
       model.ensure(c[row * n + col] == product);
     }
   }
-}
-
-CLPROVE_MODEL(matmul) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? matmulAtAllSizes(model)
-                                                               : matmulAtFixedSizes(model);
 }

@@ -1,6 +1,5 @@
 #include <climits>
 #include <clprove/model.hpp>
-#include <string>
 
 using namespace clprove;
 
@@ -22,7 +21,9 @@ static void reduceAnyAtAllSizes(Model& model) {
   model.ensure(total[0] == sum(in));
 }
 
-static void reduceAnyAtFixedSizes(Model& model) {
+CLPROVE_MODEL(reduce_any) {
+  if (model.sweepAlso("sizes", "all")) return reduceAnyAtAllSizes(model);
+
   const int width = model.sweep("width", {1, 7, 12, 100});
   const auto [n, groups] =
       model.sweepTogether({"n", "groups"}, {{1, 1}, {13, 2}, {100, 3}, {5003, 17}});
@@ -38,9 +39,4 @@ static void reduceAnyAtFixedSizes(Model& model) {
   // Without the first claim, a kernel that subtracts would pass: its two launches cancel.
   model.ensure(sum(parts) == sum(in), "the sum of the parts");
   model.ensure(total[0] == sum(in));
-}
-
-CLPROVE_MODEL(reduce_any) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? reduceAnyAtAllSizes(model)
-                                                               : reduceAnyAtFixedSizes(model);
 }

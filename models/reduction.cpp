@@ -1,5 +1,4 @@
 #include <clprove/model.hpp>
-#include <string>
 #include <vector>
 
 using namespace clprove;
@@ -16,7 +15,9 @@ static void reductionAtAllSizes(Model& model) {
       groups, [&](auto group) { model.ensure(out[group] == sum(in.slice(group * width, width))); });
 }
 
-static void reductionAtFixedSizes(Model& model) {
+CLPROVE_MODEL(reduction) {
+  if (model.sweepAlso("sizes", "all")) return reductionAtAllSizes(model);
+
   const auto reduction = model.kernel("reduction.cl");
   const int width = model.sweep("width", powersOfTwoUpTo(256));
   const int groups = model.sweep("groups", width <= 4    ? allFrom(1, 4 / width, {16})
@@ -39,9 +40,4 @@ static void reductionAtFixedSizes(Model& model) {
     reduction.launch({256}, {16}, ones, local<int>(16), sums);
     for (const auto total : sums) model.ensure(total == 16);
   }
-}
-
-CLPROVE_MODEL(reduction) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? reductionAtAllSizes(model)
-                                                               : reductionAtFixedSizes(model);
 }

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <climits>
 #include <clprove/model.hpp>
-#include <string>
 
 using namespace clprove;
 
@@ -36,7 +35,9 @@ static void stencilAtAllSizes(Model& model) {
   });
 }
 
-static void stencilAtFixedSizes(Model& model) {
+CLPROVE_MODEL(stencil) {
+  if (model.sweepAlso("sizes", "all")) return stencilAtAllSizes(model);
+
   const auto [rows, cols, tile, radius] = model.sweepTogether(
       {"rows", "cols", "tile", "radius"},
       {{1, 1, 4, 1}, {4, 8, 4, 1}, {7, 10, 4, 1}, {5, 3, 2, 3}, {17, 35, 16, 2}});
@@ -63,9 +64,4 @@ static void stencilAtFixedSizes(Model& model) {
       model.ensure(out[row * cols + col] == weighted);
     }
   }
-}
-
-CLPROVE_MODEL(stencil) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? stencilAtAllSizes(model)
-                                                               : stencilAtFixedSizes(model);
 }

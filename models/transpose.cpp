@@ -1,6 +1,5 @@
 #include <climits>
 #include <clprove/model.hpp>
-#include <string>
 
 using namespace clprove;
 
@@ -23,7 +22,9 @@ static void transposeAtAllSizes(Model& model) {
   });
 }
 
-static void transposeAtFixedSizes(Model& model) {
+CLPROVE_MODEL(transpose) {
+  if (model.sweepAlso("sizes", "all")) return transposeAtAllSizes(model);
+
   const auto [rows, cols, tile] = model.sweepTogether(
       {"rows", "cols", "tile"}, {{1, 1, 4}, {1, 9, 4}, {8, 4, 4}, {7, 10, 4}, {33, 50, 16}});
 
@@ -37,9 +38,4 @@ static void transposeAtFixedSizes(Model& model) {
     for (int col = 0; col < cols; ++col)
       model.ensure(out[col * rows + row] == in[row * cols + col]);
   }
-}
-
-CLPROVE_MODEL(transpose) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? transposeAtAllSizes(model)
-                                                               : transposeAtFixedSizes(model);
 }

@@ -1,6 +1,5 @@
 #include <climits>
 #include <clprove/model.hpp>
-#include <string>
 
 using namespace clprove;
 
@@ -15,7 +14,9 @@ static void vecAddAtAllSizes(Model& model) {
   model.forEach(n, [&](auto i) { model.ensure(c[i] == a[i] + b[i]); });
 }
 
-static void vecAddAtFixedSizes(Model& model) {
+CLPROVE_MODEL(vec_add) {
+  if (model.sweepAlso("sizes", "all")) return vecAddAtAllSizes(model);
+
   const int n = model.sweep("n", {1, 2, 3, 4, 10, 257, 4096});
   model.audit();
   if (n <= 4) model.exploreAllSchedules();
@@ -27,9 +28,4 @@ static void vecAddAtFixedSizes(Model& model) {
   model.kernel("vec_add.cl").launch({n}, anyLocalSize, a, b, c);
 
   for (int i = 0; i < n; ++i) model.ensure(c[i] == a[i] + b[i]);
-}
-
-CLPROVE_MODEL(vec_add) {
-  model.sweep<std::string>("sizes", {"fixed", "all"}) == "all" ? vecAddAtAllSizes(model)
-                                                               : vecAddAtFixedSizes(model);
 }

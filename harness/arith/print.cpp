@@ -27,8 +27,8 @@ class Printer {
       for (const auto& [monomial, coefficient] : a.summands()) {
         std::vector<std::string> factors;
         for (const Atom atom : monomial.factors())
-          factors.insert(factors.begin(),
-                         ofAtom(atom, magnitude(coefficient) != 1 || monomial.degree() > 1));
+          factors.push_back(ofAtom(atom, magnitude(coefficient) != 1 || monomial.degree() > 1));
+        std::ranges::sort(factors);
         append(coefficient, join(factors, " * "));
       }
       append(a.constant(), "");

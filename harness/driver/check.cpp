@@ -83,6 +83,16 @@ class Check {
     return result;
   }
 
+  /// The points of a sweep are many, and a small budget must last for the smaller samples.
+  [[nodiscard]] std::uint64_t elementsOnDevice() const {
+    constexpr double kAmpleSeconds = 30;
+    constexpr std::uint64_t kAmpleMib = 1024;
+    const bool isAmple = (job_.sweep.empty() || job_.sweep == job_.name) &&
+                         settings_.timeoutSeconds >= kAmpleSeconds &&
+                         settings_.maxMemoryMib >= kAmpleMib;
+    return isAmple ? prove::Verifier::kManyElements : prove::Verifier::kFewElements;
+  }
+
   [[nodiscard]] Proof prove() const {
     prove::Task task{plan_, code_, settings_, budget_, products_.cores};
     task.onRefuted = [&](const plan::Result& soFar) { deliver(soFar); };
@@ -101,7 +111,8 @@ class Check {
     deliver(
         withoutRunFiles(proof.result, "making it takes more time or memory than the check has"));
     try {
-      if (const std::vector<std::string> sizes = verifier.collectEvidence(sink); !sizes.empty())
+      if (const std::vector<std::string> sizes = verifier.collectEvidence(sink, elementsOnDevice());
+          !sizes.empty())
         proof.result.coverage.arguments.push_back("on a device: " + join(sizes, "; "));
     } catch (const GaveUp& reason) {
       return {withoutRunFiles(std::move(proof.result), reason.what())};

@@ -90,10 +90,12 @@ std::vector<Point> pointsOf(const Definition& model) {
 }
 
 std::string nameOf(const Definition& model, const Point& point) {
-  if (point.choices.empty()) return model.name;
   std::vector<std::string> settings;
   settings.reserve(point.choices.size());
-  for (const Choice& choice : point.choices) settings.push_back(choice.setting);
+  for (const Choice& choice : point.choices) {
+    if (!choice.setting.empty()) settings.push_back(choice.setting);
+  }
+  if (settings.empty()) return model.name;
   return fmt::format("{}[{}]", model.name, join(settings, ","));
 }
 

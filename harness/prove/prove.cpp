@@ -15,8 +15,7 @@ namespace {
 /// Evidence may take this much work, which is some seconds, or so many times the proof's.
 constexpr std::uint64_t kWorkOfEvidence = 1 << 25;
 constexpr std::uint64_t kProofsPerEvidence = 16;
-constexpr std::uint64_t kElementsOfLargeSample = 1 << 16;
-constexpr std::uint64_t kWorkOfLargeSample = 1 << 24;
+constexpr std::uint64_t kWorkOfElement = 64;
 constexpr std::uint64_t kWorkOfSides = 1 << 24;
 
 void requireUsableTolerance(const Task& task) {
@@ -83,7 +82,8 @@ plan::Result Verifier::decide() {
   return ledger.close(findings.take(), std::move(gaps));
 }
 
-std::vector<std::string> Verifier::collectEvidence(const EvidenceSink& sink) {
+std::vector<std::string> Verifier::collectEvidence(const EvidenceSink& sink,
+                                                   std::uint64_t mostElements) {
   auto& [task, session, cases, precisions, isWholePlan] = *state_;
   CLPROVE_ASSERT(cases.has_value());
   const Activity phase(task.budget, Level::Phase, "evidence");
@@ -110,8 +110,8 @@ std::vector<std::string> Verifier::collectEvidence(const EvidenceSink& sink) {
     throw GaveUp(GaveUp::Reason::Limit, "working out what this launch leaves takes too long");
   }
   for (const explore::Case& large :
-       takesSamples ? cases->largeSamples(kElementsOfLargeSample) : std::vector<explore::Case>()) {
-    const Fuel ofSample(task.budget, kWorkOfLargeSample);
+       takesSamples ? cases->largeSamples(mostElements) : std::vector<explore::Case>()) {
+    const Fuel ofSample(task.budget, kWorkOfElement * mostElements);
     try {
       explore::Precisions known;
       if (goesOn) add(large, known);

@@ -12,6 +12,10 @@ std::vector<Technique> techniques();
 /// Decides one task, which must outlive it.
 class Verifier {
  public:
+  /// In the largest sample for a device: a few tenths of a second, or a few seconds and 400 MiB.
+  static constexpr std::uint64_t kFewElements = 1 << 16;
+  static constexpr std::uint64_t kManyElements = 1 << 21;
+
   explicit Verifier(const Task& task);
   ~Verifier();
 
@@ -20,7 +24,8 @@ class Verifier {
   /// After a proof, runs each case again for what a device should give. Throws GaveUp if that takes
   /// far more than the proof did. Gives the values of the scalars in each, if they are only samples
   /// of what was proved.
-  std::vector<std::string> collectEvidence(const EvidenceSink& sink);
+  std::vector<std::string> collectEvidence(const EvidenceSink& sink,
+                                           std::uint64_t mostElements = kFewElements);
 
  private:
   struct State;

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "cli/workspace.hpp"
+#include "contains.hpp"
 
 using clprove::test::Workspace;
 
@@ -20,10 +21,32 @@ TEST_CASE_FIXTURE(Workspace, "a launch, a table and the needed sizes follow the 
   const std::string flags = "k.cl --local 64 --arg rows=1..40000 --arg cols=1..50000 --global ";
   const auto report = check(flags + "'roundup(rows,64)' --arg col=0..cols-1");
   CHECK(report.verdict == "proved");
-  CHECK(report.assumes("out has at least rows * cols elements"));
+  CHECK(report.assumes("out has at least cols * rows elements"));
   CHECK(report.assumes("in has at least cols elements"));
   CHECK(check(flags + "'ceildiv(rows,64)*64' --arg col=0..cols --buffer in=cols").kinds ==
         "out-of-bounds");
+}
+
+TEST_CASE_FIXTURE(Workspace, "a device runs the ends of a range and the sizes around a group") {
+  write("k.cl",
+        "kernel void k(global int* a, int n) { if (get_global_id(0) < n) a[get_global_id(0)] *= 3; "
+        "}");
+  const Completion done = run(
+      "check k.cl --global 'roundup(n,32)' --local 32 --arg n=1..5000 --buffer a=n --device cpu");
+  CHECK(done.exitCode == 0);
+  CHECK(done.output ==
+        doctest::Contains("on a device: n=1; n=2; n=3; n=5; n=31; n=32; n=33; n=67; n=5000"));
+}
+
+TEST_CASE_FIXTURE(Workspace, "a claim for every size says what its sum lacks") {
+  write("k.cl", R"(
+kernel void k(global const int* a, global int* out, int n) {
+  *out = 0;
+  for (int i = 0; i < n; i++) *out += i == 700 ? 0 : a[i];
+}
+int total(global const int* a, int n) { int s = 0; while (n > 0) s += a[--n]; return s; })");
+  CHECK(run("check k.cl --global 1 --arg n=0..1000000 --buffer a=n --ensure '*out == total(a, n)'")
+            .output == doctest::Contains("lacks a[700]"));
 }
 
 TEST_CASE_FIXTURE(Workspace, "open sizes that make no sense are refused") {

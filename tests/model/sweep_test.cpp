@@ -59,5 +59,15 @@ TEST_CASE("a selector picks a model or some of its points") {
   CHECK_THROWS_WITH_AS(select("triangel"), doctest::Contains("did you mean 'triangle'"), Error);
 }
 
+TEST_CASE("a further variant leaves the names of the other points as they were") {
+  const auto jobs = jobsOf([](Model& model) {
+    const int n = model.sweepAlso("sizes", "large") ? 100 : model.sweep("n", {1, 2});
+    model.kernel("k.cl", "step_up").launch({n}, anyLocalSize, model.inout<unsigned>("data", n));
+  });
+  REQUIRE(jobs.size() == 3);
+  CHECK(jobs[0].name == "m[n=1]");
+  CHECK(jobs[2].name == "m[sizes=large]");
+}
+
 }  // namespace
 }  // namespace clprove::test

@@ -57,14 +57,15 @@ class Decomposer {
     const std::string form = oneOf(
         {"for (int i = {0}; i < n; i += {1}) s = JOIN(s, TERM({2}i));",
          "for (int i = n - 1 - {0}; i >= 0; i -= {1}) s = JOIN(TERM({2}i), s);",
-         "int c = (n + {1} - 1) / {1}; for (int i = {0} * c; i < min(n, {0} * c + c); i++) s = "
-         "JOIN(s, TERM({2}i));",
-         "int c = n / {1}; for (int i = 0; i < c; i++) s = JOIN(s, TERM({2}{0} * c + i)); if ({0} "
-         "< n % {1}) s = JOIN(s, TERM({2}c * {1} + {0}));",
-         "int i = {0}; for (; i + {1} < n; i += 2 * {1}) s = JOIN(s, JOIN(TERM({2}i), TERM({2}i + "
-         "{1}))); if (i < n) s = JOIN(s, TERM({2}i));",
-         "for (int b = 3 * {0}; b < n; b += 3 * {1}) for (int i = b; i < b + 3; i++) if (i < n) s "
-         "= JOIN(s, TERM({2}i));",
+         R"(int c = (n + {1} - 1) / {1};
+  for (int i = {0} * c; i < min(n, {0} * c + c); i++) s = JOIN(s, TERM({2}i));)",
+         R"(int c = n / {1}; for (int i = 0; i < c; i++) s = JOIN(s, TERM({2}{0} * c + i));
+  if ({0} < n % {1}) s = JOIN(s, TERM({2}c * {1} + {0}));)",
+         R"(int i = {0};
+  for (; i + {1} < n; i += 2 * {1}) s = JOIN(s, JOIN(TERM({2}i), TERM({2}i + {1})));
+  if (i < n) s = JOIN(s, TERM({2}i));)",
+         R"(for (int b = 3 * {0}; b < n; b += 3 * {1})
+    for (int i = b; i < b + 3; i++) if (i < n) s = JOIN(s, TERM({2}i));)",
          "for (int b = 0; b < n; b += {1}) s = JOIN(s, b + {0} < n ? TERM({2}b + {0}) : NONE);"});
     return fmt::format(fmt::runtime(form), id, count, base) + "\n  ";
   }

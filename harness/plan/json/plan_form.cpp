@@ -140,7 +140,8 @@ class PlanForm {
     ++loops_;
     const Archive folded = archive.member("fold");
     if (!folded.present(fold.has_value())) return;
-    auto& [carried, result, first, next] = archive.reading() ? fold.emplace() : *fold;
+    if (archive.reading()) fold = Loop::Fold{};
+    auto& [carried, result, first, next] = *fold;
     table_.symbol(folded.member("carried"), carried);
     table_.symbol(folded.member("result"), result);
     table_.term(folded.member("first"), first);

@@ -77,8 +77,9 @@ Term Ranges::tidied(Context context, Term term) {
   if (const auto known = tidied_.find({context, term}); known != tidied_.end())
     return known->second;
   const term::Node node = store_.node(term);
-  auto [a, b, c] = term::operands(node);
-  for (Term* part : {&a, &b, &c}) *part = tidied(context, *part);
+  const Term a = tidied(context, term::operands(node)[0]);
+  const Term b = tidied(context, term::operands(node)[1]);
+  const Term c = tidied(context, term::operands(node)[2]);
   const auto number = [&](double value) {
     return store_.constant(store_.type(a), term::fromDouble(store_.type(a), value));
   };

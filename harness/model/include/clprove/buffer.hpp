@@ -148,7 +148,7 @@ struct Contents {
 template <ScalarType T>
 struct Contents : detail::Contents {
   template <std::integral I>
-  Contents(I elements) : detail::Contents{static_cast<std::int64_t>(elements), {}} {}
+  Contents(I elements) : detail::Contents{static_cast<std::int64_t>(elements), {}, {}} {}
   template <std::integral I>
   Contents(const Value<I>& elements)
       : detail::Contents{Count(elements).value, {}, Count(elements).open} {}

@@ -80,6 +80,11 @@ class Model {
     return sweep(name, std::vector<T>(values), where);
   }
 
+  /// False, and then true. Only the points at which it is true have `name=value` in their names.
+  bool sweepAlso(const std::string& name, const std::string& value, Where where = Where::here()) {
+    return detail::pick({"", detail::setting(name, value)}, where) == 1;
+  }
+
   /// Gives only the listed combinations: `sweepTogether({"n", "width"}, {{1, 1}, {100, 12}})`.
   template <std::size_t N>
   std::array<int, N> sweepTogether(const char* const (&names)[N],

@@ -131,7 +131,7 @@ growth() {
   local name factor reference memory round first
   local -A timings peaks outcomes
   memory=$(awk -v cores="$(nproc)" '/^MemAvailable/ { print int($2 / 1024 / cores) }' /proc/meminfo)
-  table 'Growth with the work, results included; median of 5 up to 10x' \
+  table 'The exact run as the work grows, results included; median of 5 up to 10x' \
     workload work s 'times the first' MiB verdict
   for name in "${workloads[@]}"; do
     reference=$(check_lines "$name" | sed 's/.*--against //')
@@ -140,7 +140,8 @@ growth() {
       for factor in ${FACTORS:-1 10 100}; do
         ((round == 1 || factor <= 10)) || continue
         scale "$name" "$factor"
-        prove "$name" "${flags[@]}" --against "$reference" --max-memory "$memory"
+        prove "$name" "${flags[@]}" --against "$reference" --max-memory "$memory" \
+          --disable summaries
         timings[$factor]+="$seconds " peaks[$factor]=$mib outcomes[$factor]=$verdict
       done
     done
@@ -153,13 +154,26 @@ growth() {
   done
 }
 
+# Sets seconds to the median of 11 proofs of a workload's result at $2 times its work.
+prove_result() {
+  local -a times=()
+  scale "$1" "$2"
+  for _ in {1..11}; do
+    prove "$1" "${flags[@]}" --against "$(check_lines "$1" | sed 's/.*--against //')"
+    times+=("$seconds")
+  done
+  seconds=$(median "${times[*]}")
+}
+
 large() {
-  local entry
-  table 'Safety of large launches' workload 'global size' s MiB verdict
-  for entry in sum:1024 max:4096 scan:8192 transpose:1024 matmul:512; do
-    scale "${entry%:*}" "${entry#*:}"
-    prove "${entry%:*}" "${flags[@]}"
-    row "${entry%:*}" "${flags[1]}" "$seconds" "$mib" "$verdict"
+  local entry usual
+  table 'Large launches, results included; median of 11' \
+    workload 'global size' s 'times the usual' MiB verdict
+  for entry in sum:1024 max:4096 scan:8192 dot:1024 transpose:1024 matmul:32768; do
+    prove_result "${entry%:*}" 1
+    usual=$seconds
+    prove_result "${entry%:*}" "${entry#*:}"
+    row "${entry%:*}" "${flags[1]}" "$seconds" "$(calculate %.1f "$seconds / $usual")" "$mib" "$verdict"
   done
 }
 

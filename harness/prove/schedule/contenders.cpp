@@ -11,6 +11,7 @@ namespace clprove::prove {
 namespace {
 
 constexpr std::uint64_t kItemsWorthSummaries = 512;
+constexpr std::uint64_t kWorkOfSmallSizes = 7 << 17;
 constexpr std::uint64_t kCheapCases = 32;
 constexpr std::uint64_t kItemsWorthSample = 32;
 constexpr std::uint64_t kItemsWorthPartitions = 1 << 13;
@@ -90,6 +91,8 @@ class SmallSizes final : public Method {
   [[nodiscard]] Duties covers(const Subject& /*subject*/) const override { return 0; }
 
   Outcome run(const Subject& subject, Refinement& refinement) const override {
+    // Less than one turn: where small sizes cost more, pinning has not helped.
+    const Fuel fuel(subject.task.budget, kWorkOfSmallSizes);
     Outcome all;
     for (const explore::Case& sample : subject.cases.samples()) {
       Outcome one = attempt(subject, sample, refinement);

@@ -21,9 +21,7 @@ float sum_of_group(__local float* tmp, float mine) {
     if (l < s) tmp[l] += tmp[l + s];
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  const float all = tmp[0];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return all;
+  return tmp[0];
 }
 
 __kernel void softmax(__global const float* x, int n, __local float* tmp, __global float* y) {

@@ -8,7 +8,7 @@ static void matmulAtAllSizes(Model& model) {
   const auto m = model.size("m", Between{1, INT_MAX});
   const auto n = model.size("n", Between{1, INT_MAX});
   // The kernel's `int` must hold one tile past the end.
-  const auto k = model.size("k", Between{1, INT_MAX - tile + 1});
+  const auto k = model.size("k", Between{1, INT_MAX - tile});
   const auto cells = [&](auto rows, auto cols) {
     model.assume(cast<long>(rows) * cols <= INT_MAX, "an int can index each matrix");
     return cast<long>(rows) * cols;

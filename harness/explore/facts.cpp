@@ -166,6 +166,18 @@ Facts::Facts(const ir::Function& function)
   steers = traceInfluence(function, steersControl).atEntry;
 }
 
+std::vector<bool> boundsLoops(const ir::Function& function, const Facts& facts) {
+  const auto leavesLoop = [&](const ir::Instruction& instruction, std::size_t /*operand*/) {
+    const auto pc = static_cast<std::uint32_t>(&instruction - function.code.data());
+    return instruction.opcode == Opcode::Branch &&
+           std::ranges::any_of(facts.loops, [&](const LoopSpan& loop) {
+             return loop.contains(pc) &&
+                    (!loop.contains(instruction.target) || !loop.contains(instruction.otherwise));
+           });
+  };
+  return traceInfluence(function, leavesLoop).atEntry;
+}
+
 const LoopSpan* Facts::loopFrom(std::uint32_t first) const {
   const auto found = std::find_if(loops.rbegin(), loops.rend(),
                                   [&](const LoopSpan& loop) { return loop.first == first; });

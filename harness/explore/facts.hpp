@@ -52,4 +52,7 @@ struct Facts {
 /// Whether work-items must reach the instruction together.
 bool isConvergent(ir::Opcode opcode);
 
+/// By register: whether its value at entry can reach a test that ends a loop.
+std::vector<bool> boundsLoops(const ir::Function& function, const Facts& facts);
+
 }  // namespace clprove::explore

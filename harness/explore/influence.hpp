@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -14,7 +15,8 @@ struct Influence {
   std::map<std::uint32_t, std::vector<ir::Reg>> atLoops;  ///< By the target of each backward jump.
 };
 
-using SinkTest = bool (*)(const ir::Instruction& instruction, std::size_t operand);
+using SinkTest =
+    const std::function<bool(const ir::Instruction& instruction, std::size_t operand)>&;
 
 /// Which values can flow into an operand that `isSink` picks: through registers by the flow of
 /// control, and through memory by object.

@@ -40,12 +40,29 @@ bool suitsSummaries(const Subject& subject) {
          (!floatInputsOf(subject.task).someHaveRange && !subject.task.settings.tolerance);
 }
 
+bool hasOpenLoop(const Subject& subject, std::uint32_t launch) {
+  const ir::Function& function = *subject.task.code[launch];
+  const std::vector<plan::Argument>& arguments = subject.task.plan.launches[launch].arguments;
+  const std::vector<bool> isBound = explore::boundsLoops(function, subject.factsOf(launch));
+  for (std::size_t at = 0; at < std::min(arguments.size(), function.parameters.size()); ++at) {
+    const auto* value = std::get_if<plan::ValueArgument>(&arguments[at]);
+    const auto isOpen = [&](term::Term field) { return !subject.session.terms.isConstant(field); };
+    if (value != nullptr && std::ranges::any_of(value->fields, isOpen) &&
+        std::ranges::any_of(function.parameters[at].registers,
+                            [&](ir::Reg reg) { return isBound[reg]; }))
+      return true;
+  }
+  return false;
+}
+
 bool suitsSmallSizes(const Subject& subject) {
-  return subject.cases.leavesScalarsOpen() && !subject.cases.areSamples() &&
-         !subject.task.settings.allSchedules &&
-         std::ranges::any_of(subject.task.code, [&](const ir::Function* one) {
-           return !subject.session.codeOf(*one).facts.loops.empty();
-         });
+  if (!subject.cases.leavesScalarsOpen() || subject.cases.areSamples() ||
+      subject.task.settings.allSchedules)
+    return false;
+  bool suits = !subject.task.plan.loops.empty();
+  for (std::uint32_t launch = 0; launch < subject.task.code.size(); ++launch)
+    suits = suits || hasOpenLoop(subject, launch);
+  return suits;
 }
 
 bool suitsOneGroup(const Subject& subject) {

@@ -56,6 +56,7 @@ class Campaign {
         complain(listed + " is listed as equivalent, but there is no such mutant");
       }
     }
+    if (tally.mutants == 0) complain(model + " has no mutant, so nothing was tried");
     print(model, tally);
   }
 

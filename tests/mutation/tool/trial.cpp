@@ -68,12 +68,9 @@ std::map<std::string, std::string> proveOriginal(const model::Definition& model,
                                                  const plan::Settings& settings,
                                                  const driver::Options& options) {
   std::map<std::string, std::string> texts;
-  const auto remember = [&](const std::string& file) {
-    Program program = load(file);
-    texts[file] = program.text;
-    return program;
-  };
-  requireProved(driver::run(plainJobs(model, remember, settings), options));
+  for (const auto& launched : model::launchedKernels({model}))
+    texts[launched.first] = load(launched.first).text;
+  requireProved(driver::run(plainJobs(model, load, settings), options));
   return texts;
 }
 

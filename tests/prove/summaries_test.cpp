@@ -125,7 +125,6 @@ TEST_CASE(
                                 (made.flags.find("=m") == std::string::npos ? "1" : "1..3"));
       CHECK((verdict != Proved || exact != Refuted));
       if (mutation == 0) CHECK((verdict != Refuted && exact != Refuted));
-      if (mutation == 0 && verdict != Proved) MESSAGE("not proved");
       ++tally[fmt::format("{} {} / {}", mutation == 0 ? "correct" : "mutant", plan::name(*verdict),
                           plan::name(*exact))];
     }

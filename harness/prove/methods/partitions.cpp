@@ -11,7 +11,8 @@ namespace {
 /// Each repeats the reference, so more of them soon cost more memory than they save time.
 constexpr unsigned kMostPartitions = 8;
 constexpr unsigned kMostRounds = 16;
-constexpr std::uint64_t kItemsOfPartition = 1 << 21;
+/// A simple kernel keeps about half of this in terms for each work-item.
+constexpr std::uint64_t kBytesOfItem = 128;
 
 /// What one partition has shown, as text; just its work, if it ran out of fuel. Merger takes it
 /// apart in the same order.
@@ -149,15 +150,18 @@ class Partitions final : public Method {
     return applies ? kAllDuties : 0;
   }
 
-  /// A process keeps its terms to its end, so a large launch is taken in rounds of fresh ones.
+  /// A process keeps its terms to its end, so a launch that would outgrow its memory is taken in
+  /// rounds of fresh ones. Each round costs another run of the reference.
   Outcome run(const Subject& subject, Refinement& refinement) const override {
     const explore::Grid grid = subject.gridIn(subject.cases.at(subject.scope.value()));
     const auto width = static_cast<unsigned>(
         std::min<std::uint64_t>(std::min(subject.task.cores, kMostPartitions), grid.groupCount()));
-    const auto rounds = static_cast<unsigned>(std::clamp<std::uint64_t>(
-        grid.itemCount() / width /
-            std::max<std::uint64_t>(subject.task.largeFrom.value_or(kItemsOfPartition), 1),
-        1, std::min<std::uint64_t>(kMostRounds, grid.groupCount() / width)));
+    const std::uint64_t memory = subject.task.budget.memoryMib() << 20;
+    const std::uint64_t items = std::max<std::uint64_t>(
+        subject.task.largeFrom.value_or(memory == 0 ? grid.itemCount() : memory / kBytesOfItem), 1);
+    const auto rounds = static_cast<unsigned>(
+        std::clamp<std::uint64_t>((grid.itemCount() / width + items - 1) / items, 1,
+                                  std::min<std::uint64_t>(kMostRounds, grid.groupCount() / width)));
     Merger merger;
     for (unsigned round = 0; round < rounds; ++round) {
       if (!runRound(subject, refinement, round * width, width, rounds * width, merger)) return {};

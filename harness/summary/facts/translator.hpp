@@ -72,6 +72,20 @@ class Translator {
   arith::Substitution& atExitOf(LoopId loop);
 
  private:
+  /// A deeper term is no index, but a hash or the like.
+  static constexpr unsigned kDeepestTerm = 200;
+
+  class Deeper {
+   public:
+    explicit Deeper(unsigned& depth) : depth_(depth) { ++depth_; }
+    Deeper(const Deeper&) = delete;
+    Deeper& operator=(const Deeper&) = delete;
+    ~Deeper() { --depth_; }
+
+   private:
+    unsigned& depth_;
+  };
+
   Polynomial reduce(const Polynomial& a, Type type);
   Polynomial call(Meaning meaning, std::string name, arith::Range range,
                   std::vector<Polynomial> operands);

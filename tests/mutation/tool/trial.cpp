@@ -131,14 +131,17 @@ bool deviceNotices(const std::vector<driver::Job>& jobs, driver::Options options
 
 void runOnDevice(std::vector<Candidate>& candidates, const std::vector<driver::Job>& original,
                  const driver::Options& options) {
+  // A point for all sizes runs many, and a mutant that hangs would spend the time limit on each.
+  std::size_t largest = original.size() - 1;
+  while (largest > 0 && original[largest].name.find("sizes=all") != std::string::npos) --largest;
   // Otherwise a broken device would seem to catch everything.
-  if (deviceNotices({original.front(), original.back()}, options)) {
+  if (deviceNotices({original.front(), original[largest]}, options)) {
     throw Error(fmt::format("{} fails on the device before any change", original.front().sweep));
   }
   driver::Compiler compiler;
   for (Candidate& candidate : candidates) {
     if (candidate.fate.verdict != plan::Verdict::Refuted) continue;
-    for (const std::size_t point : std::set{candidate.tried - 1, original.size() - 1}) {
+    for (const std::size_t point : std::set{std::min(candidate.tried - 1, largest), largest}) {
       if (candidate.fate.caughtOnDevice) break;
       const auto code = compiler.code(original[point].makePlan(compiler));
       candidate.fate.caughtOnDevice =

@@ -337,6 +337,24 @@ bool meetsAssumptions(const Subject& subject, const plan::Witness& witness) {
   });
 }
 
+bool hasContentsFor(const Subject& subject, plan::Witness witness) {
+  const term::Store& terms = subject.session.terms;
+  std::erase_if(witness.inputs.cells,
+                [&](const auto& cell) { return terms.symbol(cell.first.first).isArray; });
+  const explore::Case chosen{witness.dispatch, witness.inputs};
+  explore::Precisions precisions;
+  const Answer answer = explore::untilSettled(precisions, [&] {
+    plan::Coverage coverage;
+    explore::Context run(subject.session, nullptr, nullptr);
+    explore::Execution(run, subject.task.plan, subject.task.code, chosen, precisions, coverage)
+        .assume();
+    return run.premises.checkAssumptions(View::Ieee);
+  });
+  witness.inputs.cells.insert(answer.witness.cells.begin(), answer.witness.cells.end());
+  witness.inputs.rest = answer.witness.rest;
+  return answer.status == Answer::Status::Sat && meetsAssumptions(subject, witness);
+}
+
 Outcome attempt(const Subject& subject, const explore::Case& chosen, Refinement& refinement,
                 const AttemptOptions& options) {
   bool isFirst = true;

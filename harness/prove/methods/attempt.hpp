@@ -28,5 +28,7 @@ bool aliasesRestrict(const Task& task);
 
 /// By a run on concrete values.
 bool meetsAssumptions(const Subject& subject, const plan::Witness& witness);
+/// The same with only its scalars, and contents that the solver finds for the preconditions.
+bool hasContentsFor(const Subject& subject, plan::Witness witness);
 
 }  // namespace clprove::prove

@@ -48,7 +48,13 @@ class SummaryRun {
 
   Outcome run() {
     for (const summary::Pins& pins : allPins()) {
-      if (!holdsWith(pins)) return std::move(outcome_);
+      try {
+        if (holdsWith(pins)) continue;
+      } catch (const GaveUp& reason) {
+        if (task_.budget.fuelLeft() == 0 || task_.budget.secondsLeft() == 0) throw;
+        giveUp(gapFrom(reason));
+      }
+      return std::move(outcome_);
     }
     shown_.duties = kSafety | kTermination | (comparesResults_ ? kClaims : 0);
     shown_.coverage.schedules = 1;
@@ -117,13 +123,7 @@ class SummaryRun {
         if (safety.isVacuous) return role == Kernel;
       }
     }
-    if (!comparesResults_) return true;
-    try {
-      return areRight(summary.checkResults(), pins.subGroupSize);
-    } catch (const GaveUp& reason) {
-      if (task_.budget.fuelLeft() == 0) throw;
-      return giveUp(gapFrom(reason));
-    }
+    return !comparesResults_ || areRight(summary.checkResults(), pins.subGroupSize);
   }
 
   bool giveUp(plan::Finding gap) {
@@ -297,8 +297,9 @@ class SummaryRun {
       return index != launch && task_.plan.launches[index].role == plan::Launch::Role::Kernel &&
              subject_.factsOf(index).assumes;
     });
-    return (!safety.assumesOfItems && !othersAssume) ||
-           meetsAssumptions(subject_, witnessOf(example, launch, subGroupSize, false));
+    if (!safety.assumesOfItems && !othersAssume) return true;
+    const plan::Witness witness = witnessOf(example, launch, subGroupSize, false);
+    return meetsAssumptions(subject_, witness) || hasContentsFor(subject_, witness);
   }
 
   [[nodiscard]] plan::Witness witnessOf(const summary::Example& example, std::uint32_t launch,

@@ -80,7 +80,14 @@ Formula Translator::decide(Term condition) {
     default: break;
   }
   switch (isOnBits ? Op::Const : node.op) {
-    case Op::Slt: return algebra_.less(number(node.a, true), number(node.b, true));
+    case Op::Slt: {
+      // A range that starts at the greater of two sizes says what each would.
+      const term::Node most = terms_.node(node.b);
+      if (most.op != Op::SMax || !setting_.symbols.dependenceOf(condition).isFixed())
+        return algebra_.less(number(node.a, true), number(node.b, true));
+      const Formula first = truth(terms_.compare(Op::Slt, node.a, most.a));
+      return algebra_.either(first, truth(terms_.compare(Op::Slt, node.a, most.b)));
+    }
     case Op::SAddOverflows: return overflows(number(node.a, true) + number(node.b, true));
     case Op::SSubOverflows: return overflows(number(node.a, true) - number(node.b, true));
     case Op::SMulOverflows: return overflows(number(node.a, true) * number(node.b, true));

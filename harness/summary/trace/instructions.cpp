@@ -111,7 +111,10 @@ Tracer::Value Tracer::compute(State& state, const ir::Instruction& instruction) 
   }
   if ((op == Op::Shl || op == Op::LShr || op == Op::AShr) && !terms_.isConstant(b))
     indices_.push_back(b);
-  if (op >= Op::FToS && op <= Op::FToUSat) trace_.converted.push_back(a);
+  if (op >= Op::FToS && op <= Op::FToUSat) {
+    trace_.converted.push_back(a);
+    if (code_.facts.overflowMatters[pc_]) result.term = narrowed(state.path, result.term);
+  }
   if (explore::isDivision(op))
     require(state, plan::Kind::DivisionByZero,
             terms_.compare(Op::Ne, use(state, instruction.operands[1]), terms_.constant(type, 0)));

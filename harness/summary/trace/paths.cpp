@@ -47,6 +47,20 @@ Term Tracer::conditionBetween(PathId ancestor, PathId path) {
   return all;
 }
 
+/// The same number on this path, clamped to what its guards allow. Only for a scaled float, of
+/// which the translator knows no position.
+Term Tracer::narrowed(PathId path, Term conversion) {
+  const term::Node node = terms_.node(conversion);
+  if (node.op != Op::FToS && node.op != Op::FToU) return conversion;
+  const Op inner = terms_.node(node.a).op;
+  if (inner != Op::FMul && inner != Op::FDiv && inner != Op::FMulAdd && inner != Op::Fma)
+    return conversion;
+  term::Intervals& intervals = setting_.session.intervals;
+  const term::Interval known = intervals.under(conditionBetween(0, path), conversion);
+  if (known.signedLow < 0 || intervals.of(conversion).signedLow >= 0) return conversion;
+  return terms_.binary(Op::UMin, conversion, terms_.constant(node.type, known.unsignedHigh));
+}
+
 /// Whether each other path has parted from this one at a branch. The paths that wait are all that
 /// there are, so two that are joined below such an ancestor are the whole of it.
 bool Tracer::isAlone(PathId ancestor, const std::vector<State>& others) {

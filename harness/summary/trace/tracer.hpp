@@ -58,6 +58,7 @@ class Tracer {
   // paths.cpp
   PathId extend(PathId path, Term condition);
   Term conditionBetween(PathId ancestor, PathId path);
+  Term narrowed(PathId path, Term conversion);
   bool isAlone(PathId ancestor, const std::vector<State>& others);
   State mergeAll(std::uint32_t pc);
   void merge(State& into, const State& other, Term isFirst, std::uint32_t pc);

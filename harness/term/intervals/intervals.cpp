@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "term/float_bits.hpp"
 #include "term/intervals/range.hpp"
 #include "term/term_map.hpp"
 
@@ -121,12 +122,30 @@ class GuardedRanges {
           return part;
         }
       }
-      const Range range =
+      Range range =
           intervals::rangeOf(store_, term, {best(parts[0]), best(parts[1]), best(parts[2])});
+      if (node.op == Op::FSub) boundDifference(node, range);
       derived_.emplace_back(term, intervals::meet(node.type, stated(term), range));
       return kNone;
     });
     return derived_.back().second;
+  }
+
+  /// `a - b` is not negative where `b <= a`, but for two denormals that were compared as zeros.
+  void boundDifference(const Node& difference, Range& range) const {
+    const auto isSameNumber = [&](Term operand, Term compared) {
+      const Node& node = store_.node(operand);
+      return operand == compared || (node.op == Op::FToF && node.a == compared &&
+                                     node.type.bits() > store_.type(compared).bits());
+    };
+    for (const auto& [lesser, greater] : orders_) {
+      if (!isSameNumber(difference.a, greater) || !isSameNumber(difference.b, lesser)) continue;
+      const Type type = store_.type(lesser);
+      FloatRange natural =
+          FloatRange::between(-2 * toDouble(type, smallestNormalBits(type)), kInfinite);
+      natural.mayBeNan = true;
+      range = intervals::meet(difference.type, range, {.real = natural});
+    }
   }
 
   /// Records a range, and what follows from it for the operand of an invertible operation.
@@ -173,6 +192,7 @@ class GuardedRanges {
   void assume(Term guard) {
     guard_ = guard;
     facts_.clear();
+    orders_.clear();
     oldestFact_ = ~Term{0};
     const auto found = conjuncts(guard);
     for (auto conjunct = found.rbegin(); conjunct != found.rend(); ++conjunct) {
@@ -183,6 +203,9 @@ class GuardedRanges {
         const Range right = derive(test.b);
         record(test.a, intervals::constrain(store_, test, outcome, true, left, right));
         record(test.b, intervals::constrain(store_, test, outcome, false, right, left));
+        // Where one of them is NaN, so is their difference.
+        if (test.op == Op::FLt || test.op == Op::FLe)
+          orders_.emplace_back(outcome ? test.a : test.b, outcome ? test.b : test.a);
       } else if (test.op == Op::FIsNan && !outcome) {
         Range number = stated(test.a);
         number.real.mayBeNan = false;
@@ -198,6 +221,7 @@ class GuardedRanges {
   Term oldestFact_ = kNone;  ///< No term up to this one rests on another that has a fact.
   Ranges facts_;             ///< Later entries are tighter.
   Ranges derived_;
+  std::vector<std::pair<Term, Term>> orders_;  ///< Of floats: the first is at most the second.
   std::vector<Term> stack_;
 };
 

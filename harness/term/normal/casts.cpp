@@ -1,6 +1,8 @@
 // Moves truncations, extensions and conversions of integers toward the leaves.
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "term/float_bits.hpp"
 #include "term/normal/unfolder.hpp"
@@ -83,6 +85,18 @@ Term Unfolder::pushWidening(const Node& node, Term operand) {
       const bool offsetIsSigned = inner.op == Op::Add && store_.isConstant(inner.b);
       return store_.verbatim(type.isFloat() ? floatCounterpart(inner.op) : inner.op, type,
                              widen(inner.a, reading), widen(inner.b, reading || offsetIsSigned));
+    }
+  }
+  // A field that is masked in place is the field, times a power of two.
+  if (type.isFloat() && inner.op == Op::And && store_.isConstant(inner.b) && isNatural) {
+    const std::uint64_t mask = store_.immediate(inner.b);
+    const unsigned place = mask == 0 ? 0 : std::countr_zero(mask);
+    const std::uint64_t scale = fromDouble(type, std::ldexp(1.0, static_cast<int>(place)));
+    if (place != 0 && isFinite(type, scale)) {
+      const Term shifted = store_.binary(Op::LShr, inner.a, store_.constant(inner.type, place));
+      const Term field =
+          store_.binary(Op::And, shifted, store_.constant(inner.type, mask >> place));
+      return store_.verbatim(Op::FMul, type, widen(field, false), store_.constant(type, scale));
     }
   }
   if (inner.op == Op::Ite && (store_.isConstant(inner.b) || store_.isConstant(inner.c))) {

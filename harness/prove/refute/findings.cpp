@@ -46,6 +46,14 @@ void Findings::add(std::vector<explore::ReplayedFault> faults,
   announce(faults);
   for (explore::ReplayedFault& fault : faults) {
     if (!known_.insert(identityOf(fault.key)).second) continue;
+    const Cause cause(fault);
+    const auto same =
+        std::ranges::find_if(causes_, [&](const Cause& known) { return known.isSameAs(cause); });
+    if (same != causes_.end()) {
+      addRepetition(findings_[same - causes_.begin()], fault.finding);
+      continue;
+    }
+    causes_.push_back(cause);
     if (fault.finding.severity == plan::Severity::Error && findings_.size() < kMostExplained) {
       explain(fault, task_, replayer,
               fault.key.kind == Kind::WrongResult ? inequality : std::nullopt);
@@ -105,14 +113,18 @@ void Findings::confirmSeeded(plan::Witness witness, const std::string& note) {
   announce(faults);
   const std::optional<explore::FaultKey> fault = firstError(faults);
   std::vector<term::Assignment::Cell> cells;
+  // A scalar with a range is a size, without which the report would be hard to follow.
+  const auto mayGo = [&](const term::Assignment::Cell& cell) {
+    const term::Symbol& symbol = session_.terms.symbol(cell.first);
+    return symbol.isArray || (!symbol.range && witness.inputs.cells.at(cell) != 0);
+  };
   for (const auto& [cell, bits] : witness.inputs.cells) {
-    if (session_.terms.symbol(cell.first).isArray) cells.push_back(cell);
+    if (mayGo(cell)) cells.push_back(cell);
   }
   const auto showsWith = [&](const std::vector<term::Assignment::Cell>& kept) {
     plan::Witness smaller = witness;
     std::erase_if(smaller.inputs.cells, [&](const auto& entry) {
-      return session_.terms.symbol(entry.first.first).isArray &&
-             !std::ranges::binary_search(kept, entry.first);
+      return mayGo(entry.first) && !std::ranges::binary_search(kept, entry.first);
     });
     Replay again = replayForFaults(task_, session_, smaller);
     if (firstError(again.faults) != fault) return false;

@@ -6,10 +6,11 @@
 
 #include "explore/session.hpp"
 #include "prove/methods/method.hpp"
+#include "prove/refute/causes.hpp"
 
 namespace clprove::prove {
 
-/// The faults of one check that have been replayed, each once by kind and source location.
+/// The faults of one check that have been replayed, each cause once.
 class Findings {
  public:
   Findings(const Task& task, explore::Session& session);
@@ -38,6 +39,7 @@ class Findings {
   bool hasAnnounced_ = false;
   std::set<Identity> known_;
   std::vector<plan::Finding> findings_;
+  std::vector<Cause> causes_;  ///< One for each.
 };
 
 }  // namespace clprove::prove

@@ -21,47 +21,6 @@ using Role = plan::Launch::Role;
 
 namespace {
 
-std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
-                                             const term::Assignment& inputs) {
-  const auto show = [&](term::SymbolId id, std::uint64_t bits) {
-    const term::Scalar scalar = plan.terms->symbol(id).scalar;
-    const auto buffer = std::ranges::find(plan.buffers, id, &plan::Buffer::contents);
-    if (buffer != plan.buffers.end() && buffer->bounds)
-      bits = term::Evaluator(*plan.terms, inputs)(plan::withinBounds(
-          *plan.terms, plan.terms->constant(scalar.type, bits), scalar.isSigned, *buffer->bounds));
-    return term::formatValue(scalar, bits);
-  };
-  std::vector<plan::NamedValue> values;
-  for (const bool arrays : {false, true}) {
-    for (const auto& [cell, bits] : inputs.cells) {
-      const term::Symbol& symbol = plan.terms->symbol(cell.first);
-      if (symbol.isArray == arrays)
-        values.push_back({cellName(plan, cell.first, cell.second), show(cell.first, bits)});
-    }
-  }
-  for (const auto& [id, bits] : inputs.rest) {
-    const term::Symbol& symbol = plan.terms->symbol(id);
-    if (!symbol.isArray && inputs.cells.contains({id, 0})) continue;
-    values.push_back({symbol.isArray ? "the rest of " + symbol.name : symbol.name, show(id, bits)});
-  }
-  return values;
-}
-
-/// A stray index often means only that a size argument was left open.
-void suggestBounds(const Task& task, const plan::Witness& witness, plan::Finding& finding) {
-  if (finding.kind != plan::Kind::OutOfBounds && finding.kind != plan::Kind::DataRace) return;
-  constexpr std::uint64_t kImplausible = 1 << 20;
-  for (const auto& [cell, bits] : witness.inputs.cells) {
-    const term::Symbol& symbol = task.plan.terms->symbol(cell.first);
-    if (symbol.isArray || symbol.range || symbol.scalar.type.isFloat() || bits < kImplausible)
-      continue;
-    finding.help =
-        fmt::format("{0} may hold any value here; if it never is {1}, say so with --arg {0}=LO..HI",
-                    symbol.name, term::formatValue(symbol.scalar, bits));
-    return;
-  }
-}
-
 /// Says what the runtime chose, where the plan left that open and the kernel can tell.
 void describeDispatch(const Task& task, explore::Session& session, const plan::Witness& witness,
                       ReplayedFault& fault) {
@@ -159,7 +118,6 @@ Replay replayAs(Strictness strictness, const Task& task, explore::Session& sessi
     fault.finding.witness = witness;
     fault.finding.explanation.inputs = describeInputs(task.plan, witness.inputs);
     describeDispatch(task, session, witness, fault);
-    suggestBounds(task, witness, fault.finding);
   }
   return replay;
 }

@@ -164,12 +164,12 @@ std::optional<Disagreement> findDisagreement(Pair& pair, const explore::Replayed
 
   std::optional<Disagreement> found = search.with(inputs);
   if (!found) return std::nullopt;
-  std::reverse(inputs.begin(), inputs.end());
+  term::Assignment added;
   for (const auto& [cell, bits] : inputs) {
-    found->inputs.push_back({cellName(task.plan, cell.first, cell.second),
-                             term::formatValue(task.plan.terms->symbol(cell.first).scalar, bits)});
+    added.cells[cell] = bits;
     for (plan::Witness& witness : pair) witness.inputs.cells[cell] = bits;
   }
+  found->inputs = describeInputs(task.plan, added);
   return found;
 }
 

@@ -26,7 +26,7 @@ int printStarter(const Choice& choice, const std::vector<std::string>& operands)
   std::vector<const ir::Function*> kernels;
   kernels.reserve(names.size());
   for (const std::string& name : names) kernels.push_back(&compiler.kernel(program, name));
-  fmt::print("{}", starterModels(program, kernels));
+  fmt::print("{}", starterModels(program, kernels, compiler));
   return 0;
 }
 

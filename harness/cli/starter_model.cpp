@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
+#include "cli/check/arguments.hpp"
+#include "cli/infer/inference.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -50,11 +53,19 @@ std::string typeOf(term::Scalar scalar) {
   return fmt::format("std::{}int{}_t", scalar.isSigned ? "" : "u", scalar.type.bytes() * 8);
 }
 
+constexpr std::uint64_t kGroups = 4;
+constexpr std::uint64_t kWorkOfContract = 1 << 24;
+/// Ends a range that the contract leaves open, since a model's buffers have a greatest size.
+constexpr std::int64_t kUsualHigh = 1 << 15;
+
 class ModelWriter {
  public:
-  explicit ModelWriter(const ir::Function& kernel) : kernel_(kernel) {
-    const std::array<std::uint64_t, 3> local =
+  ModelWriter(const Program& program, const ir::Function& kernel, driver::Compiler& compiler)
+      : kernel_(kernel) {
+    std::array<std::uint64_t, 3> local =
         kernel.requiredLocalSize.value_or(std::array<std::uint64_t, 3>{16, 1, 1});
+    if (!kernel.requiredLocalSize)
+      std::fill(local.begin() + 1, local.begin() + dimensions(local), 4);
     std::vector<std::string> global{fmt::format("groups * {}", local[0])};
     std::vector<std::string> sizes{std::to_string(local[0])};
     for (std::size_t axis = 1; axis < dimensions(local); ++axis) {
@@ -62,6 +73,23 @@ class ModelWriter {
     }
     groupSize_ = local[0] * local[1] * local[2];
     arguments_ = {"{" + join(global, ", ") + "}", "{" + join(sizes, ", ") + "}"};
+    for (const ir::Parameter& parameter : kernel.parameters) {
+      if (parameter.kind == Kind::Image) {
+        throw Error(fmt::format("'{}' is an image, which models cannot pass; use 'clprove check'",
+                                parameter.name));
+      }
+    }
+    sizes[0] = std::to_string(kGroups * local[0]);
+    const Request request{.kernel = kernel.name,
+                          .global = join(sizes, ","),
+                          .local = Sizes{local, static_cast<unsigned>(sizes.size())},
+                          .buildOptions = program.options};
+    const Inference found = inferContract({request, program.path, program.text, {}}, compiler,
+                                          Budget(), kWorkOfContract);
+    isSafe_ = found.status >= Inference::Status::Safe;
+    contract_ = found.contract;
+    for (const ir::Parameter& parameter : kernel.parameters) declareValue(parameter);
+    for (const Contract::Input& input : contract_.inputs) assumeClauses(input);
     for (const ir::Parameter& parameter : kernel.parameters) add(parameter);
   }
 
@@ -72,16 +100,20 @@ class ModelWriter {
     }
     return fmt::format(
         "\nCLPROVE_MODEL({0}) {{\n"
-        "  const int groups = model.sweep(\"groups\", {{1, 4}});\n"
+        "  const int groups = {7};\n"
         "  [[maybe_unused]] const int items = groups * {1};\n\n"
-        "  // Make these the sizes and values that the host uses. A buffer that must be written\n"
-        "  // in full is a model.output; model.scalar gives a number any value.\n{2}\n"
+        "  // {8}\n"
+        "  // Make them those of your host. A buffer that must be written in full is a "
+        "model.output.\n{2}\n"
         "  const auto kernel = model.kernel({3}, \"{0}\"){4};\n"
         "  kernel.launch({5});\n\n"
         "  // So far this proves safety. State the result too, as in:\n"
         "  // for (int i = 0; i < items; ++i) model.ensure({6}[i] == ...);\n}}\n",
         kernel_.name, groupSize_, declarations_, stringLiteral(fileName(program.path)), options,
-        join(arguments_, ", "), output_);
+        join(arguments_, ", "), output_, kGroups,
+        isSafe_
+            ? "These sizes and ranges were inferred for this launch."
+            : "These sizes and ranges are guesses: none were found that make this launch safe.");
   }
 
  private:
@@ -96,46 +128,99 @@ class ModelWriter {
     return count;
   }
 
-  void add(const ir::Parameter& parameter) {
-    if (parameter.kind == Kind::Image) {
-      throw Error(fmt::format("'{}' is an image, which models cannot pass; use 'clprove check'",
-                              parameter.name));
+  /// An expression of the contract, in C++ and with 64 bits.
+  [[nodiscard]] std::string translated(std::string_view expression) const {
+    const auto isInName = [](char character) {
+      return std::isalnum(static_cast<unsigned char>(character)) != 0 ||
+             std::string_view("_.[]").find(character) != std::string_view::npos;
+    };
+    std::string text;
+    while (!expression.empty()) {
+      const auto length = std::ranges::find_if_not(expression, isInName) - expression.begin();
+      const std::string word(expression.substr(0, std::max<std::ptrdiff_t>(length, 1)));
+      const auto scalar = scalars_.find(word);
+      text +=
+          scalar == scalars_.end() ? word : fmt::format("cast<std::int64_t>({})", scalar->second);
+      expression.remove_prefix(word.size());
     }
+    return text;
+  }
+
+  /// The last argument of a scalar or a buffer, with its comma.
+  [[nodiscard]] std::string boundsOf(const std::string& name, term::Scalar scalar) const {
+    for (const Contract::Input& input : contract_.inputs) {
+      if (input.role.name != name) continue;
+      std::int64_t high = input.high.value_or(std::min(kUsualHigh, greatestFor(input.role)));
+      for (const summary::Clause& clause : input.clauses) {
+        if (clause.kind == summary::Clause::Kind::AtMost && clause.uses.empty())
+          high = std::min<std::int64_t>(high, std::stoll(clause.value));
+      }
+      return fmt::format(", Between<{}>{{{}, {}}}", typeOf(scalar), input.low.value_or(0), high);
+    }
+    return {};
+  }
+
+  void declareValue(const ir::Parameter& parameter) {
+    if (parameter.kind != Kind::Value) return;
+    const std::string variable = variableFor(kernel_, parameter.name);
+    std::vector<std::string> fields;
+    for (const term::Field& field : parameter.layout.fields) {
+      std::string own = variable + field.path;
+      std::erase(own, ']');
+      std::ranges::replace_if(
+          own, [](char character) { return character == '.' || character == '['; }, '_');
+      while (!field.path.empty() && findParameter(kernel_.parameters, own) != nullptr) own += '_';
+      const std::string name = parameter.name + field.path;
+      declarations_ += fmt::format("  const auto {} = model.scalar<{}>(\"{}\"{});\n", own,
+                                   typeOf(field.scalar), name, boundsOf(name, field.scalar));
+      fields.push_back(scalars_[name] = own);
+    }
+    if (fields != std::vector{variable})
+      declarations_ += fmt::format("  const auto {} = pack({});\n", variable, join(fields, ", "));
+  }
+
+  void assumeClauses(const Contract::Input& input) {
+    using enum summary::Clause::Kind;
+    for (const summary::Clause& clause : input.clauses) {
+      if (input.role.isTable || (clause.kind == AtMost && clause.uses.empty())) continue;
+      const std::string condition =
+          clause.kind == MultipleOf
+              ? fmt::format("{} % {} == 0", clause.name, clause.value)
+              : fmt::format("{} {} {}", clause.name,
+                            clause.kind == AtLeast ? ">=" : "<=", clause.value);
+      declarations_ +=
+          fmt::format("  model.assume({}, {});\n", translated(condition), stringLiteral(condition));
+    }
+  }
+
+  void add(const ir::Parameter& parameter) {
     const term::Layout& layout = parameter.layout;
     const std::string type = typeOf(layout.cell());
     const std::uint64_t cells = layout.size / layout.cell().type.bytes();
+    const auto needed = contract_.sizes.find(parameter.name);
+    const std::string count =
+        needed == contract_.sizes.end() ? "items" : translated(needed->second);
     if (parameter.kind == Kind::Pointer && parameter.space == ir::Space::Local) {
-      arguments_.push_back(fmt::format("local<{}>({})", type, groupSize_ * cells));
+      const std::uint64_t elements = count.find_first_not_of("0123456789") == std::string::npos
+                                         ? std::stoull(count)
+                                         : groupSize_;
+      arguments_.push_back(fmt::format("local<{}>({})", type, elements * cells));
       return;
     }
     const std::string variable = arguments_.emplace_back(variableFor(kernel_, parameter.name));
-    if (parameter.kind == Kind::Value) return addValue(parameter, variable);
+    if (parameter.kind == Kind::Value) return;
     const bool isInput = parameter.isConst || parameter.space == ir::Space::Constant;
     if (!isInput) output_ = variable;
-    declarations_ += fmt::format("  const auto {} = model.{}<{}>(\"{}\", {}items);\n", variable,
+    declarations_ += fmt::format("  const auto {} = model.{}<{}>(\"{}\", {}{});\n", variable,
                                  isInput ? "input" : "inout", type, parameter.name,
-                                 cells == 1 ? "" : fmt::format("{} * ", cells));
-  }
-
-  void addValue(const ir::Parameter& parameter, const std::string& variable) {
-    const std::vector<term::Field>& fields = parameter.layout.fields;
-    // A lone integer is most often a length.
-    if (fields.size() == 1 && !fields[0].scalar.type.isFloat()) {
-      declarations_ += fmt::format("  const {} {} = items;\n", typeOf(fields[0].scalar), variable);
-      return;
-    }
-    std::vector<std::string> values;
-    values.reserve(fields.size());
-    for (const term::Field& field : fields) {
-      values.push_back(fmt::format("model.scalar<{}>(\"{}{}\")", typeOf(field.scalar),
-                                   parameter.name, field.path));
-    }
-    declarations_ += fmt::format(
-        "  const auto {} = {};\n", variable,
-        fields.size() == 1 ? values[0] : "pack(\n      " + join(values, ",\n      ") + ")");
+                                 cells == 1 ? count : fmt::format("{} * ({})", cells, count),
+                                 boundsOf(parameter.name, layout.cell()));
   }
 
   const ir::Function& kernel_;
+  Contract contract_;
+  bool isSafe_ = false;
+  std::map<std::string, std::string> scalars_;  ///< The variable of each, by its name in flags.
   std::uint64_t groupSize_ = 1;
   std::string declarations_;
   std::vector<std::string> arguments_;
@@ -144,9 +229,11 @@ class ModelWriter {
 
 }  // namespace
 
-std::string starterModels(const Program& program, const std::vector<const ir::Function*>& kernels) {
+std::string starterModels(const Program& program, const std::vector<const ir::Function*>& kernels,
+                          driver::Compiler& compiler) {
   std::string text = "#include <clprove/model.hpp>\n#include <cstdint>\n";
-  for (const ir::Function* kernel : kernels) text += ModelWriter(*kernel).text(program);
+  for (const ir::Function* kernel : kernels)
+    text += ModelWriter(program, *kernel, compiler).text(program);
   return text;
 }
 

@@ -39,8 +39,9 @@ class Check {
         products_(products),
         budget_(budget),
         channel_(channel),
-        plan_(job.makePlan(compiler)),
-        code_(compiler.code(plan_, job.settings)) {
+        compiler_(compiler),
+        planned_(job.infer ? infer() : Inferred{job.makePlan(compiler), job.settings}),
+        code_(compiler.code(plan_, settings_)) {
     if (plan_.name.empty()) plan_.name = job.name;
     for (Program& program : plan_.programs) {
       const frontend::Module& module = compiler.compile(program);
@@ -69,12 +70,22 @@ class Check {
       saveRunFiles(proof->runFiles, products_.folder, "case");
     plan::Result result = deliver(std::move(proof->result));
     // The verdict is safe by now, even if the advice overruns the budget.
+    if (job_.advise && job_.advise(result, compiler_, budget_)) channel_.deliver(result);
     if (suggestBarriers(result, {plan_, code_, settings_, budget_})) channel_.deliver(result);
   }
 
  private:
+  [[nodiscard]] Inferred infer() const {
+    const Activity phase(budget_, Level::Phase, "infer");
+    Inferred inferred = job_.infer(compiler_, budget_);
+    phase.succeed();
+    return inferred;
+  }
+
   plan::Result deliver(plan::Result result) const {
     if (result.name.empty()) result.name = plan_.name;
+    result.checkLine = planned_.checkLine;
+    if (!planned_.remark.empty()) result.coverage.arguments.push_back(planned_.remark);
     attachSources(result, plan_.programs);
     result.seconds = budget_.secondsSpent();
     if (settings_.stats) result.stats = budget_.usage();
@@ -126,8 +137,10 @@ class Check {
   const Products& products_;
   const Budget& budget_;
   const Worker::Channel& channel_;
-  plan::Plan plan_;
-  plan::Settings settings_ = job_.settings;
+  Compiler& compiler_;
+  Inferred planned_;
+  plan::Plan& plan_ = planned_.plan;
+  plan::Settings& settings_ = planned_.settings;
   std::vector<const ir::Function*> code_;
   std::vector<std::string> fingerprints_;  ///< One for each program.
 };

@@ -10,6 +10,14 @@
 
 namespace clprove::driver {
 
+/// A check under assumptions that were found for it.
+struct Inferred {
+  plan::Plan plan;
+  plan::Settings settings;
+  std::string checkLine;
+  std::string remark;
+};
+
 /// One check that is waiting to run. Its functions are called in a process of its own.
 struct Job {
   std::string name;  ///< The result's, unless the plan has one.
@@ -25,6 +33,10 @@ struct Job {
   /// If set, gives results for what stands beside the plan and is checked by no job. Those of one
   /// name count once.
   std::function<std::vector<plan::Result>(Compiler&)> findUnchecked;
+  /// If set, runs in place of `makePlan`.
+  std::function<Inferred(Compiler&, const Budget&)> infer;
+  /// If set, may add advice to a result that is no proof, and says whether it has.
+  std::function<bool(plan::Result&, Compiler&, const Budget&)> advise;
 };
 
 /// A job whose `makePlan` throws this has no result.

@@ -47,6 +47,7 @@ struct Result {
   double seconds = 0;
   bool cached = false;
   std::vector<Usage> stats;  ///< If they were asked for.
+  std::string checkLine;     ///< States the check with its contract, if that was inferred.
 };
 
 }  // namespace clprove::plan

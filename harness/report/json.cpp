@@ -83,6 +83,7 @@ Json resultJson(const plan::Result& result, const Report& report) {
   Json json{{"name", result.name}, {"verdict", name(result.verdict)}};
   if (!result.error.empty()) json["error"] = result.error;
   json["assumptions"] = result.assumptions;
+  if (!result.checkLine.empty()) json["checkLine"] = result.checkLine;
   json["findings"] = arrayOf(
       result.findings, [&](const plan::Finding& finding) { return findingJson(finding, report); });
   json["coverage"] = coverageJson(result.coverage);

@@ -191,6 +191,7 @@ std::string formatVerdict(std::span<const plan::Result* const> results, bool col
   text += "\n";
   for (const Summary::Fact& fact : summary.facts)
     text += fmt::format("  {}: {}\n", fact.topic, fact.text);
+  if (!first.checkLine.empty()) text += printable(first.checkLine) + "\n";
   return text;
 }
 

@@ -12,37 +12,6 @@ namespace {
   throw GaveUp(GaveUp::Reason::Limit, "an index is too large a polynomial for a summary");
 }
 
-/// Makes what a precondition assumes a premise of the kernel. False if it may be unsafe itself.
-bool addPrecondition(Setting& kernel, const std::vector<const ir::Function*>& code,
-                     std::uint32_t launch, const Pins& pins, Safety& result) {
-  const plan::Launch& own = kernel.plan.launches[launch];
-  const plan::Launch& host = kernel.plan.launches[kernel.launch];
-  Setting setting(kernel.session, kernel.plan, launch, code, pins, &kernel);
-  const bool asksIds =
-      std::ranges::count(code[launch]->code, ir::Opcode::Id, &ir::Instruction::opcode) != 0;
-  const bool isAlike =
-      own.geometry.global == host.geometry.global && own.geometry.offset == host.geometry.offset &&
-      own.geometry.local == host.geometry.local && own.openGlobal == host.openGlobal;
-  const bool writes = std::ranges::any_of(
-      setting.memories, [](const Memory& memory) { return memory.isShared() && memory.isWritten; });
-  if (writes || (asksIds && (!isAlike || (setting.code.facts.dependsOnGroups &&
-                                          !kernel.code.facts.dependsOnGroups))))
-    throw GaveUp(GaveUp::Reason::Unsupported, "a summary cannot follow this assumption", {},
-                 code[launch]->location);
-  setting.premises = kernel.premises;
-  const Trace trace = traceOf(setting, Unrolling::All);
-  kernel.premises.insert(kernel.premises.end(), trace.assumed.begin(), trace.assumed.end());
-  result.assumesOfItems |= trace.loops.size() > 1;
-  bool isSafe = trace.accesses.empty() && trace.checks.empty() && trace.loops.size() == 1;
-  if (!isSafe) {
-    Vocabulary vocabulary;
-    Knowledge knowledge(setting, trace, vocabulary);
-    isSafe = proveSafety(knowledge, result);
-  }
-  setting.symbols.forgetTrace();
-  return isSafe;
-}
-
 }  // namespace
 
 struct Summary::State {
@@ -83,12 +52,8 @@ Safety Summary::checkSafety(std::uint32_t launch) try {
   Safety result;
   State::Launch& own = launches.emplace_back();
   Setting& setting = own.setting.emplace(session, plan, launch, code, pins);
-  for (std::uint32_t other = 0; role == plan::Launch::Role::Kernel && other < plan.launches.size();
-       ++other) {
-    if (plan.launches[other].role == plan::Launch::Role::Precondition &&
-        !addPrecondition(setting, code, other, pins, result))
-      return result;
-  }
+  if (role == plan::Launch::Role::Kernel && !addPreconditions(setting, code, pins, result))
+    return result;
   for (const Term premise : premises) {
     if (std::ranges::count(setting.premises, premise) == 0) setting.premises.push_back(premise);
   }

@@ -28,10 +28,11 @@ struct Safety {
   std::vector<Suspicion> suspicions;
   std::vector<std::string> assumptions;
   std::map<std::string, std::uint64_t> neededElements;
-  std::optional<Example> example;  ///< Of the premises, if it is safe.
-  std::vector<Term> premises;      ///< Those on the inputs alone.
-  bool assumesOfItems = false;     ///< The code assumes more than those.
-  bool isVacuous = false;          ///< No input meets the premises.
+  std::map<std::string, std::string> neededSizes;  ///< Those that follow the scalars.
+  std::optional<Example> example;                  ///< Of the premises, if it is safe.
+  std::vector<Term> premises;                      ///< Those on the inputs alone.
+  bool assumesOfItems = false;                     ///< The code assumes more than those.
+  bool isVacuous = false;                          ///< No input meets the premises.
 };
 
 /// What a plan asks of its buffers, besides its claims.

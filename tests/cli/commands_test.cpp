@@ -71,6 +71,19 @@ TEST_CASE_FIXTURE(Workspace, "a starter model compiles, whatever the parameters 
   CHECK_MESSAGE(compiled.succeeded(), compiled.errors);
 }
 
+TEST_CASE_FIXTURE(Workspace, "a starter model has the inferred contract") {
+  write("k.cl", R"(typedef struct { int size[2]; int pitch; } Shape;
+    __kernel void k(__global float2* out, __global const int* index, __global const float* in, Shape s) {
+      int x = get_global_id(0), y = get_global_id(1);
+      if (x < s.size[0] && y < s.size[1]) out[y * s.pitch + x] = in[index[x]]; })");
+  const Completion starter = run("new k.cl");
+  CHECK(starter.output == Contains("were inferred"));
+  CHECK(starter.output == Contains("\"s.pitch >= s.size[0]\""));
+  CHECK(starter.output == Contains("Between<std::int32_t>{0, 65535}"));
+  const Completion compiled = compileModel(starter.output);
+  CHECK_MESSAGE(compiled.succeeded(), compiled.errors);
+}
+
 TEST_CASE("a model with a chain of comparisons, which would always hold, does not compile") {
   CHECK(compileModel(R"(#include <clprove/model.hpp>
           CLPROVE_MODEL(chain) { model.ensure(0 <= model.scalar<int>("n") < 9); })")

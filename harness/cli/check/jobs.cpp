@@ -8,6 +8,7 @@
 #include "cli/build_options.hpp"
 #include "cli/check/check_lines.hpp"
 #include "cli/check/planning.hpp"
+#include "cli/infer/hooks.hpp"
 #include "cli/session.hpp"
 #include "driver/failure.hpp"
 #include "support/error.hpp"
@@ -170,6 +171,20 @@ class JobList {
     };
     jobs_.push_back({request.kernel.empty() ? place : request.kernel + suffix, makeNamedPlan,
                      check.flags.settings});
+    const plan::Settings settings = check.flags.settings;
+    if (request.infers) {
+      jobs_.back().infer = [=](driver::Compiler& compiler, const Budget& budget) {
+        driver::Inferred inferred =
+            planInferred({request, path, *text, settings}, compiler, budget);
+        inferred.plan.name += suffix;
+        return inferred;
+      };
+    } else {
+      jobs_.back().advise = [=](plan::Result& result, driver::Compiler& compiler,
+                                const Budget& budget) {
+        return suggestRanges(result, {request, path, *text, settings}, compiler, budget);
+      };
+    }
   }
 
   const Flags& given_;

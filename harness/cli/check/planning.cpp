@@ -127,7 +127,7 @@ void assumeNeededSides(plan::Plan& plan, const Bound& bound, driver::Compiler& c
 }  // namespace
 
 plan::Plan makePlan(const Request& request, const std::string& path, const std::string& text,
-                    driver::Compiler& compiler) {
+                    driver::Compiler& compiler, ImageSides sides) {
   const Program source{.path = path, .text = text, .options = request.buildOptions};
   const ir::Function& kernel = compiler.kernel(source, request.kernel);
 
@@ -178,7 +178,7 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
   }
   std::stable_sort(plan.launches.begin(), plan.launches.end(),
                    [](const auto& first, const auto& second) { return first.role < second.role; });
-  if (!bound.sides.empty()) assumeNeededSides(plan, bound, compiler);
+  if (!bound.sides.empty() && sides == ImageSides::Stated) assumeNeededSides(plan, bound, compiler);
   return plan;
 }
 

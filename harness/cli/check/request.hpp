@@ -30,6 +30,7 @@ struct Request {
   std::string referenceGlobal;
   std::optional<Sizes> referenceLocal;
   std::vector<std::string> buildOptions;
+  bool infers = false;
 };
 
 /// The flags that write to `request`, but for its build options.

@@ -60,12 +60,12 @@ static void describe(const Archive& archive, DeviceCheck& check) {
 
 void describe(const Archive& archive, Result& result) {
   auto& [name, verdict, error, assumptions, findings, coverage, errorBound, deviceChecks, sources,
-         seconds, cached, stats] = result;
+         seconds, cached, stats, checkLine] = result;
   archive.member("verdict").enumerator(verdict, kVerdictNames);
   archive.field("name", name).field("error", error).field("assumptions", assumptions);
   archive.field("findings", findings).field("coverage", coverage).field("errorBound", errorBound);
   archive.field("deviceChecks", deviceChecks).field("sources", sources);
-  archive.field("seconds", seconds).field("cached", cached);
+  archive.field("seconds", seconds).field("cached", cached).field("checkLine", checkLine);
   archive.member("stats").list(stats, [](const Archive& row, Usage& usage) {
     row.member("level").enumerator(usage.level, kLevelNames);
     row.field("name", usage.name).field("calls", usage.calls).field("successes", usage.successes);

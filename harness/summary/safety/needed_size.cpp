@@ -6,7 +6,7 @@ namespace clprove::summary {
 
 namespace {
 
-constexpr unsigned kDeepestGuess = 6;
+constexpr unsigned kDeepestGuess = 8;
 constexpr std::size_t kGuessesKept = 4;
 
 }  // namespace
@@ -20,6 +20,25 @@ Int NeededSize::sampled(const Polynomial& a) {
       values.set(arith::Monomial{{atom}}, node.range.nearest(3));
   }
   return values(a);
+}
+
+/// The scalar factor of most summands; 0 if there is none. A product that a guard bounds, such as
+/// the step of a grid-stride loop, is best left whole.
+Atom NeededSize::strideOf(Context context, const Polynomial& a) {
+  arith::Algebra& algebra = knowledge_.algebra;
+  const std::vector<Formula> guards =
+      algebra.conjunctsOf(algebra.all(knowledge_.prover().formulasOf(context)));
+  std::tuple<bool, std::size_t, Atom> best{};
+  for (const Polynomial::Summand& summand : a.summands()) {
+    const bool isFree = std::ranges::none_of(guards, [&](Formula guard) {
+      return algebra.formula(guard).polynomial.coefficientOf(summand.monomial) != 0;
+    });
+    for (const Atom atom : summand.monomial.factors()) {
+      if (knowledge_.isOfScalars(Polynomial::of(atom)))
+        best = std::max(best, {isFree, a.cofactorOf(atom).summands().size(), atom});
+    }
+  }
+  return std::get<2>(best);
 }
 
 /// Puts in the extremes of what is no scalar.
@@ -59,21 +78,18 @@ std::vector<Polynomial> NeededSize::guess(Context context, const Polynomial& a, 
     found.push_back(algebra.quotient(ceiling, divisor) + fixed);
   knowledge_.setting.session.budget.burn(work / 4);
 
-  const Polynomial varying = a - fixed;
-  for (const auto& [monomial, coefficient] : varying.summands()) {
-    const auto factors = monomial.factors();
-    const auto size =
-        std::ranges::find_if(factors, [&](Atom atom) { return isScalar(arith::Monomial{{atom}}); });
-    const arith::AtomNode& node = algebra.atom(monomial.atoms[0]);
-    if (size != factors.end()) {
-      const Polynomial rows = varying.cofactorOf(*size);
-      const std::vector<Polynomial> rests =
-          guess(context, a - rows * Polynomial::of(*size), depth + 1);
-      for (const Polynomial& most : guess(context, rows, depth + 1)) {
-        for (const Polynomial& rest : rests) found.push_back(most * Polynomial::of(*size) + rest);
-      }
-      break;
+  Polynomial varying = a - fixed;
+  if (const Atom stride = strideOf(context, varying); stride != 0) {
+    const Polynomial rows = varying.cofactorOf(stride);
+    const std::vector<Polynomial> rests =
+        guess(context, a - rows * Polynomial::of(stride), depth + 1);
+    for (const Polynomial& most : guess(context, rows, depth + 1)) {
+      for (const Polynomial& rest : rests) found.push_back(most * Polynomial::of(stride) + rest);
     }
+    varying = 0;
+  }
+  for (const auto& [monomial, coefficient] : varying.summands()) {
+    const arith::AtomNode& node = algebra.atom(monomial.atoms[0]);
     if (!node.isChoice() && node.kind != arith::AtomNode::Kind::Minimum) continue;
     for (unsigned arm = 0; arm < 2; ++arm) {
       arith::Substitution taken(algebra);
@@ -128,7 +144,7 @@ bool NeededSize::raiseTo(PathId path, const Polynomial& count) {
            (origin == nullptr ||
             (origin->kind != Origin::Kind::Id && origin->kind != Origin::Kind::Iteration));
   });
-  for (const Polynomial& end : guess(context, count, 0)) {
+  for (const Polynomial& end : guess(context, count)) {
     if (arith::magnitude(end.constant()) >= Int{1} << (restsOnData ? 24 : 31) ||
         end.content() >= 1 << 24 || !covers(end))
       continue;

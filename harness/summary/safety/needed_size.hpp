@@ -12,10 +12,12 @@ class NeededSize {
   /// Makes it at least `count` on the path. False if no such expression is found.
   bool raiseTo(PathId path, const Polynomial& count);
   [[nodiscard]] const std::vector<Polynomial>& ends() const { return ends_; }
+  /// Expressions over the scalars that are likely to be at least `a`, the smallest first.
+  std::vector<Polynomial> guess(Context context, const Polynomial& a, unsigned depth = 0);
 
  private:
-  std::vector<Polynomial> guess(Context context, const Polynomial& a, unsigned depth);
   bool canBeStated(Context context, const Polynomial& end);
+  Atom strideOf(Context context, const Polynomial& a);
   Int sampled(const Polynomial& a);
 
   Knowledge& knowledge_;

@@ -7,7 +7,6 @@
 #include "summary/facts/invariants.hpp"
 #include "summary/safety/example.hpp"
 #include "summary/safety/needed_size.hpp"
-#include "support/text.hpp"
 
 namespace clprove::summary {
 
@@ -113,9 +112,10 @@ class SafetyCheck {
         result_.neededElements[name] =
             std::max<Int>(result_.neededElements[name], size.ends()[0].constant());
       } else if (!ends.empty()) {
-        result_.assumptions.push_back(
-            fmt::format("{} has at least {} elements", name,
-                        ends.size() == 1 ? ends[0] : "max(" + join(ends, ", ") + ")"));
+        std::string& most = result_.neededSizes[name] = ends[0];
+        for (const std::string& end : std::span(ends).subspan(1))
+          most = fmt::format("max({}, {})", most, end);
+        result_.assumptions.push_back(fmt::format("{} has at least {} elements", name, most));
       }
     }
   }

@@ -9,4 +9,8 @@ namespace clprove::summary {
 /// False if that is an error.
 bool proveSafety(Knowledge& knowledge, Safety& result);
 
+/// Makes what the preconditions assume premises of the kernel. False if one may be unsafe itself.
+bool addPreconditions(Setting& kernel, const std::vector<const ir::Function*>& code,
+                      const Pins& pins, Safety& result);
+
 }  // namespace clprove::summary

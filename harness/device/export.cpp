@@ -31,10 +31,12 @@ std::string obstacle(const ProvedCase& proved) {
   for (const plan::Launch& launch : proved.plan.launches) {
     if (launch.role != plan::Launch::Role::Kernel) continue;
     hasKernel = true;
-    for (const plan::Argument& argument : launch.arguments)
-      if (const auto* part = std::get_if<plan::BufferArgument>(&argument);
-          part != nullptr && part->image[0] != 0)
-        return "the runner does not pass images";
+    for (const plan::Argument& argument : launch.arguments) {
+      const auto* part = std::get_if<plan::BufferArgument>(&argument);
+      if (part != nullptr && part->image[0] != 0) return "the runner does not pass images";
+      if (part != nullptr && part->origin != 0)
+        return "the runner does not pass pointers into the middle of a buffer";
+    }
   }
   return hasKernel ? "" : "no kernel is launched";
 }

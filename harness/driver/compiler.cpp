@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "driver/instrumentation.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -36,6 +37,8 @@ std::vector<const ir::Function*> Compiler::code(const plan::Plan& plan,
   for (const plan::Launch& launch : plan.launches) {
     functions.push_back(
         &compile(plan.programs.at(launch.program)).function(launch.function, asksAboutDevices));
+    if (auto changed = instrument(*functions.back(), launch))
+      functions.back() = &instrumented_.emplace_back(std::move(*changed));
   }
   return functions;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <string>
@@ -35,6 +36,7 @@ class Compiler {
   frontend::Toolchain toolchain_;
   Program rejected_;
   std::map<Program, std::unique_ptr<frontend::Module>> modules_;
+  std::list<ir::Function> instrumented_;
 };
 
 }  // namespace clprove::driver

@@ -49,12 +49,23 @@ struct ValueArgument {
   std::vector<term::Term> fields;  ///< One for each field of the parameter's layout.
 };
 
+/// Bytes that it is undefined to read, or to write, through one argument.
+struct Prohibition {
+  static constexpr std::uint64_t kToTheEnd = ~std::uint64_t{0};
+  bool ofWrites = false;
+  std::uint64_t first = 0;  ///< In the argument's part of its buffer.
+  std::uint64_t end = kToTheEnd;
+  std::string offence;  ///< The finding's message.
+};
+
 struct BufferArgument {
   std::uint32_t buffer = 0;
   std::uint64_t offset = 0;             ///< In bytes, for a part of the buffer.
   std::optional<std::uint64_t> bytes;   ///< The size of that part.
   Extent image{0, 0, 0};                ///< Width, height and depth, for an image.
   std::optional<OpenExtent> openImage;  ///< In place of those, if they follow the scalars.
+  std::uint64_t origin = 0;             ///< The byte of the part that the pointer points at.
+  std::vector<Prohibition> prohibitions;
 };
 
 struct LocalArgument {

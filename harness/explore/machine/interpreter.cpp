@@ -143,7 +143,7 @@ void Interpreter::state(WorkItem& item) {
   } else if (instruction.opcode == Opcode::Require) {
     context_.fault(launch_.key(plan::Kind::UndefinedBehavior, item.pc), fails, [&] {
       const std::string& rule = launch_.code.function.messages[instruction.immediate];
-      return launch_.faultAt(item.id, item.pc, "undefined behaviour: " + rule, "calls it here");
+      return launch_.faultAt(item.id, item.pc, "undefined behaviour: " + rule, "does it here");
     });
   } else {
     context_.fault(launch_.key(plan::Kind::Assertion, item.pc), fails, [&] {

@@ -77,11 +77,20 @@ class PlanForm {
     table_.terms(archive.member("fields"), fields);
   }
 
+  void part(const Archive& archive, Prohibition& prohibition) {
+    auto& [ofWrites, first, end, offence] = prohibition;
+    archive.field("ofWrites", ofWrites).field("first", first).field("end", end);
+    archive.field("offence", offence);
+  }
+
   void part(const Archive& archive, BufferArgument& argument) {
-    auto& [buffer, offset, bytes, image, openImage] = argument;
+    auto& [buffer, offset, bytes, image, openImage, origin, prohibitions] = argument;
     index(archive.member("buffer"), buffer, plan_.buffers.size());
     archive.field("offset", offset).field("bytes", bytes).field("image", image);
     optionalTerms(archive, "openImage", openImage, term::kI64);
+    if (!archive.isAtLeast(3)) return;
+    archive.field("origin", origin);
+    list(archive.member("prohibitions"), prohibitions);
   }
 
   void part(const Archive& archive, LocalArgument& argument) {

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 #include "support/error.hpp"
-#include "support/process.hpp"
+#include "support/foreground.hpp"
 
 namespace clprove::capture {
 namespace {
@@ -20,6 +21,26 @@ std::string layerList() {
   return others != nullptr && *others != '\0' ? others + (":" + layer) : layer;
 }
 
+/// A binary from an earlier run has no source, so the libraries that can be told to keep no cache
+/// of binaries are told so.
+std::vector<std::string> cacheSwitches() {
+  std::vector<std::string> switches;
+  for (const auto& [name, value] :
+       {std::pair("OPENCV_OPENCL_CACHE_ENABLE", "0"), std::pair("PYOPENCL_NO_CACHE", "1")})
+    if (std::getenv(name) == nullptr) switches.push_back(fmt::format("{}={}", name, value));
+  return switches;
+}
+
+bool usesOpenCl(const Descendant& process) {
+  std::ifstream mappings(fmt::format("/proc/{}/maps", process.id));
+  for (std::string line; std::getline(mappings, line);)
+    if (line.find("/libOpenCL.") != std::string::npos) return true;
+  return false;
+}
+
+/// A script may still be on its way to a launch, but a server never ends.
+double secondsToWaitFor(const Descendant& process) { return usesOpenCl(process) ? 30 : 5; }
+
 void addOnce(std::vector<std::string>& texts, const std::string& text) {
   if (std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(text);
 }
@@ -28,16 +49,24 @@ void addOnce(std::vector<std::string>& texts, const std::string& text) {
 
 Recording::Recording(const std::vector<std::string>& command, const Request& request) {
   journal_.setRequest(request);
-  const Completion completion =
-      runProcess({.arguments = command,
-                  .environment = {"OPENCL_LAYERS=" + layerList(),
-                                  fmt::format("{}={}", kJournalVariable, folder_.path())},
-                  .inheritStreams = true});
-  if (completion.signal != 0)
-    failure = fmt::format("was killed by signal {} ({})", completion.signal,
-                          strsignal(completion.signal));
-  else if (completion.exitCode != 0)
-    failure = fmt::format("failed with exit status {}", completion.exitCode);
+  std::vector<std::string> environment = cacheSwitches();
+  environment.push_back("OPENCL_LAYERS=" + layerList());
+  environment.push_back(fmt::format("{}={}", kJournalVariable, folder_.path()));
+  const ForegroundRun run =
+      runInForeground({.arguments = command, .environment = environment}, secondsToWaitFor);
+  interruption = run.interruption;
+  if (run.signal != 0)
+    failure = fmt::format("was killed by signal {} ({})", run.signal, strsignal(run.signal));
+  else if (run.exitCode != 0)
+    failure = fmt::format("failed with exit status {}", run.exitCode);
+  for (const Descendant& process : run.survivors) {
+    const std::string name = fmt::format("'{}' (process {})", process.name, process.id);
+    if (usesOpenCl(process))
+      stragglers.push_back(name);
+    else
+      remarks.push_back(name +
+                        " outlives the program; what it launches from now on is not checked");
+  }
   read();
 }
 
@@ -50,7 +79,8 @@ void Recording::read() {
     switch (event.kind) {
       case Event::Kind::Launched: {
         const auto [place, isNew] = seen.try_emplace(event.subject, launches.size());
-        if (isNew) launches.push_back({decode<Launch>(journal_.get(event.subject)), {}});
+        if (isNew)
+          launches.push_back({event.subject, decode<Launch>(journal_.get(event.subject)), {}});
         DistinctLaunch& distinct = launches[place->second];
         load(distinct.launch.build);
         distinct.contents.push_back(event.contents);
@@ -63,6 +93,7 @@ void Recording::read() {
         break;
       case Event::Kind::Remark: addOnce(remarks, event.text); break;
       case Event::Kind::Lost: addOnce(losses, event.text); break;
+      case Event::Kind::Hazard: hazards.push_back(event.hazard.value()); break;
     }
   }
   if (journal_.isIncomplete()) losses.push_back("the program could not write to " + folder_.path());

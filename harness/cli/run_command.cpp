@@ -8,9 +8,9 @@
 #include "cli/commands.hpp"
 #include "cli/numbers.hpp"
 #include "driver/application/application.hpp"
-#include "driver/failure.hpp"
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
+#include "support/foreground.hpp"
 #include "support/text.hpp"
 #include "support/utf8.hpp"
 
@@ -41,6 +41,7 @@ class DivertedOutput {
 
 int runApplication(Session& session, const RunFlags& flags,
                    const std::vector<std::string>& command) {
+  reserveStandardStreams();
   session.printsToStandardError = true;
   if (command.empty()) throw Error("name the program to run: clprove run -- PROGRAM ARG...");
   if (!flags.saveFolder.empty()) {
@@ -60,8 +61,7 @@ int runApplication(Session& session, const RunFlags& flags,
     const std::size_t saved = application.save(flags.saveFolder, session.results());
     note(fmt::format("saved {} launch{} in {}", saved, saved == 1 ? "" : "es", flags.saveFolder));
   }
-  for (Value error : application.errors())
-    session.add(driver::errorResult(fileName(command[0]), error));
+  for (const plan::Result& failure : application.failures()) session.add(failure);
   return session.finish();
 }
 
@@ -83,6 +83,14 @@ Subcommand runApplicationCommand(Session& session) {
        {"--max-capture", "MIB", "copy at most this much of buffers in each process (default 256)",
         [flags](Value size) {
           flags->request.maxBytes = std::min(parseMebibytes(size), kMostCaptureMib) << 20;
+        }},
+       {"--rebuild", "",
+        "refuse program binaries from earlier runs, so that a cache builds from source",
+        [flags](Value) { flags->request.refusesBinaries = true; }},
+       {"--device", "none", "only prove; do not compare with what the program's device wrote",
+        [flags](Value device) {
+          if (device != "none") throw Error("expected 'none'; the program chooses its own device");
+          flags->request.copiesResults = false;
         }}}};
   return {.name = "run",
           .usage = "[flags] -- PROGRAM ARG...",

@@ -84,6 +84,14 @@ bool endsInTime(int child, const Budget& budget) {
   }
 }
 
+int reap(int child) {
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) throwSystemError("lost track of a child process");
+  }
+  return status;
+}
+
 }  // namespace
 
 int forkBoundChild() {
@@ -97,50 +105,49 @@ int forkBoundChild() {
   return child;
 }
 
-Completion runProcess(const Command& command) {
+int startProcess(const Command& command, const std::function<void()>& prepare) {
   if (command.arguments.empty()) throw Error("there is no program to run");
   const std::vector<std::string> variables = environmentWith(command.environment);
   const std::vector<char*> arguments = nullTerminated(command.arguments);
   const std::vector<char*> environment = nullTerminated(variables);
-  const Descriptor input = inputFile(command.input);
-  Pipe output;
-  Pipe errors;
   Pipe startFailure;
 
   const int child = forkBoundChild();
   if (child == 0) {
-    if (!command.inheritStreams) {
-      ::setpgid(0, 0);  // So that a timeout reaches its children too.
-      ::dup2(input.number(), STDIN_FILENO);
-      ::dup2(output.writer.number(), STDOUT_FILENO);
-      ::dup2(errors.writer.number(), STDERR_FILENO);
-    }
+    prepare();
     if (command.directory.empty() || ::chdir(command.directory.c_str()) == 0) {
       ::execvpe(arguments[0], arguments.data(), environment.data());
     }
     const char cause = static_cast<char>(errno);
     ::_exit(startFailure.writer.writeAll({&cause, 1}) ? 127 : 126);
   }
-
-  if (!command.inheritStreams) ::setpgid(child, child);
-  const int family = command.inheritStreams ? child : -child;
-  const InterruptGuard guard(family);
-  for (Pipe* pipe : {&output, &errors, &startFailure}) pipe->writer.close();
+  startFailure.writer.close();
   std::string cause;
-  startFailure.reader.readSome(cause);
+  if (startFailure.reader.readSome(cause) <= 0) return child;
+  reap(child);
+  throw Error(fmt::format("cannot run '{}': {}", arguments[0], std::strerror(cause[0])));
+}
+
+Completion runProcess(const Command& command) {
+  const Descriptor input = inputFile(command.input);
+  Pipe output;
+  Pipe errors;
+  const int child = startProcess(command, [&] {
+    ::setpgid(0, 0);  // So that a timeout reaches its children too.
+    ::dup2(input.number(), STDIN_FILENO);
+    ::dup2(output.writer.number(), STDOUT_FILENO);
+    ::dup2(errors.writer.number(), STDERR_FILENO);
+  });
+  const InterruptGuard guard(-child);
+  output.writer.close();
+  errors.writer.close();
 
   Completion completion;
   const Budget budget(command.timeoutSeconds, command.maxMemoryMib);
   drain(child, output, errors, budget, completion);
   completion.timedOut = command.timeoutSeconds > 0 && !endsInTime(child, budget);
-  if (budget.secondsLeft() == 0) ::kill(family, SIGKILL);
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) throwSystemError(fmt::format("lost track of '{}'", arguments[0]));
-  }
-  if (!cause.empty()) {
-    throw Error(fmt::format("cannot run '{}': {}", arguments[0], std::strerror(cause[0])));
-  }
+  if (budget.secondsLeft() == 0) ::kill(-child, SIGKILL);
+  const int status = reap(child);
   if (WIFSIGNALED(status)) completion.signal = WTERMSIG(status);
   if (WIFEXITED(status)) completion.exitCode = WEXITSTATUS(status);
   return completion;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,7 @@ struct Command {
   std::vector<std::string> environment;  ///< NAME=VALUE, added to ours.
   std::string directory;                 ///< Empty for ours.
   double timeoutSeconds = 0;             ///< Zero for none.
-  bool inheritStreams = false;           ///< Share our three streams instead of capturing.
-  std::uint64_t maxMemoryMib = 0;        ///< Zero for no limit. Only with captured streams.
+  std::uint64_t maxMemoryMib = 0;        ///< Zero for no limit.
 };
 
 struct Completion {
@@ -28,6 +28,9 @@ struct Completion {
 
 /// Runs a program without a shell. The child dies with us. Throws Error if it cannot start.
 Completion runProcess(const Command& command);
+
+/// Only starts it, with our streams, and returns its id. `prepare` runs in the child first.
+int startProcess(const Command& command, const std::function<void()>& prepare);
 
 /// As fork(2), but the child is killed when the calling thread ends. Throws Error.
 int forkBoundChild();

@@ -1,78 +1,7 @@
-#include <doctest/doctest.h>
+#include "run/run.hpp"
 
-#include <cstdlib>
-#include <nlohmann/json.hpp>
-#include <set>
-
-#include "support/files.hpp"
-#include "support/process.hpp"
-
-namespace clprove {
+namespace clprove::test {
 namespace {
-
-using Words = std::vector<std::string>;
-
-std::string built(const std::string& path) {
-  const char* folder = std::getenv("CLPROVE_BIN_DIR");
-  REQUIRE(folder != nullptr);
-  return joinPath(folder, path);
-}
-
-std::string host(const std::string& name) { return built("../tests/hosts/" + name); }
-
-bool has(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
-struct Run {
-  Run(const Words& flags, const Words& program, const Words& environment = {}) {
-    const TemporaryDirectory folder;
-    const std::string json = joinPath(folder.path(), "report.json");
-    Words arguments{built("clprove"), "run", "--json", json};
-    arguments.insert(arguments.end(), flags.begin(), flags.end());
-    arguments.emplace_back("--");
-    arguments.insert(arguments.end(), program.begin(), program.end());
-    Completion completion =
-        runProcess({.arguments = arguments, .environment = environment, .timeoutSeconds = 300});
-    exitCode = completion.exitCode;
-    output = std::move(completion.output);
-    errors = std::move(completion.errors);
-    report = readFile(json);
-    const auto parsed = nlohmann::json::parse(report);
-    for (const auto& result : parsed["results"]) {
-      verdicts.push_back(result["verdict"]);
-      for (const auto& finding : result["findings"])
-        kinds.insert(finding["kind"].get<std::string>());
-    }
-  }
-
-  void expect(int code, const Words& wanted, const std::string& said = "") const {
-    INFO(errors);
-    CHECK(exitCode == code);
-    CHECK(verdicts == wanted);
-    CHECK((has(errors, said) || has(report, said)));
-  }
-
-  int exitCode = 0;
-  std::string output;
-  std::string errors;
-  std::string report;
-  Words verdicts;
-  std::set<std::string> kinds;
-};
-
-/// A file with the kernel that the host from_file runs.
-struct KernelFile {
-  explicit KernelFile(const std::string& body, const std::string& preamble = "") {
-    writeFileAtomically(path, preamble +
-                                  "kernel void k(global const int* a, global const int* b, global "
-                                  "int* c) {\n  int i = get_global_id(0);\n" +
-                                  body + "\n}\n");
-  }
-
-  TemporaryDirectory folder;
-  std::string path = joinPath(folder.path(), "my kernel.cl");
-};
 
 TEST_CASE("identical launches of an embedded kernel are proved once, and the output is kept") {
   const Run run({}, {host("embedded")});
@@ -100,6 +29,16 @@ TEST_CASE("a kernel from a file is checked with its options, includes and the de
   const Run faulty = runWith("-D BY=2");
   faulty.expect(1, {"refuted"}, "my kernel.cl:7");
   CHECK(faulty.kinds.contains("out-of-bounds"));
+}
+
+TEST_CASE("a device's macro is known also where another macro leads to it") {
+  const auto expectFault = [](const std::string& preamble, const std::string& options) {
+    const KernelFile file("#if BITS > 0\nc[i + 1] = 0;\n#endif", preamble);
+    Run({}, {host("from_file"), file.path, options, "1"}).expect(1, {"refuted"}, "out-of-bounds");
+  };
+  expectFault("#define BITS WIDTH\n#define WIDTH POCL_DEVICE_ADDRESS_BITS\n", "");
+  expectFault("", "-DBITS=POCL_DEVICE_ADDRESS_BITS");
+  expectFault("#define OF(x) POCL_DEVICE_##x\n#define BITS OF(ADDRESS_BITS)\n", "");
 }
 
 TEST_CASE("a header is the one that the driver took, whatever lies beside the kernel") {
@@ -194,6 +133,9 @@ TEST_CASE("a device that computes something else is caught, unless the cap says 
   run.expect(1, {"refuted"}, "out[1] is 3, not 2");
   CHECK(run.kinds.contains("device-mismatch"));
   Run({"--max-capture", "0"}, {host("embedded")}, faulty).expect(0, {"proved"}, "cap of 0 MiB");
+  const Run proofOnly({"--device", "none"}, {host("embedded")}, faulty);
+  proofOnly.expect(0, {"proved"});
+  CHECK(!has(proofOnly.errors, "device:"));
 }
 
 TEST_CASE("saved launches are checks of their own") {
@@ -246,6 +188,16 @@ TEST_CASE("a binary is known only to the run that built it") {
   Run({}, {host("habits"), "loads-binary", binary}).expect(3, {"unknown"}, "from a binary");
 }
 
+TEST_CASE("--rebuild has a program with a cache of binaries build from source") {
+  const TemporaryDirectory folder;
+  const Words program{host("habits"), "caches", joinPath(folder.path(), "binary")};
+  Run({}, program).expect(0, {"proved"});
+  Run({}, program).expect(3, {"unknown"}, "--rebuild");
+  Run({"--rebuild"}, program).expect(0, {"proved"});
+  const Run switches({}, {"sh", "-c", "echo $OPENCV_OPENCL_CACHE_ENABLE $PYOPENCL_NO_CACHE"});
+  CHECK(switches.output == "0 1\n");
+}
+
 TEST_CASE("units that are compiled apart keep their own macros") {
   Run({}, {host("habits"), "links"}).expect(0, {"proved"}, "\"matched\"");
 }
@@ -260,4 +212,4 @@ TEST_CASE("threads and user events do not disturb the capture") {
 }
 
 }  // namespace
-}  // namespace clprove
+}  // namespace clprove::test

@@ -12,7 +12,11 @@ namespace {
 struct Setting {
   Argument argument;
   std::optional<Span> span;
+  bool isFineGrained = false;
 };
+
+/// Takes the place of an argument's index, for what clSetKernelExecInfo gives a kernel.
+constexpr cl_uint kOtherPointers = ~cl_uint{0};
 
 /// An entry outlives its kernel, and is replaced when a new kernel gets the same address.
 struct Kernels {
@@ -88,9 +92,39 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void
 
 cl_int setSharedArgument(cl_kernel kernel, cl_uint index, const void* pointer) {
   return set(next().clSetKernelArgSVMPointer(kernel, index, pointer), kernel, index, [&] {
-    return pointer == nullptr ? interpret(sizeof pointer, nullptr)
-                              : Setting{{}, findShared(pointer)};
+    if (pointer == nullptr) return interpret(sizeof pointer, nullptr);
+    const auto span = findShared(pointer);
+    return Setting{{}, span, !span};
   });
+}
+
+/// Pointers that are no arguments may lead to fine-grained memory too.
+cl_int setExecutionInfo(cl_kernel kernel, cl_kernel_exec_info name, std::size_t size,
+                        const void* value) {
+  return set(next().clSetKernelExecInfo(kernel, name, size, value), kernel, kOtherPointers,
+             [&] { return Setting{.isFineGrained = true}; });
+}
+
+Argument::Access accessOf(cl_mem_flags flags) {
+  if ((flags & CL_MEM_READ_ONLY) != 0) return Argument::Access::ReadOnly;
+  return (flags & CL_MEM_WRITE_ONLY) != 0 ? Argument::Access::WriteOnly
+                                          : Argument::Access::ReadWrite;
+}
+
+std::vector<Argument::Alias> aliasesOf(const Span& span,
+                                       const std::map<cl_uint, Setting>& settings) {
+  std::vector<Argument::Alias> aliases;
+  for (const auto& [index, other] : settings) {
+    if (!other.span || other.span->object == span.object || !other.span->area.mayOverlap(span.area))
+      continue;
+    const Area& theirs = other.span->area;
+    if (span.image[0] != 0)
+      aliases.push_back({index, 0, span.bytes});
+    else
+      aliases.push_back({index, std::max(theirs.offset, span.area.offset) - span.area.offset,
+                         theirs.end() - span.area.offset});
+  }
+  return aliases;
 }
 
 bool overlap(const Span& a, const Span& b) {
@@ -115,15 +149,18 @@ void gather(std::vector<Span>& regions, Span span) {
 
 }  // namespace
 
-std::vector<Span> describeArguments(cl_kernel kernel, Launch& launch) {
+GivenMemory describeArguments(cl_kernel kernel, Launch& launch) {
   const auto settings = withSettings(kernel, [](const auto& current) { return current; });
-  std::vector<Span> regions;
+  GivenMemory given;
+  std::vector<Span>& regions = given.regions;
   for (const auto& [index, setting] : settings)
     if (setting.span) gather(regions, *setting.span);
   for (const Span& region : regions) launch.regions.push_back(region.bytes);
 
   launch.arguments.resize(property<cl_uint>(next().clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS));
   for (const auto& [index, setting] : settings) {
+    given.isFineGrained |= setting.isFineGrained;
+    if (index == kOtherPointers) continue;
     Argument& argument = launch.arguments.at(index) = setting.argument;
     if (!setting.span) continue;
     const Span& span = *setting.span;
@@ -132,8 +169,15 @@ std::vector<Span> describeArguments(cl_kernel kernel, Launch& launch) {
     argument.offset = span.offset - regions[argument.region].offset;
     argument.bytes = span.bytes;
     argument.image = span.image;
+    argument.origin = span.origin;
+    argument.access = accessOf(span.flags);
+    argument.aliases = aliasesOf(span, settings);
+    given.isFineGrained |= (span.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0;
+    // Atomics on such memory order commands in ways that no call shows.
+    if ((span.flags & CL_MEM_SVM_ATOMICS) == 0)
+      given.uses.push_back({span.area, argument.access != Argument::Access::ReadOnly, index});
   }
-  return regions;
+  return given;
 }
 
 void hookKernels(cl_icd_dispatch& table) {
@@ -142,6 +186,7 @@ void hookKernels(cl_icd_dispatch& table) {
   table.clCloneKernel = cloneKernel;
   table.clSetKernelArg = setArgument;
   table.clSetKernelArgSVMPointer = setSharedArgument;
+  table.clSetKernelExecInfo = setExecutionInfo;
 }
 
 }  // namespace clprove::capture

@@ -9,6 +9,8 @@
 #include "capture/layer/handle.hpp"
 #include "capture/layer/kernels.hpp"
 #include "capture/layer/programs.hpp"
+#include "capture/layer/synchronisation.hpp"
+#include "capture/layer/waiting.hpp"
 
 namespace clprove::capture {
 namespace {
@@ -21,15 +23,15 @@ using Blobs = std::vector<std::optional<BlobName>>;
 
 struct History {
   BlobName name;
+  std::size_t placeInFamily = 0;
   std::set<Blobs> contents;
 };
 
 struct Launches {
   std::mutex mutex;
   std::map<std::string, History> histories;  ///< By the text of the Launch.
+  std::map<std::string, std::size_t> familySizes;
   std::uint64_t bytesCopied = 0;
-  /// While there is one, waiting for a queue may be waiting for the program itself.
-  std::set<cl_event> openUserEvents;
 };
 
 template <class Action>
@@ -38,11 +40,6 @@ auto withLaunches(const Action& action) {
   const std::lock_guard lock(launches.mutex);
   return action(launches);
 }
-
-struct WaitList {
-  cl_uint count = 0;
-  const cl_event* events = nullptr;
-};
 
 /// One call that enqueues a kernel. It is in the journal before the kernel can crash the program.
 class Enqueuing {
@@ -55,34 +52,47 @@ class Enqueuing {
     if (program == nullptr || device == nullptr) return;
     Launch launch{buildOf(program, device),
                   textProperty(cl.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME), geometry};
-    regions_ = describeArguments(kernel, launch);
+    memory_ = describeArguments(kernel, launch);
     kernel_ = launch.kernel;
+    build_ = launch.build;
     key_ = encode(launch);
 
     const std::size_t earlier = withLaunches([&](Launches& launches) {
       History& history = launches.histories[key_];
-      if (history.name.empty()) history.name = journal().put(key_);
+      if (history.name.empty())
+        history = {journal().put(key_), launches.familySizes[familyOf(launch)]++};
+      isRepeat_ = !history.contents.empty() || history.placeInFamily >= kLeastFamily;
+      wantsResults_ = history.contents.size() < kMaxResults && history.placeInFamily < kLeastFamily;
       event_.subject = history.name;
       return history.contents.size();
     });
-    isRepeat_ = earlier > 0;
-    event_.contents.before.resize(regions_.size());
+    event_.contents.before.resize(memory_.regions.size());
     if (earlier >= kMaxContents)
       event_.contents.omission = fmt::format("it had more than {} different ones", kMaxContents);
     else if (request().wants(kernel_))
       event_.contents.before = copyRegions(wait);
-    if (!withLaunches([&](Launches& launches) {
-          return launches.histories[key_].contents.insert(event_.contents.before).second;
-        }))
-      return;
-    entry_ = journal().add(event_);
-    wantsResults_ =
-        earlier < kMaxResults && event_.contents.omission.empty() && request().wants(kernel_);
+    const bool isNew = withLaunches([&](Launches& launches) {
+      return launches.histories[key_].contents.insert(event_.contents.before).second;
+    });
+    if (isNew) entry_ = journal().add(event_);
+    wantsResults_ = wantsResults_ && isNew && event_.contents.omission.empty() &&
+                    request().wants(kernel_) && request().copiesResults;
   }
 
-  [[nodiscard]] bool wantsResults() const { return wantsResults_; }
+  [[nodiscard]] bool needsEvent() const { return wantsResults_ || memory_.isFineGrained; }
 
-  void finish(cl_event done) {
+  /// `done` is the layer's own event if `shown`, the program's, is null.
+  void accepted(WaitList wait, const cl_event* shown, cl_event done) {
+    noteCommand(queue_,
+                {.party = {.name = kernel_,
+                           .launch = event_.subject,
+                           .build = build_,
+                           .contents = event_.contents.before},
+                 .uses = memory_.uses},
+                wait, shown);
+    if (memory_.isFineGrained)
+      avoidWaitingFor(done, "a launch may wait for the host to write to fine-grained memory");
+    if (!wantsResults_) return;
     event_.contents.after = copyRegions({1, &done});
     journal().replace(entry_, event_);
   }
@@ -102,8 +112,8 @@ class Enqueuing {
   /// Why the region cannot be copied now; if nothing speaks against it, it is paid for.
   [[nodiscard]] std::string obstacle(const Span& region) const {
     if (region.image[0] != 0) return "images are not captured";
+    if (std::string reason = obstacleToWaiting(); !reason.empty()) return reason;
     return withLaunches([&](Launches& launches) -> std::string {
-      if (!launches.openUserEvents.empty()) return "the launch may wait for a user event";
       // Repeats leave half to the launches that are still to come.
       if (launches.bytesCopied + region.bytes > request().maxBytes / (isRepeat_ ? 2 : 1))
         return fmt::format("the cap of {} MiB (--max-capture) was reached",
@@ -115,27 +125,28 @@ class Enqueuing {
 
   /// Small regions come first, since tables of indices are often among them.
   Blobs copyRegions(WaitList wait) {
-    std::vector<std::size_t> order(regions_.size());
+    std::vector<std::size_t> order(memory_.regions.size());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-      return regions_[a].bytes < regions_[b].bytes;
+      return memory_.regions[a].bytes < memory_.regions[b].bytes;
     });
-    Blobs blobs(regions_.size());
+    Blobs blobs(memory_.regions.size());
     for (const std::size_t index : order) {
-      if (std::string reason = obstacle(regions_[index]); !reason.empty())
-        event_.contents.omission = std::move(reason);
-      else if (const auto bytes = readSpan(queue_, regions_[index], wait.count, wait.events))
-        blobs[index] = journal().put(*bytes);
+      Copy copy{.omission = obstacle(memory_.regions[index])};
+      if (copy.omission.empty()) copy = copySpan(queue_, memory_.regions[index], wait);
+      if (copy.omission.empty())
+        blobs[index] = journal().put(copy.bytes);
       else
-        event_.contents.omission = "the driver would not copy a buffer";
+        event_.contents.omission = std::move(copy.omission);
     }
     return blobs;
   }
 
   cl_command_queue queue_;
   std::string kernel_;
+  BlobName build_;
   std::string key_;
-  std::vector<Span> regions_;
+  GivenMemory memory_;
   Event event_{.kind = Event::Kind::Launched};
   std::string entry_;
   bool isRepeat_ = false;
@@ -148,13 +159,13 @@ cl_int observe(cl_command_queue queue, cl_kernel kernel, const plan::Geometry& g
                WaitList wait, cl_event* eventOut, const Call& call) {
   std::optional<Enqueuing> enqueuing;
   recording([&] { enqueuing.emplace(queue, kernel, geometry, wait); });
-  const bool wantsResults = enqueuing && enqueuing->wantsResults();
   cl_event own = nullptr;
-  cl_event* event = eventOut == nullptr && wantsResults ? &own : eventOut;
+  cl_event* event = eventOut == nullptr && enqueuing && enqueuing->needsEvent() ? &own : eventOut;
   const cl_int status = call(event);
   const Handle owner(own, next().clReleaseEvent);
   if (enqueuing && status != CL_SUCCESS) recording([&] { enqueuing->refused(status); });
-  if (wantsResults && status == CL_SUCCESS) recording([&] { enqueuing->finish(*event); });
+  if (enqueuing && status == CL_SUCCESS)
+    recording([&] { enqueuing->accepted(wait, eventOut, event != nullptr ? *event : nullptr); });
   return status;
 }
 
@@ -167,8 +178,12 @@ cl_int enqueueRange(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions
   };
   // The driver refuses these, or runs no work-item.
   if (dimensions < 1 || dimensions > 3 || global == nullptr ||
-      std::find(global, global + dimensions, 0) != global + dimensions)
-    return call(eventOut);
+      std::find(global, global + dimensions, 0) != global + dimensions) {
+    const cl_int status = call(eventOut);
+    if (status == CL_SUCCESS)
+      recording([&] { noteCommand(queue, {}, {waitCount, waitList}, eventOut); });
+    return status;
+  }
   plan::Geometry geometry{.dimensions = dimensions};
   std::copy_n(global, dimensions, geometry.global.begin());
   if (offset != nullptr) std::copy_n(offset, dimensions, geometry.offset.begin());
@@ -185,28 +200,11 @@ cl_int enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
                  });
 }
 
-cl_event createUserEvent(cl_context context, cl_int* status) {
-  cl_event event = next().clCreateUserEvent(context, status);
-  if (event != nullptr)
-    recording(
-        [&] { withLaunches([&](Launches& launches) { launches.openUserEvents.insert(event); }); });
-  return event;
-}
-
-cl_int setUserEventStatus(cl_event event, cl_int state) {
-  const cl_int status = next().clSetUserEventStatus(event, state);
-  if (status == CL_SUCCESS)
-    withLaunches([&](Launches& launches) { launches.openUserEvents.erase(event); });
-  return status;
-}
-
 }  // namespace
 
 void hookLaunches(cl_icd_dispatch& table) {
   table.clEnqueueNDRangeKernel = enqueueRange;
   table.clEnqueueTask = enqueueTask;
-  table.clCreateUserEvent = createUserEvent;
-  table.clSetUserEventStatus = setUserEventStatus;
 }
 
 }  // namespace clprove::capture

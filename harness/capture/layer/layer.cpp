@@ -58,7 +58,8 @@ extern "C" [[gnu::visibility("default")]] cl_int clInitLayer(cl_uint entries,
 
   std::memcpy(&layer.below, below, std::min(entries, kEntries) * sizeof(void*));
   layer.own = layer.below;
-  for (const auto hook : {hookDevices, hookPrograms, hookMemory, hookKernels, hookLaunches})
+  for (const auto hook : {hookDevices, hookPrograms, hookMemory, hookKernels, hookLaunches,
+                          hookTransfers, hookSynchronisation})
     hook(layer.own);
   *ownEntries = std::min(entries, kEntries);
   *own = &layer.own;

@@ -69,5 +69,7 @@ void hookPrograms(cl_icd_dispatch& table);
 void hookMemory(cl_icd_dispatch& table);
 void hookKernels(cl_icd_dispatch& table);
 void hookLaunches(cl_icd_dispatch& table);
+void hookTransfers(cl_icd_dispatch& table);
+void hookSynchronisation(cl_icd_dispatch& table);
 
 }  // namespace clprove::capture

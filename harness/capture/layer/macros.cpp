@@ -4,16 +4,18 @@
 
 #include <map>
 #include <mutex>
-#include <tuple>
+#include <utility>
 
+#include "capture/device_names.hpp"
 #include "capture/layer/handle.hpp"
-#include "capture/layer/units.hpp"
+#include "capture/layer/waiting.hpp"
 #include "support/text.hpp"
 
 namespace clprove::capture {
 namespace {
 
-using Macros = std::optional<std::vector<std::string>>;
+/// The value of each name that was asked about, if it is defined.
+using Macros = std::map<std::string, std::optional<std::string>>;
 
 constexpr std::size_t kMaxAnswer = 1 << 16;
 
@@ -41,8 +43,10 @@ std::string probeSource(const std::set<std::string>& names) {
                       kMaxAnswer);
 }
 
-Macros ask(cl_device_id device, const std::string& source, const std::string& options) {
+std::optional<Macros> ask(cl_device_id device, const std::set<std::string>& names,
+                          const std::string& options) {
   const cl_icd_dispatch& cl = next();
+  const std::string source = probeSource(names);
   const char* text = source.c_str();
   const Handle context(cl.clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr),
                        cl.clReleaseContext);
@@ -58,27 +62,26 @@ Macros ask(cl_device_id device, const std::string& source, const std::string& op
   const Handle buffer(cl.clCreateBuffer(context, CL_MEM_WRITE_ONLY, kMaxAnswer, nullptr, nullptr),
                       cl.clReleaseMemObject);
   cl_mem argument = buffer;
-  std::string answer(kMaxAnswer, '\0');
   if (!kernel || !queue || !buffer ||
       cl.clSetKernelArg(kernel, 0, sizeof(cl_mem), &argument) != CL_SUCCESS ||
-      cl.clEnqueueTask(queue, kernel, 0, nullptr, nullptr) != CL_SUCCESS ||
-      cl.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, kMaxAnswer, answer.data(), 0, nullptr,
-                             nullptr) != CL_SUCCESS)
+      cl.clEnqueueTask(queue, kernel, 0, nullptr, nullptr) != CL_SUCCESS)
     return std::nullopt;
+  const Copy answer = copyOwnBuffer(queue, buffer, kMaxAnswer);
+  if (!answer.omission.empty()) return std::nullopt;
 
-  std::vector<std::string> macros;
-  for (const std::string_view line : split(answer.c_str(), '\n')) {
+  Macros macros;
+  for (const std::string& name : names) macros[name];
+  for (const std::string_view line : split(answer.bytes.c_str(), '\n')) {
     const std::size_t open = line.find("=(");
     if (open == std::string_view::npos) continue;
-    macros.push_back(
-        fmt::format("{}={}", line.substr(0, open), line.substr(open + 2, line.size() - open - 3)));
+    macros[std::string(line.substr(0, open))] = line.substr(open + 2, line.size() - open - 3);
   }
   return macros;
 }
 
 struct Answers {
   std::mutex mutex;
-  std::map<std::tuple<cl_device_id, std::string, std::string>, Macros> known;
+  std::map<std::pair<cl_device_id, std::string>, Macros> known;  ///< By device and options.
 };
 
 }  // namespace
@@ -98,16 +101,21 @@ Build buildOn(cl_device_id device, std::vector<Unit> units) {
     if (option.starts_with("-cl-std=") || option == "-cl-fast-relaxed-math")
       options += " " + option;
 
-  const std::tuple key{device, probeSource(names), options};
   auto& answers = immortal<Answers>();
   std::unique_lock lock(answers.mutex);
-  if (!answers.known.contains(key)) {
+  Macros& known = answers.known[{device, options}];
+  std::set<std::string> open = names;
+  std::erase_if(open, [&](const std::string& name) { return known.contains(name); });
+  if (!open.empty()) {
     lock.unlock();
-    Macros macros = ask(device, std::get<1>(key), options);
+    std::optional<Macros> told = ask(device, open, options);
+    if (!told) return build;
     lock.lock();
-    answers.known.emplace(key, std::move(macros));
+    known.merge(*told);
   }
-  build.macros = answers.known.at(key);
+  build.macros.emplace();
+  for (const std::string& name : names)
+    if (const auto& value = known.at(name)) build.macros->push_back(name + "=" + *value);
   return build;
 }
 

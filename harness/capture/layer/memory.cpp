@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <set>
-
-#include "capture/layer/handle.hpp"
 
 namespace clprove::capture {
 namespace {
@@ -15,9 +12,10 @@ constexpr std::uint64_t kPixelBytes = 16;
 
 struct Live {
   std::mutex mutex;
-  std::set<const void*> objects;
+  std::uint64_t allocations = 0;
+  std::map<const void*, std::uint64_t> objects;  ///< With their numbers.
   std::map<const void*, std::uint32_t> samplers;
-  std::map<const char*, std::uint64_t> shared;
+  std::map<const char*, Span> shared;
 };
 
 template <class Action>
@@ -28,7 +26,7 @@ auto withLive(const Action& action) {
 }
 
 void track(cl_mem object) {
-  withLive([&](Live& live) { live.objects.insert(object); });
+  withLive([&](Live& live) { live.objects[object] = ++live.allocations; });
   next().clSetMemObjectDestructorCallback(
       object, [](cl_mem dead, void*) { withLive([&](Live& live) { live.objects.erase(dead); }); },
       nullptr);
@@ -66,7 +64,10 @@ void* allocateShared(cl_context context, cl_svm_mem_flags flags, std::size_t byt
       withLive([&](Live& live) {
         // Allocations that were freed by a command are noticed only now.
         live.shared.erase(live.shared.lower_bound(start), live.shared.lower_bound(start + bytes));
-        live.shared[start] = bytes;
+        live.shared[start] = {.shared = start,
+                              .bytes = bytes,
+                              .area = {++live.allocations, 0, {bytes, 1, 1}},
+                              .flags = flags};
       });
     });
   return start;
@@ -77,18 +78,16 @@ void freeShared(cl_context context, void* start) {
   next().clSVMFree(context, start);
 }
 
-}  // namespace
+Span bufferSpan(cl_mem buffer, std::uint64_t number, const std::optional<Span>& parent) {
+  const auto offset = property<std::size_t>(next().clGetMemObjectInfo, buffer, CL_MEM_OFFSET);
+  const auto bytes = property<std::size_t>(next().clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+  return {.object = parent ? parent->object : buffer,
+          .offset = offset,
+          .bytes = bytes,
+          .area = {parent ? parent->area.memory : number, offset, {bytes, 1, 1}}};
+}
 
-std::optional<Span> findObject(const void* handle) {
-  if (!withLive([&](Live& live) { return live.objects.contains(handle); })) return std::nullopt;
-  auto* object = static_cast<cl_mem>(const_cast<void*>(handle));
-  const auto query = next().clGetMemObjectInfo;
-  if (property<cl_mem_object_type>(query, object, CL_MEM_TYPE) == CL_MEM_OBJECT_BUFFER) {
-    auto* parent = property<cl_mem>(query, object, CL_MEM_ASSOCIATED_MEMOBJECT);
-    return Span{.object = parent != nullptr ? parent : object,
-                .offset = property<std::size_t>(query, object, CL_MEM_OFFSET),
-                .bytes = property<std::size_t>(query, object, CL_MEM_SIZE)};
-  }
+Span imageSpan(cl_mem object, std::uint64_t number, const std::optional<Span>& parent) {
   const auto size = [&](cl_image_info name) {
     return property<std::size_t>(next().clGetImageInfo, object, name);
   };
@@ -96,19 +95,48 @@ std::optional<Span> findObject(const void* handle) {
   // The layers of an array are its next dimension.
   image[image[1] == 0 ? 1 : 2] += size(CL_IMAGE_ARRAY_SIZE);
   for (std::uint64_t& extent : image) extent = std::max<std::uint64_t>(extent, 1);
-  return Span{
-      .object = object, .bytes = image[0] * image[1] * image[2] * kPixelBytes, .image = image};
+  const std::uint64_t row = image[0] * kPixelBytes;
+  Area area{number, 0, {row, image[1], image[2]}, row, row * image[1]};
+  if (parent) area = parent->area;
+  if (parent && parent->image[0] == 0) {
+    area.size = {image[0] * size(CL_IMAGE_ELEMENT_SIZE), image[1], 1};
+    area.rowPitch = size(CL_IMAGE_ROW_PITCH);
+  }
+  return {.object = object, .bytes = row * image[1] * image[2], .image = image, .area = area};
+}
+
+}  // namespace
+
+std::optional<Span> findObject(const void* handle) {
+  const std::uint64_t number = withLive([&](Live& live) {
+    const auto found = live.objects.find(handle);
+    return found == live.objects.end() ? 0 : found->second;
+  });
+  if (number == 0) return std::nullopt;
+  auto* object = static_cast<cl_mem>(const_cast<void*>(handle));
+  const auto query = next().clGetMemObjectInfo;
+  const bool isBuffer =
+      property<cl_mem_object_type>(query, object, CL_MEM_TYPE) == CL_MEM_OBJECT_BUFFER;
+  auto* source = property<cl_mem>(query, object, CL_MEM_ASSOCIATED_MEMOBJECT);
+  if (source == nullptr && !isBuffer)
+    source = property<cl_mem>(next().clGetImageInfo, object, CL_IMAGE_BUFFER);
+  const std::optional<Span> parent = findObject(source);
+  Span span = (isBuffer ? bufferSpan : imageSpan)(object, number, parent);
+  span.flags = property<cl_mem_flags>(query, object, CL_MEM_FLAGS) | (parent ? parent->flags : 0);
+  if (isBuffer && property<cl_bool>(query, object, CL_MEM_USES_SVM_POINTER) == CL_TRUE)
+    if (const auto shared = findShared(property<void*>(query, object, CL_MEM_HOST_PTR)))
+      span.flags |= shared->flags & (CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS);
+  return span;
 }
 
 std::optional<Span> findShared(const void* pointer) {
   const auto* address = static_cast<const char*>(pointer);
   return withLive([&](Live& live) -> std::optional<Span> {
-    auto found = live.shared.upper_bound(address);
-    if (found == live.shared.begin()) return std::nullopt;
-    const auto [start, bytes] = *--found;
-    const auto offset = static_cast<std::uint64_t>(address - start);
-    if (offset >= bytes) return std::nullopt;
-    return Span{.shared = start, .offset = offset, .bytes = bytes - offset};
+    const auto after = live.shared.upper_bound(address);
+    if (after == live.shared.begin()) return std::nullopt;
+    Span span = std::prev(after)->second;
+    span.origin = address - span.shared;
+    return span.origin <= span.bytes ? std::optional(span) : std::nullopt;
   });
 }
 
@@ -117,34 +145,6 @@ std::optional<std::uint32_t> findSampler(const void* handle) {
     const auto found = live.samplers.find(handle);
     return found == live.samplers.end() ? std::nullopt : std::optional(found->second);
   });
-}
-
-std::optional<std::string> readSpan(cl_command_queue queue, const Span& span, cl_uint eventCount,
-                                    const cl_event* events) {
-  const cl_icd_dispatch& cl = next();
-  std::string bytes(span.bytes, '\0');
-  const auto read = [&](cl_mem buffer, std::size_t offset, cl_uint count, const cl_event* after) {
-    return cl.clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, span.bytes, bytes.data(), count,
-                                  after, nullptr);
-  };
-  cl_int status = CL_SUCCESS;
-  if (span.shared != nullptr) {
-    status = cl.clEnqueueSVMMemcpy(queue, CL_TRUE, bytes.data(), span.shared + span.offset,
-                                   span.bytes, eventCount, events, nullptr);
-  } else if ((property<cl_mem_flags>(cl.clGetMemObjectInfo, span.object, CL_MEM_FLAGS) &
-              (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) == 0) {
-    status = read(span.object, span.offset, eventCount, events);
-  } else {
-    auto* context = property<cl_context>(cl.clGetMemObjectInfo, span.object, CL_MEM_CONTEXT);
-    const Handle copy(cl.clCreateBuffer(context, CL_MEM_READ_WRITE, span.bytes, nullptr, nullptr),
-                      cl.clReleaseMemObject);
-    cl_event copied = nullptr;
-    status = cl.clEnqueueCopyBuffer(queue, span.object, copy, span.offset, 0, span.bytes,
-                                    eventCount, events, &copied);
-    const Handle owner(copied, cl.clReleaseEvent);
-    if (status == CL_SUCCESS) status = read(copy, 0, 1, &copied);
-  }
-  return status == CL_SUCCESS ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 void hookMemory(cl_icd_dispatch& table) {

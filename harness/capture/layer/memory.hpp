@@ -15,17 +15,16 @@ struct Span {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   plan::Extent image{0, 0, 0};
+  Area area;                 ///< For an image that was made from a buffer, it is in that buffer.
+  std::uint64_t origin = 0;  ///< Of a pointer, in its shared allocation.
+  cl_mem_flags flags = 0;
 };
 
 // An argument's bytes do not say that they are a handle, so these look among the live objects.
 std::optional<Span> findObject(const void* handle);
-/// From the pointer to the end of its allocation.
+/// The whole allocation, since a kernel may reach back from a pointer into it.
 std::optional<Span> findShared(const void* pointer);
 /// The sampler as the constant of OpenCL C that means the same.
 std::optional<std::uint32_t> findSampler(const void* handle);
-
-/// Waits for the events and for the queue, and copies the bytes of a span that is no image.
-std::optional<std::string> readSpan(cl_command_queue queue, const Span& span, cl_uint eventCount,
-                                    const cl_event* events);
 
 }  // namespace clprove::capture

@@ -73,9 +73,25 @@ cl_program createWithSource(cl_context context, cl_uint count, const char** stri
   });
 }
 
+bool refusesAny(cl_uint count, const std::size_t* lengths, const unsigned char** binaries) {
+  bool refuses = false;
+  if (request().refusesBinaries && lengths != nullptr && binaries != nullptr)
+    recording([&] {
+      for (cl_uint i = 0; i < count; ++i)
+        refuses |= binaries[i] != nullptr &&
+                   !journal().originOf({reinterpret_cast<const char*>(binaries[i]), lengths[i]});
+    });
+  return refuses;
+}
+
 cl_program createWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
                             const std::size_t* lengths, const unsigned char** binaries,
                             cl_int* statuses, cl_int* status) {
+  if (refusesAny(count, lengths, binaries)) {
+    if (statuses != nullptr) std::fill_n(statuses, count, CL_INVALID_BINARY);
+    if (status != nullptr) *status = CL_INVALID_BINARY;
+    return nullptr;
+  }
   const auto describe = [&] {
     Known known;
     for (cl_uint i = 0; i < count; ++i) {
@@ -144,12 +160,21 @@ void noteFailure(cl_program program) {
   }
 }
 
+/// By the time of a launch, the device may be too busy to tell its macros, or the launch may come
+/// from one of the device's own threads.
+void learnMacros(cl_program program) {
+  for (cl_device_id device :
+       listProperty<cl_device_id>(next().clGetProgramInfo, program, CL_PROGRAM_DEVICES))
+    buildOn(device, programs().units(program, device));
+}
+
 /// Builds at once and then notifies, which OpenCL allows. The failure is then on record before a
 /// callback can end the program.
 cl_int finishBuild(cl_program program, cl_int status, Notify notify, void* data) {
   const bool failed = status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
                       status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS;
   if (failed) recording([&] { noteFailure(program); });
+  if (status == CL_SUCCESS) recording([&] { learnMacros(program); });
   if (notify != nullptr && (failed || status == CL_SUCCESS)) notify(program, data);
   return status;
 }

@@ -1,7 +1,5 @@
 #include "capture/layer/units.hpp"
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "device/directives.hpp"
@@ -63,28 +61,6 @@ void gatherIncludes(Unit& unit, const std::vector<std::string>& folders) {
   }
 }
 
-bool isReserved(std::string_view name) {
-  // These are operators of the preprocessor or change as it goes, and have no value to ask for.
-  constexpr std::array<std::string_view, 13> kOthers{"__has_",
-                                                     "__is_",
-                                                     "__VA_",
-                                                     "__LINE",
-                                                     "__FILE",
-                                                     "__COUNTER",
-                                                     "__DATE",
-                                                     "__TIME",
-                                                     "__BASE",
-                                                     "__INCLUDE",
-                                                     "__building_module",
-                                                     "__attribute",
-                                                     "__kernel_exec"};
-  constexpr std::array<std::string_view, 7> kPrefixes{"__",    "cl_",  "CL_VERSION_", "FP_FAST_",
-                                                      "POCL_", "_WIN", "CLANG_"};
-  const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
-  return std::any_of(kPrefixes.begin(), kPrefixes.end(), starts) &&
-         std::none_of(kOthers.begin(), kOthers.end(), starts);
-}
-
 }  // namespace
 
 Unit makeUnit(std::string text, const std::string& options,
@@ -102,18 +78,6 @@ Unit makeUnit(std::string text, const std::string& options,
       option = "-I" + folders.emplace_back(absolute(unit.directory, option.substr(2)));
   gatherIncludes(unit, folders);
   return unit;
-}
-
-std::set<std::string> deviceNames(const Unit& unit) {
-  std::set<std::string> names;
-  const auto scan = [&](const std::string& text) {
-    for (const device::LogicalLine& line : device::logicalLines(text))
-      for (const std::string& name : line.testedNames())
-        if (isReserved(name)) names.insert(name);
-  };
-  scan(unit.text);
-  for (const auto& [path, text] : unit.includes) scan(text);
-  return names;
 }
 
 }  // namespace clprove::capture

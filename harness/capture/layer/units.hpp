@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 
 #include "capture/records.hpp"
@@ -12,8 +11,5 @@ namespace clprove::capture {
 /// program. `headers` are those given to clCompileProgram, by name.
 Unit makeUnit(std::string text, const std::string& options,
               const std::map<std::string, std::string>& headers);
-
-/// The names in the conditionals of the unit that are reserved for a device's own macros.
-std::set<std::string> deviceNames(const Unit& unit);
 
 }  // namespace clprove::capture

@@ -17,12 +17,12 @@ class Application {
   Application(const std::vector<std::string>& command, const capture::Request& request,
               Trust trust);
 
-  /// One for each build that failed and each distinct launch that was asked for. They refer to this
-  /// object.
+  /// One for each build that failed and each distinct launch, or family of them, that was asked
+  /// for, and one for the order of commands if that is in doubt. They refer to this object.
   [[nodiscard]] std::vector<Job> jobs(const plan::Settings& settings) const;
 
-  /// What went wrong with the run as a whole.
-  [[nodiscard]] std::vector<std::string> errors() const;
+  /// What went wrong with the run as a whole, or was left out of it.
+  [[nodiscard]] std::vector<plan::Result> failures() const;
   [[nodiscard]] const std::vector<std::string>& remarks() const { return recording_.remarks; }
 
   /// Writes each launch that has a source to `folder`, with the contents that its result, if it is
@@ -33,13 +33,19 @@ class Application {
   struct Named {
     std::string name;
     std::string fileStem;
-    const capture::DistinctLaunch* distinct;
+    std::vector<Recorded> launches;  ///< One, or a family.
   };
 
-  [[nodiscard]] Recorded recorded(const capture::DistinctLaunch& distinct) const;
-  [[nodiscard]] plan::Plan makePlan(const Named& launch, Compiler& compiler) const;
+  void gatherLaunches();
+  [[nodiscard]] const Program* programOf(const capture::BlobName& build) const;
+  [[nodiscard]] plan::Plan makePlan(const Named& named, Compiler& compiler) const;
+  [[nodiscard]] Job launchJob(const Named& named, const plan::Settings& settings) const;
+  [[nodiscard]] std::vector<std::string> errors() const;
+  /// We were told to end, and not just to stop the program.
+  [[nodiscard]] bool mustEnd() const;
 
   std::string program_;
+  capture::Request request_;
   Trust trust_;
   capture::Recording recording_;
   std::map<capture::BlobName, Program> programs_;

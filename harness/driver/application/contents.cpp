@@ -47,23 +47,23 @@ class Inquiry {
         if (trust.contains(task.code[0]->parameters[i].name)) trusted_[part->buffer] = true;
   }
 
-  Result decide() {
+  Decision decide() {
     // With trust, a proof for all contents is only the better of two outcomes.
     const double left = task_.budget.secondsLeft();
     Result open = attempt(Pins(buffers_.size()), any(trusted_) ? left / 2 : left);
-    if (open.verdict == Verdict::Error) return open;
-    if (isSafe(open)) return compared(std::move(open));
-    if (!any(captured_)) return doubtUncaptured(std::move(open));
+    if (open.verdict == Verdict::Error) return {std::move(open)};
+    if (isSafe(open)) return {compared(std::move(open)), Pins(buffers_.size())};
+    if (!any(captured_)) return {doubtUncaptured(std::move(open))};
 
     const double start = task_.budget.secondsSpent();
     Result supplied = attempt(captured_, task_.budget.secondsLeft());
     if (isSafe(supplied)) {
       const Pins pins = fewestPins(task_.budget.secondsSpent() - start, supplied);
-      return compared(conclude(std::move(open), std::move(supplied), pins));
+      return {compared(conclude(std::move(open), std::move(supplied), pins)), pins};
     }
     if (supplied.verdict != Verdict::Refuted)
-      return doubt(std::move(open), Pins(buffers_.size(), true),
-                   "the check with those that the program supplied could not be finished");
+      return {doubt(std::move(open), Pins(buffers_.size(), true),
+                    "the check with those that the program supplied could not be finished")};
 
     // The open proof's witnesses are the smaller ones.
     for (Finding& finding : supplied.findings) {
@@ -75,7 +75,7 @@ class Inquiry {
       if (!restsOn(finding, uncaptured()))
         finding.notes.emplace_back("this also happens with the contents that the program supplied");
     }
-    return doubtUncaptured(std::move(supplied));
+    return {doubtUncaptured(std::move(supplied))};
   }
 
  private:
@@ -94,19 +94,14 @@ class Inquiry {
     return chosen;
   }
 
-  [[nodiscard]] Budget share(double seconds) const {
-    Budget budget(std::max(seconds, 1e-3), task_.budget.memoryMib());
-    budget.onProgress = task_.budget.onProgress;
-    return budget;
-  }
-
   [[nodiscard]] Result attempt(const Pins& pins, double seconds) const {
-    return proveRecorded({task_.plan, task_.code, task_.settings, share(seconds)}, recorded_, pins);
+    return proveRecorded({task_.plan, task_.code, task_.settings, shareOf(task_, seconds)},
+                         recorded_, pins);
   }
 
   /// The comparison must not cost the verdict by spending all of the time.
   [[nodiscard]] Result compared(Result result) const {
-    const Budget budget = share(task_.budget.secondsLeft() / 2);
+    const Budget budget = shareOf(task_, task_.budget.secondsLeft() / 2);
     compareWithDevice({task_.plan, task_.code, task_.settings, budget}, recorded_, result);
     return result;
   }
@@ -209,7 +204,7 @@ class Inquiry {
 
 }  // namespace
 
-Result decideRecorded(const prove::Task& task, const Recorded& recorded, const Trust& trust) {
+Decision decideRecorded(const prove::Task& task, const Recorded& recorded, const Trust& trust) {
   return Inquiry(task, recorded, trust).decide();
 }
 

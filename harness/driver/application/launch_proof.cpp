@@ -26,7 +26,7 @@ std::vector<device::Bytes> load(const capture::Journal& journal, const Blobs& bl
   return buffers;
 }
 
-plan::Plan withContents(plan::Plan plan, std::vector<device::Bytes> contents) {
+plan::Plan withBytes(plan::Plan plan, std::vector<device::Bytes> contents) {
   for (std::size_t index = 0; index < contents.size(); ++index) {
     if (contents[index].empty()) continue;
     plan::Buffer& buffer = plan.buffers[index];
@@ -55,7 +55,7 @@ device::Outcome compareRun(const prove::Task& task, const Recorded& recorded,
                            const capture::Contents& contents) {
   const device::PastRun run{recorded.device, load(recorded.journal, contents.before),
                             load(recorded.journal, contents.after)};
-  const plan::Plan plan = withContents(task.plan, run.before);
+  const plan::Plan plan = withBytes(task.plan, run.before);
   std::optional<device::Outcome> best;
   const prove::Task pinned{plan, task.code, task.settings, task.budget};
   prove::Verifier verifier(pinned);
@@ -75,6 +75,17 @@ device::Outcome compareRun(const prove::Task& task, const Recorded& recorded,
 
 }  // namespace
 
+plan::Plan withContents(const plan::Plan& plan, const capture::Journal& journal,
+                        const Blobs& contents) {
+  return withBytes(plan, load(journal, contents));
+}
+
+Budget shareOf(const prove::Task& task, double seconds) {
+  Budget budget(std::max(seconds, 1e-3), task.budget.memoryMib());
+  budget.onProgress = task.budget.onProgress;
+  return budget;
+}
+
 plan::Result proveRecorded(const prove::Task& task, const Recorded& recorded, const Pins& pins) {
   std::set<Blobs> done;
   std::optional<plan::Result> total;
@@ -83,7 +94,7 @@ plan::Result proveRecorded(const prove::Task& task, const Recorded& recorded, co
     for (std::size_t buffer = 0; buffer < pins.size(); ++buffer)
       if (!pins[buffer]) pinned[buffer].reset();
     if (!done.insert(pinned).second) continue;
-    const plan::Plan plan = withContents(task.plan, load(recorded.journal, pinned));
+    const plan::Plan plan = withContents(task.plan, recorded.journal, pinned);
     plan::Result result = prove::prove({plan, task.code, task.settings, task.budget});
     completeWitnesses(plan, result);
     if (result.verdict != plan::Verdict::Proved) return result;
@@ -93,6 +104,7 @@ plan::Result proveRecorded(const prove::Task& task, const Recorded& recorded, co
 }
 
 void compareWithDevice(const prove::Task& task, const Recorded& recorded, plan::Result& result) {
+  if (!recorded.isCompared) return;
   plan::DeviceCheck check{Status::Skipped, recorded.device, 0,
                           "the program ended before the launch did"};
   for (const capture::Contents& contents : recorded.distinct.contents) {

@@ -4,9 +4,11 @@
 
 #include <map>
 
+#include "capture/device_names.hpp"
 #include "device/directives.hpp"
 #include "device/source.hpp"
 #include "driver/geometry.hpp"
+#include "driver/instrumentation.hpp"
 #include "support/text.hpp"
 
 namespace clprove::driver {
@@ -35,6 +37,7 @@ Words macroFlags(const Program& program, const std::string& text) {
   std::set<std::string> tested;
   for (const device::LogicalLine& line : device::logicalLines(text))
     for (const std::string& name : line.testedNames()) tested.insert(name);
+  tested.merge(capture::deviceNames({.text = text}));
   Words words;
   for (const std::string& macro : program.deviceMacros.value_or(Words{}))
     if (tested.contains(macro.substr(0, macro.find('=')))) addFlag(words, "-D", macro);
@@ -66,6 +69,14 @@ class CheckLine {
     if (geometry.offset != plan::Extent{}) addExtent("--offset", geometry.offset);
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
       add(kernel.parameters[i], recorded.distinct.launch.arguments[i]);
+    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+      const auto* buffer = std::get_if<plan::BufferArgument>(&plan.launches[0].arguments[i]);
+      if (buffer == nullptr) continue;
+      const ParameterUse use = useOf(kernel, i);
+      for (const plan::Prohibition& prohibition : buffer->prohibitions)
+        if (prohibition.ofWrites ? use.writes : use.reads)
+          caveats.push_back("this was undefined: a " + prohibition.offence);
+    }
   }
 
   Words words;
@@ -92,6 +103,9 @@ class CheckLine {
 
   void addMemory(const ir::Parameter& parameter, const capture::Argument& given) {
     const std::string is = parameter.name + "=";
+    if (given.origin != 0)
+      caveats.push_back(
+          fmt::format("{} pointed at byte {} of its buffer", parameter.name, given.origin));
     const auto [first, isFirst] = firstUse_.try_emplace(given.region, parameter.name, &given);
     const auto& [otherName, other] = first->second;
     if (!isFirst && other->offset == given.offset && other->bytes == given.bytes)
@@ -120,7 +134,7 @@ class CheckLine {
 }  // namespace
 
 std::string savedLaunch(const plan::Plan& plan, const ir::Function& kernel,
-                        const Recorded& recorded, const Trust& trust) {
+                        const std::vector<Recorded>& launches, const Trust& trust) {
   const Program& program = plan.programs[0];
   std::set<std::string> header;
   std::string text = device::selfContainedText(program);
@@ -136,12 +150,14 @@ std::string savedLaunch(const plan::Plan& plan, const ir::Function& kernel,
   Words options = macroFlags(program, text);
   for (const std::string& option : program.options)
     if (option.starts_with("-cl-")) options.push_back(quoteWord(option));
-  for (const capture::Contents& contents : recorded.distinct.contents) {
-    CheckLine line(plan, kernel, recorded, trust, contents);
-    line.words.insert(line.words.end(), options.begin(), options.end());
-    header.insert("// check: " + join(line.words, " ") + "\n");
-    for (const std::string& caveat : line.caveats)
-      header.insert("// Unlike here, in the application " + caveat + ".\n");
+  for (const Recorded& recorded : launches) {
+    for (const capture::Contents& contents : recorded.distinct.contents) {
+      CheckLine line(plan, kernel, recorded, trust, contents);
+      line.words.insert(line.words.end(), options.begin(), options.end());
+      header.insert("// check: " + join(line.words, " ") + "\n");
+      for (const std::string& caveat : line.caveats)
+        header.insert("// Unlike here, in the application " + caveat + ".\n");
+    }
   }
 
   return std::string(kSavedLaunchMark) + join({header.begin(), header.end()}, "") +

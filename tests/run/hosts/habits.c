@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
 #include "host.h"
 
@@ -37,14 +37,24 @@ static void saves_binary(void) {
   free(binary);
 }
 
-static void loads_binary(void) {
+static int launch_binary(void) {
   size_t size = 0;
   const unsigned char* binary = (unsigned char*)read_file(path, &size);
   cl_program program =
       clCreateProgramWithBinary(host.context, 1, &host.device, &size, &binary, NULL, NULL);
+  free((void*)binary);
+  if (program == NULL) return 0;
   clBuildProgram(program, 0, NULL, "", NULL, NULL);
   launch_twice(clCreateKernel(program, "twice", NULL));
-  free((void*)binary);
+  return 1;
+}
+
+static void loads_binary(void) { require(launch_binary(), "loading"); }
+
+static void caches(void) {
+  if (access(path, R_OK) == 0 && launch_binary()) return;
+  saves_binary();
+  loads_binary();
 }
 
 static void links(void) {
@@ -119,25 +129,20 @@ static void builds_for_each(void) {
 }
 
 int main(int argc, char** argv) {
-  static const struct {
-    const char* name;
-    void (*run)(void);
-  } habits[] = {{"crashes", crashes},
-                {"ignores-build-failure", ignores_build_failure},
-                {"saves-binary", saves_binary},
-                {"loads-binary", loads_binary},
-                {"links", links},
-                {"aliases", aliases},
-                {"threads", threads},
-                {"gates", gates},
-                {"builds-for-each", builds_for_each}};
+  static const Scenario habits[] = {{"crashes", crashes},
+                                    {"ignores-build-failure", ignores_build_failure},
+                                    {"saves-binary", saves_binary},
+                                    {"loads-binary", loads_binary},
+                                    {"caches", caches},
+                                    {"links", links},
+                                    {"aliases", aliases},
+                                    {"threads", threads},
+                                    {"gates", gates},
+                                    {"builds-for-each", builds_for_each},
+                                    {NULL, NULL}};
   require(argc > 1, "the usage");
   path = argv[2];
   host = open_host(CL_DEVICE_TYPE_ALL);
-  for (size_t i = 0; i < sizeof habits / sizeof *habits; ++i) {
-    if (strcmp(habits[i].name, argv[1]) != 0) continue;
-    habits[i].run();
-    return clFinish(host.queue);
-  }
-  return EXIT_FAILURE;
+  run_scenario(habits, argv[1]);
+  return clFinish(host.queue);
 }

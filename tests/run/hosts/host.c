@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char* const TWICE =
     "kernel void twice(global const int* in, global int* out) {\n"
@@ -60,6 +61,12 @@ int read_int(Host host, cl_mem buffer, size_t index) {
   clEnqueueReadBuffer(host.queue, buffer, CL_TRUE, index * sizeof value, sizeof value, &value, 0,
                       NULL, NULL);
   return value;
+}
+
+void run_scenario(const Scenario* scenarios, const char* name) {
+  while (name != NULL && scenarios->name != NULL && strcmp(scenarios->name, name) != 0) ++scenarios;
+  require(name != NULL && scenarios->name != NULL, "naming a scenario");
+  scenarios->run();
 }
 
 char* read_file(const char* path, size_t* size) {

@@ -1,7 +1,9 @@
 /* What the test applications share. They are plain OpenCL programs that know nothing of clprove. */
 #pragma once
 
+#ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
+#endif
 #include <CL/cl.h>
 
 enum { COUNT = 64 };
@@ -23,6 +25,13 @@ cl_mem make_buffer(Host host, int first, int step);
 /* Passes the buffers in order, up to a NULL, over COUNT work-items. A local size of 0 is none. */
 void launch(Host host, cl_kernel kernel, size_t local, ...);
 int read_int(Host host, cl_mem buffer, size_t index);
+typedef struct {
+  const char* name;
+  void (*run)(void);
+} Scenario;
+
+/* Runs the one of this name. The list ends with one that has none. */
+void run_scenario(const Scenario* scenarios, const char* name);
 /* The contents, followed by a zero byte. */
 char* read_file(const char* path, size_t* size);
 

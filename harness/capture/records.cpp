@@ -28,6 +28,7 @@ static void describe(const Archive& archive, Unit& unit) {
 
 static void describe(const Archive& archive, Build& build) {
   archive.field("units", build.units).field("device", build.device).field("macros", build.macros);
+  archive.field("mayHavePartialGroups", build.mayHavePartialGroups);
 }
 
 static void describe(const Archive& archive, Argument::Alias& alias) {

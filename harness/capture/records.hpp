@@ -43,6 +43,7 @@ struct Build {
   std::string device;
   /// NAME=VALUE, if the device would tell them.
   std::optional<std::vector<std::string>> macros;
+  bool mayHavePartialGroups = true;  ///< False if the device says that it runs none.
 };
 
 /// What clSetKernelArg was given. Only the kernel's signature says what a value or a size is for.

@@ -7,15 +7,19 @@ if(NOT CLBLAST_LIBRARY OR NOT BOOST_COMPUTE_FOLDER)
   set_tests_properties(libraries PROPERTIES SKIP_REGULAR_EXPRESSION "needs")
   return()
 endif()
+set(hosts_dir ${PROJECT_BINARY_DIR}/tests/hosts)
 
-add_executable(clblast_calls clblast.c)
-target_link_libraries(clblast_calls PRIVATE host_support ${CLBLAST_LIBRARY})
-add_executable(boost_compute_calls boost_compute.cpp)
-target_include_directories(boost_compute_calls SYSTEM PRIVATE ${BOOST_COMPUTE_FOLDER})
-target_compile_options(boost_compute_calls PRIVATE -O0)
-target_link_libraries(boost_compute_calls PRIVATE OpenCL::OpenCL)
-set_target_properties(clblast_calls boost_compute_calls PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/hosts)
+# library_program(NAME SOURCE FOLDER [LIBRARY...])
+function(library_program name source folder)
+  add_executable(${name} ${source})
+  target_include_directories(${name} SYSTEM PRIVATE ${folder})
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${hosts_dir})
+endfunction()
+
+library_program(clblast_calls clblast.c "" host_support ${CLBLAST_LIBRARY})
+library_program(boost_compute_calls boost_compute.cpp ${BOOST_COMPUTE_FOLDER} OpenCL::OpenCL)
 
 function(expect_proved program routine size)
   add_test(NAME libraries/${routine}
@@ -28,7 +32,19 @@ expect_proved(clblast_calls gemv 100)
 expect_proved(boost_compute_calls sort 600)
 expect_proved(boost_compute_calls copy_if 100 --trust-contents all)
 
+# Only the survey needs these.
+find_library(CLFFT_LIBRARY clFFT)
+find_path(VIENNACL_FOLDER viennacl/vector.hpp)
+if(NOT CLFFT_LIBRARY OR NOT VIENNACL_FOLDER)
+  add_custom_target(survey
+    COMMAND ${CMAKE_COMMAND} -E echo "needs libclfft-dev, libviennacl-dev and python3-opencv"
+    COMMAND ${CMAKE_COMMAND} -E false)
+  return()
+endif()
+library_program(clfft_calls clfft.c "" host_support ${CLFFT_LIBRARY})
+library_program(viennacl_calls viennacl.cpp ${VIENNACL_FOLDER} OpenCL::OpenCL)
+set_target_properties(clfft_calls viennacl_calls PROPERTIES EXCLUDE_FROM_ALL ON)
 add_custom_target(survey
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/survey $<TARGET_FILE:clprove> $<TARGET_FILE:clblast_calls>
-          $<TARGET_FILE:boost_compute_calls>
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/survey $<TARGET_FILE:clprove> ${hosts_dir}
+  DEPENDS clblast_calls boost_compute_calls clfft_calls viennacl_calls
   USES_TERMINAL)

@@ -1,10 +1,15 @@
 // boost_compute ALGORITHM N: runs one algorithm of Boost.Compute on N ints.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <boost/compute/algorithm/copy_if.hpp>
+#include <boost/compute/algorithm/count.hpp>
+#include <boost/compute/algorithm/find.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/inner_product.hpp>
+#include <boost/compute/algorithm/min_element.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/reverse.hpp>
 #include <boost/compute/algorithm/sort.hpp>
+#include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/lambda.hpp>
 #include <cstdlib>
@@ -32,6 +37,13 @@ int main(int argc, char** argv) {
     compute::sort(in.begin(), in.end(), queue);
   } else if (name == "copy_if") {
     compute::copy_if(in.begin(), in.end(), out.begin(), compute::lambda::_1 > 0, queue);
+  } else if (name == "transform") {
+    compute::transform(in.begin(), in.end(), out.begin(), compute::lambda::_1 * 2, queue);
+    compute::reverse(out.begin(), out.end(), queue);
+  } else if (name == "search") {
+    compute::min_element(in.begin(), in.end(), queue);
+    compute::find(in.begin(), in.end(), 7, queue);
+    compute::count(in.begin(), in.end(), 7, queue);
   } else {
     return EXIT_FAILURE;
   }

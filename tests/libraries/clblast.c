@@ -31,6 +31,14 @@ static CLBlastStatusCode call(Host host, const char* name, size_t n) {
   cl_mem a = floats(host, n * n);
   if (strcmp(name, "gemv") == 0)
     return CLBlastSgemv(rows, as_is, n, n, 1.5F, a, 0, n, x, 0, 1, 0.5F, y, 0, 1, queue, NULL);
+  if (strcmp(name, "ger") == 0)
+    return CLBlastSger(rows, n, n, 1.5F, x, 0, 1, y, 0, 1, a, 0, n, queue, NULL);
+  if (strcmp(name, "trsv") == 0)
+    return CLBlastStrsv(rows, CLBlastTriangleLower, as_is, CLBlastDiagonalUnit, n, a, 0, n, x, 0, 1,
+                        queue, NULL);
+  if (strcmp(name, "syrk") == 0)
+    return CLBlastSsyrk(rows, CLBlastTriangleLower, as_is, n, n, 1.5F, a, 0, n, 0.5F,
+                        floats(host, n * n), 0, n, queue, NULL);
   require(strcmp(name, "gemm") == 0, "naming a routine");
   return CLBlastSgemm(rows, as_is, as_is, n, n, n, 1.5F, a, 0, n, floats(host, n * n), 0, n, 0.5F,
                       floats(host, n * n), 0, n, queue, NULL);

@@ -53,6 +53,12 @@ TEST_CASE("a pointer into shared virtual memory has its whole allocation") {
     Run({}, memoryHost("inner-pointers", body)).expect(1, {"refuted"}, "out-of-bounds");
 }
 
+TEST_CASE("a device that runs no partial groups is not taken to choose them") {
+  Run({},
+      memoryHost("any-local-size", "b[get_group_id(0) * get_local_size(0) + get_local_id(0)] = i;"))
+      .expect(0, {"proved"}, "divides the global size");
+}
+
 TEST_CASE("a counterexample keeps a buffer's flags and a pointer's place") {
   for (const Words& program :
        {memoryHost("flags", "a[i] = 1;"), memoryHost("inner-pointers", "b[i] = a[i + 1];")}) {

@@ -89,6 +89,11 @@ struct Answers {
 Build buildOn(cl_device_id device, std::vector<Unit> units) {
   Build build{std::move(units), textProperty(next().clGetDeviceInfo, device, CL_DEVICE_NAME), {}};
   if (build.units.empty()) return build;
+  // A device that does not know the question is older, and has them from OpenCL C 2.0 on.
+  cl_bool hasPartialGroups = CL_TRUE;
+  next().clGetDeviceInfo(device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof hasPartialGroups,
+                         &hasPartialGroups, nullptr);
+  build.mayHavePartialGroups = hasPartialGroups != CL_FALSE;
 
   std::set<std::string> names;
   const std::string extensions = textProperty(next().clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);

@@ -48,9 +48,11 @@ class Inquiry {
   }
 
   Decision decide() {
-    // With trust, a proof for all contents is only the better of two outcomes.
+    // With trust, a proof for all contents is only the better of two outcomes. Without, some
+    // time is kept for the program's own contents, which may show a fault.
     const double left = task_.budget.secondsLeft();
-    Result open = attempt(Pins(buffers_.size()), any(trusted_) ? left / 2 : left);
+    const double share = !any(captured_) ? 1 : any(trusted_) ? 0.5 : 0.85;
+    Result open = attempt(Pins(buffers_.size()), share * left);
     if (open.verdict == Verdict::Error) return {std::move(open)};
     if (isSafe(open)) return {compared(std::move(open)), Pins(buffers_.size())};
     if (!any(captured_)) return {doubtUncaptured(std::move(open))};

@@ -130,6 +130,7 @@ Program toProgram(const capture::Unit& unit, const capture::Build& build, Source
   if (std::any_of(unit.options.begin(), unit.options.end(),
                   [](const std::string& option) { return option.starts_with("-cl-std="); }))
     program.options.clear();
+  if (!build.mayHavePartialGroups) program.options.emplace_back("-cl-uniform-work-group-size");
   std::copy_if(unit.options.begin(), unit.options.end(), std::back_inserter(program.options),
                matters);
   return program;

@@ -18,6 +18,10 @@ static void one_buffer(void) {
   launch(host, kernel, 16, buffer, buffer, NULL);
 }
 
+static void any_local_size(void) {
+  launch(host, kernel, 0, make_buffer(host, 0, 1), make_buffer(host, 0, 0), NULL);
+}
+
 /* The image has the first half of the buffer. */
 static void image_and_its_buffer(void) {
   cl_mem buffer = clCreateBuffer(host.context, 0, 2 * COUNT * sizeof(int), NULL, NULL);
@@ -40,11 +44,10 @@ static void inner_pointers(void) {
 }
 
 int main(int argc, char** argv) {
-  static const Scenario scenarios[] = {{"flags", read_only_and_write_only},
-                                       {"one-buffer", one_buffer},
-                                       {"image", image_and_its_buffer},
-                                       {"inner-pointers", inner_pointers},
-                                       {NULL, NULL}};
+  static const Scenario scenarios[] = {
+      {"flags", read_only_and_write_only}, {"one-buffer", one_buffer},
+      {"any-local-size", any_local_size},  {"image", image_and_its_buffer},
+      {"inner-pointers", inner_pointers},  {NULL, NULL}};
   require(argc == 3, "the usage");
   host = open_host(CL_DEVICE_TYPE_ALL);
   kernel = build_kernel(host, argv[2], "", "k");

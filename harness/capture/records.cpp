@@ -16,6 +16,7 @@ static void describe(const Archive& archive, Request& request) {
   archive.header("clprove-capture", 2);
   archive.field("kernels", request.kernels).field("maxBytes", request.maxBytes);
   archive.field("copiesResults", request.copiesResults);
+  archive.field("trustsContents", request.trustsContents);
   archive.field("refusesBinaries", request.refusesBinaries);
 }
 

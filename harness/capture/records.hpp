@@ -22,6 +22,8 @@ struct Request {
   /// How many bytes of buffers each process may copy.
   std::uint64_t maxBytes = std::uint64_t{256} << 20;
   bool copiesResults = true;
+  /// A proof may rest on contents, so those of every launch of a large family are needed.
+  bool trustsContents = false;
   /// Binaries whose source is not known are refused, so that a cache of them is filled anew.
   bool refusesBinaries = false;
 

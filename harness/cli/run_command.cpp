@@ -77,6 +77,7 @@ Subcommand runApplicationCommand(Session& session) {
         "let a proof rest on what the program put in this parameter's buffer",
         [flags](Value names) {
           for (const std::string_view name : split(names, ',')) flags->trust.emplace(trim(name));
+          flags->request.trustsContents = true;
         }},
        {"--save", "DIR", "write each launch as a .cl file with its // check: line",
         [flags](Value folder) { flags->saveFolder = folder; }},

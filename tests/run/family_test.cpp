@@ -28,6 +28,8 @@ TEST_CASE("one faulty launch among many is found, and replays") {
       1);
   Run({}, {host("scalars"), "500", "out[i] = in[time > 62.3f ? 64 : 0];"})
       .expect(1, {"refuted"}, "launch 500 of 500");
+  Run({}, {host("scalars"), "1500", "out[i] = in[i + (t == 1400)];"})
+      .expect(1, {"refuted"}, "launch 1401 of 1500");
 }
 
 TEST_CASE("a family rests on contents if any of its launches does") {

@@ -18,6 +18,7 @@ namespace {
 /// How many different contents of one launch are kept, and for how many of them the results too.
 constexpr std::size_t kMaxContents = 256;
 constexpr std::size_t kMaxResults = 2;
+constexpr std::size_t kMaxCopiedOfFamily = 1024;
 
 using Blobs = std::vector<std::optional<BlobName>>;
 
@@ -57,18 +58,22 @@ class Enqueuing {
     build_ = launch.build;
     key_ = encode(launch);
 
-    const std::size_t earlier = withLaunches([&](Launches& launches) {
+    const auto [earlier, place] = withLaunches([&](Launches& launches) {
       History& history = launches.histories[key_];
       if (history.name.empty())
         history = {journal().put(key_), launches.familySizes[familyOf(launch)]++};
       isRepeat_ = !history.contents.empty() || history.placeInFamily >= kLeastFamily;
       wantsResults_ = history.contents.size() < kMaxResults && history.placeInFamily < kLeastFamily;
       event_.subject = history.name;
-      return history.contents.size();
+      return std::pair(history.contents.size(), history.placeInFamily);
     });
     event_.contents.before.resize(memory_.regions.size());
     if (earlier >= kMaxContents)
       event_.contents.omission = fmt::format("it had more than {} different ones", kMaxContents);
+    else if (place >= kMaxCopiedOfFamily && !request().trustsContents)
+      event_.contents.omission = fmt::format(
+          "without --trust-contents, only {} launches that differ in scalars have them copied",
+          kMaxCopiedOfFamily);
     else if (request().wants(kernel_))
       event_.contents.before = copyRegions(wait);
     const bool isNew = withLaunches([&](Launches& launches) {

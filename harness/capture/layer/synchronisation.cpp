@@ -30,8 +30,11 @@ void withOrder(const Action& action) noexcept {
 
 /// Runs after the program's own exit handlers and destructors, which may still wait.
 [[gnu::destructor]] void finishOrder() {
-  if (immortal<Ordering>().process == getpid())
-    withOrder([](CommandOrder& order) { order.finish(); });
+  auto& ordering = immortal<Ordering>();
+  // A signal handler may call exit while its own thread holds the lock.
+  if (ordering.process != getpid() || !ordering.mutex.try_lock()) return;
+  ordering.mutex.unlock();
+  withOrder([](CommandOrder& order) { order.finish(); });
 }
 
 /// The calls of an extension bypass the layer. An event of theirs is taken to follow all that is in

@@ -17,6 +17,8 @@ using namespace std::chrono_literals;
 
 /// A callback that takes longer may be waiting for a lock that this thread's caller holds.
 constexpr auto kPatienceWithCallback = 500ms;
+/// The layer's own kernel is worth more, and may first have to be compiled.
+constexpr auto kPatienceOnOwnQueue = 10s;
 /// The last resort, against a kernel that waits for the host in a way that OpenCL does not offer.
 constexpr auto kPatienceWithDevice = 60s;
 
@@ -50,7 +52,7 @@ void addObstacle(cl_event event, std::string reason, std::shared_ptr<std::string
 }
 
 /// Why the wait was given up; empty once the event has come.
-std::string await(cl_event event, bool heedsObstacles) {
+std::string await(cl_event event, bool isProgramsQueue) {
   const Obstacles& obstacles = immortal<Obstacles>();
   const auto start = std::chrono::steady_clock::now();
   auto lastProgress = start;
@@ -58,9 +60,10 @@ std::string await(cl_event event, bool heedsObstacles) {
     const auto now = std::chrono::steady_clock::now();
     const unsigned endedBefore = std::exchange(ended, obstacles.callbacksEnded);
     if (ended != endedBefore || ended == obstacles.callbacksBegun) lastProgress = now;
-    if (now - lastProgress > kPatienceWithCallback) return "an event callback held up the device";
+    if (now - lastProgress > (isProgramsQueue ? kPatienceWithCallback : kPatienceOnOwnQueue))
+      return "an event callback held up the device";
     if (now - start > kPatienceWithDevice) return "the device was busy for over a minute";
-    if (std::string reason = heedsObstacles ? obstacleToWaiting() : ""; !reason.empty())
+    if (std::string reason = isProgramsQueue ? obstacleToWaiting() : ""; !reason.empty())
       return reason;
     std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>((now - start) / 8, 10ms));
   }

@@ -132,9 +132,7 @@ class FamilyProof {
         pins_(task.plan.buffers.size()) {}
 
   plan::Result run() && {
-    const double start = task_.budget.secondsSpent();
     total_ = decideOne(0);
-    secondsOfOne_ = task_.budget.secondsSpent() - start;
     decide(variation_.everyone());
     if (total_.verdict >= plan::Verdict::Refuted) return std::move(total_);
     total_.assumptions.push_back(variation_.describe(variation_.everyone()));
@@ -198,6 +196,7 @@ class FamilyProof {
     const Budget budget = budgetOf(task_.budget.secondsLeft());
     Decision decision =
         decideRecorded({plan, task_.code, task_.settings, budget}, recorded, trust_);
+    secondsOfOne_ = budget.secondsSpent();
     for (plan::Finding& finding : decision.result.findings) {
       if (finding.witness) variation_.complete(*finding.witness, member, task_.plan);
       finding.notes.push_back(
@@ -228,13 +227,17 @@ class FamilyProof {
   }
 
   void decide(Members members) {
-    if (members.size() >= kLeastRange && !isOver()) {
+    // Where ranges keep failing, short ones cost more than they save.
+    if (members.size() >= kLeastRange && !isOver() &&
+        members.size() * secondsOfOne_ > kLeastRange * secondsOfFailure_) {
+      const double start = task_.budget.secondsSpent();
       plan::Result result = proveRange(members);
       // A warning too must come from a launch that was made.
       if (result.verdict == plan::Verdict::Proved &&
           std::ranges::none_of(result.findings, [&](const auto& one) { return isNew(one); }))
         return merge(std::move(result));
       if (result.verdict != plan::Verdict::Unknown) {
+        secondsOfFailure_ = task_.budget.secondsSpent() - start;
         decide(members.first(members.size() / 2));
         return decide(members.subspan(members.size() / 2));
       }
@@ -254,7 +257,8 @@ class FamilyProof {
   const Variation variation_;
   Pins pins_;
   plan::Result total_;
-  double secondsOfOne_ = 0;
+  double secondsOfOne_ = 0;      ///< Of the last launch that was decided alone,
+  double secondsOfFailure_ = 0;  ///< and of the last range that was halved.
   std::size_t undecided_ = 0;
   std::size_t leftOut_ = 0;
 };

@@ -1,19 +1,25 @@
 #include "capture/journal.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <map>
 
 #include "support/descriptor.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace clprove::capture {
 namespace {
 
-constexpr std::string_view kEventSuffix = ".event";
+/// A record is an entry's name and its text, in a line that starts with a line break too, so one
+/// that was cut short spoils no other. Of an entry, the last record counts.
+constexpr const char* kLog = "events";
 constexpr std::uint64_t kAnySize = ~std::uint64_t{0} >> 1;
 
 /// Sorts by time, and differs between all threads and processes.
@@ -29,6 +35,7 @@ std::string Journal::path(const std::string& name) const { return joinPath(folde
 
 void Journal::setRequest(const Request& request) const {
   writeFileAtomically(path("request"), encode(request));
+  writeFileAtomically(path(kLog), "");
 }
 
 Request Journal::request() const { return decode<Request>(readFile(path("request"))); }
@@ -62,24 +69,39 @@ std::optional<Build> Journal::originOf(std::string_view binary) const {
   return decode<Build>(readFile(origin));
 }
 
+/// The log is opened anew each time, since a program may close descriptors that are not its own.
+void Journal::append(const std::string& entry, const std::string& text) const {
+  const Descriptor log(open(path(kLog).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  if (!log.isOpen() || !log.writeAll(fmt::format("\n{} {}\n", entry, text)))
+    throwSystemError("cannot write to " + folder_);
+}
+
 std::string Journal::add(const Event& event) const {
-  std::string entry = freshName().append(kEventSuffix);
+  std::string entry = freshName();
   replace(entry, event);
   return entry;
 }
 
 void Journal::replace(const std::string& entry, const Event& event) const {
-  writeFileAtomically(path(entry), encode(event));
+  append(entry, encode(event));
 }
 
-void Journal::remove(const std::string& entry) const {
-  if (unlink(path(entry).c_str()) != 0) throwSystemError("cannot write to " + folder_);
-}
+void Journal::remove(const std::string& entry) const { append(entry, ""); }
 
 std::vector<Event> Journal::events() const {
+  const std::string log = readFile(path(kLog), kAnySize);
+  std::map<std::string_view, std::string_view> entries;
+  for (const std::string_view line : split(log, '\n'))
+    if (const std::size_t blank = line.find(' '); blank != std::string_view::npos)
+      entries[line.substr(0, blank)] = line.substr(blank + 1);
   std::vector<Event> events;
-  for (const std::string& file : findFiles(folder_, kEventSuffix))
-    events.push_back(decode<Event>(readFile(file)));
+  for (const auto& [entry, text] : entries) {
+    try {
+      if (!text.empty()) events.push_back(decode<Event>(std::string(text)));
+    } catch (const Error&) {
+      events.push_back({.kind = Event::Kind::Lost, .text = "a record was cut short"});
+    }
+  }
   return events;
 }
 

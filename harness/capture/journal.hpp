@@ -13,8 +13,9 @@ namespace clprove::capture {
 /// Names the folder of the journal to the layer.
 inline constexpr const char* kJournalVariable = "CLPROVE_JOURNAL";
 
-/// A folder that any number of threads and processes write to at once. Each file appears whole, so
-/// a crash loses nothing that was recorded before it. Everything here throws Error.
+/// A folder that any number of threads and processes write to at once. Each blob appears whole, and
+/// events are appended to one log, so a crash loses nothing that was recorded before it. Everything
+/// here throws Error.
 class Journal {
  public:
   explicit Journal(std::string folder) : folder_(std::move(folder)) {}
@@ -42,6 +43,7 @@ class Journal {
 
  private:
   [[nodiscard]] std::string path(const std::string& name) const;
+  void append(const std::string& entry, const std::string& text) const;
 
   std::string folder_;
 };

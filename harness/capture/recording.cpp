@@ -74,13 +74,12 @@ void Recording::read() {
   const auto load = [this](const BlobName& build) {
     if (!builds.contains(build)) builds[build] = decode<Build>(journal_.get(build));
   };
-  std::map<BlobName, std::size_t> seen;
+  std::map<std::string, std::size_t> seen;
   for (const Event& event : journal_.events()) {
     switch (event.kind) {
       case Event::Kind::Launched: {
-        const auto [place, isNew] = seen.try_emplace(event.subject, launches.size());
-        if (isNew)
-          launches.push_back({event.subject, decode<Launch>(journal_.get(event.subject)), {}});
+        const auto [place, isNew] = seen.try_emplace(event.text, launches.size());
+        if (isNew) launches.push_back({decode<Launch>(event.text), {}});
         DistinctLaunch& distinct = launches[place->second];
         load(distinct.launch.build);
         distinct.contents.push_back(event.contents);

@@ -11,7 +11,6 @@ namespace clprove::capture {
 
 /// A launch, however often it was made.
 struct DistinctLaunch {
-  BlobName name;
   Launch launch;
   std::vector<Contents> contents;  ///< One for each time that they were new; at least one.
 };

@@ -127,7 +127,7 @@ struct Party {
   std::string name;          ///< Of the function that enqueued it, or of a launch's kernel.
   std::uint64_t number = 0;  ///< Commands and queues count from 1 in each process.
   std::uint64_t queue = 0;
-  BlobName launch;  ///< Empty for a transfer, as are the rest.
+  std::string launch;  ///< Encoded. Empty for a transfer, as are the rest.
   BlobName build;
   std::vector<std::optional<BlobName>> contents;
 };
@@ -148,7 +148,7 @@ struct Hazard {
 
 struct Event {
   enum class Kind : std::uint8_t {
-    Launched,     ///< `subject` is a Launch.
+    Launched,     ///< `text` is an encoded Launch.
     BuildFailed,  ///< `subject` is a Build, and `text` the device's log.
     Remark,       ///< `text` is for the user.
     Lost,         ///< Something could not be recorded; `text` says why.

@@ -53,6 +53,7 @@ int runApplication(Session& session, const RunFlags& flags,
   if (session.outputs.usesStandardOutput()) diverted.emplace();
   const driver::Application application(command, flags.request, flags.trust);
   diverted.reset();
+  silenceBrokenStandardError();
 
   const auto note = [&](Value text) { session.print("note: " + printableLines(text) + "\n"); };
   for (Value remark : application.remarks()) note(remark);

@@ -203,4 +203,10 @@ void reserveStandardStreams() {
       ::open("/dev/null", (stream == STDERR_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
 }
 
+void silenceBrokenStandardError() {
+  pollfd state{STDERR_FILENO, POLLOUT, 0};
+  if (::poll(&state, 1, 0) > 0 && (state.revents & (POLLERR | POLLHUP)) != 0)
+    ::dup2(Descriptor(::open("/dev/null", O_WRONLY | O_CLOEXEC)).number(), STDERR_FILENO);
+}
+
 }  // namespace clprove

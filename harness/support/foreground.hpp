@@ -34,4 +34,7 @@ ForegroundRun runInForeground(const Command& command,
 /// opened later takes its number. Standard error then discards text; standard output still fails.
 void reserveStandardStreams();
 
+/// If standard error is a pipe that nobody reads, it discards text from now on.
+void silenceBrokenStandardError();
+
 }  // namespace clprove

@@ -217,7 +217,17 @@ sizes() {
   done
 }
 
-parts=(versus growth large startup atomics floats sizes)
+launches() {
+  local count hosts=$here/../run/hosts
+  cc -O1 -o "$scratch/scalars" "$hosts/scalars.c" "$hosts/host.c" -lOpenCL
+  table 'A program whose launches differ only in scalars' launches s 'report lines' verdict
+  for count in 100 10000; do
+    measure "$clprove" run -- "$scratch/scalars" "$count" 'out[i] = in[(i + t) % 64] + time;'
+    row "$count" "$seconds" "$(wc -l <"$scratch/output")" "${verdicts[status]:-crashed}"
+  done
+}
+
+parts=(versus growth large startup atomics floats sizes launches)
 for part; do
   if [[ " ${parts[*]} " != *" $part "* ]]; then
     echo "bench: there is no part '$part'; the parts are: ${parts[*]}" >&2

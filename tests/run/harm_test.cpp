@@ -25,7 +25,11 @@ class Job {
       ::alarm(120);
     });
     pipe_.writer.close();
-    while (!has(output, "ready")) REQUIRE(pipe_.reader.readSome(output) > 0);
+    awaitOutput("ready");
+  }
+
+  void awaitOutput(const std::string& text) {
+    while (!has(output, text)) REQUIRE(pipe_.reader.readSome(output) > 0);
   }
 
   /// The output ends only when no process is left that could write to it.
@@ -66,6 +70,17 @@ TEST_CASE("an interrupt reaches the program once, and its launches are still che
   }
 }
 
+TEST_CASE("a second interrupt kills a program that goes on") {
+  Job job({"sh", "-c", R"(trap 'echo caught' INT; "$0"; echo ready; while :; do sleep 1; done)",
+           host("embedded")});
+  ::kill(job.id, SIGINT);
+  job.awaitOutput("caught");
+  ::kill(job.id, SIGINT);
+  CHECK(job.finish() == 2);
+  CHECK(has(job.report, "killed by signal 9"));
+  CHECK(has(job.report, "\"proved\""));
+}
+
 TEST_CASE("a wrapper's children end with it, and there is a report") {
   const Words wrapper{"sh", "-c", R"("$0"; sleep 100 & (echo ready; sleep 100); echo done)",
                       host("embedded")};
@@ -98,6 +113,15 @@ TEST_CASE("a closed standard error costs only the text") {
   CHECK(run.exitCode == 1);
   CHECK(run.output == "passed\n");
   CHECK(has(readFile(json), "data-race"));
+
+  Pipe unread;
+  unread.reader.close();
+  const int id = startProcess({{built("clprove"), "run", "--json", json, "--", host("wants_gpu")}},
+                              [&] { ::dup2(unread.writer.number(), STDERR_FILENO); });
+  int status = -1;
+  ::waitpid(id, &status, 0);
+  CHECK(status == 0);
+  CHECK(has(readFile(json), "proved"));
 }
 
 }  // namespace

@@ -17,6 +17,9 @@ TEST_CASE("commands that nothing orders race, and their repaired twins do not") 
       {"atomics", "the launch of count"},
       {"shared-input", "out[0]: the launch of twice writes it, the launch of twice reads it"},
       {"rectangles", "byte 15 of one buffer: clEnqueueWriteBufferRect writes it"},
+      {"image-halves", "a pixel of to: the launch of paint writes it, clEnqueueReadImage reads it"},
+      {"shared-stays-mapped", "while clEnqueueSVMMap has it mapped for writing"},
+      {"staging", "host memory: clEnqueueReadBuffer writes it, clEnqueueWriteBuffer reads it"},
       {"maps", "clEnqueueMapBuffer reads it"},
       {"stays-mapped", "while clEnqueueMapBuffer has it mapped for reading"}};
   for (const auto& scenario : scenarios) {

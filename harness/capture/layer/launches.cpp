@@ -23,7 +23,6 @@ constexpr std::size_t kMaxCopiedOfFamily = 1024;
 using Blobs = std::vector<std::optional<BlobName>>;
 
 struct History {
-  BlobName name;
   std::size_t placeInFamily = 0;
   std::set<Blobs> contents;
 };
@@ -56,15 +55,14 @@ class Enqueuing {
     memory_ = describeArguments(kernel, launch);
     kernel_ = launch.kernel;
     build_ = launch.build;
-    key_ = encode(launch);
+    event_.text = encode(launch);
 
     const auto [earlier, place] = withLaunches([&](Launches& launches) {
-      History& history = launches.histories[key_];
-      if (history.name.empty())
-        history = {journal().put(key_), launches.familySizes[familyOf(launch)]++};
+      const auto [entry, isNew] = launches.histories.try_emplace(event_.text);
+      History& history = entry->second;
+      if (isNew) history.placeInFamily = launches.familySizes[familyOf(launch)]++;
       isRepeat_ = !history.contents.empty() || history.placeInFamily >= kLeastFamily;
       wantsResults_ = history.contents.size() < kMaxResults && history.placeInFamily < kLeastFamily;
-      event_.subject = history.name;
       return std::pair(history.contents.size(), history.placeInFamily);
     });
     event_.contents.before.resize(memory_.regions.size());
@@ -77,7 +75,7 @@ class Enqueuing {
     else if (request().wants(kernel_))
       event_.contents.before = copyRegions(wait);
     const bool isNew = withLaunches([&](Launches& launches) {
-      return launches.histories[key_].contents.insert(event_.contents.before).second;
+      return launches.histories[event_.text].contents.insert(event_.contents.before).second;
     });
     if (isNew) entry_ = journal().add(event_);
     wantsResults_ = wantsResults_ && isNew && event_.contents.omission.empty() &&
@@ -90,7 +88,7 @@ class Enqueuing {
   void accepted(WaitList wait, const cl_event* shown, cl_event done) {
     noteCommand(queue_,
                 {.party = {.name = kernel_,
-                           .launch = event_.subject,
+                           .launch = event_.text,
                            .build = build_,
                            .contents = event_.contents.before},
                  .uses = memory_.uses},
@@ -106,7 +104,7 @@ class Enqueuing {
     if (entry_.empty()) return;
     journal().remove(entry_);
     withLaunches([&](Launches& launches) {
-      launches.histories[key_].contents.erase(event_.contents.before);
+      launches.histories[event_.text].contents.erase(event_.contents.before);
     });
     journal().add({.text = fmt::format("a launch of {} was refused with OpenCL error {}, and is "
                                        "not checked",
@@ -150,7 +148,6 @@ class Enqueuing {
   cl_command_queue queue_;
   std::string kernel_;
   BlobName build_;
-  std::string key_;
   GivenMemory memory_;
   Event event_{.kind = Event::Kind::Launched};
   std::string entry_;

@@ -9,7 +9,7 @@ CommandUse::CommandUse(Examination& examination, const capture::Party& party,
                        const capture::Use& use)
     : examination_(examination), party_(party), use_(use), mayDo_{!use.writes, use.writes, true} {
   if (party.launch.empty()) return;
-  launch_ = capture::decode<capture::Launch>(examination.journal.get(party.launch));
+  launch_ = capture::decode<capture::Launch>(party.launch);
   if (const auto found = examination.programs.find(party.build);
       found != examination.programs.end())
     program_ = &found->second;

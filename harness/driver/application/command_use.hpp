@@ -21,8 +21,7 @@ struct Examination {
   const Budget& budget;
   Compiler& compiler;
   /// By launch, its contents, and whether all groups ran.
-  std::map<std::tuple<capture::BlobName, std::vector<std::optional<capture::BlobName>>, bool>,
-           Footprint>
+  std::map<std::tuple<std::string, std::vector<std::optional<capture::BlobName>>, bool>, Footprint>
       footprints;
 };
 

@@ -1,4 +1,6 @@
 /* queues NAME [right]: commands that share a buffer. They race unless `right` is given. */
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -131,6 +133,42 @@ static void rectangles(void) {
                            NULL, NULL);
 }
 
+/* A launch paints the left half of an image, while its right half is read. */
+static void image_halves(void) {
+  const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+  const cl_image_desc shape = {
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 8};
+  cl_mem image = clCreateImage(host.context, CL_MEM_WRITE_ONLY, &format, &shape, NULL, NULL);
+  cl_kernel paint =
+      build_kernel(host,
+                   "kernel void paint(write_only image2d_t to) {\n"
+                   "  write_imagef(to, (int2)(get_global_id(0), get_global_id(1)), (float4)(1));\n"
+                   "}\n",
+                   "", "paint");
+  clSetKernelArg(paint, 0, sizeof image, &image);
+  const size_t half[] = {4, 8, 1};
+  const size_t middle[] = {4 - !right, 0, 0};
+  clEnqueueNDRangeKernel(host.queue, paint, 2, NULL, half, NULL, 0, NULL, NULL);
+  clEnqueueReadImage(second, image, CL_TRUE, middle, half, 0, 0, values, 0, NULL, NULL);
+}
+
+static void shared_stays_mapped(void) {
+  void* shared = clSVMAlloc(host.context, CL_MEM_READ_WRITE, sizeof values, 0);
+  clEnqueueSVMMap(host.queue, CL_TRUE, CL_MAP_WRITE, shared, sizeof values, 0, NULL, NULL);
+  if (right) clEnqueueSVMUnmap(host.queue, shared, 0, NULL, NULL);
+  cl_kernel kernel = clCreateKernel(program, "fill", NULL);
+  clSetKernelArgSVMPointer(kernel, 0, shared);
+  launch(host, kernel, 0, NULL);
+}
+
+/* Two buffers are joined through an array of the host's. */
+static void staging(void) {
+  fill(host.queue);
+  clEnqueueReadBuffer(host.queue, buffer, right, 0, sizeof values, values, 0, NULL, NULL);
+  clEnqueueWriteBuffer(second, make_buffer(host, 0, 0), CL_TRUE, 0, sizeof values, values, 0, NULL,
+                       NULL);
+}
+
 static void* map(cl_command_queue queue, cl_bool blocks, cl_event after) {
   return clEnqueueMapBuffer(queue, buffer, blocks, CL_MAP_READ, 0, sizeof values, after != NULL,
                             after ? &after : NULL, NULL, NULL);
@@ -175,6 +213,9 @@ int main(int argc, char** argv) {
                                        {"atomics", atomics},
                                        {"shared-input", shared_input},
                                        {"rectangles", rectangles},
+                                       {"image-halves", image_halves},
+                                       {"shared-stays-mapped", shared_stays_mapped},
+                                       {"staging", staging},
                                        {"maps", maps},
                                        {"stays-mapped", stays_mapped},
                                        {"hasty-map", hasty_map},

@@ -95,7 +95,11 @@ int Session::fail(const std::string& program) {
   };
   if (screen_ && !results_.empty()) {
     screen_->stream = stderr;  // The usual stream may be what failed.
-    screen_->terminal.finish();
+    try {
+      screen_->terminal.finish();
+    } catch (const Error&) {
+      // So may this one, and the report files are still to be written.
+    }
   }
   if (screen_) screen_->progress.clear();
   complain(failure.findings.empty() ? failure.error : failure.findings.front().message);

@@ -114,6 +114,10 @@ TEST_CASE("a closed standard error costs only the text") {
   CHECK(run.output == "passed\n");
   CHECK(has(readFile(json), "data-race"));
 
+  CHECK(
+      runProcess({{"sh", "-c", R"("$0" run -- "$1" 2>/dev/full)", built("clprove"), host("racy")}})
+          .exitCode == 2);
+
   Pipe unread;
   unread.reader.close();
   const int id = startProcess({{built("clprove"), "run", "--json", json, "--", host("wants_gpu")}},

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "plan/field_bounds.hpp"
 #include "term/evaluate.hpp"
 #include "term/numeric/real_range.hpp"
 #include "term/traverse.hpp"
@@ -115,6 +116,14 @@ term::Scalar Inputs::meaning(term::SymbolId symbol, std::uint64_t index) const {
 }
 
 std::uint64_t Inputs::get(term::SymbolId id, std::uint64_t index) const {
+  const plan::Plan& plan = proved_.plan;
+  if (id >= bufferOf_.size() || !bufferOf_[id] || plan.buffers[*bufferOf_[id]].fieldBounds.empty())
+    return unbounded(id, index);
+  return plan::boundedCell(plan, plan.buffers[*bufferOf_[id]],
+                           std::bind_front(&Inputs::unbounded, this), index);
+}
+
+std::uint64_t Inputs::unbounded(term::SymbolId id, std::uint64_t index) const {
   const Symbol& symbol = store_.symbol(id);
   if (symbol.role == Symbol::Role::Uninitialized)
     return poison(flavour_) & symbol.scalar.type.mask();

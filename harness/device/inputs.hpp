@@ -32,6 +32,8 @@ class Inputs {
   [[nodiscard]] Bytes contents(std::uint32_t buffer) const;
 
  private:
+  /// Before the bounds on a buffer's fields are applied.
+  [[nodiscard]] std::uint64_t unbounded(term::SymbolId id, std::uint64_t index) const;
   [[nodiscard]] bool hold(const std::vector<term::Term>& conditions) const;
   /// The type that the kernel sees in a cell, which for a struct may not be the cell's.
   [[nodiscard]] term::Scalar meaning(term::SymbolId symbol, std::uint64_t index) const;

@@ -38,6 +38,9 @@ Execution::Execution(Context& context, const plan::Plan& plan,
     if (buffer.bounds)
       backing.bound(
           {resolver(initial_)((*buffer.bounds)[0]), resolver(initial_)((*buffer.bounds)[1])});
+    if (!buffer.fieldBounds.empty())
+      backing.bound(plan::BoundedFields(context.terms, context.session.intervals, buffer,
+                                        [&](Term end) { return resolver(initial_)(end); }));
     initial_.buffers.emplace_back(backing);
   }
   for (std::uint32_t launch = 0; launch < plan.launches.size(); ++launch)

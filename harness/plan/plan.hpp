@@ -30,6 +30,16 @@ struct Geometry {
   Extent offset{0, 0, 0};
 };
 
+/// Bounds on `count` neighbouring fields of one type, in every element of a buffer.
+struct FieldBound {
+  std::uint32_t offset = 0;
+  std::uint32_t count = 1;
+  term::Scalar scalar;
+  std::array<term::Term, 2> ends{};  ///< Like Buffer::bounds.
+
+  [[nodiscard]] std::uint64_t bytes() const { return std::uint64_t{count} * scalar.type.bytes(); }
+};
+
 /// Global or constant memory. Distinct buffers do not alias.
 struct Buffer {
   std::string name;
@@ -43,6 +53,7 @@ struct Buffer {
   /// The least and the greatest value of a cell, as terms over scalar inputs. A cell of `contents`
   /// that lies outside stands for the nearer one.
   std::optional<std::array<term::Term, 2>> bounds;
+  std::vector<FieldBound> fieldBounds;  ///< In place of those. They do not overlap.
 };
 
 struct ValueArgument {

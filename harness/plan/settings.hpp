@@ -24,6 +24,7 @@ struct Settings {
   bool strict = false;
   bool audit = false;
   std::optional<std::uint32_t> subGroupSize;  ///< Each power of two up to 64, if not set.
+  std::uint32_t lockStep = 1;  ///< So many neighbours in a group are assumed to run in lock step.
   std::vector<Waiver> waivers;
   std::string dumpSmtDirectory;
   std::uint64_t seed = 0;

@@ -7,6 +7,7 @@
 #include "cli/build_options.hpp"
 #include "cli/check/arguments.hpp"
 #include "cli/check/conditions.hpp"
+#include "cli/check/element_types.hpp"
 #include "cli/check/reference.hpp"
 #include "cli/check/sides.hpp"
 #include "driver/geometry.hpp"
@@ -132,7 +133,8 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
   const ir::Function& kernel = compiler.kernel(source, request.kernel);
 
   plan::Plan plan{.name = kernel.name, .programs = {source}};
-  const std::vector<Condition> conditions = appendConditions(request, kernel, plan.programs[0]);
+  const ir::Function typed = typedSignature(request, kernel, source, compiler);
+  const std::vector<Condition> conditions = appendConditions(request, typed, plan.programs[0]);
 
   const ir::Function* reference = nullptr;
   if (!request.reference.empty()) {
@@ -150,8 +152,8 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
   }
 
   const Bound bound = bindArguments(
-      request, reference != nullptr ? mergeParameters(kernel, *reference) : kernel.parameters,
-      plan);
+      request, reference != nullptr ? mergeParameters(typed, *reference) : typed.parameters, plan,
+      reference);
   const Placement placement = driver::checkedPlacement(
       requestedPlacement(request, bound.names, *plan.terms), kernel, *plan.terms);
   plan.assumptions.insert(plan.assumptions.begin(), describe(placement, request.global));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/check/arguments.hpp"
+#include "cli/check/element_types.hpp"
 #include "support/error.hpp"
 
 namespace clprove::cli {
@@ -12,9 +13,11 @@ namespace {
 
 using Kind = ir::Parameter::Kind;
 
-/// Signedness may differ, and a pointer to scalars may stand for one to vectors of them.
+/// Signedness may differ. A pointer to scalars may stand for one to vectors of them, and one to
+/// bytes for any.
 bool canShareArgument(const ir::Parameter& first, const ir::Parameter& second) {
   if (first.kind != second.kind || isLocal(first) != isLocal(second)) return false;
+  if (isUntyped(first) || isUntyped(second)) return true;
   if (first.kind != Kind::Value) return first.layout.cell().type == second.layout.cell().type;
   return std::equal(first.layout.fields.begin(), first.layout.fields.end(),
                     second.layout.fields.begin(), second.layout.fields.end(),

@@ -62,12 +62,13 @@ OptionGroup requestOptions(Request& request) {
                    request.local),
        sizesOption("--offset", "the global offset", request.offset, 0),
        bindingOption("--buffer", "NAME=COUNT",
-                     "the elements behind a pointer, such as 64 or rows*cols; WxH for an image. "
+                     "the elements behind a pointer, such as 64, rows*cols or, with their type, "
+                     "float:64; WxH for an image. "
                      "Without it, the result gives the size needed",
                      request.buffers),
        bindingOption("--arg", "NAME=VALUE|LO..HI",
                      "a scalar, a field (p.x=1), a vector (v=1,2,3,4) or each element of a buffer "
-                     "(col=0..cols-1). "
+                     "(col=0..cols-1, sets.count=1..16). "
                      "What is not given may hold any value",
                      request.values),
        {"--assume", "EXPR", "an OpenCL C condition on the arguments at launch",

@@ -37,6 +37,18 @@ Backing::Backing(Context& owner, const term::Layout& element, std::uint64_t byte
   }
 }
 
+term::Term Backing::boundedInput(term::Term index) const {
+  term::Store& terms = context.terms;
+  const auto raw = [&](term::Term at) {
+    if (!terms.isConstant(at)) return terms.inputAt(symbol, at);
+    if (!context.isReplay()) return terms.input(symbol, terms.immediate(at));
+    return terms.constant(cellType,
+                          context.witness->inputs.get(terms, symbol, terms.immediate(at)));
+  };
+  if (fields_) return fields_->cell(index, raw);
+  return plan::withinBounds(terms, raw(index), terms.symbol(symbol).scalar.isSigned, *bounds_);
+}
+
 Value Backing::specialCell(std::uint64_t instance, std::uint64_t index) const {
   const std::uint64_t offset = index << cellShift;
   if (!bytes_.empty()) {
@@ -49,13 +61,8 @@ Value Backing::specialCell(std::uint64_t instance, std::uint64_t index) const {
   const term::Symbol& description = context.terms.symbol(symbol);
   if (description.role == term::Symbol::Role::Input) {
     if (isSingleValued(description)) return {description.range->low};
-    if (!bounds_) return {context.witness->inputs.get(context.terms, symbol, index)};
-    const term::Term raw = context.isReplay()
-                               ? context.terms.constant(cellType, context.witness->inputs.get(
-                                                                      context.terms, symbol, index))
-                               : context.terms.input(symbol, index);
-    return context.value(
-        plan::withinBounds(context.terms, raw, description.scalar.isSigned, *bounds_));
+    if (!bounds_ && !fields_) return {context.witness->inputs.get(context.terms, symbol, index)};
+    return context.value(boundedInput(context.number(index)));
   }
   const std::uint64_t name = (instance << kInstanceShift) + index;
   if (hasPadding_ && layout.isPadding(offset % layout.size)) {
@@ -70,9 +77,8 @@ term::Term Backing::cellAt(std::uint64_t instance, term::Term index) const {
   term::Store& terms = context.terms;
   const term::Symbol& description = terms.symbol(symbol);
   if (isSingleValued(description)) return terms.constant(cellType, description.range->low);
-  const term::Term raw = terms.inputAt(
-      symbol, terms.binary(term::Op::Add, index, context.number(instance << kInstanceShift)));
-  return bounds_ ? plan::withinBounds(terms, raw, description.scalar.isSigned, *bounds_) : raw;
+  index = terms.binary(term::Op::Add, index, context.number(instance << kInstanceShift));
+  return bounds_ || fields_ ? boundedInput(index) : terms.inputAt(symbol, index);
 }
 
 }  // namespace clprove::explore

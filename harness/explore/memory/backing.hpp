@@ -4,6 +4,7 @@
 #include <span>
 
 #include "explore/context.hpp"
+#include "plan/field_bounds.hpp"
 #include "term/layout.hpp"
 
 namespace clprove::explore {
@@ -19,6 +20,11 @@ struct Backing {
   /// See plan::Buffer::bounds.
   void bound(const std::array<term::Term, 2>& ends) {
     bounds_ = ends;
+    isPlainInput_ = false;
+  }
+
+  void bound(const plan::BoundedFields& fields) {
+    fields_.emplace(fields);
     isPlainInput_ = false;
   }
 
@@ -41,9 +47,11 @@ struct Backing {
 
  private:
   [[nodiscard]] Value specialCell(std::uint64_t instance, std::uint64_t index) const;
+  [[nodiscard]] term::Term boundedInput(term::Term index) const;
 
   std::span<const std::uint8_t> bytes_;
   std::optional<std::array<term::Term, 2>> bounds_;
+  std::optional<plan::BoundedFields> fields_;
   bool isPlainInput_ = false;
   bool hasPadding_ = false;  ///< Uninitialised, but for padding, which may be copied anywhere.
 };

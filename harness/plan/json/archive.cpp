@@ -62,6 +62,10 @@ Archive Archive::member(const char* key) const {
   return child;
 }
 
+bool Archive::has(const char* key, bool written) const {
+  return reading_ ? value_->contains(key) : written;
+}
+
 std::size_t Archive::length(std::size_t written) const {
   if (!reading_) *value_ = nlohmann::json::array_t(written);
   require(value_->is_array(), "expected an array");

@@ -31,6 +31,8 @@ class Archive {
   void require(bool condition, const char* problem) const;
 
   [[nodiscard]] Archive member(const char* key) const;
+  /// Whether a member that is left out when it says nothing is there.
+  [[nodiscard]] bool has(const char* key, bool written) const;
   /// Makes this an array of `written` elements, or gives the size of the one being read.
   [[nodiscard]] std::size_t length(std::size_t written) const;
   void tuple(std::size_t size) const;

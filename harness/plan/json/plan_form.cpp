@@ -61,13 +61,32 @@ class PlanForm {
     if (archive.reading()) std::ranges::copy(all, terms.emplace().begin());
   }
 
+  void part(const Archive& archive, FieldBound& bound) {
+    auto& [offset, count, scalar, ends] = bound;
+    archive.field("offset", offset).field("count", count).field("scalar", scalar);
+    std::optional<std::array<term::Term, 2>> given = ends;
+    optionalTerms(archive, "ends", given, scalar.type);
+    ends = given.value_or(ends);
+    archive.require(ends[0] != term::kNone, "a bound needs its ends");
+  }
+
   void part(const Archive& archive, Buffer& buffer) {
-    auto& [name, element, count, contents, fixed, bounds] = buffer;
+    auto& [name, element, count, contents, fixed, bounds, fieldBounds] = buffer;
     archive.field("name", name).field("element", element).field("fixed", fixed);
     size(archive.member("count"), count);
     table_.symbol(archive.member("contents"), contents);
     optionalTerms(archive, "bounds", bounds, element.cell().type);
+    if (archive.has("fieldBounds", !fieldBounds.empty()))
+      list(archive.member("fieldBounds"), fieldBounds);
     if (!archive.reading()) return;
+    for (const FieldBound& bound : fieldBounds) {
+      const unsigned cell = element.cell().type.bytes();
+      const bool isFloat = element.cell().type.isFloat();
+      archive.require(bound.offset % cell == 0 && bound.scalar.type.bits() % (8 * cell) == 0 &&
+                          (!isFloat || bound.scalar.type.bytes() == cell) &&
+                          bound.offset + bound.bytes() <= element.size,
+                      "a bound is on no field of the element");
+    }
     archive.require(!fixed.empty() || store().symbol(contents).scalar.type == element.cell().type,
                     "the contents do not have the element's type");
   }
@@ -229,13 +248,15 @@ static void describe(const Archive& archive, Waiver& waiver) {
 }
 
 void describe(const Archive& archive, Settings& settings) {
-  auto& [exactFloats, tolerance, allSchedules, strict, audit, subGroupSize, waivers,
+  auto& [exactFloats, tolerance, allSchedules, strict, audit, subGroupSize, lockStep, waivers,
          dumpSmtDirectory, seed, timeoutSeconds, maxMemoryMib, disabled, stats] = settings;
   archive.field("exactFloats", exactFloats).field("allSchedules", allSchedules);
   archive.field("strict", strict).field("audit", audit).field("subGroupSize", subGroupSize);
   archive.field("waivers", waivers).field("dumpSmtDirectory", dumpSmtDirectory).field("seed", seed);
   archive.field("timeoutSeconds", timeoutSeconds).field("maxMemoryMib", maxMemoryMib);
   if (archive.isAtLeast(2)) archive.field("tolerance", tolerance);
+  if (archive.has("lockStep", lockStep > 1)) archive.field("lockStep", lockStep);
+  archive.require(lockStep > 0, "impossible number of work-items in lock step");
 }
 
 }  // namespace clprove::plan

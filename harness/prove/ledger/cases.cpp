@@ -261,6 +261,8 @@ std::vector<Term> Cases::steeringTerms() const {
   for (const plan::Buffer& buffer : task_.plan.buffers) {
     terms.push_back(buffer.count);
     if (buffer.bounds) terms.insert(terms.end(), buffer.bounds->begin(), buffer.bounds->end());
+    for (const plan::FieldBound& bound : buffer.fieldBounds)
+      terms.insert(terms.end(), bound.ends.begin(), bound.ends.end());
   }
   for (std::size_t launch = 0; launch < task_.code.size(); ++launch) {
     const ir::Function& function = *task_.code[launch];

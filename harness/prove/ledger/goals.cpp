@@ -129,6 +129,10 @@ FloatInputs floatInputsOf(const Task& task) {
   }
   for (const plan::Assumption& assumption : task.plan.assumptions)
     inputs.someHaveRange |= terms.has(assumption.condition, term::kHasFloat);
+  for (const plan::Buffer& buffer : task.plan.buffers) {
+    for (const plan::FieldBound& bound : buffer.fieldBounds)
+      inputs.someHaveRange |= bound.scalar.type.isFloat();
+  }
   for (std::size_t launch = 0; launch < task.code.size(); ++launch) {
     const std::vector<ir::Instruction>& code = task.code[launch]->code;
     inputs.someHaveRange |=

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "explore/execution.hpp"
+#include "plan/field_bounds.hpp"
 #include "plan/open_sizes.hpp"
 #include "prove/evidence.hpp"
 #include "prove/ledger/goals.hpp"
@@ -36,7 +37,8 @@ std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
     for (const auto& [cell, bits] : inputs.cells) {
       const term::Symbol& symbol = plan.terms->symbol(cell.first);
       if (symbol.isArray == arrays)
-        values.push_back({cellName(plan, cell.first, cell.second), show(cell.first, bits)});
+        values.push_back({cellName(plan, cell.first, cell.second),
+                          show(cell.first, plan::boundedCell(plan, inputs, cell))});
     }
   }
   for (const auto& [id, bits] : inputs.rest) {

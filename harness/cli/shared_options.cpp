@@ -19,6 +19,7 @@ using Value = const std::string&;
 constexpr std::uint64_t kMaxJobs = 512;
 constexpr std::uint64_t kMaxShards = 1'000'000;
 constexpr std::uint64_t kMaxSubGroupSize = 128;
+constexpr std::uint64_t kMaxLockStep = 1024;
 
 /// Whether `value` is the second of two words.
 bool choose(Value value, const char* first, const char* second) {
@@ -88,6 +89,9 @@ OptionGroup proofOptions(plan::Settings& settings) {
             [&](Value value) { settings.allSchedules = choose(value, "reduced", "all"); }},
            {"--sub-group-size", "N", "without it, each power of two up to 64",
             [&](Value value) { settings.subGroupSize = parseCount(value, 1, kMaxSubGroupSize); }},
+           {"--lock-step", "N",
+            "assume that each N neighbouring work-items of a group run in lock step",
+            [&](Value value) { settings.lockStep = parseCount(value, 1, kMaxLockStep); }},
            {"--strict", "", "treat warnings as faults", [&](Value) { settings.strict = true; }},
            {"--allow", "KIND", "waive a kind of finding everywhere; the result lists the waiver",
             [&](Value value) {

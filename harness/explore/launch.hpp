@@ -17,6 +17,8 @@
 
 namespace clprove::explore {
 
+class WarpOrder;
+
 /// What one of a function's objects is in one launch.
 struct Binding {
   /// Concrete accesses that end at or below this are in bounds and need only `shadow`.
@@ -124,6 +126,7 @@ struct Launch {
   /// For each ticket, the number of the permutation that it is part of.
   absl::flat_hash_map<term::Term, std::uint32_t> tickets;
   RaceDetector* races = nullptr;
+  const WarpOrder* warps = nullptr;  ///< If work-items run in lock step.
   Restrictions restrictions;
   std::vector<Ensured>* ensured = nullptr;
   std::uint64_t changes = 0;        ///< Counts writes to memory, to tell a loop that does nothing.

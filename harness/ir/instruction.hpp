@@ -51,8 +51,9 @@ enum class Opcode : std::uint8_t {
 
   // All work-items of `scope` must reach these together, with equal `iterations`.
   Barrier,  ///< spaces (32 bits of Spaces, equal for all).
-  /// value[, lane]: `collective` over the values, by `op`. Orders no memory. An exclusive scan
-  /// has the identity as its second operand; Broadcast and Shuffle a 64-bit linear id in `scope`.
+  /// value[, lane]: `collective` over the values, by `op`. Orders no memory. A reduction and a scan
+  /// have the identity as their second operand; Broadcast and Shuffle a 64-bit linear id in
+  /// `scope`.
   Collective,
   /// to object, to offset, from object, from offset, then in 64 bits and in elements of
   /// `immediate` bytes: count, to stride, from stride, and an event to join or 0; all equal for
@@ -115,10 +116,18 @@ enum class AtomicOp : std::uint8_t {
   SMax,
   UMin,
   UMax,
+  FloatUpdate,  ///< By `op`, on the floats whose bits the cell and the value are.
 };
 
-/// Broadcast needs one lane for the whole scope; with Shuffle each work-item names its own.
-enum class Collective : std::uint8_t { Reduce, InclusiveScan, ExclusiveScan, Broadcast, Shuffle };
+enum class Collective : std::uint8_t {
+  Reduce,
+  InclusiveScan,
+  ExclusiveScan,
+  Broadcast,        ///< From one lane for the whole scope.
+  Shuffle,          ///< Each work-item names its own lane. One that is not active gives any value.
+  ClusteredReduce,  ///< Within runs of lanes, whose length is a third operand of 64 bits.
+  Agree,            ///< Behaviour is undefined unless the values are equal. It gives the value.
+};
 
 struct Instruction {
   Opcode opcode = Opcode::Return;
@@ -140,6 +149,8 @@ struct Instruction {
   Scope scope = Scope::Group;
   std::uint8_t spaces = 0;
   Collective collective = Collective::Reduce;
+  /// The Collective need not be reached by all, and concerns those that are active together.
+  bool isNonUniform = false;
   /// For an instruction that work-items reach together: the loops around it in the source,
   /// outermost first, as indices into Function::loops.
   std::vector<std::uint32_t> iterations;

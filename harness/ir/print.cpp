@@ -29,12 +29,12 @@ static_assert(kQueries.size() == static_cast<std::size_t>(Query::SubGroupCount) 
 
 constexpr std::array kAtomics{
     "load", "store", "exchange", "compare-exchange", "add", "sub", "and", "or", "xor", "smin",
-    "smax", "umin",  "umax"};
+    "smax", "umin",  "umax",     "float-update"};
 constexpr std::array kSpaces{"private", "local", "global", "constant"};
 constexpr std::array kScopes{"work-item", "sub-group", "group", "device"};
 constexpr std::array kOrders{"relaxed", "acquire", "release", "acquire-release", "sequential"};
-constexpr std::array kCollectives{"reduce", "inclusive-scan", "exclusive-scan", "broadcast",
-                                  "shuffle"};
+constexpr std::array kCollectives{"reduce",  "inclusive-scan",   "exclusive-scan", "broadcast",
+                                  "shuffle", "clustered-reduce", "agree"};
 
 template <std::size_t N, typename Enum>
 const char* nameIn(const std::array<const char*, N>& names, Enum value) {
@@ -68,7 +68,8 @@ std::string mnemonic(const Instruction& in) {
       return fmt::format("fence.{}.{}", nameIn(kOrders, in.order), nameIn(kScopes, in.scope));
     case Opcode::Barrier: return fmt::format("barrier.{}", nameIn(kScopes, in.scope));
     case Opcode::Collective:
-      return fmt::format("{}.{}.{}", nameIn(kCollectives, in.collective), term::info(in.op).name,
+      return fmt::format("{}{}.{}.{}", in.isNonUniform ? "non-uniform-" : "",
+                         nameIn(kCollectives, in.collective), term::info(in.op).name,
                          nameIn(kScopes, in.scope));
     default: return name;
   }

@@ -83,6 +83,7 @@ Safety Summary::checkSafety(std::uint32_t launch) try {
   Safety result;
   State::Launch& own = launches.emplace_back();
   Setting& setting = own.setting.emplace(session, plan, launch, code, pins);
+  setting.comparesResults = goals.has_value();
   for (std::uint32_t other = 0; role == plan::Launch::Role::Kernel && other < plan.launches.size();
        ++other) {
     if (plan.launches[other].role == plan::Launch::Role::Precondition &&

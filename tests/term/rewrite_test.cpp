@@ -107,6 +107,11 @@ struct Operands : Terms {
         {"operate-on-constant-arms", raw(FLt, raw(Ite, p, real(1), real(3)), real(2))},
         {"mask-by-condition", raw(And, w, sext(p))},
         {"merge-masked-arms", raw(Or, raw(Ite, p, w, zero), raw(Ite, p, zero, sext(x)))},
+        {"count-flags", raw(PopCount, raw(Or, zext(p), raw(Ite, q, zero, integer(6))))},
+        {"count-flags",
+         raw(PopCount,
+             raw(And, raw(Or, raw(Or, raw(Ite, p, k(4), k(0)), raw(Ite, q, k(1), k(2))), k(-64)),
+                 k(69)))},
     };
   }
 

@@ -114,16 +114,29 @@ Step decode(const Code& code, std::uint32_t pc) {
 
 Code::Code(const ir::Function& source)
     : function(source), facts(source), liveness_(source), live_(source.code.size()) {
-  std::vector<bool> isTarget(source.code.size());
-  for (std::uint32_t pc = 0; pc < source.code.size(); ++pc) {
-    steps.push_back(decode(*this, pc));
-    isTarget[at(pc).target] = isTarget[at(pc).otherwise] = true;
-  }
-  for (std::uint32_t pc = 0; pc + 1 < steps.size(); ++pc) {
-    if (!isTarget[pc + 1]) fuse(source, steps[pc], steps[pc + 1]);
-  }
+  steps = stepsUpTo(std::vector<bool>(source.code.size()));
   for (const ir::Register& reg : source.registers) constants.push_back({reg.constant.value_or(0)});
   constants.emplace_back();
+}
+
+std::vector<Step> Code::stepsUpTo(const std::vector<bool>& pauses) const {
+  std::vector<Step> decoded;
+  std::vector<bool> isTarget(function.code.size());
+  for (std::uint32_t pc = 0; pc < function.code.size(); ++pc) {
+    decoded.push_back(decode(*this, pc));
+    if (pauses[pc]) decoded.back().kind = Kind::Other;
+    isTarget[at(pc).target] = isTarget[at(pc).otherwise] = true;
+  }
+  for (std::uint32_t pc = 0; pc + 1 < decoded.size(); ++pc) {
+    if (!isTarget[pc + 1]) fuse(function, decoded[pc], decoded[pc + 1]);
+  }
+  return decoded;
+}
+
+bool Code::mayComeApart(std::uint32_t pc, ir::Reconvergence rule) const {
+  const auto [known, isNew] = apart_.try_emplace(rule);
+  if (isNew) known->second = ir::mayComeApart(function, rule);
+  return known->second[pc];
 }
 
 const std::vector<ir::Reg>& Code::liveBefore(std::uint32_t pc) const {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "explore/facts.hpp"
 #include "explore/value.hpp"
+#include "ir/divergence.hpp"
 #include "ir/function.hpp"
 #include "ir/liveness.hpp"
 
@@ -87,6 +89,9 @@ struct Code {
   [[nodiscard]] term::Type typeOf(ir::Reg reg) const { return function.registers[reg].type; }
   [[nodiscard]] const Site& siteOf(std::uint32_t pc) const { return function.sites[at(pc).site]; }
   const std::vector<ir::Reg>& liveBefore(std::uint32_t pc) const;
+  [[nodiscard]] bool mayComeApart(std::uint32_t pc, ir::Reconvergence rule) const;
+  /// The steps, with no short cut for the marked instructions or past them.
+  [[nodiscard]] std::vector<Step> stepsUpTo(const std::vector<bool>& pauses) const;
 
   const ir::Function& function;
   Facts facts;
@@ -96,6 +101,7 @@ struct Code {
  private:
   mutable ir::Liveness liveness_;
   mutable std::vector<std::optional<std::vector<ir::Reg>>> live_;
+  mutable std::map<ir::Reconvergence, std::vector<bool>> apart_;
 };
 
 }  // namespace clprove::explore

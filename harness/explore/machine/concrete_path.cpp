@@ -278,6 +278,8 @@ void Interpreter::run(WorkItem& item) {
       paths.join(item);
     } else if (launch_.code.at(item.pc).opcode == ir::Opcode::Compute) {
       pass(item, compute(launch_, item));
+    } else if (!pauses_.empty() && pauses_[item.pc]) {
+      item.stop = Stop::Pause;
     } else {
       execute(item);
     }

@@ -35,6 +35,12 @@ Interpreter::Interpreter(Launch& launch, Grain grain)
       undefined_(launch.code.steps.size()),
       fuel_(kFuel) {}
 
+void Interpreter::pauseAt(std::vector<bool> pauses) {
+  pausingSteps_ = launch_.code.stepsUpTo(pauses);
+  steps_ = pausingSteps_.data();
+  pauses_ = std::move(pauses);
+}
+
 bool Interpreter::touchesSharedMemory(const WorkItem& item) const {
   const auto isShared = [&](Value object) {
     return !object.isConcrete() || launch_.bindings[object.bits].isShared();
@@ -198,8 +204,8 @@ bool Interpreter::isStuck(const WorkItem& item) {
   }
   const auto& control = launch_.code.facts.loopTo(item.pc)->control;
   // Each of the others in the group may go round once before this work-item does again.
-  const auto others =
-      static_cast<unsigned>(launch_.code.facts.meets ? launch_.grid.groupSize() : 0);
+  const auto others = static_cast<unsigned>(
+      launch_.code.facts.meets || !pauses_.empty() ? launch_.grid.groupSize() : 0);
   Probe now{item.id, item.pc, item.guard, control ? 0 : launch_.changes, {}, kProbeTrips + others};
   for (const ir::Reg reg : control ? *control : launch_.code.liveBefore(item.pc))
     now.live.push_back(item.registers[reg]);

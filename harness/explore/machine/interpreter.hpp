@@ -22,6 +22,13 @@ class Interpreter {
   void run(WorkItem& item);
   /// Carries out the access at which the work-item has stopped.
   void access(WorkItem& item);
+  /// Makes work-items stop before the marked instructions too.
+  void pauseAt(std::vector<bool> pauses);
+  /// Carries out the instruction at which the work-item has paused.
+  void resume(WorkItem& item) {
+    item.stop = Stop::None;
+    execute(item);
+  }
   /// For when the next trip of a loop will not simply follow the last one.
   void forgetLastTrip() { probe_.pc = ~std::uint32_t{0}; }
   /// Goes past an instruction that the scheduler has carried out, with this result.
@@ -72,6 +79,8 @@ class Interpreter {
   Launch& launch_;
   Context& context_;
   Grain grain_;
+  std::vector<bool> pauses_;  ///< By instruction; empty if there are none.
+  std::vector<Step> pausingSteps_;
   const Step* steps_;
   std::uint32_t stepCount_;
   Addresses addresses_;

@@ -34,6 +34,7 @@ enum class Stop : std::uint8_t {
   Atomic,
   Fence,   ///< Only where schedules are searched.
   Access,  ///< Only where every access is scheduled.
+  Pause,   ///< Only in lock step.
   Ended,
 };
 

@@ -38,6 +38,7 @@ struct Access {
   std::uint32_t epoch = 0;   ///< How many Syncs of its group came before.
   std::uint32_t copy = 0;    ///< Which asynchronous copy of the group does it; 0 for the work-item.
   std::uint32_t event = 0;   ///< That copy's event.
+  std::uint32_t instant = 0;  ///< In lock step: see WarpOrder.
   std::uint8_t size = 0;
   Use use;
   bool isLocal = false;

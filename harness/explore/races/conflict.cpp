@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "explore/memory/address_form.hpp"
+#include "explore/races/warp_order.hpp"
 
 namespace clprove::explore {
 
@@ -140,6 +141,17 @@ std::string Conflicts::reasonFor(const Access& a, const Access& b) const {
   const std::string first = grid.groupName(grid.groupOf(a.item));
   const std::string second = grid.groupName(grid.groupOf(b.item));
   if (a.use.isAtomic && b.use.isAtomic) return "the scope of the atomics does not include both";
+  if (launch_.warps != nullptr && first == second && a.copy == 0 && b.copy == 0 && !a.isImage &&
+      !b.isImage) {
+    return !launch_.warps->shareWarp(a, b) ? fmt::format(
+                                                 "both are in {}, but not in lock step with each "
+                                                 "other, and no barrier orders them",
+                                                 first)
+           : launch_.warps->areSimultaneous(a, b)
+               ? "they run in lock step, and do this at the same time"
+               : "they run in lock step, but took different ways at a branch, which run in any "
+                 "order";
+  }
   if (!launch_.code.facts.dependsOnGroups) return "nothing orders the two work-items";
   if (first != second) {
     return fmt::format("they are in {} and {}, and no barrier orders two groups", first, second);

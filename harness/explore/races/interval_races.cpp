@@ -4,6 +4,7 @@
 
 #include "explore/guards.hpp"
 #include "explore/races/pair_search.hpp"
+#include "explore/races/warp_order.hpp"
 #include "support/error.hpp"
 
 namespace clprove::explore {
@@ -29,13 +30,15 @@ void IntervalRaces::record(const Access& access) {
   std::vector<Access>& accesses = open_[access.region].accesses;
   accesses.push_back(access);
   accesses.back().epoch = syncs_.size();
+  if (launch_.warps != nullptr) accesses.back().instant = launch_.warps->now();
   if (!access.isLocal && launch_.grid.groupCount() > 1) global_[access.region].push_back(access);
 }
 
 Term IntervalRaces::unordered(const Access& a, const Access& b) const {
   Context& context = launch_.context;
   term::Store& terms = context.terms;
-  Term ordered = kFalse;
+  Term ordered = launch_.warps != nullptr ? terms.negate(launch_.warps->unordered(a, b)) : kFalse;
+  if (ordered == kTrue) return kFalse;
   for (std::uint32_t epoch = a.epoch; epoch < b.epoch; ++epoch) {
     const Sync& sync = syncs_[epoch];
     Term orders = sync.guard;

@@ -111,6 +111,11 @@ Term AtomicCall::updated(Context& context, Term old) const {
   term::Store& terms = context.terms;
   if (const auto op = commutingOp()) return terms.binary(*op, old, amount(context));
   if (instruction.atomic == AtomicOp::Load) return old;
+  if (instruction.atomic == AtomicOp::FloatUpdate) {
+    const term::Type real = term::Type::floating(type.bits());
+    return terms.bitcast(
+        terms.binary(instruction.op, terms.bitcast(old, real), context.term(operand, real)), type);
+  }
   const Term value = context.term(operand, type);
   if (instruction.atomic != AtomicOp::CompareExchange) return value;
   const Term matches = terms.eq(old, context.term(expected, type));

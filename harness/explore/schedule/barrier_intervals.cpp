@@ -8,6 +8,7 @@
 #include "explore/races/any_two_groups.hpp"
 #include "explore/races/interval_races.hpp"
 #include "explore/schedule/convergent_operations.hpp"
+#include "explore/schedule/lock_step.hpp"
 #include "explore/schedule/unordered_atomics.hpp"
 #include "explore/schedule/weak_meetings.hpp"
 #include "support/error.hpp"
@@ -31,7 +32,12 @@ class IntervalScheduler final : private RaceDetector {
         convergent_(launch, interpreter_),
         unordered_(launch, interpreter_) {
     launch.races = this;
-    const bool runsOne = choice.leaders.size() == 1 && !launch.code.facts.meets;
+    if (context_.session.settings.lockStep > 1 && launch.grid.groupSize() > 1) {
+      lockStep_.emplace(launch, interpreter_,
+                        [this](WorkItem& item) { interpreter_.pass(item, atomic(item)); });
+      launch.warps = &lockStep_->order;
+    }
+    const bool runsOne = choice.leaders.size() == 1 && !takesTurns();
     if (!choice.isSample && !runsOne) watchSharedMemory();
   }
 
@@ -56,6 +62,9 @@ class IntervalScheduler final : private RaceDetector {
   }
 
  private:
+  /// Whether the work-items of a group are under way at the same time.
+  [[nodiscard]] bool takesTurns() const { return launch_.code.facts.meets || lockStep_; }
+
   void record(const Access& access) override { races_.record(access); }
   void synchronise(const Sync& sync) override {
     unordered_.synchronise(sync);
@@ -124,7 +133,7 @@ class IntervalScheduler final : private RaceDetector {
   void prepare(std::uint64_t group) {
     if (!items_.empty() && (isUniform_ || launch_.grid.sizeOf(group) == size_)) return;
     size_ = launch_.grid.sizeOf(group);
-    items_.resize(launch_.code.facts.meets ? size_[0] * size_[1] * size_[2] : 1);
+    items_.resize(takesTurns() ? size_[0] * size_[1] * size_[2] : 1);
     members_.clear();
     for (WorkItem& item : items_) {
       launch_.start(item, group, members_.size());
@@ -141,7 +150,8 @@ class IntervalScheduler final : private RaceDetector {
     }
     for (Storage& storage : local_) storage.reset(context_.unknowns.uniqueIndex());
     bool complete = true;
-    if (launch_.code.facts.meets) {
+    if (lockStep_) lockStep_->order.startGroup();
+    if (takesTurns()) {
       for (WorkItem& item : items_) launch_.restart(item, group, id);
       complete = runTogether();
     } else {
@@ -164,14 +174,10 @@ class IntervalScheduler final : private RaceDetector {
   bool runTogether() {
     Copies copies;
     while (true) {
-      for (std::size_t at = 0; !choice_.leaders.empty() && at < items_.size(); ++at) {
-        if (isLeader(items_[at])) advance(items_[at]);
-      }
-      if (!choice_.leaders.empty() && context_.replay.hasError) return false;
-      if (choice_.reversed) {
-        for (auto item = items_.rbegin(); item != items_.rend(); ++item) advance(*item);
-      } else {
-        for (WorkItem& item : items_) advance(item);
+      if (lockStep_) {
+        lockStep_->advance(members_, choice_.reversed);
+      } else if (!advanceInTurn()) {
+        return false;
       }
       if (!delayed_.empty()) performDelayedBefore(convergent_.earliest(members_));
       if (convergent_.holdPlainBarrier(members_)) continue;
@@ -180,6 +186,20 @@ class IntervalScheduler final : private RaceDetector {
       if (!convergent_.hold(convergent_.scopeOf(members_, *leader), *leader, copies)) return false;
     }
     copies.end(launch_, items_[0].id);
+    return true;
+  }
+
+  /// False if the leaders have shown their fault.
+  bool advanceInTurn() {
+    for (std::size_t at = 0; !choice_.leaders.empty() && at < items_.size(); ++at) {
+      if (isLeader(items_[at])) advance(items_[at]);
+    }
+    if (!choice_.leaders.empty() && context_.replay.hasError) return false;
+    if (choice_.reversed) {
+      for (auto item = items_.rbegin(); item != items_.rend(); ++item) advance(*item);
+    } else {
+      for (WorkItem& item : items_) advance(item);
+    }
     return true;
   }
 
@@ -239,6 +259,7 @@ class IntervalScheduler final : private RaceDetector {
   Interpreter interpreter_;
   ConvergentOperations convergent_;
   UnorderedAtomics unordered_;
+  std::optional<LockStep> lockStep_;
   std::deque<Shadow> shadows_;
 
   bool isUniform_ = launch_.grid.isUniform();

@@ -125,7 +125,8 @@ ReplayedFault ConvergentOperations::describeDivergence(Members members,
     return other.registers[counter] == leader.registers[counter];
   };
   if (other.stop != Stop::Convergent) {
-    result.finding.notes.push_back(name + " ends without reaching it");
+    result.finding.notes.push_back(name + (other.stop == Stop::Ended ? " ends" : " goes on") +
+                                   " without reaching it");
   } else if (other.pc != leader.pc) {
     result.finding.labels.push_back({launch_.code.siteOf(other.pc), name + " waits here instead"});
   } else if (std::all_of(instruction.iterations.begin(), instruction.iterations.end(), sameTrip)) {
@@ -176,6 +177,12 @@ bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copie
       anyArrives = terms.either(anyArrives, item->guard);
     present.push_back(item);
   }
+  if (launch_.code.at(leader.pc).isNonUniform) {
+    const std::vector<Value> results = collective(launch_, interpreter_, members, present);
+    for (std::size_t at = 0; at < present.size(); ++at)
+      interpreter_.pass(*present[at], results[at]);
+    return true;
+  }
   const bool complete = present.size() == members.size();
   const Term diverges = complete ? disagreement(present, leader) : anyArrives;
   const FaultKey key = launch_.key(plan::Kind::BarrierDivergence, leader.pc);
@@ -198,7 +205,7 @@ bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copie
       barrier(sync, leader);
       break;
     case Opcode::Collective:
-      if (!mayBeMeaningless) results = collective(launch_, interpreter_, members);
+      if (!mayBeMeaningless) results = collective(launch_, interpreter_, members, members);
       for (std::size_t at = 0; mayBeMeaningless && at < present.size(); ++at) {
         results[at] = {0, launch_.arbitrary(*present[at], launch_.code.at(leader.pc).type)};
       }

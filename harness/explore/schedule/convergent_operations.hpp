@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "explore/machine/interpreter.hpp"
-#include "explore/schedule/group_operations.hpp"
+#include "explore/schedule/collectives.hpp"
+#include "explore/schedule/copies.hpp"
 
 namespace clprove::explore {
 

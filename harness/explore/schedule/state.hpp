@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "explore/races/history.hpp"
-#include "explore/schedule/group_operations.hpp"
+#include "explore/schedule/copies.hpp"
 
 namespace clprove::explore {
 

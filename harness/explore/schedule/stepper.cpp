@@ -32,6 +32,12 @@ Stepper::Stepper(Launch& launch, Interpreter::Grain grain, Footprints* footprint
       holders_(launch),
       footprints_(footprints) {
   holders_.forgetsOwners = footprints != nullptr;
+  // A search would find races that lock step rules out, and miss the deadlocks that it brings.
+  if (context_.session.settings.lockStep > 1 && launch.grid.groupSize() > 1) {
+    throw GaveUp(GaveUp::Reason::Unsupported,
+                 "the schedules of this launch must be searched, and a search knows no lock step",
+                 "leave out --lock-step", launch.code.function.location);
+  }
   if (launch.grid.itemCount() > kMostItems) {
     throw GaveUp(
         GaveUp::Reason::Limit,

@@ -206,6 +206,9 @@ void UnorderedAtomics::modify(WorkItem& item, const AtomicCall& call, const Plac
   const std::optional<Op> op = call.commutingOp();
   if (overwrites(call.instruction.atomic))
     return update(item, place, batch, Op::Const, context_.term(call.operand, call.type));
+  if (call.instruction.atomic == AtomicOp::FloatUpdate && !batch.isMixed)
+    return update(item, place, batch, call.instruction.op,
+                  call.updated(context_, read(place, batch)));
   if (!op || batch.isMixed) return update(item, place, batch, std::nullopt, kNone);
   if (op == Op::Add && !batch.model->scattered &&
       !terms.has(batch.current, term::kHasUninitialized)) {

@@ -11,13 +11,14 @@ using ir::Scope;
 /// An operation on the cell that the first argument points to. Float cells are handled as bits.
 class Access {
  public:
-  Access(Code& code, const Use& use, AtomicOp operation, const Lanes& values)
+  Access(Code& code, const Use& use, AtomicOp operation, const Lanes& values, Op op = Op::Const)
       : code_(code), use_(use), cell_(use.parameters[0].scalar) {
     if (!cell_.isSigned && operation == AtomicOp::SMin) operation = AtomicOp::UMin;
     if (!cell_.isSigned && operation == AtomicOp::SMax) operation = AtomicOp::UMax;
     instruction_ = {.opcode = ir::Opcode::Atomic,
                     .operands = use.arguments[0],
                     .type = Type::integer(cell_.type.bits()),
+                    .op = op,
                     .alignment = cell_.type.bytes(),
                     .atomic = operation,
                     .scope = Scope::Device};
@@ -207,9 +208,26 @@ void addOrderedAtomics(Table& table) {
   });
 }
 
+/// Those of cl_ext_float_atomics. A subtraction adds the negation, so that it commutes with sums.
+void addFloatAtomics(Table& table) {
+  const auto update = [&](const char* name, Op op, bool negates = false) {
+    addOrdered(table, name, "pf", [op, negates](Code& code, const Use& use) {
+      if (op != Op::FAdd) code.assumption("no atomic minimum or maximum meets a signalling NaN");
+      const Reg value = negates ? code.apply(Op::FNeg, use.scalar(1)) : use.scalar(1);
+      return Lanes{
+          Access(code, use, AtomicOp::FloatUpdate, {value}, op).emitOrdered(use.resultIsUsed, 2)};
+    });
+  };
+  update("atomic_fetch_add", Op::FAdd);
+  update("atomic_fetch_sub", Op::FAdd, true);
+  update("atomic_fetch_min", Op::FMin);
+  update("atomic_fetch_max", Op::FMax);
+}
+
 }  // namespace
 
 void addAtomics(Table& table) {
+  addFloatAtomics(table);
   addLegacyAtomics(table);
   addOrderedAtomics(table);
 }

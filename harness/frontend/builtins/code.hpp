@@ -34,6 +34,7 @@ class Code {
  public:
   Code(Emitter& emitter, std::string_view builtin) : emitter_(emitter), builtin_(builtin) {}
 
+  [[nodiscard]] std::string_view name() const { return builtin_; }
   [[nodiscard]] Type type(Reg value) const { return emitter_.describe(value).type; }
   [[nodiscard]] std::optional<std::uint64_t> known(Reg value) const {
     return emitter_.describe(value).constant;

@@ -83,9 +83,51 @@ Reg multiply24(Code& code, const Lane& x) {
   return code.definedIf(code.both(fits(x.a), fits(x.b)), code.apply(Op::Mul, x.a, x.b), {x.a, x.b});
 }
 
+/// The four bytes of a vector or of a word, lowest first, in 32 bits each.
+Lanes widenedBytes(Code& code, const Lanes& argument, bool isSigned) {
+  Lanes bytes(4);
+  for (unsigned at = 0; at < bytes.size(); ++at) {
+    const Reg byte = argument.size() == 1 ? code.compute(Op::Extract, term::kI8, argument, 8 * at)
+                                          : argument.at(at);
+    bytes[at] = code.resize(byte, term::kI32, isSigned);
+  }
+  return bytes;
+}
+
+/// The sum of four products of bytes cannot overflow. A third argument is added with saturation.
+Lanes dotOfBytes(Code& code, const Use& use, bool firstIsSigned, bool secondIsSigned) {
+  const Lanes first = widenedBytes(code, use.arguments[0], firstIsSigned);
+  const Lanes second = widenedBytes(code, use.arguments[1], secondIsSigned);
+  Reg sum = code.apply(Op::Mul, first[0], second[0]);
+  for (std::size_t at = 1; at < first.size(); ++at)
+    sum = code.apply(Op::Add, sum, code.apply(Op::Mul, first[at], second[at]));
+  if (use.arguments.size() == 2) return {sum};
+  return {addSaturating(code, {.a = sum,
+                               .b = use.scalar(2),
+                               .isSigned = firstIsSigned || secondIsSigned,
+                               .result = term::kI32})};
+}
+
+void addDotProducts(Table& table) {
+  const auto addBoth = [&](const std::string& suffix, const Table::Lowering& lowering) {
+    table.add("dot" + suffix, "ii", lowering);
+    table.add("dot_acc_sat" + suffix, "iii", lowering);
+  };
+  addBoth("", [](Code& code, const Use& use) {
+    return dotOfBytes(code, use, use.parameters[0].scalar.isSigned,
+                      use.parameters[1].scalar.isSigned);
+  });
+  for (const std::string_view types : {"uu_uint", "ss_int", "us_int", "su_int"}) {
+    addBoth("_4x8packed_" + std::string(types), [types](Code& code, const Use& use) {
+      return dotOfBytes(code, use, types[0] == 's', types[1] == 's');
+    });
+  }
+}
+
 }  // namespace
 
 void addIntegerFunctions(Table& table) {
+  addDotProducts(table);
   table.addLanewise("abs", "i", absolute);
   table.addLanewise("abs_diff", "ii", [](Code& code, const Lane& x) {
     return code.apply(Op::Sub, larger(code, x), smaller(code, x));

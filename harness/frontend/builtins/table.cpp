@@ -87,10 +87,10 @@ const Table& builtinTable() {
   static const Table table = [] {
     Table all;
     for (const auto addFamily :
-         {addWorkItemFunctions, addSynchronization, addAtomics, addCollectives, addIntegerFunctions,
-          addCommonFunctions, addMathFunctions, addFloatPartFunctions, addGeometricFunctions,
-          addRelationalFunctions, addConversions, addMemoryFunctions, addImageFunctions,
-          addAnnotations, addIntrinsics})
+         {addWorkItemFunctions, addSynchronization, addAtomics, addCollectives,
+          addNonUniformFunctions, addBallots, addIntegerFunctions, addCommonFunctions,
+          addMathFunctions, addFloatPartFunctions, addGeometricFunctions, addRelationalFunctions,
+          addConversions, addMemoryFunctions, addImageFunctions, addAnnotations, addIntrinsics})
       addFamily(all);
     return all;
   }();

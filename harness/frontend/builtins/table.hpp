@@ -72,6 +72,8 @@ void addWorkItemFunctions(Table& table);
 void addSynchronization(Table& table);
 void addAtomics(Table& table);
 void addCollectives(Table& table);
+void addNonUniformFunctions(Table& table);
+void addBallots(Table& table);
 void addIntegerFunctions(Table& table);
 void addCommonFunctions(Table& table);
 void addMathFunctions(Table& table);

@@ -23,6 +23,12 @@ std::vector<std::string> standingAssumptions(const Task& task) {
       texts.push_back(fmt::format("the condition assumed at {}:{} holds", where.file, where.line));
     }
   }
+  if (task.settings.lockStep > 1) {
+    texts.push_back(fmt::format(
+        "each {} neighbouring work-items of a group run in lock step, and the compiler keeps their "
+        "accesses in place, as for volatile",
+        task.settings.lockStep));
+  }
   if (task.plan.buffers.size() > 1) texts.emplace_back("distinct buffers do not overlap");
   if (wraps) texts.emplace_back("signed integers wrap on overflow");
   for (const plan::Waiver& waiver : task.settings.waivers) {

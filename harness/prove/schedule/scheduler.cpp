@@ -40,7 +40,7 @@ struct Entrant {
 plan::Finding gapFrom(const Subject& subject, const Candidate& candidate) {
   const explore::Code& code = subject.session.codeOf(*subject.task.code[candidate.key.launch]);
   const bool isResult = candidate.key.kind == plan::Kind::WrongResult;
-  return {
+  plan::Finding gap{
       .kind = plan::Kind::Limit,
       .message = fmt::format("could not rule out {}, but the input found for it does not show it",
                              plan::name(candidate.key.kind)),
@@ -48,6 +48,15 @@ plan::Finding gapFrom(const Subject& subject, const Candidate& candidate) {
       .notes = {"it rests on a value that the device, the order of atomics or a waived fault "
                 "decides"},
       .help = "clamp or check such a value before it is used"};
+  for (std::uint32_t pc = 0; subject.task.settings.lockStep == 1 && pc < code.steps.size(); ++pc) {
+    if (!code.at(pc).isNonUniform || !code.mayComeApart(pc, ir::Reconvergence::WhereUniform))
+      continue;
+    gap.labels.push_back(
+        {code.siteOf(pc), "work-items that parted before need not be together here"});
+    gap.help = "call it where control flow is uniform, or assume more with --lock-step";
+    break;
+  }
+  return gap;
 }
 
 class Scheduler {

@@ -154,6 +154,7 @@ Term Evaluator::ofCollective(const Meeting& meeting, Type type, Instance& who) {
   Stage& stage = stageOf(who.launch);
   if (!stage.groupSize()) refuseResult("groups differ in size", stage.locationOf(meeting.pc));
   const ir::Instruction& instruction = stage.setting.code.at(meeting.pc);
+  if (instruction.collective >= Collective::ClusteredReduce) return values_.unknown(type);
   const auto [width, height, depth] = *stage.groupSize();
   const Int items = Int{width * height * depth};
   const Int lanes =

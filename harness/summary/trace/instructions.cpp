@@ -181,6 +181,14 @@ Tracer::Value Tracer::ofPointers(State& state, const ir::Instruction& instructio
 /// nothing.
 Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
   Meeting meeting{pc_, state.path};
+  // Safety does not rest on what a non-uniform one gives, so it need not be reached by all.
+  if (instruction.isNonUniform && instruction.collective != ir::Collective::Agree &&
+      !setting_.comparesResults) {
+    for (const ir::Reg reg : instruction.operands) use(state, reg);
+    return {unknown(instruction.type, {.own = eachTime()})};
+  }
+  if (instruction.collective == ir::Collective::Agree)
+    meeting.uniform.push_back(use(state, instruction.operands[0]));
   for (const std::uint32_t loop : instruction.iterations)
     meeting.uniform.push_back(use(state, code_.function.loops[loop].counter));
   const bool isBarrier = instruction.opcode == Opcode::Barrier;

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <set>
 
+#include "plan/field_bounds.hpp"
 #include "summary/trace/tracer.hpp"
 
 namespace clprove::summary {
@@ -200,12 +201,19 @@ Term Tracer::initialValue(const Memory& memory, Term offset, Type type) {
                          range);
 }
 
+Term Tracer::withFieldBounds(const Memory& memory, Term offset, Term value) {
+  if (memory.input == nullptr || memory.input->fieldBounds.empty()) return value;
+  return plan::BoundedFields(terms_, setting_.session.intervals, *memory.input,
+                             [&](Term end) { return setting_.pinned(end); })
+      .field(terms_.binary(Op::Add, offset, number(memory.start)), value);
+}
+
 Tracer::Value Tracer::read(State& state, const Target& target, std::uint64_t skip, Type type,
                            std::size_t access) {
   const Memory& memory = setting_.memories[target.object];
   const Term offset = terms_.binary(Op::Add, target.offset, number(skip));
   if (memory.isShared() && !memory.isWritten && !memory.startsUnwritten)
-    return {initialValue(memory, offset, type)};
+    return {withFieldBounds(memory, offset, initialValue(memory, offset, type))};
   const Place place = placeOf(target, skip);
   const auto fits = [&](const Cell& cell) {
     return terms_.type(cell.value.term).bits() == type.bits();
@@ -337,8 +345,9 @@ Tracer::Value Tracer::atomic(State& state, const ir::Instruction& instruction) {
     constexpr std::array kUpdates{Op::Add,  Op::Sub,  Op::And,  Op::Or,  Op::Xor,
                                   Op::SMin, Op::SMax, Op::UMin, Op::UMax};
     const Term stored =
-        instruction.atomic < AtomicOp::Add
-            ? operand
+        instruction.atomic < AtomicOp::Add ? operand
+        : instruction.atomic == AtomicOp::FloatUpdate
+            ? unknown(type, {.own = eachTime()})
             : terms_.binary(
                   kUpdates[static_cast<int>(instruction.atomic) - static_cast<int>(AtomicOp::Add)],
                   old, operand);

@@ -103,6 +103,7 @@ class Setting {
   std::vector<std::pair<ir::Reg, Term>> arguments;
   std::vector<Term> premises;  ///< What holds of the inputs, and of the work-item if they say so.
   std::vector<std::string> notes;  ///< Assumptions for the verdict.
+  bool comparesResults = true;
 };
 
 }  // namespace clprove::summary

@@ -110,6 +110,7 @@ class Tracer {
   Place placeOf(const Target& target, std::uint64_t skip = 0);
   std::size_t record(const State& state, const Target& target, Access access);
   Term unwrittenBy(std::size_t access);
+  Term withFieldBounds(const Memory& memory, Term offset, Term value);
   Term initialValue(const Memory& memory, Term offset, Type type);
   Value read(State& state, const Target& target, std::uint64_t skip, Type type, std::size_t access);
   void forget(State& state, const Place& place, std::uint64_t bytes);

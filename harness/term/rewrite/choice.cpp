@@ -1,5 +1,7 @@
 // Ite, and the idioms that stand for it.
 
+#include <bit>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -146,6 +148,38 @@ Term mergeMaskedArms(Store& s, const Node& n) {
   return s.ite(left->condition, right->yes, left->no);
 }
 
+/// popcount(((p ? 1 : 0) | (q ? 2 : 0) | ...) & m) = p + q + ..., for those that m keeps. A ballot
+/// arrives so, and a sum is much easier to bound and to order.
+Term countFlags(Store& s, const Node& n) {
+  const Node* masked = match(s, n.a, Op::And);
+  const bool hasMask = masked != nullptr && s.isConstant(masked->b);
+  const std::uint64_t mask = hasMask ? s.immediate(masked->b) : n.type.mask();
+  if (!mayDrop(s, n.a)) return kNone;
+  std::map<std::uint64_t, Choice> flags;  // By the bits that each may set.
+  std::uint64_t taken = 0;
+  for (std::vector<Term> open{hasMask ? masked->a : n.a}; !open.empty();) {
+    const Term part = open.back();
+    open.pop_back();
+    if (const Node* both = match(s, part, Op::Or)) {
+      open.insert(open.end(), {both->a, both->b});
+      continue;
+    }
+    const auto flag = s.isConstant(part) ? Choice{kTrue, part, part} : asChoice(s, part);
+    if (!flag || !s.isConstant(flag->yes) || !s.isConstant(flag->no)) return kNone;
+    const std::uint64_t bits = s.immediate(flag->yes) | s.immediate(flag->no);
+    if ((bits & taken) != 0) return kNone;
+    taken |= bits;
+    flags.emplace(bits, *flag);
+  }
+  const auto countOf = [&](Term arm) {
+    return s.constant(n.type, std::popcount(s.immediate(arm) & mask));
+  };
+  Term sum = s.constant(n.type, 0);
+  for (const auto& [bits, flag] : flags)
+    sum = s.binary(Op::Add, sum, s.ite(flag.condition, countOf(flag.yes), countOf(flag.no)));
+  return sum;
+}
+
 }  // namespace
 
 std::vector<Rule> choiceRules() {
@@ -171,6 +205,7 @@ std::vector<Rule> choiceRules() {
         Ult, Slt, SAddOverflows, SSubOverflows, SMulOverflows, FEq,  FLt,  FLe}},
       {"mask-by-condition", maskByCondition, When::Always, {And}},
       {"merge-masked-arms", mergeMaskedArms, When::Always, {Or}},
+      {"count-flags", countFlags, When::Always, {PopCount}},
   };
 }
 

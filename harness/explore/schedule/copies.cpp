@@ -1,4 +1,4 @@
-#include "explore/schedule/group_operations.hpp"
+#include "explore/schedule/copies.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,6 @@
 
 namespace clprove::explore {
 
-using ir::Collective;
 using term::kI64;
 using term::Op;
 using term::Term;
@@ -16,47 +15,6 @@ namespace {
 constexpr std::uint64_t kLongestSymbolicCopy = 1 << 16;
 
 }  // namespace
-
-std::vector<Value> collective(Launch& launch, const Interpreter& interpreter, Members members) {
-  Context& context = launch.context;
-  term::Store& terms = context.terms;
-  WorkItem& leader = *members[0];
-  const ir::Instruction& instruction = launch.code.at(leader.pc);
-  const term::Type type = instruction.type;
-  const auto offered = [&](std::size_t lane) {
-    return context.term(interpreter.operand(*members[lane], 0), type);
-  };
-  std::vector<Value> results;
-  if (instruction.collective == Collective::Broadcast ||
-      instruction.collective == Collective::Shuffle) {
-    for (const WorkItem* item : members) {
-      const Value lane = context.nominal(interpreter.operand(*item, 1));
-      Term result = offered(std::min<std::uint64_t>(lane.bits, members.size() - 1));
-      for (std::size_t other = 1; !lane.isConcrete() && other < members.size(); ++other) {
-        result = terms.ite(terms.eq(lane.term, context.number(other)), offered(other), result);
-      }
-      results.push_back(context.value(result));
-    }
-    return results;
-  }
-
-  // A device may combine floats in any order, and rounding then depends on it.
-  const auto combine = [&](Term total, Term next) {
-    total = terms.binary(instruction.op, total, next);
-    if (instruction.op != Op::FAdd || members.size() < 3 || context.isReplay()) return total;
-    return terms.make(Op::Reordered, type, total, launch.arbitrary(leader, type), term::kNone,
-                      static_cast<std::uint8_t>(term::Reordering::Collective));
-  };
-  if (instruction.collective == Collective::ExclusiveScan)
-    results.push_back(interpreter.operand(leader, 1));
-  Term total = term::kNone;
-  for (std::size_t count = 1; count <= members.size(); ++count) {
-    total = count == 1 ? offered(0) : combine(total, offered(count - 1));
-    if (instruction.collective != Collective::Reduce) results.push_back(context.value(total));
-  }
-  results.resize(members.size(), results.empty() ? context.value(total) : Value{});
-  return results;
-}
 
 Value Copies::start(Launch& launch, Interpreter& interpreter, WorkItem& leader) {
   Context& context = launch.context;

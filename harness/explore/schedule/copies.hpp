@@ -1,18 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "explore/machine/interpreter.hpp"
 
-// What work-items do once they have met, beyond waiting: collectives and asynchronous copies.
 namespace clprove::explore {
-
-using Members = std::span<WorkItem* const>;
-
-/// The Collective at which all the members stand; one result for each.
-std::vector<Value> collective(Launch& launch, const Interpreter& interpreter, Members members);
 
 /// A group's asynchronous copies. The data moves at once, but as the work of nobody in the group,
 /// so that it races with every access until the wait.

@@ -1,0 +1,10 @@
+// The two ways of a branch run in any order, in lock step too.
+// check: --global 16 --local 8 --lock-step 8 --buffer in=16 --buffer out=16
+// expect: data-race
+__kernel void step(__global const int *in, __global int *out) {
+  volatile __local int cell[40];
+  uint me = get_local_id(0), i = get_global_id(0);
+  cell[me] = in[i];
+  if (in[i] > 0) cell[me] = 1;
+  else out[i] = cell[me ^ 1];
+}

@@ -1,0 +1,10 @@
+// Neighbours store vectors that overlap, whose lanes have no order.
+// check: --global 16 --local 8 --lock-step 8 --buffer in=16 --buffer out=16
+// expect: data-race
+__kernel void step(__global const int *in, __global int *out) {
+  volatile __local int cell[40];
+  uint me = get_local_id(0), i = get_global_id(0);
+  cell[me] = in[i];
+  vstore4((int4)(in[i], 1, 2, 3), 0, (__local int *)cell + 2 * me);
+  out[i] = cell[me];
+}

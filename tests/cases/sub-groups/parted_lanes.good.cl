@@ -1,0 +1,10 @@
+// In lock step, lanes that parted at the inner branch run together again after it.
+// check: --global 8 --local 8 --std CL3.0 --sub-group-size 8 --buffer in=8 --buffer out=9 --lock-step 8
+// expect: proved
+__kernel void mark(__global const int *in, __global int *out) {
+  uint i = get_global_id(0);
+  if (i < 6) {
+    if (in[i] > 0) out[i] = 1;
+    if (sub_group_elect()) out[8] = i;
+  }
+}

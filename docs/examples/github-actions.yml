@@ -32,7 +32,7 @@ jobs:
           cmake --build build --target verify
       - name: Show findings in code scanning
         if: ${{ !cancelled() && hashFiles('build/reports/report.sarif') != '' }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: build/reports/report.sarif
       - name: Keep the HTML report and the counterexamples

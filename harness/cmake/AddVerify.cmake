@@ -5,7 +5,15 @@
 # Builds the models into a program, by default <target>-models, and adds <target>, which runs it.
 # Kernels are read when it runs, so editing one needs no rebuild. Each model becomes the CTest test
 # <target>.<model>. The models' code is the object library <program>-objects.
-function(clprove_add_verify)
+macro(clprove_add_verify)
+  # Models are C++ in a C project too. A function could not enable that for its caller.
+  if(NOT CMAKE_CXX_COMPILER_LOADED)
+    enable_language(CXX)
+  endif()
+  _clprove_add_verify(${ARGV})
+endmacro()
+
+function(_clprove_add_verify)
   cmake_parse_arguments(PARSE_ARGV 0 arg "NO_TESTS" "TARGET;PROGRAM;REPORT_DIR"
     "MODELS;KERNELS;ARGS;LIBRARIES")
   set(target ${arg_TARGET} ${arg_UNPARSED_ARGUMENTS})

@@ -84,7 +84,9 @@ TEST_CASE_FIXTURE(Outside, "an installation works after it is moved, and through
   run({CMAKE_PROGRAM, "-E", "rename", "first", "moved prefix"});
   checkPrograms("moved prefix");
   configure("app build", {"-DCMAKE_PREFIX_PATH=" + path("moved prefix")});
-  checkVerify("app build");
+  run({CMAKE_PROGRAM, "--build", "app build", "--target", "verify"});
+  configure("c build", {"-DCMAKE_PREFIX_PATH=" + path("moved prefix"), "-DLANGUAGE=C"});
+  checkVerify("c build");
 }
 
 TEST_CASE_FIXTURE(Outside, "the Debian package holds working programs") {
@@ -96,7 +98,8 @@ TEST_CASE_FIXTURE(Outside, "the Debian package holds working programs") {
   checkPrograms("root/usr");
 }
 
-TEST_CASE_FIXTURE(Outside, "FetchContent from a git repository gives clprove_add_verify") {
+TEST_CASE_FIXTURE(Outside,
+                  "FetchContent from a git repository gives a C project clprove_add_verify") {
   // A repository of the files as they are now, committed or not.
   run({CMAKE_PROGRAM, "-E", "copy_directory", source + "/harness", "repository/harness"});
   run({CMAKE_PROGRAM, "-E", "copy", source + "/CMakeLists.txt", "repository"});
@@ -110,7 +113,8 @@ TEST_CASE_FIXTURE(Outside, "FetchContent from a git repository gives clprove_add
   // Built from a folder inside the clone, the sources have the relative paths that they have in our
   // own build, so ccache has them all.
   const std::string clone = "fetch/_deps/clprove-src";
-  configure(clone + "/build", {repository, "-DFETCHCONTENT_SOURCE_DIR_CLPROVE=" + path(clone)});
+  configure(clone + "/build",
+            {repository, "-DFETCHCONTENT_SOURCE_DIR_CLPROVE=" + path(clone), "-DLANGUAGE=C"});
   checkVerify(clone + "/build");
 }
 

@@ -1,6 +1,7 @@
 # A project of someone else's, which gets clprove from a prefix or from a git repository.
 cmake_minimum_required(VERSION 3.25)
-project(outside CXX)
+set(LANGUAGE CXX CACHE STRING "The only one that the project enables")
+project(outside ${LANGUAGE})
 enable_testing()
 
 if(CLPROVE_REPOSITORY)

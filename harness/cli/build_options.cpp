@@ -11,11 +11,25 @@ namespace {
 
 using Value = const std::string&;
 
-/// Replaces the option of the same name, which is what precedes its "=".
+std::string nameOfOption(Value word) { return word.substr(0, word.find('=')); }
+
+/// Replaces the option of the same name.
 void setOption(std::vector<std::string>& options, const std::string& option) {
-  const auto nameOf = [](const std::string& word) { return word.substr(0, word.find('=')); };
-  std::erase_if(options, [&](Value other) { return nameOf(other) == nameOf(option); });
+  std::erase_if(options, [&](Value other) { return nameOfOption(other) == nameOfOption(option); });
   options.push_back(option);
+}
+
+/// The last -D or -U of a macro counts.
+void setMacro(std::vector<std::string>& options, const std::string& flag, Value value) {
+  const bool defines = flag == "-D";
+  if ((std::isalpha(static_cast<unsigned char>(value[0])) == 0 && value[0] != '_') ||
+      (!defines && value.find('=') != std::string::npos)) {
+    throw Error(defines ? "expected NAME or NAME=VALUE" : "expected NAME");
+  }
+  std::erase_if(options, [&](Value other) {
+    return nameOfOption(other) == (defines ? "-U" : "-D") + nameOfOption(value);
+  });
+  setOption(options, flag + value);
 }
 
 void setStandard(std::vector<std::string>& options, Value value) {
@@ -36,20 +50,20 @@ std::string readSource(const std::string& path) {
 OptionGroup buildOptions(std::vector<std::string>& options) {
   return {"Compiler",
           {{"-D", "NAME[=VALUE]", "define a macro",
-            [&](Value value) {
-              if (std::isalpha(static_cast<unsigned char>(value[0])) == 0 && value[0] != '_') {
-                throw Error("expected NAME or NAME=VALUE");
-              }
-              setOption(options, "-D" + value);
-            }},
+            [&](Value value) { setMacro(options, "-D", value); }},
+           {"-U", "NAME", "undefine one", [&](Value value) { setMacro(options, "-U", value); }},
            {"-I", "DIR", "look for included files here too",
             [&](Value value) { options.push_back("-I" + value); }},
            {"--std", "CL1.2|CL2.0|CL3.0", "the version of OpenCL C (default CL1.2)",
             [&](Value value) { setStandard(options, value); }},
-           {"-cl-*", "", "build options, as for clBuildProgram", [&](Value value) {
+           {"-cl-*", "", "build options, as for clBuildProgram",
+            [&](Value value) {
               if (!value.starts_with("-cl-std=")) return setOption(options, value);
               setStandard(options, value.substr(value.find('=') + 1));
-            }}}};
+            }},
+           {"-O*,-W*,-w,-g,-fwrapv,-fbin-*,-fno-bin-*,-create-library,-enable-link-options", "",
+            "likewise; only -fwrapv changes a proof",
+            [&](Value value) { setOption(options, value); }}}};
 }
 
 }  // namespace clprove::cli

@@ -10,7 +10,7 @@ namespace clprove::cli {
 /// Throws Error, at once for a file that is past the limit on source size.
 std::string readSource(const std::string& path);
 
-/// -D, -I, --std and -cl-*. They add to `options`, in the form of Program::options; a later macro
+/// The compiler's options. They add to `options`, in the form of Program::options; a later macro
 /// or standard replaces an earlier one.
 OptionGroup buildOptions(std::vector<std::string>& options);
 

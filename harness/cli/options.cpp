@@ -58,24 +58,25 @@ class Parser {
  private:
   void add(const Option& option) {
     std::string names = option.names;
-    if (names.ends_with('*')) {
-      const std::string prefix = names.substr(0, names.size() - 1);
-      names = "-" + prefix + "any";
-      prefixed_[prefix] = names;
+    const bool takesWords = names.find('*') != std::string::npos;
+    if (takesWords) {
+      names = fmt::format("--words-{}", options_.size());
+      for (const std::string_view pattern : split(option.names, ','))
+        patterns_[std::string(pattern)] = names;
     } else {
       for (const std::string_view name : split(names, ',')) {
         flags_.emplace_back(name);
         if (!option.valueName.empty()) valueNames_[flags_.back()] = option.valueName;
       }
     }
-    const bool isSwitch = option.valueName.empty() && !option.names.ends_with('*');
+    const bool isSwitch = option.valueName.empty() && !takesWords;
     CLI::Option* added = isSwitch ? app_.add_flag(names)->disable_flag_override()
                                   : app_.add_option(names)->expected(1)->take_all();
     options_[added] = &option;
   }
 
-  /// Spells prefixed words as CLI11 can take them, and keeps a flag that lacks its value from
-  /// swallowing the next flag.
+  /// Spells the words that match a pattern as CLI11 can take them, and keeps a flag that lacks its
+  /// value from swallowing the next flag.
   std::vector<std::string> prepare(const std::vector<std::string>& words) {
     std::vector<std::string> prepared;
     for (std::size_t index = 0; index < words.size(); ++index) {
@@ -83,8 +84,10 @@ class Parser {
       if (word.ends_with('=') && valueNames_.contains(word.substr(0, word.size() - 1))) {
         problems_.push_back(fmt::format("{} needs a value", word));
       } else if (!valueNames_.contains(word)) {
-        for (const auto& [prefix, name] : prefixed_) {
-          if (word.starts_with(prefix)) word.insert(0, name + "=");
+        for (const auto& [pattern, name] : patterns_) {
+          if (pattern.ends_with('*') ? word.starts_with(pattern.substr(0, pattern.size() - 1))
+                                     : word == pattern)
+            word.insert(0, name + "=");
         }
         prepared.push_back(word);
       } else if (index + 1 == words.size() || words[index + 1].empty() ||
@@ -120,7 +123,7 @@ class Parser {
   std::map<const CLI::Option*, const Option*> options_;
   std::vector<std::string> flags_;
   std::map<std::string, std::string> valueNames_;  ///< By flag.
-  std::map<std::string, std::string> prefixed_;    ///< The flag that stands for each prefix.
+  std::map<std::string, std::string> patterns_;    ///< The flag that stands for each.
   std::vector<std::string> problems_;
 };
 

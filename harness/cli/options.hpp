@@ -7,7 +7,8 @@
 namespace clprove::cli {
 
 struct Option {
-  /// "--jobs,-j". A name such as "-cl-*" takes every word that starts so, whole, as its value.
+  /// "--jobs,-j". With a star among them, as in "-O*,-g", the names are patterns: each word that
+  /// matches one is the value.
   std::string names;
   std::string valueName;  ///< "FILE"; empty for a switch.
   std::string help;

@@ -55,7 +55,12 @@ int runApplication(Session& session, const RunFlags& flags,
 
   const auto note = [&](Value text) { session.print("note: " + printableLines(text) + "\n"); };
   for (Value remark : application.remarks()) note(remark);
-  if (const auto jobs = application.jobs(session.settings); !jobs.empty()) session.prove(jobs);
+  std::vector<driver::Job> jobs = application.jobs(session.settings);
+  // A kernel that is in no file of its own is in the program, or in the script that it runs.
+  if (const auto file = std::ranges::find_if(command, pathExists); file != command.end()) {
+    for (driver::Job& job : jobs) job.origin = {*file, 1};
+  }
+  if (!jobs.empty()) session.prove(jobs);
   if (!flags.saveFolder.empty()) {
     const std::size_t saved = application.save(flags.saveFolder, session.results());
     note(fmt::format("saved {} launch{} in {}", saved, saved == 1 ? "" : "es", flags.saveFolder));

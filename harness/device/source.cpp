@@ -149,9 +149,9 @@ RunFile::Source deviceSource(const Program& program,
                              const std::function<std::string(const Program&)>& preprocess) {
   Program probe = program;
   probe.appendix.clear();
-  std::erase_if(probe.options, [](const std::string& option) {
-    return option.starts_with("-D") || option.starts_with("-U") || option.starts_with("-I");
-  });
+  // Macros and includes go into the text, and few drivers take options such as -O2.
+  std::erase_if(probe.options,
+                [](const std::string& option) { return !option.starts_with("-cl-"); });
   std::vector<std::string> options = probe.options;
   // What a macro includes, and what __has_include asks about, must still be found.
   probe.options.emplace_back("-DCLPROVE_PROBE");

@@ -1,11 +1,13 @@
 #include "driver/check.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "driver/barrier_advice.hpp"
 #include "driver/cache.hpp"
 #include "driver/failure.hpp"
 #include "driver/run_files.hpp"
+#include "driver/shared_modules.hpp"
 #include "driver/sources.hpp"
 #include "driver/waivers.hpp"
 #include "plan/counterexample.hpp"
@@ -76,11 +78,19 @@ class Check {
   plan::Result deliver(plan::Result result) const {
     if (result.name.empty()) result.name = plan_.name;
     attachSources(result, plan_.programs);
+    attachStandIns(result, {job_.origin, kernelLocation()});
     result.seconds = budget_.secondsSpent();
     if (settings_.stats) result.stats = budget_.usage();
     if (products_.counterexamples) plan::attachCounterexamples(result, plan_, settings_);
     channel_.deliver(result);
     return result;
+  }
+
+  [[nodiscard]] SourceLocation kernelLocation() const {
+    const auto kernel =
+        std::ranges::find(plan_.launches, plan::Launch::Role::Kernel, &plan::Launch::role);
+    return kernel == plan_.launches.end() ? SourceLocation{}
+                                          : code_[kernel - plan_.launches.begin()]->location;
   }
 
   /// The points of a sweep are many, and a small budget must last for the smaller samples.
@@ -136,7 +146,7 @@ class Check {
 
 void runCheck(const Job& job, const Products& products, const Budget& budget,
               const Worker::Channel& channel) {
-  Compiler compiler({&budget, products.memoFolder});
+  Compiler compiler({&budget, products.memoFolder}, products.compiled);
   std::optional<Check> check;
   try {
     const Activity phase(budget, Level::Phase, "compile");
@@ -145,12 +155,14 @@ void runCheck(const Job& job, const Products& products, const Budget& budget,
         job.findUnchecked ? job.findUnchecked(compiler) : std::vector<plan::Result>{};
     if (!unchecked.empty())
       writeFileAtomically(joinPath(products.folder, kUncheckedFile), plan::encode(unchecked));
+    if (!products.memoFolder.empty()) SharedModules::offer(compiler, products.folder);
     phase.succeed();
   } catch (const NothingToCheck&) {
     return writeFileAtomically(joinPath(products.folder, kNoResultFile), "");
   } catch (...) {
     plan::Result result = resultOfException(job.name);
     attachSources(result, {&compiler.rejected(), 1});
+    attachStandIns(result, {job.origin, {compiler.rejected().path, 1}});
     return channel.deliver(result);
   }
   check->run();

@@ -16,7 +16,8 @@ struct Products {
   std::string build;        ///< From identifyBuild, if there is a cache.
   bool runFiles = false;    ///< They go into `folder`.
   bool counterexamples = false;
-  unsigned cores = 1;  ///< That it may use to make them.
+  unsigned cores = 1;                           ///< That it may use to make them.
+  const Compiler::Modules* compiled = nullptr;  ///< See SharedModules.
 };
 
 /// Plans, compiles and decides a job, as the work of a Worker.

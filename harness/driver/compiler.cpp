@@ -9,11 +9,32 @@
 
 namespace clprove::driver {
 
+frontend::Module* Compiler::find(const Program& program) const {
+  for (const Modules* modules : {&modules_, ready_}) {
+    if (modules == nullptr) continue;
+    if (const auto known = modules->find(program); known != modules->end())
+      return known->second.get();
+  }
+  return nullptr;
+}
+
+std::unique_ptr<frontend::Module> Compiler::build(const Program& program) {
+  if (!program.appendix.empty()) {
+    Program plain = program;
+    plain.appendix.clear();
+    // The texts of the flags that the appendix was made from.
+    std::erase_if(plain.includes, [](const auto& entry) { return entry.first.starts_with("--"); });
+    frontend::Module* base = find(plain);
+    if (auto module = base != nullptr ? base->extended(program, toolchain_) : nullptr)
+      return module;
+  }
+  return std::make_unique<frontend::Module>(program, toolchain_);
+}
+
 frontend::Module& Compiler::compile(const Program& program) {
-  if (const auto known = modules_.find(program); known != modules_.end()) return *known->second;
+  if (frontend::Module* known = find(program)) return *known;
   try {
-    return *modules_.emplace(program, std::make_unique<frontend::Module>(program, toolchain_))
-                .first->second;
+    return *modules_.emplace(program, build(program)).first->second;
   } catch (const BuildError&) {
     rejected_ = program;
     throw;

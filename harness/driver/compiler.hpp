@@ -15,7 +15,11 @@ namespace clprove::driver {
 /// Compiles each distinct program once.
 class Compiler {
  public:
-  explicit Compiler(frontend::Toolchain toolchain = {}) : toolchain_(std::move(toolchain)) {}
+  using Modules = std::map<Program, std::unique_ptr<frontend::Module>>;
+
+  /// `ready` holds programs that are compiled already, and must outlive the compiler.
+  explicit Compiler(frontend::Toolchain toolchain = {}, const Modules* ready = nullptr)
+      : toolchain_(std::move(toolchain)), ready_(ready) {}
 
   /// Throws as frontend::Module does.
   frontend::Module& compile(const Program& program);
@@ -31,10 +35,17 @@ class Compiler {
   /// The last program that did not compile, for showing its text.
   [[nodiscard]] const Program& rejected() const { return rejected_; }
 
+  /// Those that it has compiled itself.
+  [[nodiscard]] const Modules& modules() const { return modules_; }
+
  private:
+  [[nodiscard]] frontend::Module* find(const Program& program) const;
+  std::unique_ptr<frontend::Module> build(const Program& program);
+
   frontend::Toolchain toolchain_;
+  const Modules* ready_;
   Program rejected_;
-  std::map<Program, std::unique_ptr<frontend::Module>> modules_;
+  Modules modules_;
 };
 
 }  // namespace clprove::driver

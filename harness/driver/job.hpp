@@ -25,6 +25,7 @@ struct Job {
   /// If set, gives results for what stands beside the plan and is checked by no job. Those of one
   /// name count once.
   std::function<std::vector<plan::Result>(Compiler&)> findUnchecked;
+  SourceLocation origin;  ///< What asked for it, such as a check line, if that is in a file.
 };
 
 /// A job whose `makePlan` throws this has no result.

@@ -15,6 +15,7 @@
 #include "driver/device_check.hpp"
 #include "driver/failure.hpp"
 #include "driver/run_files.hpp"
+#include "driver/shared_modules.hpp"
 #include "support/files.hpp"
 
 namespace clprove::driver {
@@ -98,7 +99,8 @@ class Pipeline {
           .build = build_,
           .runFiles = needsRunFiles(index),
           .counterexamples = options_.keepCounterexamples,
-          .cores = static_cast<unsigned>(std::max<std::size_t>(width_ / selected_.size(), 1))};
+          .cores = static_cast<unsigned>(std::max<std::size_t>(width_ / selected_.size(), 1)),
+          .compiled = &shared_.modules()};
       workers_[index] =
           std::make_unique<Worker>(job.name, folder, job.settings,
                                    [&](const Budget& budget, const Worker::Channel& channel) {
@@ -113,6 +115,7 @@ class Pipeline {
     if (!jobs_[job].sweep.empty() && result.verdict >= plan::Verdict::Refuted && !isDropped(job)) {
       firstFailures_[jobs_[job].sweep] = job;
     }
+    if (job != selected_.back()) shared_.adopt(folderOf(job), workspace_.path());
     finished_[job] = resultsOfCheck(std::move(result), folderOf(job));
   }
 
@@ -178,6 +181,7 @@ class Pipeline {
   unsigned width_;
   std::string build_;
   TemporaryDirectory workspace_;
+  SharedModules shared_;
 
   std::vector<std::size_t> selected_;  ///< The jobs of this shard.
   std::size_t collected_ = 0;          ///< How many of them are in `results_`, or dropped.

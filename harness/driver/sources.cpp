@@ -1,5 +1,6 @@
 #include "driver/sources.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "frontend/limits.hpp"
@@ -24,6 +25,16 @@ std::optional<std::string> textOf(const std::string& path, std::span<const Progr
   }
 }
 
+template <typename Visit>
+void forEachLocation(const plan::Result& result, Visit visit) {
+  for (const plan::Finding& finding : result.findings) {
+    for (const plan::Label& label : finding.labels) {
+      visit(label.site.location);
+      for (const Call& call : label.site.calls) visit(call.location);
+    }
+  }
+}
+
 }  // namespace
 
 void attachSources(plan::Result& result, std::span<const Program> programs) {
@@ -33,12 +44,16 @@ void attachSources(plan::Result& result, std::span<const Program> programs) {
       result.sources[location.file] = std::move(*text);
     }
   };
-  for (const plan::Finding& finding : result.findings) {
-    for (const plan::Label& label : finding.labels) {
-      attach(label.site.location);
-      for (const Call& call : label.site.calls) attach(call.location);
-    }
-  }
+  forEachLocation(result, attach);
+}
+
+void attachStandIns(plan::Result& result, std::initializer_list<SourceLocation> origins) {
+  const auto* origin =
+      std::ranges::find_if(origins, [](const SourceLocation& one) { return pathExists(one.file); });
+  forEachLocation(result, [&](const SourceLocation& location) {
+    if (!location.file.empty() && !pathExists(location.file))
+      result.standIns[location.file] = origin != origins.end() ? *origin : SourceLocation{};
+  });
 }
 
 }  // namespace clprove::driver

@@ -89,6 +89,7 @@ struct Module::State {
 
   void addUnit(const Program& unit, const Toolchain& toolchain) {
     const Compilation compilation = compile(unit, toolchain);
+    deviceMacros = compilation.deviceMacros;
     hash.update(compilation.output);
     modules.push_back(parse(compilation.output, context));
     symbols.add(*modules.back());
@@ -130,6 +131,7 @@ struct Module::State {
   llvm::SHA256 hash;  ///< Of their bitcode.
   Symbols symbols;
   std::map<std::string, std::string> includes;
+  std::vector<std::string> deviceMacros;
   std::set<std::string> assumptions;
   bool dividesByZero = false;
   std::vector<Definition> definitions;
@@ -142,17 +144,50 @@ Module::Module(const Program& program, const Toolchain& toolchain)
 
 Module::~Module() = default;
 
-std::vector<std::string> Module::kernels() const { return state_->names(true); }
+std::unique_ptr<Module> Module::extended(const Program& program, const Toolchain& toolchain) {
+  constexpr std::size_t kFewKernels = 8;
+  if (!program.linked.empty() || kernels().size() < kFewKernels) return nullptr;
+  Program declarations = program;
+  declarations.text = withoutKernelBodies(program.text);
+  declarations.deviceMacros = state_->deviceMacros;
+  std::unique_ptr<Module> module;
+  try {
+    module = std::make_unique<Module>(declarations, toolchain);
+  } catch (const BuildError&) {
+    return nullptr;
+  }
+  State& own = *module->state_;
+  if (std::ranges::any_of(*own.modules[0], [](const llvm::Function& function) {
+        return function.isDeclaration() &&
+               function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+      }))
+    return nullptr;
+  std::erase_if(own.definitions,
+                [](const Definition& one) { return !one.name.starts_with("__clprove_"); });
+  own.assumptions = state_->assumptions;
+  own.allowComments = state_->allowComments;
+  own.hash.update(fingerprint());
+  module->base_ = this;
+  return module;
+}
 
-std::vector<std::string> Module::functions() const { return state_->names(false); }
+std::vector<std::string> Module::kernels() const {
+  return (base_ != nullptr ? *base_ : *this).state_->names(true);
+}
+
+std::vector<std::string> Module::functions() const {
+  return (base_ != nullptr ? *base_ : *this).state_->names(false);
+}
 
 bool Module::isOwn(const std::string& function) const {
+  if (base_ != nullptr) return base_->isOwn(function);
   return std::ranges::any_of(state_->definitions, [&](const Definition& one) {
     return one.name == function && one.location.file == tidyPath(state_->path);
   });
 }
 
 bool Module::calls(const std::string& caller, const std::string& callee) const {
+  if (base_ != nullptr) return base_->calls(caller, callee);
   return std::ranges::any_of(state_->find(callee).users(), [&](const llvm::User* user) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
     return call != nullptr &&
@@ -161,6 +196,8 @@ bool Module::calls(const std::string& caller, const std::string& callee) const {
 }
 
 const ir::Function& Module::function(const std::string& name, bool boundsErrors) {
+  if (base_ != nullptr && std::ranges::count(state_->definitions, name, &Definition::name) == 0)
+    return base_->function(name, boundsErrors);
   if (const auto known = state_->lowered.find({name, boundsErrors}); known != state_->lowered.end())
     return known->second;
   ir::Graph graph = lower(state_->find(name), state_->symbols, state_->dividesByZero);

@@ -33,6 +33,11 @@ class Module {
   explicit Module(const Program& program, const Toolchain& toolchain = {});
   ~Module();
 
+  /// This program with the appendix of `program`, without compiling its kernels again. Null if that
+  /// saves little, or the appendix needs more than their declarations. This module must outlive it.
+  [[nodiscard]] std::unique_ptr<Module> extended(const Program& program,
+                                                 const Toolchain& toolchain);
+
   /// The names of the kernels, and of all functions, that `text` defines, in source order.
   [[nodiscard]] std::vector<std::string> kernels() const;
   [[nodiscard]] std::vector<std::string> functions() const;
@@ -54,6 +59,7 @@ class Module {
  private:
   struct State;
   std::unique_ptr<State> state_;
+  Module* base_ = nullptr;  ///< Has all functions but those of the appendix.
 };
 
 /// The program after Clang's preprocessor, with the macros that Module gives it. Unknown pragmas

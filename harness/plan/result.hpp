@@ -44,6 +44,9 @@ struct Result {
   std::optional<term::Tolerance> errorBound;  ///< What was proved of the results with a tolerance.
   std::vector<DeviceCheck> deviceChecks;
   std::map<std::string, std::string> sources;  ///< The text of the files that findings name.
+  /// For those that are not on disk, such as a flag: the place in a real file that they come from.
+  /// Its file is empty if there is none.
+  std::map<std::string, SourceLocation> standIns;
   double seconds = 0;
   bool cached = false;
   std::vector<Usage> stats;  ///< If they were asked for.

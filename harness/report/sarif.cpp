@@ -12,6 +12,7 @@
 #include "report/outputs.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
+#include "support/text.hpp"
 #include "support/version.hpp"
 
 namespace clprove::report {
@@ -68,7 +69,7 @@ Json sarifLocation(const SourceLocation& location, const std::string& text,
                    const plan::Result& result) {
   Json physical{{"artifactLocation", {{"uri", uriOf(location.file)}}}};
   if (location.line > 0) physical["region"]["startLine"] = location.line;
-  if (const auto excerpt = excerptAt(result, location)) {
+  if (const auto excerpt = location.column > 0 ? excerptAt(result, location) : std::nullopt) {
     const std::size_t start = countCharacters(excerpt->before) + 1;
     physical["region"]["startColumn"] = start;
     physical["region"]["endColumn"] = start + countCharacters(excerpt->marked);
@@ -78,8 +79,23 @@ Json sarifLocation(const SourceLocation& location, const std::string& text,
   return json;
 }
 
-std::string fullText(const plan::Finding& finding) {
+/// Code scanning can show only a place in a file. Its file is empty if there is none.
+SourceLocation placeInFile(const SourceLocation& location, const plan::Result& result) {
+  if (const auto other = result.standIns.find(location.file); other != result.standIns.end())
+    return other->second;
+  return location.file.starts_with("--") ? SourceLocation{} : location;
+}
+
+std::string fullText(const plan::Finding& finding, const plan::Result& result) {
   std::string text = finding.message;
+  for (const plan::Label& label : finding.labels) {
+    const SourceLocation& location = label.site.location;
+    if (placeInFile(location, result) == location) continue;
+    text += fmt::format("\nat {}", location.file);
+    if (!location.file.starts_with("--")) text += fmt::format(":{}", location.line);
+    if (const auto excerpt = excerptAt(result, location))
+      text += fmt::format(": {}", trim(ShownExcerpt(*excerpt).line()));
+  }
   if (finding.inReference) text += "\nnote: the fault is in the reference, not in the kernel";
   for (const std::string& note : finding.notes) text += "\nnote: " + note;
   for (const plan::NamedValue& input : finding.explanation.inputs)
@@ -95,10 +111,11 @@ Json sarifResult(const plan::Finding& finding, const plan::Result& result) {
   Json json{{"ruleId", name(finding.kind)},
             {"ruleIndex", static_cast<unsigned>(finding.kind)},
             {"level", isGivingUp(finding) ? "warning" : name(finding.severity)},
-            {"message", message(fullText(finding))},
+            {"message", message(fullText(finding, result))},
             {"locations", Json::array()}};
   unsigned related = 0;
-  const auto add = [&](const SourceLocation& location, const std::string& text) {
+  const auto add = [&](const SourceLocation& named, const std::string& text) {
+    const SourceLocation location = placeInFile(named, result);
     if (location.file.empty()) return;
     Json place = sarifLocation(location, text, result);
     if (json["locations"].empty()) return json["locations"].push_back(place);
@@ -146,9 +163,10 @@ std::string toSarif(const Report& report) {
       Json json = sarifResult(finding, result);
       // Code scanning refuses a whole file in which one result has no location.
       if (json["locations"].empty())
-        notifications.push_back({{"level", json["level"]},
-                                 {"message", message(result.name + ": " + fullText(finding))},
-                                 {"associatedRule", {{"id", name(finding.kind)}}}});
+        notifications.push_back(
+            {{"level", json["level"]},
+             {"message", message(result.name + ": " + fullText(finding, result))},
+             {"associatedRule", {{"id", name(finding.kind)}}}});
       else
         findings.push_back(std::move(json));
     }

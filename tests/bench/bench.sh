@@ -32,13 +32,15 @@ table() {
   row --- "${rules[@]}"
 }
 
-# Runs a command, and sets seconds, mib and status.
+# Runs a command, and sets seconds, cpu, mib and status.
 measure() {
-  local start=$EPOCHREALTIME
+  local start=$EPOCHREALTIME kib user system
   status=0
-  /usr/bin/time -q -f %M -o "$scratch/peak" "$@" >"$scratch/output" 2>&1 || status=$?
+  /usr/bin/time -q -f '%M %U %S' -o "$scratch/peak" "$@" >"$scratch/output" 2>&1 || status=$?
   seconds=$(calculate %.3f "$EPOCHREALTIME - $start")
-  mib=$(($(<"$scratch/peak") / 1024))
+  read -r kib user system <"$scratch/peak"
+  mib=$((kib / 1024))
+  cpu=$(calculate %.2f "$user + $system")
 }
 
 # prove NAME FLAG...: as measure, and sets verdict. Running out of budget is a measurement too.
@@ -217,7 +219,48 @@ sizes() {
   done
 }
 
-parts=(versus growth large startup atomics floats sizes)
+# Prints a file of $1 kernels that differ, each with a check line that ends in $2.
+many_kernels() {
+  local index
+  for ((index = 1; index <= $1; ++index)); do
+    cat <<END
+// check: --kernel k$index --global 64 --local 16 --buffer in=64 --buffer out=64 $2
+__kernel void k$index(__global const int *in, __global int *out) {
+  __local int tile[16];
+  size_t me = get_local_id(0);
+  tile[me] = in[get_global_id(0)] % 1000 * $index;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = max(tile[15 - me], 0);
+}
+END
+  done
+}
+
+kernels() {
+  local claim count
+  local -A walls cpus
+  table 'Many kernels in one file, median of 5' \
+    checks '20: s' '200: s' ratio '20: CPU s' '200: CPU s' 'CPU ratio'
+  for claim in '' "--ensure 'out[0] >= 0'"; do
+    walls=() cpus=()
+    for _ in {1..5}; do
+      for count in 20 200; do
+        many_kernels "$count" "$claim" >"$scratch/many.cl"
+        measure "$clprove" check "$scratch/many.cl"
+        ((status == 0)) || { cat "$scratch/output" >&2 && failed=1; }
+        walls[$count]+="$seconds " cpus[$count]+="$cpu "
+      done
+    done
+    for count in 20 200; do
+      walls[$count]=$(median "${walls[$count]}") cpus[$count]=$(median "${cpus[$count]}")
+    done
+    row "safety${claim:+ and a claim}" \
+      "${walls[20]}" "${walls[200]}" "$(calculate %.1f "${walls[200]} / ${walls[20]}")" \
+      "${cpus[20]}" "${cpus[200]}" "$(calculate %.1f "${cpus[200]} / ${cpus[20]}")"
+  done
+}
+
+parts=(versus growth large startup atomics floats sizes kernels)
 for part; do
   if [[ " ${parts[*]} " != *" $part "* ]]; then
     echo "bench: there is no part '$part'; the parts are: ${parts[*]}" >&2

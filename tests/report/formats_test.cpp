@@ -86,8 +86,10 @@ TEST_CASE("SARIF gives each fault once, with a place") {
 TEST_CASE("SARIF keeps the failed conditions of different checks apart") {
   std::vector<plan::Result> results(2, {.name = "first", .verdict = plan::Verdict::Refuted});
   results[1].name = "second";
-  for (plan::Result& result : results)
+  for (plan::Result& result : results) {
     result.findings = {{.kind = plan::Kind::WrongResult, .labels = {{{{"--ensure", 1, 1}}}}}};
+    result.standIns["--ensure"] = {"sum.cl", 1};
+  }
   CHECK(json::parse(report::toSarif({results}))["runs"][0]["results"].size() == 2);
 }
 

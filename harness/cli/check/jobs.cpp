@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
 
 #include "cli/build_options.hpp"
@@ -74,23 +75,23 @@ class JobList {
         addFailure(path, fmt::format("{}:{}: {}", path, line.number, error.what()));
       }
     }
+    const auto named = std::make_shared<std::set<std::string>>(findUncheckedKernels(*text));
+    std::map<std::string, unsigned> namesakes;
     for (const Check& check : checks) {
-      const auto namesakes = std::count_if(checks.begin(), checks.end(), [&](const Check& other) {
-        return other.flags.request.kernel == check.flags.request.kernel;
-      });
-      addCheck(path, text, check, severalFiles_ || namesakes > 1);
+      named->insert({check.flags.request.kernel, check.flags.request.reference});
+      ++namesakes[check.flags.request.kernel];
+    }
+    for (const Check& check : checks) {
+      addCheck(path, text, check, severalFiles_ || namesakes[check.flags.request.kernel] > 1);
       if (given_.request.kernel.empty() && checks.size() == lines.size())
-        jobs_.back().findUnchecked = uncheckedIn(path, text, check, checks);
+        jobs_.back().findUnchecked = uncheckedIn(path, text, check, named);
     }
   }
 
   /// A kernel that no line names must not pass along with the others.
   static std::function<std::vector<plan::Result>(driver::Compiler&)> uncheckedIn(
       const std::string& path, const std::shared_ptr<const std::string>& text, const Check& check,
-      const std::vector<Check>& all) {
-    std::set<std::string> named = findUncheckedKernels(*text);
-    for (const Check& one : all)
-      named.insert({one.flags.request.kernel, one.flags.request.reference});
+      const std::shared_ptr<const std::set<std::string>>& named) {
     return [=, options = check.flags.request.buildOptions](driver::Compiler& compiler) {
       const frontend::Module& module =
           compiler.compile({.path = path, .text = *text, .options = options});
@@ -98,8 +99,8 @@ class JobList {
       const std::vector<std::string> kernels = module.kernels();
       for (const std::string& kernel : kernels) {
         const auto callsIt = [&](const std::string& other) { return module.calls(other, kernel); };
-        if (kernels.size() == 1 || named.contains(kernel) || !module.isOwn(kernel) ||
-            std::ranges::any_of(named, callsIt))
+        if (kernels.size() == 1 || named->contains(kernel) || !module.isOwn(kernel) ||
+            std::ranges::any_of(*named, callsIt))
           continue;
         results.push_back(driver::errorResult(
             fmt::format("{} ({})", kernel, path),
@@ -170,6 +171,7 @@ class JobList {
     };
     jobs_.push_back({request.kernel.empty() ? place : request.kernel + suffix, makeNamedPlan,
                      check.flags.settings});
+    if (check.line != 0) jobs_.back().origin = {path, check.line};
   }
 
   const Flags& given_;

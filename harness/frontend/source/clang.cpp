@@ -186,7 +186,8 @@ Compilation runOn(const Program& program, const BuildOptions& options,
   const std::string input = joinPath(".", path);
   // The blank lines end a last line that is unfinished or continued.
   const std::string source = fmt::format(
-      "{}#line 1 {}\n{}{}", prelude(options.version, deviceMacros, keepsInvariants), quote(path),
+      "{}#line 1 {}\n{}{}",
+      prelude(options.version, deviceMacros, keepsInvariants, options.arguments), quote(path),
       checkedSource(path, program.text),
       program.appendix.empty()
           ? ""
@@ -218,7 +219,7 @@ Compilation runOn(const Program& program, const BuildOptions& options,
     }
     return {completion.succeeded() ? completion.output : "", completion.errors, readFile(listing)};
   });
-  if (run.output.empty()) throwBuildError(run.errors, path);
+  if (run.output.empty()) throwBuildError(run.errors, path, program.text);
   return {std::move(run.output), readIncludes(program, run.listing), options.assumptions,
           deviceMacros, warnsOfZeroDivisor(run.errors)};
 }

@@ -1,5 +1,7 @@
 #include "frontend/source/diagnostics.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 #include <optional>
 
@@ -53,8 +55,15 @@ std::string withoutWarnings(std::string_view diagnostics) {
 
 }  // namespace
 
-void throwBuildError(std::string_view diagnostics, const std::string& path) {
-  const std::string message = withoutWarnings(diagnostics);
+void throwBuildError(std::string_view diagnostics, const std::string& path, std::string_view text) {
+  std::string message = withoutWarnings(diagnostics);
+  if (const std::optional<std::uint32_t> line = findRawString(text)) {
+    message += fmt::format(
+        "\nhelp: a C++ raw string starts at {}:{}. Check a file with only the OpenCL C inside it, "
+        "or "
+        "put 'clprove run --' before the program that builds it",
+        path, *line);
+  }
   for (const std::string_view line : split(diagnostics, '\n')) {
     if (const auto location = errorLocation(line)) throw BuildError(message, *location);
   }

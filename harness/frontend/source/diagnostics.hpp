@@ -8,7 +8,8 @@
 namespace clprove::frontend {
 
 /// Throws a BuildError with the errors, located at the first or else in `path`.
-[[noreturn]] void throwBuildError(std::string_view diagnostics, const std::string& path);
+[[noreturn]] void throwBuildError(std::string_view diagnostics, const std::string& path,
+                                  std::string_view text);
 
 bool warnsOfZeroDivisor(std::string_view diagnostics);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 
 #include "support/text.hpp"
@@ -89,6 +90,10 @@ void addFlags(std::vector<std::string>& macros, std::string_view names) {
 
 std::string_view nameOf(std::string_view macro) { return macro.substr(0, macro.find('=')); }
 
+std::string_view bodyOf(std::string_view macro) {
+  return nameOf(macro).size() < macro.size() ? macro.substr(nameOf(macro).size() + 1) : "1";
+}
+
 }  // namespace
 
 std::vector<std::string> plainDeviceMacros(unsigned version) {
@@ -118,18 +123,28 @@ std::string extensionArgument(const std::vector<std::string>& deviceMacros) {
 }
 
 std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros,
-                    bool keepsInvariants) {
+                    bool keepsInvariants, const std::vector<std::string>& arguments) {
   std::string text;
+  std::set<std::string_view> changed;
   const auto undefine = [&](std::string_view names) {
-    for (const std::string_view name : split(names, ' ')) text += fmt::format("#undef {}\n", name);
+    for (const std::string_view name : split(names, ' ')) {
+      text += fmt::format("#undef {}\n", name);
+      changed.insert(name);
+    }
   };
   undefine(kTargetMacros);
   undefine(kHeaderExtensions);
   if (version >= 300) undefine(kHeaderFeatures);
   for (const std::string_view macro : deviceMacros) {
-    const std::string_view name = nameOf(macro);
-    const std::string_view value = name.size() < macro.size() ? macro.substr(name.size() + 1) : "1";
-    text += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, value);
+    text += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", nameOf(macro), bodyOf(macro));
+    changed.insert(nameOf(macro));
+  }
+  for (const std::string_view argument : arguments) {
+    const std::string_view macro = argument.substr(2);
+    const bool defines = argument.starts_with("-D");
+    if ((!defines && !argument.starts_with("-U")) || !changed.contains(nameOf(macro))) continue;
+    text += fmt::format("#undef {}\n", nameOf(macro));
+    if (defines) text += fmt::format("#define {} {}\n", nameOf(macro), bodyOf(macro));
   }
   for (const std::string_view name : split(kIgnoredAnnotations, ' ')) {
     text += fmt::format("#define {}(...) ((void)0)\n", name);

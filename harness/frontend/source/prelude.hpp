@@ -15,7 +15,8 @@ std::vector<std::string> optionalExtensionMacros(unsigned version);
 std::string extensionArgument(const std::vector<std::string>& deviceMacros);
 
 /// The text that precedes a program: the device's macros in place of Clang's, and the annotations.
+/// A -D or -U among the compiler's `arguments` has the last word on a device's macro.
 std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros,
-                    bool keepsInvariants);
+                    bool keepsInvariants, const std::vector<std::string>& arguments = {});
 
 }  // namespace clprove::frontend

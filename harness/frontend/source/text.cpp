@@ -61,6 +61,36 @@ bool consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+bool isInWord(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+
+/// Where the comment, literal, directive, word or other character at `at` ends.
+std::size_t skipToken(std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at);
+  if (rest.starts_with("/*")) return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
+  if (rest[0] == '"' || rest[0] == '\'') return std::min(skipLiteral(text, at), text.size());
+  if (isInWord(rest[0]))
+    return std::find_if_not(text.begin() + at, text.end(), isInWord) - text.begin();
+  if (rest[0] != '#' && !rest.starts_with("//")) return at + 1;
+  for (++at; at < text.size() && !isLineBreak(text[at]);) {
+    if (text[at] == '\\') {
+      at += text.substr(at + 1, 2) == "\r\n" ? 3 : 2;
+    } else {
+      at = rest[0] == '#' && text[at] != '#' ? skipToken(text, at) : at + 1;
+    }
+  }
+  return std::min(at, text.size());
+}
+
+/// Blanks that end at the same line and column as the text.
+std::string sameRoom(std::string_view text) {
+  const std::size_t lastLine = text.find_last_of("\r\n") + 1;
+  std::string blanks;
+  for (std::size_t at = 0; at < lastLine; ++at) {
+    if (isLineBreak(text[at]) && text.substr(at, 2) != "\r\n") blanks += '\n';
+  }
+  return blanks.append(text.size() - lastLine, ' ');
+}
+
 }  // namespace
 
 std::string_view checkedSource(const std::string& path, std::string_view text) {
@@ -111,12 +141,11 @@ std::vector<Comment> findComments(std::string_view text) {
 std::vector<std::string> findKernelNames(std::string text) {
   for (const Comment& comment : findComments(text))
     std::fill_n(text.begin() + (comment.text.data() - text.data()), comment.text.size(), ' ');
-  const auto isLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   std::vector<std::string> names;
   bool isKernel = false;
   std::string last;
-  for (auto at = text.begin(); (at = std::find_if(at, text.end(), isLetter)) != text.end();) {
-    const auto end = std::find_if_not(at, text.end(), isLetter);
+  for (auto at = text.begin(); (at = std::find_if(at, text.end(), isInWord)) != text.end();) {
+    const auto end = std::find_if_not(at, text.end(), isInWord);
     const std::string word(std::exchange(at, end), end);
     if (isKernel && last == "void" && !word.starts_with("__attribute")) {
       if (std::ranges::count(names, word) == 0) names.push_back(word);
@@ -126,6 +155,44 @@ std::vector<std::string> findKernelNames(std::string text) {
     last = word;
   }
   return names;
+}
+
+std::optional<std::uint32_t> findRawString(std::string_view text) {
+  constexpr std::size_t kLongestDelimiter = 16;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = skipToken(text, at);
+    const std::string_view word = text.substr(at, end - at);
+    if ((word != "R" && word != "u8R" && word != "LR") || !text.substr(end).starts_with('"'))
+      continue;
+    const std::size_t open = text.find_first_of("( )\\\"\r\n", end + 1);
+    if (open - end <= kLongestDelimiter + 1 && text[open] == '(')
+      return LineCounter(text).commentAt(at, end).line;
+  }
+  return std::nullopt;
+}
+
+std::string withoutKernelBodies(std::string_view text) {
+  std::string kept;
+  std::size_t copied = 0;
+  std::size_t body = 0;
+  int depth = 0;
+  bool isKernel = false;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = skipToken(text, at);
+    const std::string_view token = text.substr(at, end - at);
+    if (depth == 0 && token == "{") body = at;
+    if (depth == 0 && (token == "kernel" || token == "__kernel")) isKernel = true;
+    depth += token == "{" || token == "(" ? 1 : token == "}" || token == ")" ? -1 : 0;
+    // Another directive may hide a brace, or matter to what follows the kernel.
+    const bool isDirective = token[0] == '#' && !token.starts_with("#pragma unroll");
+    if (isKernel && depth == 0 && token == "}" && body >= copied) {
+      kept.append(text.substr(copied, body - copied)).append(";");
+      kept += sameRoom(text.substr(body + 1, end - body - 1));
+      copied = end;
+    }
+    if (isDirective || (depth == 0 && (token == ";" || token == "}"))) isKernel = false;
+  }
+  return kept.append(text.substr(copied));
 }
 
 std::vector<AllowComment> findAllowComments(const std::string& path, std::string_view text) {

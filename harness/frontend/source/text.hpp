@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,8 +23,13 @@ struct Comment {
 };
 
 std::vector<Comment> findComments(std::string_view text);
+/// The line of the first C++ raw string, which OpenCL C does not have.
+std::optional<std::uint32_t> findRawString(std::string_view text);
 /// The names in `kernel ... void NAME(` outside comments, with no preprocessing.
 std::vector<std::string> findKernelNames(std::string text);
+/// The text with kernels only declared, as far as their bodies can be told without preprocessing.
+/// All else keeps its line and column.
+std::string withoutKernelBodies(std::string_view text);
 std::vector<AllowComment> findAllowComments(const std::string& path, std::string_view text);
 
 }  // namespace clprove::frontend

@@ -60,11 +60,11 @@ static void describe(const Archive& archive, DeviceCheck& check) {
 
 void describe(const Archive& archive, Result& result) {
   auto& [name, verdict, error, assumptions, findings, coverage, errorBound, deviceChecks, sources,
-         seconds, cached, stats] = result;
+         standIns, seconds, cached, stats] = result;
   archive.member("verdict").enumerator(verdict, kVerdictNames);
   archive.field("name", name).field("error", error).field("assumptions", assumptions);
   archive.field("findings", findings).field("coverage", coverage).field("errorBound", errorBound);
-  archive.field("deviceChecks", deviceChecks).field("sources", sources);
+  archive.field("deviceChecks", deviceChecks).field("sources", sources).field("standIns", standIns);
   archive.field("seconds", seconds).field("cached", cached);
   archive.member("stats").list(stats, [](const Archive& row, Usage& usage) {
     row.member("level").enumerator(usage.level, kLevelNames);

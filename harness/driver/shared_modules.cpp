@@ -1,9 +1,9 @@
 #include "driver/shared_modules.hpp"
 
 #include <functional>
+#include <future>
 
 #include "plan/json/forms.hpp"
-#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace clprove::driver {
@@ -14,6 +14,15 @@ constexpr std::size_t kMostSharedModules = 4;
 
 std::string offerPath(const std::string& folder, std::size_t number) {
   return joinPath(folder, "program-" + std::to_string(number));
+}
+
+/// A thread allocates from an arena of its own. In the main one, the gaps that loading leaves would
+/// make each child copy pages all over the module.
+std::unique_ptr<frontend::Module> loadApart(const Program& program, const std::string& memoFolder) {
+  const auto load = [&] {
+    return std::make_unique<frontend::Module>(program, frontend::Toolchain{nullptr, memoFolder});
+  };
+  return std::async(std::launch::async, load).get();
 }
 
 }  // namespace
@@ -33,10 +42,8 @@ void SharedModules::adopt(const std::string& folder, const std::string& memoFold
       if (offered_.insert(std::hash<std::string>{}(saved)).second) continue;
       const auto program = plan::decode<Program>(saved);
       if (modules_.contains(program)) continue;
-      auto module =
-          std::make_unique<frontend::Module>(program, frontend::Toolchain{nullptr, memoFolder});
-      byAge_.push_back(modules_.emplace(program, std::move(module)).first);
-    } catch (const Error&) {
+      byAge_.push_back(modules_.emplace(program, loadApart(program, memoFolder)).first);
+    } catch (const std::exception&) {
       continue;  // Each check loads it for itself, and says what is wrong.
     }
     if (byAge_.size() <= kMostSharedModules) continue;

@@ -219,12 +219,13 @@ sizes() {
   done
 }
 
-# Prints a file of $1 kernels that differ, each with a check line that ends in $2.
+# Prints a file of $1 kernels that differ, each with a check line that ends in $2, with its number
+# in place of @.
 many_kernels() {
   local index
   for ((index = 1; index <= $1; ++index)); do
     cat <<END
-// check: --kernel k$index --global 64 --local 16 --buffer in=64 --buffer out=64 $2
+// check: --kernel k$index --global 64 --local 16 --buffer in=64 --buffer out=64 ${2//@/$index}
 __kernel void k$index(__global const int *in, __global int *out) {
   __local int tile[16];
   size_t me = get_local_id(0);
@@ -241,7 +242,7 @@ kernels() {
   local -A walls cpus
   table 'Many kernels in one file, median of 5' \
     checks '20: s' '200: s' ratio '20: CPU s' '200: CPU s' 'CPU ratio'
-  for claim in '' "--ensure 'out[0] >= 0'"; do
+  for claim in '' "--ensure 'out[0] > -@'"; do
     walls=() cpus=()
     for _ in {1..5}; do
       for count in 20 200; do

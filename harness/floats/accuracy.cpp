@@ -93,12 +93,23 @@ class Accuracy {
     return problem_.toleranceOf(goal).value_or(Tolerance());
   }
 
+  [[nodiscard]] bool limits(Term term, Op op) const {
+    return store_.node(term).op == op && store_.isConstant(store_.node(term).b);
+  }
+
   void requireRanges() {
     std::vector<Term> roots;
     for (const std::size_t goal : goals_) roots.push_back(problem_.goals[goal].actual);
     std::set<std::string> flags;
-    for (const Term user : term::reachable(store_, roots)) {
-      if (store_.node(user).op == Op::Ite) continue;
+    const std::vector<Term> users = term::reachable(store_, roots);
+    // The range of a field arrives as a clamp.
+    std::set<Term> clamps;
+    for (const Term user : users) {
+      if (limits(user, Op::FMin) && limits(store_.node(user).a, Op::FMax))
+        clamps.insert(store_.node(user).a);
+    }
+    for (const Term user : users) {
+      if (store_.node(user).op == Op::Ite || clamps.contains(user)) continue;
       for (const Term term : term::operands(store_.node(user))) {
         const Node& node = store_.node(term);
         if (!isFloatCell(store_, node)) continue;

@@ -157,11 +157,10 @@ std::unique_ptr<Module> Module::extended(const Program& program, const Toolchain
     return nullptr;
   }
   State& own = *module->state_;
-  if (std::ranges::any_of(*own.modules[0], [](const llvm::Function& function) {
-        return function.isDeclaration() &&
-               function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
-      }))
-    return nullptr;
+  const auto lacksBody = [&](const llvm::Function& function) {
+    return &state_->symbols.resolve(function) != &function;
+  };
+  if (std::ranges::any_of(*own.modules[0], lacksBody)) return nullptr;
   std::erase_if(own.definitions,
                 [](const Definition& one) { return !one.name.starts_with("__clprove_"); });
   own.assumptions = state_->assumptions;

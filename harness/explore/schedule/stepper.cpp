@@ -33,7 +33,7 @@ Stepper::Stepper(Launch& launch, Interpreter::Grain grain, Footprints* footprint
       footprints_(footprints) {
   holders_.forgetsOwners = footprints != nullptr;
   // A search would find races that lock step rules out, and miss the deadlocks that it brings.
-  if (context_.session.settings.lockStep > 1 && launch.grid.groupSize() > 1) {
+  if (context_.session.settings.lockStep > 1 && launch.grid.itemCount() > 1) {
     throw GaveUp(GaveUp::Reason::Unsupported,
                  "the schedules of this launch must be searched, and a search knows no lock step",
                  "leave out --lock-step", launch.code.function.location);

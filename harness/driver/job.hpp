@@ -33,6 +33,7 @@ struct Job {
   /// If set, gives results for what stands beside the plan and is checked by no job. Those of one
   /// name count once.
   std::function<std::vector<plan::Result>(Compiler&)> findUnchecked;
+  SourceLocation origin;  ///< What asked for it, such as a check line, if that is in a file.
   /// If set, runs in place of `makePlan`.
   std::function<Inferred(Compiler&, const Budget&)> infer;
   /// If set, may add advice to a result that is no proof, and says whether it has.

@@ -52,6 +52,7 @@ Safety Summary::checkSafety(std::uint32_t launch) try {
   Safety result;
   State::Launch& own = launches.emplace_back();
   Setting& setting = own.setting.emplace(session, plan, launch, code, pins);
+  setting.comparesResults = goals.has_value();
   if (role == plan::Launch::Role::Kernel && !addPreconditions(setting, code, pins, result))
     return result;
   for (const Term premise : premises) {

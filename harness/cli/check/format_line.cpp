@@ -45,6 +45,7 @@ std::string formatCheckLine(Request request, const std::string& kernel,
   std::vector<std::string> flags = wordsOf(request);
   if (settings.subGroupSize)
     flags.push_back(fmt::format("--sub-group-size {}", *settings.subGroupSize));
+  if (settings.lockStep != 1) flags.push_back(fmt::format("--lock-step {}", settings.lockStep));
   if (settings.exactFloats) flags.emplace_back("--float exact");
   if (settings.tolerance)
     flags.push_back(fmt::format("--rtol {} --atol {}", settings.tolerance->relative,

@@ -116,6 +116,10 @@ class Inferrer {
     usesSubGroups_ = summary::usesSubGroups(*bare.code[subjectOf(bare).kernel()]);
     std::set<std::string> open;
     for (const summary::Role& role : rolesOf(bare)) {
+      const auto boundsPart = [&](const Binding& value) {
+        return value.name.starts_with(role.name + ".");
+      };
+      if (std::ranges::any_of(check_.request.values, boundsPart)) continue;
       open.insert(role.name);
       contract_.inputs.push_back(
           {role, role.isPositive ? 1 : 0, std::min(kHighInSketch, greatestFor(role))});
@@ -292,6 +296,7 @@ class Inferrer {
   void stateSizes() {
     Contract sized = contract_;
     sized.sizes = probe_.sizes;
+    for (const Binding& typed : check_.request.buffers) sized.sizes.erase(typed.name);
     if (!sized.sizes.empty() && probeOf(sized).isSafe) contract_ = sized;
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/field_bounds.hpp"
 #include "plan/open_sizes.hpp"
 #include "term/evaluate.hpp"
 
@@ -24,7 +25,7 @@ std::optional<std::vector<plan::NamedValue>> fieldsAround(const plan::Plan& plan
     const std::uint64_t first = cell.second - (within - field.offset) / width;
     std::uint64_t bits = 0;
     for (unsigned part = 0; part * width < field.scalar.type.bytes(); ++part)
-      bits |= inputs.get(*plan.terms, cell.first, first + part) << (8 * width * part);
+      bits |= plan::boundedCell(plan, inputs, {cell.first, first + part}) << (8 * width * part);
     return std::vector<plan::NamedValue>{
         {cellName(plan, cell.first, first), term::formatValue(field.scalar, bits)}};
   }
@@ -61,7 +62,8 @@ std::vector<plan::NamedValue> describeInputs(const plan::Plan& plan,
       const std::vector<plan::NamedValue> shown =
           fieldsAround(plan, inputs, cell)
               .value_or(std::vector<plan::NamedValue>{
-                  {cellName(plan, cell.first, cell.second), show(cell.first, bits)}});
+                  {cellName(plan, cell.first, cell.second),
+                   show(cell.first, plan::boundedCell(plan, inputs, cell))}});
       for (const plan::NamedValue& value : shown) {
         if (values.empty() || values.back().name != value.name) values.push_back(value);
       }

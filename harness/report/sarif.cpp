@@ -91,10 +91,11 @@ std::string fullText(const plan::Finding& finding, const plan::Result& result) {
   for (const plan::Label& label : finding.labels) {
     const SourceLocation& location = label.site.location;
     if (placeInFile(location, result) == location) continue;
-    text += fmt::format("\nat {}", location.file);
-    if (!location.file.starts_with("--")) text += fmt::format(":{}", location.line);
+    std::string quote = fmt::format("\nat {}", location.file);
+    if (!location.file.starts_with("--")) quote += fmt::format(":{}", location.line);
     if (const auto excerpt = excerptAt(result, location))
-      text += fmt::format(": {}", trim(ShownExcerpt(*excerpt).line()));
+      quote += fmt::format(": {}", trim(ShownExcerpt(*excerpt).line()));
+    if (!text.ends_with(quote)) text += quote;
   }
   if (finding.inReference) text += "\nnote: the fault is in the reference, not in the kernel";
   for (const std::string& note : finding.notes) text += "\nnote: " + note;

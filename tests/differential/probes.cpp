@@ -70,12 +70,31 @@ class Catalog {
                 "clamp(a, min(b, c), max(b, c))", "rotate(a, b)", "clz(a)", "ctz(a)", "popcount(a)",
                 "mad_hi(a, b, (T)0)", "mad_hi((T)(a >> 1), (T)(b >> 1), (T)(c >> 1))"});
     add(integerLike(type_, false), {"abs(a)", "abs_diff(a, b)"});
+    if (type == kI32 && !isSigned && lanes_ == 1) byteDots();
     if (type == kI32) add(type_, {"mul24(a >> 8, b >> 8)", "mad24(a >> 8, b >> 26, c >> 2)"});
     if (type != kI64)
       add(typeOf({Type::integer(2 * type.bits()), isSigned}),
           {fmt::format("upsample(a, as_{}(b))", vector(integerLike(type_, false).name))});
     if (isSigned)
       for (const char* vote : {"any(a)", "all(a)"}) probes_.push_back({vote, typeOf({kI32, true})});
+  }
+
+  void byteDots() {
+    for (const std::string signs : {"uu", "ss", "us", "su"}) {
+      const NumberType& result = typeOf({kI32, signs != "uu"});
+      const std::string left = signs[0] == 'u' ? "as_uchar4(a)" : "as_char4(a)";
+      const std::string right = signs[1] == 'u' ? "as_uchar4(b)" : "as_char4(b)";
+      const std::string sum = fmt::format(
+          "({{ int4 p = convert_int4({}) * convert_int4({}); ({})(p.x + p.y + p.z + p.w); }})",
+          left, right, result.name);
+      const std::string packed = fmt::format("_4x8packed_{}_{}(a, b", signs, result.name);
+      for (const std::string& call : {packed, fmt::format("({}, {}", left, right)}) {
+        probes_.push_back({.expression = "dot" + call + ")", .result = result, .definition = sum});
+        probes_.push_back({.expression = fmt::format("dot_acc_sat{}, ({})c)", call, result.name),
+                           .result = result,
+                           .definition = fmt::format("add_sat({}, ({})c)", sum, result.name)});
+      }
+    }
   }
 
   void operators() { add(type_, {"a + b", "a - b", "a * b", "a / b", "-a", "a < b ? a : c"}); }

@@ -34,6 +34,8 @@ std::vector<Probe> probesFor(const NumberType& type, unsigned lanes);
 std::vector<Probe> atomicProbes(const NumberType& type);
 /// The collectives over the `c` of a group and of a sub-group.
 std::vector<Probe> collectiveProbes(const NumberType& type);
+/// Those over the work-items of a sub-group that are active.
+std::vector<Probe> nonUniformProbes(const NumberType& type);
 
 /// The integer type of the size of `type`.
 const NumberType& integerLike(const NumberType& type, bool isSigned);

@@ -50,7 +50,19 @@ void addOrderedAtomics(std::vector<Probe>& probes, const NumberType& type, bool 
         spell(name, isExplicit ? "p, &e, c, memory_order_seq_cst" : "p, &e, c");
     add("e = b; bool done = " + call, {"(T)done", "e", ""});
   }
-  if (type.scalar.type.isFloat()) return;
+  if (type.scalar.type.isFloat()) {
+    for (const auto& [name, definition] :
+         {std::pair("add", "a + b"), std::pair("sub", "a - b"), std::pair("min", "fmin(a, b)"),
+          std::pair("max", "fmax(a, b)")}) {
+      const std::size_t first = probes.size();
+      add("T old = " + spell(std::string("fetch_") + name, "p, b"), {"old", ""});
+      for (std::size_t at = first; at < probes.size(); ++at) {
+        probes[at].definition = at < first + 2 ? "a" : definition;
+        probes[at].eitherZero = true;
+      }
+    }
+    return;
+  }
   for (const std::string name : {"add", "sub", "and", "or", "xor", "min", "max"})
     add("T old = " + spell("fetch_" + name, "p, b"), {"old", ""});
   if (type.name != "int") return;

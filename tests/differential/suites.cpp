@@ -120,6 +120,8 @@ std::vector<Suite> suites(std::uint64_t seed) {
     if (type.name != "int" && type.name != "ulong" && type.name != "float") continue;
     all.push_back(
         makeSuite("collectives", type, "CL3.0", {{1, collectiveProbes(type)}}, kGroupSize));
+    all.push_back(makeSuite("non-uniform functions", type, "CL3.0", {{1, nonUniformProbes(type)}},
+                            kGroupSize));
   }
   all.push_back(makeSuite("functions", halfType(), "CL1.2", {{1, probesFor(halfType(), 1)}}));
   return all;

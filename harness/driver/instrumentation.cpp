@@ -180,6 +180,8 @@ ParameterUse useOf(const ir::Function& function, std::uint32_t parameter) {
       use.reads |= pointer.reads;
       use.writes |= pointer.writes;
       use.isPlain |= (pointer.reads || pointer.writes) && instruction.opcode != ir::Opcode::Atomic;
+      use.hasGroupAtomics |=
+          instruction.opcode == ir::Opcode::Atomic && instruction.scope < ir::Scope::Device;
     }
   }
   return use;

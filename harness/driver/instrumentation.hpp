@@ -12,7 +12,8 @@ namespace clprove::driver {
 struct ParameterUse {
   bool reads = false;
   bool writes = false;
-  bool isPlain = false;  ///< Not only by atomics.
+  bool isPlain = false;          ///< Not only by atomics.
+  bool hasGroupAtomics = false;  ///< Those are atomic to no other launch.
 };
 
 ParameterUse useOf(const ir::Function& function, std::uint32_t parameter);

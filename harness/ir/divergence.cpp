@@ -38,12 +38,6 @@ std::vector<Places> forwardEdges(const Function& function) {
   return edges;
 }
 
-bool onlyReturns(const Function& function, std::uint32_t pc) {
-  while (function.code[pc].opcode == Opcode::Jump && function.code[pc].target > pc)
-    pc = function.code[pc].target;
-  return function.code[pc].opcode == Opcode::Return;
-}
-
 /// Whether the result may differ within a sub-group although the operands do not.
 bool variesByItself(const Function& function, const Instruction& instruction) {
   switch (instruction.opcode) {
@@ -75,7 +69,7 @@ class Divergence {
       : function_(function),
         rule_(rule),
         edges_(forwardEdges(function)),
-        rejoins_(postDominators(function, rule)),
+        rejoins_(postDominators(function)),
         isTarget_(function.code.size()),
         isDivergent_(function.code.size()),
         isInRegion_(function.code.size()),
@@ -187,15 +181,12 @@ class Divergence {
 
 }  // namespace
 
-std::vector<std::uint32_t> postDominators(const Function& function, Reconvergence rule) {
+std::vector<std::uint32_t> postDominators(const Function& function) {
   const std::vector<Places> edges = forwardEdges(function);
   const auto last = static_cast<std::uint32_t>(function.code.size() - 1);
   Places dominators(function.code.size(), last);
   for (std::uint32_t pc = last; pc-- > 0;) {
-    Places ways = edges[pc];
-    if (rule == Reconvergence::AtPostDominator)
-      std::erase_if(ways, [&](std::uint32_t next) { return onlyReturns(function, next); });
-    if (ways.empty()) continue;
+    const Places& ways = edges[pc];
     std::uint32_t common = ways[0];
     for (std::uint32_t other : ways) {
       while (other != common) {

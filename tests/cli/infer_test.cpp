@@ -133,7 +133,24 @@ TEST_CASE_FIXTURE(Inferring, "no race is inferred away") {
   }
 }
 
+TEST_CASE_FIXTURE(Inferring, "no guess contradicts what the user assumes") {
+  for (const std::string condition : {"n % 256 == 0", "n < 0"}) {
+    CHECK(infer("__global int* a, int n) { int i = get_global_id(0); if (i < n) a[i] = 1; }",
+                "--global 64 --assume '" + condition + "'")
+              .verdict == "proved");
+  }
+}
+
 TEST_CASE_FIXTURE(Inferring, "no other fault is inferred away") {
+  CHECK(
+      infer(
+          R"(__global int* a, int n) { __local int t[64]; int i = get_global_id(0), l = get_local_id(0);
+                 t[l] = i; barrier(CLK_LOCAL_MEM_FENCE); a[i] = i + 1 < n ? t[l + 1] : 0; })")
+          .kinds == Contains("out-of-bounds"));
+  CHECK(infer(R"(__global int* a, __global int* b) { int i = get_global_id(0);
+                 a[i] = i; sub_group_barrier(CLK_GLOBAL_MEM_FENCE); b[i] = a[i ^ 31]; })",
+              "--global 64 --local 32 --std CL2.0")
+            .kinds == Contains("data-race"));
   CHECK(infer("__global int* a, int n) { if (get_global_id(0) <= n) a[get_global_id(0)] = 0; }",
               "--global 256 --local 64 --buffer a=n")
             .kinds == Contains("out-of-bounds"));

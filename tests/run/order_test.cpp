@@ -15,6 +15,7 @@ TEST_CASE("commands that nothing orders race, and their repaired twins do not") 
       {"clipped-halves", "the launch of clip"},
       {"interleaved", "the launch of evens"},
       {"atomics", "the launch of count"},
+      {"group-atomics", "the launch of add"},
       {"shared-input", "out[0]: the launch of twice writes it, the launch of twice reads it"},
       {"rectangles", "byte 15 of one buffer: clEnqueueWriteBufferRect writes it"},
       {"image-halves", "a pixel of to: the launch of paint writes it, clEnqueueReadImage reads it"},

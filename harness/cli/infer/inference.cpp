@@ -25,9 +25,9 @@ constexpr std::uint64_t kProofsPerTrial = 4;
 bool restsOnTypes(const summary::Probe& probe) {
   return std::ranges::any_of(probe.sizes, [](const auto& size) {
     constexpr std::ptrdiff_t kDigits = 9;
-    return !std::ranges::search_n(size.second, kDigits, true, {}, [](char character) {
-              return character >= '0' && character <= '9';
-            }).empty();
+    const std::string& text = size.second;
+    const auto isDigit = [](char character, int) { return character >= '0' && character <= '9'; };
+    return std::search_n(text.begin(), text.end(), kDigits, 0, isDigit) != text.end();
   });
 }
 
@@ -168,6 +168,7 @@ class Inferrer {
   }
 
   bool holdsAtFirst() {
+    bool isEmpty = false;
     const auto holdsAsItIs = [&] {
       const std::uint64_t before = budget_.workSpent();
       allowance_ = fuel_.left() / 2;
@@ -177,9 +178,19 @@ class Inferrer {
       if (!probe_.isSafe || hasGoals()) verdict = proofOf(contract_).verdict;
       allowance_ = kWorkOfTrial + kProofsPerTrial * (budget_.workSpent() - before);
       status_ = verdict == plan::Verdict::Refuted ? Status::Faulty : Status::Undecided;
+      isEmpty = verdict == plan::Verdict::Error;
       return !verdict || verdict == plan::Verdict::Proved;
     };
     if (holdsAsItIs()) return true;
+    // A guess may contradict what the user assumes of one input, or else of several.
+    const std::vector<Contract::Input> all = contract_.inputs;
+    for (std::size_t at = 0; isEmpty && at <= all.size(); ++at) {
+      contract_.inputs.clear();
+      for (std::size_t other = 0; at < all.size() && other < all.size(); ++other) {
+        if (other != at) contract_.inputs.push_back(all[other]);
+      }
+      if (holdsAsItIs()) return true;
+    }
     if (!usesSubGroups_ || check_.settings.subGroupSize) return false;
     const Status ofAllSizes = status_;
     // A sub-group of a whole group would hide each missing barrier.
@@ -194,11 +205,12 @@ class Inferrer {
     return false;
   }
 
-  /// Whether the kernel has local memory, through which its work-items could race.
+  /// Whether the kernel has local memory or a barrier, and so work-items that hand data over.
   bool meetsAsGroup() {
     const Trial trial = trialOf(contract_, ImageSides::Open);
-    return std::ranges::count(trial.code[subjectOf(trial).kernel()]->objects, ir::Space::Local,
-                              &ir::Object::space) != 0;
+    const ir::Function& kernel = *trial.code[subjectOf(trial).kernel()];
+    return std::ranges::count(kernel.objects, ir::Space::Local, &ir::Object::space) != 0 ||
+           std::ranges::count(kernel.code, ir::Opcode::Barrier, &ir::Instruction::opcode) != 0;
   }
 
   /// Whether a fault is a race or the like, at sizes at which no index wraps around.

@@ -66,8 +66,8 @@ CommandUse::Touches CommandUse::touches(bool allGroups) const {
   Touches touches{
       {}, footprint.isInvariant || wasCaptured, footprint.isInvariant && footprint.isWhole};
   for (const Touch& touch : footprint.byParameter[parameter().name])
-    touches.all.push_back(
-        {touch.site, touch.writes && mayDo_.writes, touch.isAtomic, inMemory(touch.bytes)});
+    touches.all.push_back({touch.site, touch.writes && mayDo_.writes,
+                           touch.isAtomic && !mayDo_.hasGroupAtomics, inMemory(touch.bytes)});
   return touches;
 }
 

@@ -52,7 +52,8 @@ bool decidesFootprint(const ir::Instruction& instruction, std::size_t operand) {
 bool isDeterminate(const ir::Instruction& instruction) {
   switch (instruction.opcode) {
     case ir::Opcode::Compute:
-      return instruction.op != term::Op::Call && !instruction.type.isFloat();
+      return instruction.op != term::Op::Call && instruction.op != term::Op::FToS &&
+             instruction.op != term::Op::FToU && !instruction.type.isFloat();
     case ir::Opcode::Move:
     case ir::Opcode::Index:
     case ir::Opcode::Id:

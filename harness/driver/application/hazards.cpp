@@ -70,7 +70,7 @@ class Encounter {
     const ParameterUse& a = sides_[0].mayDo();
     const ParameterUse& b = sides_[1].mayDo();
     const bool conflicts = (a.writes && (b.reads || b.writes)) || (a.reads && b.writes);
-    return !conflicts || (!a.isPlain && !b.isPlain);
+    return !conflicts || !(a.isPlain || b.isPlain || a.hasGroupAtomics || b.hasGroupAtomics);
   }
 
   /// It is a warning if it rests on contents that were not captured.

@@ -15,7 +15,7 @@ LockStep::LockStep(Launch& launch, Interpreter& interpreter, Atomic atomic)
       interpreter_(interpreter),
       atomic_(std::move(atomic)),
       width_(launch.context.session.settings.lockStep),
-      rejoins_(ir::postDominators(launch.code.function, ir::Reconvergence::AtPostDominator)) {
+      rejoins_(ir::postDominators(launch.code.function)) {
   interpreter.pauseAt(findPauses());
 }
 

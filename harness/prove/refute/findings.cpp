@@ -16,6 +16,7 @@ namespace {
 
 /// Each explanation takes a few more replays.
 constexpr std::size_t kMostExplained = 8;
+constexpr std::size_t kMostInputsShown = 48;
 constexpr unsigned kMostShrinkingRuns = 48;
 constexpr std::uint64_t kWorkOfShrinking = 1 << 21;
 constexpr std::uint64_t kWorkOfWholeGroups = 1 << 16;
@@ -77,10 +78,13 @@ void Findings::confirm(Candidate candidate) {
     if (knows(candidate.key)) return;
     // Under another order, its input need not show the difference that it was chosen for.
     const bool isExact = candidate.key.kind == Kind::WrongResult && !candidate.leavesOrderOpen;
-    add((isExact ? replayWitness(task_, session_, witness)
-                 : replayForFaults(task_, session_, witness))
-            .faults,
-        candidate.inequality);
+    Replay seen = isExact ? replayWitness(task_, session_, witness)
+                          : replayForFaults(task_, session_, witness);
+    // A solver sets each cell that its question mentions, whether or not the fault needs it.
+    if (candidate.key.kind != Kind::WrongResult && witness.inputs.cells.size() > kMostInputsShown &&
+        firstError(seen.faults))
+      return confirmSeeded(witness);
+    add(std::move(seen.faults), candidate.inequality);
   };
   // Whole groups that run to their end make for a fuller report.
   if (!candidate.witness.leaders.empty() && !candidate.isTolerated) {

@@ -73,7 +73,13 @@ void Workload::add(Context context, const std::vector<Formula>& wishes, bool isF
 void Workload::addAccess(const Access& access) {
   const IndexSpace& space = knowledge_.setting.space;
   std::vector<Formula> wishes;
-  if (access.writes() && knowledge_.setting.memories[access.object].space == ir::Space::Global) {
+  const bool isGuardedByGroup =
+      std::ranges::any_of(trace_.between(0, access.path), [&](PathId node) {
+        return (knowledge_.setting.symbols.dependenceOf(trace_.paths[node].condition).ids &
+                Dependence::kGroupIds) != 0;
+      });
+  if (isGuardedByGroup ||
+      (access.writes() && knowledge_.setting.memories[access.object].space == ir::Space::Global)) {
     for (unsigned d = 0; d < 3; ++d) {
       const Polynomial group = knowledge_.read.modular(space.groupId[d]);
       const Polynomial item = knowledge_.read.modular(space.localId[d]);
@@ -113,6 +119,9 @@ bool Workload::assume(Formula condition) {
 std::vector<Int> Workload::reachOf(const std::vector<Polynomial>& scalars) {
   arith::Prover& prover = knowledge_.prover();
   std::vector<Int> reach(scalars.size(), kLeastReach);
+  for (std::size_t at = 0; at < scalars.size(); ++at)
+    reach[at] =
+        std::max({reach[at], 2 * algebra_.rangeOf(scalars[at]).low, 2 * scalars[at].content()});
   for (const Goal& goal : goals_) {
     const std::vector<Formula> formulas = prover.formulasOf(assuming(goal.context));
     const std::vector<Atom> atoms = algebra_.atomsOf(algebra_.all(formulas));

@@ -111,6 +111,20 @@ static void atomics(void) {
   start(second, right ? "count" : "fill", 0, COUNT, NULL);
 }
 
+static void group_atomics(void) {
+  cl_kernel add = build_kernel(
+      host,
+      "kernel void add(global atomic_int* out) {\n"
+      "  atomic_fetch_add_explicit(out, 1, memory_order_relaxed, SCOPE); }\n",
+      right ? "-cl-std=CL3.0 -DSCOPE=memory_scope_device"
+            : "-cl-std=CL3.0 -DSCOPE=memory_scope_work_group",
+      "add");
+  const size_t one = 1;
+  clSetKernelArg(add, 0, sizeof buffer, &buffer);
+  clEnqueueNDRangeKernel(host.queue, add, 1, NULL, &one, &one, 0, NULL, NULL);
+  clEnqueueNDRangeKernel(second, add, 1, NULL, &one, &one, 0, NULL, NULL);
+}
+
 static void shared_input(void) {
   cl_kernel twice = build_kernel(host, TWICE, NULL, "twice");
   cl_mem out = make_buffer(host, 0, 0);
@@ -211,6 +225,7 @@ int main(int argc, char** argv) {
                                        {"clipped-halves", clipped_halves},
                                        {"interleaved", interleaved},
                                        {"atomics", atomics},
+                                       {"group-atomics", group_atomics},
                                        {"shared-input", shared_input},
                                        {"rectangles", rectangles},
                                        {"image-halves", image_halves},

@@ -15,8 +15,6 @@ using Status = Inference::Status;
 
 /// Within the operands of mad24.
 constexpr std::int64_t kHighInSketch = 1 << 22;
-/// A range that ends below this is widened on its own.
-constexpr std::int64_t kNarrowHigh = 1 << 10;
 constexpr std::uint64_t kWorkOfTrial = 1 << 19;
 constexpr std::uint64_t kWorkOfProof = 1 << 23;
 constexpr std::uint64_t kProofsPerTrial = 4;
@@ -253,31 +251,36 @@ class Inferrer {
     return holds;
   }
 
-  /// Multiplies the upper ends of the chosen inputs by as large a power of two as stays safe.
-  void grow(const std::function<bool(const Contract::Input&)>& isChosen) {
-    for (const unsigned bits : {16, 8, 4, 2, 1}) {
-      Contract wider = contract_;
-      bool hasGrown = false;
-      for (Contract::Input& input : wider.inputs) {
-        if (input.role.isTable || !isChosen(input)) continue;
-        const std::int64_t high = *input.high << bits;
-        hasGrown |=
-            std::exchange(*input.high, std::min(high, greatestFor(input.role))) != *input.high;
-      }
-      wider.makeRoom(given_);
-      if (hasGrown) adopt(wider, true);
+  /// Multiplies the upper ends of these scalars by 2^bits. False unless that stays safe.
+  bool grow(const std::vector<std::size_t>& chosen, unsigned bits) {
+    Contract wider = contract_;
+    bool hasGrown = false;
+    for (const std::size_t at : chosen) {
+      std::int64_t& high = *wider.inputs[at].high;
+      const std::int64_t raised = std::min(high << bits, greatestFor(wider.inputs[at].role));
+      hasGrown |= std::exchange(high, raised) != raised;
     }
+    wider.makeRoom(given_);
+    return hasGrown && adopt(wider, true);
   }
 
+  /// By as large a power of two as stays safe, whose exponent it gives.
+  unsigned growFar(const std::vector<std::size_t>& chosen) {
+    unsigned all = 0;
+    for (const unsigned bits : {16, 8, 4, 2, 1}) all += grow(chosen, bits) ? bits : 0;
+    return all;
+  }
+
+  /// All together, and then without those that something small holds back.
   void widen() {
-    grow([](const Contract::Input&) { return true; });
-    constexpr std::size_t kMostAlone = 6;
-    for (std::size_t at = 0; at < contract_.inputs.size() && contract_.inputs.size() <= kMostAlone;
-         ++at) {
-      const std::string name = contract_.inputs[at].role.name;
-      if (*contract_.inputs[at].high < kNarrowHigh)
-        grow([&](const Contract::Input& input) { return input.role.name == name; });
+    constexpr unsigned kFewBits = 2;
+    std::vector<std::size_t> scalars;
+    for (std::size_t at = 0; at < contract_.inputs.size(); ++at) {
+      if (!contract_.inputs[at].role.isTable) scalars.push_back(at);
     }
+    if (growFar(scalars) > kFewBits || scalars.size() == 1) return;
+    std::erase_if(scalars, [&](std::size_t at) { return !grow({at}, 1); });
+    growFar(scalars);
   }
 
   void dropNeedless() {

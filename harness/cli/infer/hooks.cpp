@@ -98,11 +98,10 @@ driver::Inferred planInferred(const Stated& check, driver::Compiler& compiler,
 bool suggestRanges(plan::Result& result, const Stated& check, driver::Compiler& compiler,
                    const Budget& budget) {
   if (std::ranges::none_of(result.findings, isBlamed) || budget.secondsLeft() < 1) return false;
-  const Inference found = inferContract(check, compiler, budget, kWorkOfAdvice);
+  const Inference found = inferContract(check, compiler, budget, kWorkOfAdvice, BufferSizes::Open);
   if (found.status == Inference::Status::Faulty) return pointToInference(result, found.contract);
   const bool isSafe = found.status != Inference::Status::Undecided;
-  Contract contract = isSafe ? found.contract : plausibleValues(found.contract);
-  contract.sizes.clear();
+  const Contract contract = isSafe ? found.contract : plausibleValues(found.contract);
   std::vector<std::string> flags = wordsOf(contract.flags());
   if (flags.empty()) return false;
   for (std::size_t at = 0; !isSafe && at < contract.inputs.size(); ++at)

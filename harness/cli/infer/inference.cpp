@@ -29,6 +29,12 @@ bool restsOnTypes(const summary::Probe& probe) {
   });
 }
 
+/// Whether the kernel has local memory or a barrier, and so work-items that hand data over.
+bool meetsAsGroup(const ir::Function& kernel) {
+  return std::ranges::count(kernel.objects, ir::Space::Local, &ir::Object::space) != 0 ||
+         std::ranges::count(kernel.code, ir::Opcode::Barrier, &ir::Instruction::opcode) != 0;
+}
+
 class Inferrer {
  public:
   Inferrer(const Stated& check, driver::Compiler& compiler, const Budget& budget,
@@ -42,9 +48,10 @@ class Inferrer {
   Inferrer& operator=(const Inferrer&) = delete;
   ~Inferrer() { outer_.spend(budget_.workSpent()); }
 
-  Inference run() {
+  Inference run(BufferSizes sizes) {
     sketch();
     if (contract_.inputs.empty() && !usesSubGroups_) {
+      if (sizes == BufferSizes::Open) return {};
       allowance_ = fuel_.left();
       probe_ = probeOf(contract_);
       stateSizes();
@@ -55,7 +62,7 @@ class Inferrer {
     widen();
     if (status_ == Status::Safe) dropNeedless();
     if (status_ == Status::Safe && hasTime()) status_ = Status::Minimal;
-    if (status_ != Status::Faulty) stateSizes();
+    if (status_ != Status::Faulty && sizes == BufferSizes::Stated) stateSizes();
     return {contract_, status_};
   }
 
@@ -111,7 +118,9 @@ class Inferrer {
         given_[name] =
             scalar.isSigned ? term::signExtend(range->high, scalar.type.bits()) : range->high;
     }
-    usesSubGroups_ = summary::usesSubGroups(*bare.code[subjectOf(bare).kernel()]);
+    const ir::Function& kernel = *bare.code[subjectOf(bare).kernel()];
+    usesSubGroups_ = summary::usesSubGroups(kernel);
+    meetsAsGroup_ = meetsAsGroup(kernel);
     std::set<std::string> open;
     for (const summary::Role& role : rolesOf(bare)) {
       const auto boundsPart = [&](const Binding& value) {
@@ -196,19 +205,11 @@ class Inferrer {
     const std::uint64_t items = local ? local->extent[0] * local->extent[1] * local->extent[2] : 0;
     for (const std::uint32_t size : {32, 16, 64, 8}) {
       contract_.subGroupSize = size;
-      if ((size < items || !meetsAsGroup()) && holdsAsItIs()) return true;
+      if ((size < items || !meetsAsGroup_) && holdsAsItIs()) return true;
     }
     contract_.subGroupSize.reset();
     status_ = ofAllSizes;
     return false;
-  }
-
-  /// Whether the kernel has local memory or a barrier, and so work-items that hand data over.
-  bool meetsAsGroup() {
-    const Trial trial = trialOf(contract_, ImageSides::Open);
-    const ir::Function& kernel = *trial.code[subjectOf(trial).kernel()];
-    return std::ranges::count(kernel.objects, ir::Space::Local, &ir::Object::space) != 0 ||
-           std::ranges::count(kernel.code, ir::Opcode::Barrier, &ir::Instruction::opcode) != 0;
   }
 
   /// Whether a fault is a race or the like, at sizes at which no index wraps around.
@@ -323,6 +324,7 @@ class Inferrer {
   std::uint64_t allowance_ = 0;                ///< The work of one trial.
   std::map<std::string, std::int64_t> given_;  ///< The upper ends that the flags state.
   bool usesSubGroups_ = false;
+  bool meetsAsGroup_ = false;
   Contract contract_;
   Status status_ = Status::Undecided;
   summary::Probe probe_;  ///< If it is not safe, only a whole proof can tell.
@@ -331,8 +333,8 @@ class Inferrer {
 }  // namespace
 
 Inference inferContract(const Stated& check, driver::Compiler& compiler, const Budget& budget,
-                        std::uint64_t work) {
-  return Inferrer(check, compiler, budget, work).run();
+                        std::uint64_t work, BufferSizes sizes) {
+  return Inferrer(check, compiler, budget, work).run(sizes);
 }
 
 }  // namespace clprove::cli

@@ -24,10 +24,13 @@ struct Inference {
   Status status = Status::Undecided;
 };
 
+/// Whether a contract also states the sizes of buffers, which takes further proofs.
+enum class BufferSizes : std::uint8_t { Stated, Open };
+
 /// Looks for a contract under which the kernel is safe, with about so much work and half the time
 /// that is left. It starts from the smallest ranges in which the kernel does all its work, widens
 /// them, and then drops what is not needed. Throws as makePlan does.
 Inference inferContract(const Stated& check, driver::Compiler& compiler, const Budget& budget,
-                        std::uint64_t work);
+                        std::uint64_t work, BufferSizes sizes = BufferSizes::Stated);
 
 }  // namespace clprove::cli

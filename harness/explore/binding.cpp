@@ -14,9 +14,6 @@ using term::Term;
 
 namespace {
 
-/// Every device aligns a buffer to at least its widest type.
-constexpr std::uint64_t kBufferAlignment = 128;
-
 [[noreturn]] void refuse(const ir::Parameter& parameter) {
   throw Error(fmt::format("the argument does not suit parameter {}", parameter.declaration));
 }
@@ -130,7 +127,7 @@ void Execution::bindObject(Launch& launch, std::uint32_t number) {
     binding.isImage = function.parameters[*object.parameter].kind == ir::Parameter::Kind::Image;
     binding.isRestricted = aliasesRestrict(plan_.launches[launch.index], function, buffer->buffer);
     binding.start = buffer->offset;
-    binding.alignmentMask = kBufferAlignment - 1;
+    binding.alignmentMask = object.bufferAlignment - 1;
     extent = extents_[buffer->buffer];
     if (buffer->offset != 0 || buffer->bytes) {
       if (extent.demand != nullptr || !extent.bytes.isConcrete() ||

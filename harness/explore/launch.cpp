@@ -33,7 +33,7 @@ std::optional<term::SymbolId> originOf(Context& context, Term value) {
 
 std::string Binding::nameAt(std::int64_t offset) const {
   const std::string described = object->element.describe(offset);
-  if (object->parameter) return object->variable.name + described;
+  if (object->parameter && object->size == 0) return object->variable.name + described;
   const std::int64_t width = object->element.size;
   std::int64_t element = offset / width - (offset % width < 0 ? 1 : 0);
   if (object->dimensions.empty() && element != 0) return object->variable.name + described;

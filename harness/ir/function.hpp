@@ -31,6 +31,7 @@ struct Object {
   std::vector<std::uint64_t> dimensions;  ///< Of a declared array; empty for one element.
   std::uint64_t size = 0;                 ///< In bytes; for a parameter the launch decides.
   std::uint32_t alignment = 1;
+  std::uint32_t bufferAlignment = 128;  ///< Of a buffer that is bound to it.
   std::optional<std::uint32_t> parameter;
   bool isRestrict = false;
   std::vector<std::uint8_t> initial;  ///< All bytes of a program-scope object; else empty.
@@ -42,6 +43,13 @@ struct Parameter {
     Pointer,  ///< To an array of `layout`.
     Image,    ///< A row-major array of `layout` pixels.
   };
+  /// What else a launch must provide follows the declared parameters, as Pointers.
+  enum class Origin : std::uint8_t {
+    Declared,
+    Member,         ///< A pointer in a struct that is passed by value, named as in `m.data`.
+    DynamicShared,  ///< All `extern __shared__` arrays. It takes a number of bytes.
+    Variable,       ///< One that the host can write. Its buffer has the size of its object.
+  };
   std::string name;
   std::string declaration;  ///< Source text that declares the same parameter.
   Kind kind = Kind::Value;
@@ -52,6 +60,13 @@ struct Parameter {
   /// Set before the first instruction. For Value, one for each field of `layout`; for Image, its
   /// width, height and depth in 32 bits.
   std::vector<Reg> registers;
+
+  Origin origin = Origin::Declared;
+  std::uint32_t owner = 0;    ///< For Member: the parameter,
+  std::uint32_t offset = 0;   ///< and the byte of it.
+  std::string qualifiedName;  ///< For Variable.
+  /// For Variable: all its bytes as the module is loaded, if nothing else in the file may set it.
+  std::vector<std::uint8_t> initial;
 };
 
 /// A loop around an instruction that work-items reach together.
@@ -69,8 +84,10 @@ struct Function {
   std::string name;
   SourceLocation location;
   bool isKernel = false;
+  bool isCuda = false;
   std::vector<Parameter> parameters;
   std::optional<std::array<std::uint64_t, 3>> requiredLocalSize;
+  std::optional<std::uint64_t> largestGroup;  ///< In work-items, if the kernel bounds it.
   std::optional<std::uint32_t> requiredSubGroupSize;
   bool allowsPartialGroups = false;  ///< The local size need not divide the global size.
 

@@ -8,8 +8,6 @@ namespace clprove::summary {
 
 namespace {
 
-constexpr std::uint32_t kAlignmentOfBuffers = 128;
-
 const plan::BufferArgument* bufferOf(const plan::Launch& launch, const ir::Object& object) {
   return object.parameter ? std::get_if<plan::BufferArgument>(&launch.arguments[*object.parameter])
                           : nullptr;
@@ -117,7 +115,7 @@ void Setting::bind(std::uint32_t number, const std::vector<const ir::Function*>&
   memory.space = ir::Space::Global;
   memory.isImage = code.function.parameters[*object.parameter].kind == ir::Parameter::Kind::Image;
   memory.start = given->offset;
-  memory.alignment = kAlignmentOfBuffers;
+  memory.alignment = object.bufferAlignment;
   // The plan says as much of an image.
   memory.bytes = bytesOf(buffer.count, buffer.element.size, memory.isImage ? "" : buffer.name);
   if (given->offset != 0 || given->bytes) {

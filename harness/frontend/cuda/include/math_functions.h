@@ -1,0 +1,1 @@
+// The prelude, clprove_cuda.h, declares all that this header would.

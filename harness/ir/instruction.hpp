@@ -117,6 +117,8 @@ enum class AtomicOp : std::uint8_t {
   UMin,
   UMax,
   FloatUpdate,  ///< By `op`, on the floats whose bits the cell and the value are.
+  WrapUp,       ///< Counts from 0 up to the value, and then from 0 again.
+  WrapDown,     ///< Counts from the value down to 0, and starts at the value if it is above.
 };
 
 enum class Collective : std::uint8_t {
@@ -127,7 +129,11 @@ enum class Collective : std::uint8_t {
   Shuffle,          ///< Each work-item names its own lane. One that is not active gives any value.
   ClusteredReduce,  ///< Within runs of lanes, whose length is a third operand of 64 bits.
   Agree,            ///< Behaviour is undefined unless the values are equal. It gives the value.
+  Match,            ///< The 32-bit set of the lanes whose values have the same bits.
 };
+
+/// The lanes that a mask can name.
+inline constexpr unsigned kMaskLanes = 32;
 
 struct Instruction {
   Opcode opcode = Opcode::Return;
@@ -151,6 +157,12 @@ struct Instruction {
   Collective collective = Collective::Reduce;
   /// The Collective need not be reached by all, and concerns those that are active together.
   bool isNonUniform = false;
+  /// The Barrier or Collective does not wait for a work-item that ends instead of coming.
+  bool excusesEnded = false;
+  /// It also concerns only the lanes of its sub-group in its last operand, a mask of 32 bits. They
+  /// may meet at different instructions, if those agree in mask, operation and `aux`. An
+  /// `immediate` other than 0 says that the mask is the aligned run of so many lanes.
+  bool isMasked = false;
   /// For an instruction that work-items reach together: the loops around it in the source,
   /// outermost first, as indices into Function::loops.
   std::vector<std::uint32_t> iterations;

@@ -27,14 +27,15 @@ constexpr std::array kQueries{
     "sub-group-local-id",  "sub-group-size", "max-sub-group-size", "sub-group-count"};
 static_assert(kQueries.size() == static_cast<std::size_t>(Query::SubGroupCount) + 1);
 
-constexpr std::array kAtomics{
-    "load", "store", "exchange", "compare-exchange", "add", "sub", "and", "or", "xor", "smin",
-    "smax", "umin",  "umax",     "float-update"};
+constexpr std::array kAtomics{"load", "store",        "exchange", "compare-exchange",
+                              "add",  "sub",          "and",      "or",
+                              "xor",  "smin",         "smax",     "umin",
+                              "umax", "float-update", "wrap-up",  "wrap-down"};
 constexpr std::array kSpaces{"private", "local", "global", "constant"};
 constexpr std::array kScopes{"work-item", "sub-group", "group", "device"};
 constexpr std::array kOrders{"relaxed", "acquire", "release", "acquire-release", "sequential"};
 constexpr std::array kCollectives{"reduce",  "inclusive-scan",   "exclusive-scan", "broadcast",
-                                  "shuffle", "clustered-reduce", "agree"};
+                                  "shuffle", "clustered-reduce", "agree",          "match"};
 
 template <std::size_t N, typename Enum>
 const char* nameIn(const std::array<const char*, N>& names, Enum value) {

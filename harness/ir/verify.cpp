@@ -118,8 +118,8 @@ class Verifier {
       case Opcode::Within: return Types{given(in, 0)};
       case Opcode::Subscripted: return Types{in.type, kBool};
       case Opcode::Id:
-      case Opcode::SpaceOf:
-      case Opcode::Barrier: return Types{kI32};
+      case Opcode::SpaceOf: return Types{kI32};
+      case Opcode::Barrier: return Types(in.isMasked ? 2 : 1, kI32);
       case Opcode::Load:
       case Opcode::AddressOf: return Types{kI32, kI64};
       case Opcode::Store: return Types{kI32, kI64, in.type};

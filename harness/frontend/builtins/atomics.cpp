@@ -226,6 +226,25 @@ void addFloatAtomics(Table& table) {
 
 }  // namespace
 
+void addCudaAtomics(Table& table) {
+  table.add("atomic_cas_explicit", "pnniii", [](Code& code, const Use& use) {
+    return Lanes{Access(code, use, AtomicOp::CompareExchange, {use.scalar(2), use.scalar(1)})
+                     .emitOrdered(true, 3)};
+  });
+  // With the largest limit they count as the type does, which commutes.
+  const auto wrap = [&](const char* name, AtomicOp operation, AtomicOp plain) {
+    table.add(name, "piii", [operation, plain](Code& code, const Use& use) {
+      const Reg limit = use.scalar(1);
+      const bool isPlain = code.known(limit) == code.type(limit).mask();
+      return Lanes{Access(code, use, isPlain ? plain : operation,
+                          {isPlain ? code.integerLike(limit, 1) : limit})
+                       .emitOrdered(true, 2)};
+    });
+  };
+  wrap("atomic_wrap_up_explicit", AtomicOp::WrapUp, AtomicOp::Add);
+  wrap("atomic_wrap_down_explicit", AtomicOp::WrapDown, AtomicOp::Sub);
+}
+
 void addAtomics(Table& table) {
   addFloatAtomics(table);
   addLegacyAtomics(table);

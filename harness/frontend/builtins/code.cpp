@@ -229,10 +229,14 @@ void Code::forValue(Reg selector, std::initializer_list<unsigned> values, const 
 }
 
 void Code::require(Reg condition, const std::string& what) {
+  requireThat(condition, std::string(builtin_) + " with " + what);
+}
+
+void Code::requireThat(Reg condition, const std::string& deed) {
   if (known(condition) == 1) return;
   append({.opcode = ir::Opcode::Require,
           .operands = {condition},
-          .immediate = emitter_.message(std::string(builtin_) + " with " + what)});
+          .immediate = emitter_.message(deed)});
 }
 
 Reg Code::deviceTrait(const std::string& name) {

@@ -120,6 +120,8 @@ class Code {
   void unsupported(const std::string& what);
   /// Likewise, for what is undefined unless the condition holds.
   void require(Reg condition, const std::string& what);
+  /// Likewise, where `deed` is the whole text.
+  void requireThat(Reg condition, const std::string& deed);
   /// A condition that each device decides for itself, once. It is false unless a witness says so.
   Reg deviceTrait(const std::string& name);
   void assumption(const std::string& text) { emitter_.assumption(text); }

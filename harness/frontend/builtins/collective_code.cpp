@@ -3,11 +3,10 @@
 #include <limits>
 
 namespace clprove::frontend::builtins {
-namespace {
 
 using ir::Collective;
 
-Reg identity(Code& code, Op op, Reg model) {
+Reg identityOf(Code& code, Op op, Reg model) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const std::uint64_t ones = code.type(model).mask();
   switch (op) {
@@ -23,8 +22,6 @@ Reg identity(Code& code, Op op, Reg model) {
   }
 }
 
-}  // namespace
-
 Reg collective(Code& code, Party party, Collective kind, const Lanes& operands, Op op) {
   return code.define({.opcode = ir::Opcode::Collective,
                       .operands = operands,
@@ -36,7 +33,7 @@ Reg collective(Code& code, Party party, Collective kind, const Lanes& operands, 
 }
 
 Reg combine(Code& code, Party party, Collective kind, Op op, Reg value, Reg clusterSize) {
-  Lanes operands{value, identity(code, op, value)};
+  Lanes operands{value, identityOf(code, op, value)};
   if (kind == Collective::ClusteredReduce) operands.push_back(clusterSize);
   return collective(code, party, kind, operands, op);
 }

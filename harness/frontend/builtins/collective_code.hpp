@@ -23,6 +23,9 @@ struct Combiner {
   bool isLogical = false;  ///< It takes and gives truth values.
 };
 
+/// The value that `op` leaves every other as it is with, in the type of `model`.
+Reg identityOf(Code& code, Op op, Reg model);
+
 Reg collective(Code& code, Party party, ir::Collective kind, const Lanes& operands,
                Op op = Op::Const);
 /// A reduction or a scan.

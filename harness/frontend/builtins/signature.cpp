@@ -20,7 +20,9 @@ std::optional<Scalar> scalarOf(char code) {
     case 't': return Scalar{kI16};
     case 'i': return Scalar{kI32, true};
     case 'j': return Scalar{kI32};
+    case 'x':
     case 'l': return Scalar{kI64, true};
+    case 'y':
     case 'm': return Scalar{kI64};
     case 'f': return Scalar{kF32};
     case 'd': return Scalar{kF64};

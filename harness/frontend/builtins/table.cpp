@@ -97,15 +97,21 @@ const Table& builtinTable() {
   return table;
 }
 
-std::optional<Lanes> lowerBuiltin(Emitter& emitter, const Call& call) {
-  auto parameters = mayBeUnmangled(call.symbol) ? parametersOfArguments(emitter, call)
-                                                : parseParameters(call.symbol);
+std::optional<Lanes> lowerFrom(const Table& table, std::string_view name, Emitter& emitter,
+                               const Call& call) {
+  auto parameters = call.symbol.starts_with("_Z") ? parseParameters(call.symbol)
+                                                  : parametersOfArguments(emitter, call);
   if (!parameters || parameters->size() != call.arguments.size()) return std::nullopt;
-  const std::string_view name = sourceName(call.symbol);
-  const auto* lowering = builtinTable().find(name, *parameters);
+  const auto* lowering = table.find(name, *parameters);
   if (lowering == nullptr) return std::nullopt;
   Code code(emitter, name);
   return (*lowering)(code, Use{call, std::move(*parameters)});
+}
+
+std::optional<Lanes> lowerBuiltin(Emitter& emitter, const Call& call) {
+  if (call.isCuda) return lowerCudaBuiltin(emitter, call);
+  if (!call.symbol.starts_with("_Z") && !mayBeUnmangled(call.symbol)) return std::nullopt;
+  return lowerFrom(builtinTable(), sourceName(call.symbol), emitter, call);
 }
 
 }  // namespace clprove::frontend::builtins

@@ -67,6 +67,12 @@ class Table {
 /// Every built-in that has a lowering.
 const Table& builtinTable();
 
+/// Lowers a call that CUDA makes; see cuda/include/clprove/primitives.h.
+std::optional<Lanes> lowerCudaBuiltin(Emitter& emitter, const Call& call);
+/// Lowers a call of `name`, if the table has it for the symbol's parameters.
+std::optional<Lanes> lowerFrom(const Table& table, std::string_view name, Emitter& emitter,
+                               const Call& call);
+
 // One family to a file.
 void addWorkItemFunctions(Table& table);
 void addSynchronization(Table& table);
@@ -86,5 +92,8 @@ void addImageFunctions(Table& table);
 void addAnnotations(Table& table);
 /// Comes last, as most are other names for the functions above.
 void addIntrinsics(Table& table);
+// These have no counterpart in OpenCL.
+void addCudaAtomics(Table& table);
+void addWarpFunctions(Table& table);
 
 }  // namespace clprove::frontend::builtins

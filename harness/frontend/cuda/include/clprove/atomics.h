@@ -23,10 +23,11 @@
   F(_block, __clprove_block, __VA_ARGS__) \
   F(_system, __clprove_system, __VA_ARGS__)
 #define __CLPROVE_ATOMIC(...) __CLPROVE_EACH_SCOPE(__CLPROVE_ATOMIC_IN, __VA_ARGS__)
-#define __CLPROVE_ORDERED(T)                                                          \
-  __CLPROVE_ATOMIC(atomicMin, fetch_min, T)                                           \
-  __CLPROVE_ATOMIC(atomicMax, fetch_max, T) __CLPROVE_ATOMIC(atomicAnd, fetch_and, T) \
-      __CLPROVE_ATOMIC(atomicOr, fetch_or, T) __CLPROVE_ATOMIC(atomicXor, fetch_xor, T)
+#define __CLPROVE_ORDERED(T)                                                        \
+  __CLPROVE_ATOMIC(atomicMin, fetch_min, T)                                         \
+  __CLPROVE_ATOMIC(atomicMax, fetch_max, T)                                         \
+  __CLPROVE_ATOMIC(atomicAnd, fetch_and, T) __CLPROVE_ATOMIC(atomicOr, fetch_or, T) \
+      __CLPROVE_ATOMIC(atomicXor, fetch_xor, T)
 #define __CLPROVE_INTEGER(T)                \
   __CLPROVE_ORDERED(T)                      \
   __CLPROVE_ATOMIC(atomicAdd, fetch_add, T) \

@@ -90,20 +90,20 @@ __CLPROVE_COMPOSED(double, , )
     __CLPROVE_UNSUPPORTED("the function '" #name "'"); \
     return x;                                          \
   }
-#define __CLPROVE_OTHERS(T, f)                                                                    \
-  static __CLPROVE_DEVICE long lrint##f(T x) { return rint##f(x); }                               \
-  static __CLPROVE_DEVICE long long llrint##f(T x) { return rint##f(x); }                         \
-  static __CLPROVE_DEVICE long lround##f(T x) { return round##f(x); }                             \
-  static __CLPROVE_DEVICE long long llround##f(T x) { return round##f(x); }                       \
-  static __CLPROVE_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                  \
-  static __CLPROVE_DEVICE int ilogb##f(T x) {                                                     \
-    return __clprove_choose((x == 0) | (x != x), -__INT_MAX__ - 1, __clprove_ilogb(x));           \
-  }                                                                                               \
-  __CLPROVE_LACKING(T, erfinv##f)                                                                 \
-  __CLPROVE_LACKING(T, erfcinv##f) __CLPROVE_LACKING(T, erfcx##f)                                 \
-      __CLPROVE_LACKING(T, normcdfinv##f) __CLPROVE_LACKING(T, j0##f) __CLPROVE_LACKING(T, j1##f) \
-          __CLPROVE_LACKING(T, y0##f) __CLPROVE_LACKING(T, y1##f)                                 \
-              __CLPROVE_LACKING(T, cyl_bessel_i0##f) __CLPROVE_LACKING(T, cyl_bessel_i1##f)
+#define __CLPROVE_OTHERS(T, f)                                                                   \
+  static __CLPROVE_DEVICE long lrint##f(T x) { return rint##f(x); }                              \
+  static __CLPROVE_DEVICE long long llrint##f(T x) { return rint##f(x); }                        \
+  static __CLPROVE_DEVICE long lround##f(T x) { return round##f(x); }                            \
+  static __CLPROVE_DEVICE long long llround##f(T x) { return round##f(x); }                      \
+  static __CLPROVE_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                 \
+  static __CLPROVE_DEVICE int ilogb##f(T x) {                                                    \
+    return __clprove_choose((x == 0) | (x != x), -__INT_MAX__ - 1, __clprove_ilogb(x));          \
+  }                                                                                              \
+  __CLPROVE_LACKING(T, erfinv##f)                                                                \
+  __CLPROVE_LACKING(T, erfcinv##f)                                                               \
+  __CLPROVE_LACKING(T, erfcx##f) __CLPROVE_LACKING(T, normcdfinv##f) __CLPROVE_LACKING(T, j0##f) \
+      __CLPROVE_LACKING(T, j1##f) __CLPROVE_LACKING(T, y0##f) __CLPROVE_LACKING(T, y1##f)        \
+          __CLPROVE_LACKING(T, cyl_bessel_i0##f) __CLPROVE_LACKING(T, cyl_bessel_i1##f)
 __CLPROVE_OTHERS(float, f)
 __CLPROVE_OTHERS(double, )
 #undef __CLPROVE_OTHERS

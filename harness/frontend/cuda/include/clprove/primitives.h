@@ -22,9 +22,9 @@
 
 #define __CLPROVE_EACH_WORD(F) \
   F(int) F(unsigned) F(long) F(unsigned long) F(long long) F(unsigned long long)
-#define __CLPROVE_EACH_FLOAT(F) F(_Float16) F(float) F(double)
+#define __CLPROVE_EACH_FLOAT(F) F(float) F(double)
 #define __CLPROVE_EACH_NUMBER(F) \
-  F(short) F(unsigned short) __CLPROVE_EACH_WORD(F) __CLPROVE_EACH_FLOAT(F)
+  F(unsigned char) F(short) F(unsigned short) __CLPROVE_EACH_WORD(F) __CLPROVE_EACH_FLOAT(F)
 
 // The values of these enumerations are those that frontend/builtins expects.
 enum { __clprove_block = 1, __clprove_device = 2, __clprove_system = 3 };
@@ -53,7 +53,7 @@ __CLPROVE_PRIMITIVE unsigned __clprove_warp_vote(unsigned mask, unsigned tile, b
 __CLPROVE_PRIMITIVE unsigned __clprove_warp_ballot(unsigned mask, unsigned tile, bool);
 __CLPROVE_PRIMITIVE unsigned __clprove_active_lanes();
 
-#define __CLPROVE_DECLARE(T)                                                                       \
+#define __CLPROVE_OF_NUMBER(T)                                                                     \
   __CLPROVE_PRIMITIVE T __clprove_choose(bool, T ifTrue, T ifFalse);                               \
   __CLPROVE_PRIMITIVE T __clprove_warp_shuffle(unsigned mask, unsigned tile, T, unsigned lane,     \
                                                unsigned width, int mode);                          \
@@ -64,15 +64,17 @@ __CLPROVE_PRIMITIVE unsigned __clprove_active_lanes();
   __CLPROVE_PRIMITIVE T __clprove_atomic_exchange_explicit(T*, T, int order, int scope);           \
   __CLPROVE_PRIMITIVE T __clprove_atomic_cas_explicit(T*, T expected, T, int order, int onFailure, \
                                                       int scope);                                  \
+  __CLPROVE_PRIMITIVE bool __clprove_atomic_compare_exchange_strong_explicit(T*, T*, T, int, int,  \
+                                                                             int);                 \
+  __CLPROVE_PRIMITIVE bool __clprove_atomic_compare_exchange_weak_explicit(T*, T*, T, int, int,    \
+                                                                           int);                   \
   __CLPROVE_PRIMITIVE T __clprove_atomic_fetch_add_explicit(T*, T, int order, int scope);          \
   __CLPROVE_PRIMITIVE T __clprove_atomic_fetch_sub_explicit(T*, T, int order, int scope);          \
   __CLPROVE_PRIMITIVE T __clprove_atomic_fetch_min_explicit(T*, T, int order, int scope);          \
   __CLPROVE_PRIMITIVE T __clprove_atomic_fetch_max_explicit(T*, T, int order, int scope);          \
-  __CLPROVE_PRIMITIVE _Float16 __clprove_to_half(T, int rounding);                                 \
   __CLPROVE_PRIMITIVE float __clprove_to_float(T, int rounding);                                   \
   __CLPROVE_PRIMITIVE double __clprove_to_double(T, int rounding);
-__CLPROVE_EACH_NUMBER(__CLPROVE_DECLARE)
-#undef __CLPROVE_DECLARE
+__CLPROVE_EACH_NUMBER(__CLPROVE_OF_NUMBER)
 
 #define __CLPROVE_DECLARE(T)                                                              \
   __CLPROVE_PRIMITIVE T __clprove_min(T, T);                                              \
@@ -95,7 +97,7 @@ __CLPROVE_PRIMITIVE unsigned __clprove_atomic_wrap_down_explicit(unsigned*, unsi
 
 // `imprecise` is `formula` over the reals, and on a device some function of `a` and `b`, one for
 // each `name`. `within` adds that it is at most `error` from the formula where `applies` holds.
-#define __CLPROVE_DECLARE(T)                                                         \
+#define __CLPROVE_OF_FLOAT(T)                                                        \
   __CLPROVE_PRIMITIVE T __clprove_imprecise(T formula, unsigned name, T a, T b);     \
   __CLPROVE_PRIMITIVE T __clprove_within(T value, T formula, T error, bool applies); \
   __CLPROVE_PRIMITIVE T __clprove_to_whole(T, int rounding);                         \
@@ -114,12 +116,9 @@ __CLPROVE_PRIMITIVE unsigned __clprove_atomic_wrap_down_explicit(unsigned*, unsi
   __CLPROVE_PRIMITIVE unsigned __clprove_convert_uint_sat(T);                        \
   __CLPROVE_PRIMITIVE long long __clprove_convert_long_sat(T);                       \
   __CLPROVE_PRIMITIVE unsigned long long __clprove_convert_ulong_sat(T);
-__CLPROVE_EACH_FLOAT(__CLPROVE_DECLARE)
-#undef __CLPROVE_DECLARE
+__CLPROVE_EACH_FLOAT(__CLPROVE_OF_FLOAT)
 
 #define __CLPROVE_DECLARE(To, From) __CLPROVE_PRIMITIVE To __clprove_bits(From);
-__CLPROVE_DECLARE(unsigned short, _Float16)
-__CLPROVE_DECLARE(_Float16, unsigned short)
 __CLPROVE_DECLARE(unsigned, float)
 __CLPROVE_DECLARE(float, unsigned)
 __CLPROVE_DECLARE(unsigned long long, double)

@@ -52,9 +52,10 @@ struct Entry {
 
 using enum Function;
 
+/// The errors are the greater of OpenCL's and CUDA's, which counts from the rounded value.
 constexpr std::array<Entry, kFunctionCount> kEntries{{
     {Acos, "acos", 4, [](Wide x, Wide) { return std::acos(x); }},
-    {Acosh, "acosh", 4, [](Wide x, Wide) { return std::acosh(x); }},
+    {Acosh, "acosh", 4.5, [](Wide x, Wide) { return std::acosh(x); }},
     {Acospi, "acospi", 5, [](Wide x, Wide) { return std::acos(x) / kPi; }},
     {Asin, "asin", 4, [](Wide x, Wide) { return std::asin(x); }},
     {Asinh, "asinh", 4, [](Wide x, Wide) { return std::asinh(x); }},
@@ -92,7 +93,7 @@ constexpr std::array<Entry, kFunctionCount> kEntries{{
     {Powr, "powr", 16, powr, Second::Float},
     {Remainder, "remainder", 0, [](Wide x, Wide y) { return std::remainder(x, y); }, Second::Float},
     {Rootn, "rootn", 16, rootn, Second::Integer},
-    {Rsqrt, "rsqrt", 2, [](Wide x, Wide) { return 1 / std::sqrt(x); }},
+    {Rsqrt, "rsqrt", 2.5, [](Wide x, Wide) { return 1 / std::sqrt(x); }},
     {Sin, "sin", 4, [](Wide x, Wide) { return std::sin(x); }},
     {Sinh, "sinh", 4, [](Wide x, Wide) { return std::sinh(x); }},
     {Sinpi, "sinpi", 4, [](Wide x, Wide) { return sinPi(x); }},

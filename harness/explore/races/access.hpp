@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "explore/value.hpp"
 #include "ir/instruction.hpp"
@@ -52,12 +53,19 @@ struct Access {
 
 /// Work-items of one group have met.
 struct Sync {
-  term::Term guard = term::kTrue;
-  std::uint8_t spaces = 0;  ///< The ir::Spaces that it orders.
-  bool wholeGroup = true;
-  std::uint64_t firstItem = 0;  ///< Of those who met, whose ids are consecutive.
+  term::Term guard = term::kTrue;  ///< That all of them have; false where `arrivals` tells.
+  std::uint8_t spaces = 0;         ///< The ir::Spaces that it orders.
+  bool wholeGroup = true;  ///< Where anybody has come, the others of the group access nothing more.
+  std::uint64_t firstItem = 0;  ///< Of those who may have met, whose ids are consecutive.
   std::uint64_t itemCount = 0;
   Value awaited;  ///< The event whose copies it completes, or 0.
+  /// If they differ in that: for each of them, that it has come. It orders only those that have.
+  std::vector<term::Term> arrivals;
+
+  [[nodiscard]] term::Term arrivalOf(std::uint64_t item) const {
+    if (item - firstItem >= itemCount) return term::kFalse;
+    return arrivals.empty() ? guard : arrivals[item - firstItem];
+  }
 };
 
 /// Decides which accesses are ordered, and reports the conflicts among the rest.

@@ -11,7 +11,8 @@ namespace clprove::explore {
 /// and waits order accesses.
 ///
 /// A barrier may itself be under a guard, the same for all who meet at it. It then orders two
-/// accesses where the guard holds.
+/// accesses where the guard holds. One that some miss orders only those who come, and then order
+/// may also pass from one work-item to the next along several meetings.
 class IntervalRaces final : public RaceDetector {
  public:
   using Logs = std::map<std::uint32_t, std::vector<Access>>;  ///< By region.
@@ -36,10 +37,13 @@ class IntervalRaces final : public RaceDetector {
 
   void compare(Open& open);
   term::Term unordered(const Access& a, const Access& b) const;
+  [[nodiscard]] bool isOrderedThroughOthers(const Access& a, const Access& b) const;
 
   Launch& launch_;
   Conflicts conflicts_;
   std::vector<Sync> syncs_;
+  bool hasPartialSync_ = false;  ///< Among those: one that left out some of a group or sub-group.
+  bool hasNarrowSync_ = false;   ///< And one that was not for the whole group.
   std::map<std::uint32_t, Open> open_;
   Logs global_;
 };

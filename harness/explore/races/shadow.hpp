@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -13,6 +14,10 @@ namespace clprove::explore {
 struct IntervalClock {
   std::uint32_t now = 1;
   std::uint32_t groupStart = 1;
+  /// When each work-item of the group last touched a cell. Those of a larger group share entries.
+  std::array<std::uint32_t, 1024> lastTouches{};
+
+  std::uint32_t& lastTouchOf(std::uint64_t item) { return lastTouches[item % lastTouches.size()]; }
 };
 
 /// A word a cell that tells whether its accesses could conflict. It clears most kernels at the
@@ -21,7 +26,7 @@ class Shadow {
  public:
   /// Local memory is new in each group, so earlier groups do not count. One that `isSparse` suits
   /// a few work-items with long strides, and has no summary.
-  Shadow(unsigned cellShift, const IntervalClock& clock, bool isLocal, bool isSparse = false)
+  Shadow(unsigned cellShift, IntervalClock& clock, bool isLocal, bool isSparse = false)
       : shift_(cellShift), clock_(&clock), isLocal_(isLocal), isSparse_(isSparse) {}
 
   /// Accesses conflict unless they have the same mode, and that is not kExclusive.
@@ -54,6 +59,7 @@ class Shadow {
 
   /// False if the access may conflict with an earlier one. `item` is the index in the group.
   bool touch(std::uint64_t offset, unsigned bytes, std::uint8_t mode, std::uint32_t item) {
+    clock_->lastTouchOf(item) = clock_->now;
     bool clear = touchCell(offset >> shift_, mode, item);
     for (std::uint64_t index = offset >> shift_; index < (offset + bytes - 1) >> shift_;) {
       clear &= touchCell(++index, mode, item);
@@ -107,7 +113,7 @@ class Shadow {
   }
 
   unsigned shift_;
-  const IntervalClock* clock_;
+  IntervalClock* clock_;
   bool isLocal_;
   bool isSparse_;
   std::vector<std::vector<Cell>> pages_;

@@ -173,6 +173,7 @@ class IntervalScheduler final : private RaceDetector {
 
   bool runTogether() {
     Copies copies;
+    convergent_.startGroup();
     while (true) {
       if (lockStep_) {
         lockStep_->advance(members_, choice_.reversed);
@@ -183,7 +184,14 @@ class IntervalScheduler final : private RaceDetector {
       if (convergent_.holdPlainBarrier(members_)) continue;
       WorkItem* leader = convergent_.earliest(members_);
       if (leader == nullptr) break;
-      if (!convergent_.hold(convergent_.scopeOf(members_, *leader), *leader, copies)) return false;
+      // The sub-groups that are ready go on in one round.
+      while (leader != nullptr) {
+        if (!convergent_.hold(convergent_.scopeOf(members_, *leader), *leader, copies))
+          return false;
+        const std::size_t first = leader->index - leader->index % ir::kMaskLanes;
+        leader =
+            delayed_.empty() ? convergent_.firstReady(Members(members_).subspan(first)) : nullptr;
+      }
     }
     copies.end(launch_, items_[0].id);
     return true;

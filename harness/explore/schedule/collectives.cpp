@@ -20,6 +20,8 @@ namespace {
 /// have come by different ways, the device decides: each gets an unknown label, and equal labels
 /// are active together. A replay joins all that are in one trip, which is one of the device's
 /// choices.
+///
+/// Where the ended are excused, all that come are active together if they have the same mask.
 class Gathering {
  public:
   Gathering(Launch& launch, const Interpreter& interpreter, Members members, Members present)
@@ -32,6 +34,7 @@ class Gathering {
         instruction_(launch.code.at(present[0]->pc)),
         arrives_(present.size(), kTrue) {
     if (instruction_.isNonUniform) findActive();
+    if (instruction_.excusesEnded) findCallers();
   }
 
   std::vector<Value> run() {
@@ -41,8 +44,12 @@ class Gathering {
       if (instruction_.collective == Collective::Agree) {
         requireAgreement(own);
         results.push_back(interpreter_.operand(*present_[own], 0));
+      } else if (instruction_.collective == Collective::Match) {
+        results.push_back(context_.value(match(own)));
       } else if (instruction_.op == Op::Const) {
-        results.push_back(context_.value(fetch(own)));
+        // Lanes that meet at different shuffles may read the bits as different types.
+        results.push_back(
+            context_.value(terms_.bitcast(fetch(own), launch_.code.at(present_[own]->pc).type)));
       } else {
         const auto [first, end] = clusterOf(own);
         if (own == first || !isShared_) totals = runningTotals(own, first, end);
@@ -73,6 +80,18 @@ class Gathering {
     for (WorkItem* item : present_) labels_.push_back(launch_.arbitrary(*item, term::kI8));
   }
 
+  void findCallers() {
+    const WorkItem& first = *present_[0];
+    const auto isAlike = [&](const WorkItem* item) { return item->guard == first.guard; };
+    const bool areAlike = std::ranges::all_of(present_, isAlike);
+    for (std::size_t at = 0; at < present_.size(); ++at) {
+      if (!areAlike) arrives_[at] = present_[at]->guard;
+      isShared_ &=
+          !instruction_.isMasked || maskOf(launch_, *present_[at]) == maskOf(launch_, first);
+    }
+    areAll_ = areAlike && isShared_ && present_.size() == ir::kMaskLanes ? kTrue : kFalse;
+  }
+
   /// Those that break out of a loop at different times come to one instruction after it.
   Term areInOneTrip(std::size_t one, std::size_t other) {
     Term same = kTrue;
@@ -89,16 +108,24 @@ class Gathering {
   Term isActiveWith(std::size_t own, std::size_t other) {
     if (isShared_) return arrives_[other];
     if (own == other) return kTrue;
+    if (instruction_.isMasked) {
+      const auto mask = [&](std::size_t at) {
+        return context_.term(maskOf(launch_, *present_[at]), term::kI32);
+      };
+      return terms_.both(arrives_[other], terms_.eq(mask(own), mask(other)));
+    }
     if (labels_.empty()) return terms_.both(arrives_[other], areInOneTrip(own, other));
     return terms_.both(arrives_[other],
                        terms_.either(areAll_, terms_.eq(labels_[own], labels_[other])));
   }
 
   Term operandOf(std::size_t at, std::size_t number) {
-    return context_.term(interpreter_.operand(*present_[at], number), instruction_.type);
+    const term::Type type = instruction_.type;
+    return terms_.bitcast(context_.term(interpreter_.operand(*present_[at], number), type), type);
   }
 
   [[nodiscard]] std::uint64_t laneOf(std::size_t at) const {
+    if (instruction_.isMasked) return present_[at]->index % ir::kMaskLanes;
     return present_[at]->index - members_[0]->index;
   }
 
@@ -170,6 +197,19 @@ class Gathering {
     return otherwise();
   }
 
+  Term match(std::size_t own) {
+    Term lanes = context_.number(0);
+    for (std::size_t other = 0; other < present_.size(); ++other) {
+      const Term isAlike = other == own
+                               ? kTrue
+                               : terms_.both(isActiveWith(own, other),
+                                             terms_.eq(operandOf(own, 0), operandOf(other, 0)));
+      const Term bit = context_.number(std::uint64_t{1} << laneOf(other));
+      lanes = terms_.binary(Op::Or, lanes, terms_.ite(isAlike, bit, context_.number(0)));
+    }
+    return lanes;
+  }
+
   void requireAgreement(std::size_t own) {
     const WorkItem& item = *present_[own];
     launch_.requireDefined(item, interpreter_.operand(item, 0), item.guard,
@@ -202,6 +242,27 @@ class Gathering {
 };
 
 }  // namespace
+
+std::vector<std::uint64_t> positionOf(const Launch& launch, const WorkItem& item) {
+  std::vector<std::uint64_t> result;
+  for (const std::uint32_t number : launch.code.at(item.pc).iterations) {
+    const ir::Loop& loop = launch.code.function.loops[number];
+    const LoopSpan* span = launch.code.facts.loopFrom(loop.header);
+    if (span == nullptr || !span->contains(item.pc)) continue;
+    result.insert(result.end(), {loop.header, item.registers[loop.counter].bits});
+  }
+  result.push_back(item.pc);
+  return result;
+}
+
+void tellOfBarrier(const Launch& launch, Members present, const WorkItem& leader, bool released) {
+  Observer* observer = launch.context.observer;
+  if (observer == nullptr) return;
+  std::vector<std::uint64_t> ids;
+  ids.reserve(present.size());
+  for (const WorkItem* item : present) ids.push_back(item->id);
+  observer->barrier(launch.index, ids, launch.code.siteOf(leader.pc), released);
+}
 
 std::vector<Value> collective(Launch& launch, const Interpreter& interpreter, Members members,
                               Members present) {

@@ -25,25 +25,13 @@ const char* nameOf(Opcode opcode) {
 
 }  // namespace
 
-/// Positions compare as the meetings follow each other in time.
-std::vector<std::uint64_t> ConvergentOperations::position(const WorkItem& item) const {
-  std::vector<std::uint64_t> result;
-  for (const std::uint32_t number : launch_.code.at(item.pc).iterations) {
-    const ir::Loop& loop = launch_.code.function.loops[number];
-    const LoopSpan* span = launch_.code.facts.loopFrom(loop.header);
-    if (span == nullptr || !span->contains(item.pc)) continue;
-    result.insert(result.end(), {loop.header, item.registers[loop.counter].bits});
-  }
-  result.push_back(item.pc);
-  return result;
-}
-
 WorkItem* ConvergentOperations::earliest(Members members) const {
-  WorkItem* leader = nullptr;
+  WorkItem* leader = excusing_.firstReady(members);
+  if (leader != nullptr) return leader;
   std::vector<std::uint64_t> first;
   for (WorkItem* item : members) {
     if (item->stop != Stop::Convergent) continue;
-    std::vector<std::uint64_t> here = position(*item);
+    std::vector<std::uint64_t> here = positionOf(launch_, *item);
     if (leader == nullptr || here < first) {
       leader = item;
       first = std::move(here);
@@ -53,6 +41,7 @@ WorkItem* ConvergentOperations::earliest(Members members) const {
 }
 
 Members ConvergentOperations::scopeOf(Members group, const WorkItem& item) const {
+  if (launch_.code.at(item.pc).isMasked) return excusing_.scopeOf(group, item);
   if (launch_.code.at(item.pc).scope != ir::Scope::SubGroup) return group;
   const std::size_t first = item.index - item.index % launch_.grid.subGroupSize;
   return group.subspan(first,
@@ -137,13 +126,6 @@ ReplayedFault ConvergentOperations::describeDivergence(Members members,
   return result;
 }
 
-void ConvergentOperations::tell(Members present, const WorkItem& leader, bool released) const {
-  if (context_.observer == nullptr) return;
-  std::vector<std::uint64_t> ids;
-  for (const WorkItem* item : present) ids.push_back(item->id);
-  context_.observer->barrier(launch_.index, ids, launch_.code.siteOf(leader.pc), released);
-}
-
 void ConvergentOperations::barrier(Sync sync, const WorkItem& leader) {
   const Value spaces = context_.nominal(interpreter_.operand(leader, 0));
   if (spaces.isConcrete()) {
@@ -167,11 +149,13 @@ bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copie
                   [](const WorkItem* item) { return item->hangs; })) {
     return false;
   }
+  if (launch_.code.at(leader.pc).excusesEnded) return excusing_.hold(members, leader);
   std::vector<WorkItem*> present;
-  const std::vector<std::uint64_t> here = position(leader);
+  const std::vector<std::uint64_t> here = positionOf(launch_, leader);
   Term anyArrives = kFalse;
   for (WorkItem* item : members) {
-    if (item->stop != Stop::Convergent || item->pc != leader.pc || position(*item) != here)
+    if (item->stop != Stop::Convergent || item->pc != leader.pc ||
+        positionOf(launch_, *item) != here)
       continue;
     if (present.empty() || present.back()->guard != item->guard)
       anyArrives = terms.either(anyArrives, item->guard);
@@ -187,7 +171,7 @@ bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copie
   const Term diverges = complete ? disagreement(present, leader) : anyArrives;
   const FaultKey key = launch_.key(plan::Kind::BarrierDivergence, leader.pc);
   const bool isCertain = context_.isReplay() ? context_.mayHold(diverges) : diverges == kTrue;
-  if (isCertain) tell(present, leader, false);
+  if (isCertain) tellOfBarrier(launch_, present, leader, false);
   context_.fault(key, diverges, [&] { return describeDivergence(members, leader); });
   if (isCertain && !context_.waives(key)) return false;
 
@@ -201,7 +185,7 @@ bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copie
   std::vector<Value> results(present.size());
   switch (launch_.code.at(leader.pc).opcode) {
     case Opcode::Barrier:
-      tell(present, leader, true);
+      tellOfBarrier(launch_, present, leader, true);
       barrier(sync, leader);
       break;
     case Opcode::Collective:
@@ -225,7 +209,7 @@ bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copie
 
 bool ConvergentOperations::holdPlainBarrier(Members group) {
   const WorkItem& leader = *group[0];
-  if (leader.stop != Stop::Convergent) return false;
+  if (leader.stop != Stop::Convergent || excusing_.hasExcused()) return false;
   const ir::Instruction& instruction = launch_.code.at(leader.pc);
   if (instruction.opcode != Opcode::Barrier || instruction.scope == ir::Scope::SubGroup)
     return false;
@@ -237,7 +221,7 @@ bool ConvergentOperations::holdPlainBarrier(Members group) {
       if (item->registers[reg] != Value{leader.registers[reg].bits}) return false;
     }
   }
-  tell(group, leader, true);
+  tellOfBarrier(launch_, group, leader, true);
   barrier({.firstItem = leader.id, .itemCount = group.size()}, leader);
   for (WorkItem* item : group) {
     ++item->pc;

@@ -7,6 +7,7 @@
 #include "explore/machine/interpreter.hpp"
 #include "explore/schedule/collectives.hpp"
 #include "explore/schedule/copies.hpp"
+#include "explore/schedule/excusing_meetings.hpp"
 
 namespace clprove::explore {
 
@@ -15,9 +16,18 @@ namespace clprove::explore {
 class ConvergentOperations {
  public:
   ConvergentOperations(Launch& launch, Interpreter& interpreter)
-      : launch_(launch), context_(launch.context), interpreter_(interpreter) {}
+      : launch_(launch),
+        context_(launch.context),
+        interpreter_(interpreter),
+        excusing_(launch, interpreter) {}
 
-  /// The work-item whose meeting comes first in the program; null if none is at one.
+  void startGroup() { excusing_.startGroup(); }
+
+  /// The first work-item at a masked meeting that lacks nobody; null if there is none.
+  [[nodiscard]] WorkItem* firstReady(Members members) const {
+    return excusing_.firstReady(members);
+  }
+  /// That one, or else the one whose meeting comes first in the program; null if none is at one.
   [[nodiscard]] WorkItem* earliest(Members members) const;
   /// Those of a group whom the work-item's meeting concerns.
   [[nodiscard]] Members scopeOf(Members group, const WorkItem& item) const;
@@ -28,16 +38,15 @@ class ConvergentOperations {
   bool holdPlainBarrier(Members group);
 
  private:
-  [[nodiscard]] std::vector<std::uint64_t> position(const WorkItem& item) const;
   [[nodiscard]] std::vector<ir::Reg> uniformRegisters(const ir::Instruction& instruction) const;
   term::Term disagreement(Members present, const WorkItem& leader);
   [[nodiscard]] ReplayedFault describeDivergence(Members members, const WorkItem& leader) const;
-  void tell(Members present, const WorkItem& leader, bool released) const;
   void barrier(Sync sync, const WorkItem& leader);
 
   Launch& launch_;
   Context& context_;
   Interpreter& interpreter_;
+  ExcusingMeetings excusing_;
 };
 
 }  // namespace clprove::explore

@@ -157,8 +157,11 @@ Term Evaluator::ofCollective(const Meeting& meeting, Type type, Instance& who) {
   if (instruction.collective >= Collective::ClusteredReduce) return values_.unknown(type);
   const auto [width, height, depth] = *stage.groupSize();
   const Int items = Int{width * height * depth};
-  const Int lanes =
+  Int lanes =
       instruction.scope == ir::Scope::SubGroup ? Int{stage.setting.space.subGroupSize()} : items;
+  // A shuffle names a lane of the sub-group even within a tile.
+  if (instruction.isMasked && instruction.immediate != 0 && instruction.op != Op::Const)
+    lanes = instruction.immediate;
   const Polynomial own = (who.at[2] * Int{height} + who.at[1]) * Int{width} + who.at[0];
   const Polynomial first = algebra_.quotient(own, lanes) * lanes;
   const auto offeredBy = [&](const Polynomial& lane, Context context) {

@@ -199,7 +199,7 @@ Term Evaluator::afterAtomic(const Probe& probe, std::size_t index, Context conte
     const Access& theirs = stage.trace.accesses[other];
     if (theirs.isAtomic() &&
         (kindOf(theirs) != kindOf(access) || kindOf(theirs) < AtomicOp::Add ||
-         kindOf(theirs) == AtomicOp::FloatUpdate || theirs.bytes != probe.type.bytes() ||
+         kindOf(theirs) >= AtomicOp::FloatUpdate || theirs.bytes != probe.type.bytes() ||
          stage.setting.terms.type(theirs.operand).isFloat()))
       refuseResult("the order of these atomics matters", stage.locationOf(theirs.pc));
   }

@@ -209,6 +209,26 @@ class Races {
   std::size_t warnings_ = 0;
 };
 
+/// The narrowest path outside all loops that leads to every meeting, and to every access that could
+/// race. A work-item that leaves it just ends, and it is as if the group did not have it.
+PathId pathOfTheBusy(const Knowledge& knowledge) {
+  const Trace& trace = knowledge.trace;
+  PathId common = trace.meetings.at(0).path;
+  for (const Meeting& meeting : trace.meetings) common = trace.commonAncestor(common, meeting.path);
+  for (const Access& access : trace.accesses) {
+    const std::vector<Memory>& memories = knowledge.setting.memories;
+    const Memory& memory = memories[memories[access.object].region];
+    if (access.isReal() && memory.isShared() && memory.isWritten)
+      common = trace.commonAncestor(common, access.path);
+  }
+  PathId outside = 0;
+  for (const PathId node : trace.between(0, common)) {
+    if (trace.paths[node].loop != 0) break;
+    outside = node;
+  }
+  return outside;
+}
+
 }  // namespace
 
 void checkRaces(Knowledge& knowledge, Doubts& doubts) {
@@ -227,8 +247,14 @@ void checkConvergence(Knowledge& knowledge, Doubts& doubts) {
   const auto isUniform = [&](Term term) {
     return knowledge.setting.symbols.dependenceOf(term).isUniform();
   };
+  const PathId busy = trace.meetings.empty() ? 0 : pathOfTheBusy(knowledge);
   for (const Meeting& meeting : trace.meetings) {
-    const bool isPlain = std::ranges::all_of(trace.between(0, meeting.path), [&](PathId node) {
+    // Results take a collective to have a value from everybody.
+    const ir::Instruction& instruction = knowledge.setting.code.at(meeting.pc);
+    const bool needsAll = !instruction.excusesEnded || (knowledge.setting.comparesResults &&
+                                                        instruction.opcode != ir::Opcode::Barrier);
+    const PathId start = needsAll ? 0 : busy;
+    const bool isPlain = std::ranges::all_of(trace.between(start, meeting.path), [&](PathId node) {
       return isUniform(trace.paths[node].entersLoop ? trace.loops[trace.paths[node].loop].count
                                                     : trace.paths[node].condition);
     });
@@ -236,13 +262,18 @@ void checkConvergence(Knowledge& knowledge, Doubts& doubts) {
         doubts.size() >= kMostDoubts)
       continue;
     OtherItem other(knowledge, true, trace.nestOf(trace.paths[meeting.path].loop));
-    const Formula misses = knowledge.misses(0, meeting.path);
+    const Formula misses = knowledge.misses(start, meeting.path);
     std::vector<Formula> ways{other.rename(misses)};
     for (const Term value : meeting.uniform)
       ways.push_back(algebra.differ(knowledge.read.modular(value),
                                     other.rename(knowledge.read.modular(value))));
     std::vector<Formula> known = knownOn(knowledge, meeting.path, {});
-    for (const Formula one : knownOn(knowledge, 0, {misses})) known.push_back(other.rename(one));
+    for (const Formula one : knownOn(knowledge, start, {misses}))
+      known.push_back(other.rename(one));
+    if (meeting.party != kNone) {
+      const Polynomial party = knowledge.read.number(meeting.party, false);
+      known.push_back(algebra.equal(party, other.rename(party)));
+    }
     if (knowledge.prover().decide({algebra.any(ways)}, known).isRefuted) continue;
     known.push_back(algebra.any(ways));
     doubts.push_back({plan::Kind::BarrierDivergence, meeting.pc, meeting.pc, meeting.path,

@@ -180,8 +180,21 @@ Tracer::Value Tracer::ofPointers(State& state, const ir::Instruction& instructio
   return {terms_.binary(Op::Add, base, use(state, instruction.operands[1]))};
 }
 
-/// A Barrier or a Collective. One of a sub-group must be reached by the whole group, and orders
-/// nothing.
+/// The number of the run of lanes that a masked instruction concerns.
+Term Tracer::partyOf(State& state, const ir::Instruction& instruction) {
+  const Term mask = use(state, instruction.operands.back());
+  if (instruction.immediate == 0 && mask != terms_.constant(term::kI32, term::kI32.mask()))
+    refuse("a mask that is not the whole warp");
+  const auto ask = [&](ir::Query query) { return setting_.space.answer(query, 0); };
+  const Term warp = ask(ir::Query::SubGroupId);
+  if (instruction.immediate % ir::kMaskLanes == 0) return warp;
+  return terms_.binary(
+      Op::Add, terms_.binary(Op::Mul, warp, number(ir::kMaskLanes)),
+      terms_.binary(Op::UDiv, ask(ir::Query::SubGroupLocalId), number(instruction.immediate)));
+}
+
+/// A Barrier or a Collective. One of a sub-group orders nothing, and unless it is masked it must be
+/// reached by the whole group.
 Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
   Meeting meeting{pc_, state.path};
   // Safety does not rest on what a non-uniform one gives, so it need not be reached by all.
@@ -190,6 +203,7 @@ Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
     for (const ir::Reg reg : instruction.operands) use(state, reg);
     return {unknown(instruction.type, {.own = eachTime()})};
   }
+  if (instruction.isMasked) meeting.party = partyOf(state, instruction);
   if (instruction.collective == ir::Collective::Agree)
     meeting.uniform.push_back(use(state, instruction.operands[0]));
   for (const std::uint32_t loop : instruction.iterations)

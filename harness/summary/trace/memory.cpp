@@ -346,7 +346,7 @@ Tracer::Value Tracer::atomic(State& state, const ir::Instruction& instruction) {
                                   Op::SMin, Op::SMax, Op::UMin, Op::UMax};
     const Term stored =
         instruction.atomic < AtomicOp::Add ? operand
-        : instruction.atomic == AtomicOp::FloatUpdate
+        : instruction.atomic >= AtomicOp::FloatUpdate
             ? unknown(type, {.own = eachTime()})
             : terms_.binary(
                   kUpdates[static_cast<int>(instruction.atomic) - static_cast<int>(AtomicOp::Add)],

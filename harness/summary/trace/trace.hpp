@@ -90,12 +90,13 @@ struct Check {
   Term holds = kFalse;
 };
 
-/// Where all work-items of a group must come together.
+/// Where work-items must come together.
 struct Meeting {
   std::uint32_t pc = 0;
   PathId path = 0;
   std::vector<Term> uniform;  ///< What they must agree on.
   std::vector<Term> offered;  ///< The operands of a collective.
+  Term party = kNone;  ///< If it is not for the whole group: what those who meet have in common.
 };
 
 /// All that one arbitrary work-item does, with one arbitrary iteration for each summarised loop.

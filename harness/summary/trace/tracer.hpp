@@ -85,6 +85,7 @@ class Tracer {
   void execute(State& state, const ir::Instruction& instruction);
   Value compute(State& state, const ir::Instruction& instruction);
   Value ofPointers(State& state, const ir::Instruction& instruction);
+  Term partyOf(State& state, const ir::Instruction& instruction);
   Value meet(State& state, const ir::Instruction& instruction);
   void assume(const State& state, ir::Reg condition);
   Term readsOutside(std::uint32_t region);

@@ -98,19 +98,22 @@ void History::record(const Access& access) {
 }
 
 void History::synchronise(const Sync& sync) {
-  if (sync.guard != term::kTrue) return;
+  if (sync.guard != term::kTrue && sync.arrivals.empty()) return;
+  const auto came = [&](std::uint64_t n) {
+    return sync.arrivalOf(sync.firstItem + n) == term::kTrue;
+  };
   const std::uint64_t group = grid().groupOf(sync.firstItem);
   for (Record& record : records_) {
     bool shared = record.access.copy != 0 && sync.awaited == Value{record.access.event} &&
                   grid().groupOf(record.access.item) == group;
     if ((sync.spaces & record.access.space()) != 0) {
       for (std::uint64_t n = 0; n < sync.itemCount && !shared; ++n) {
-        shared = record.before.has(holder(Holder::Item, sync.firstItem + n));
+        shared = came(n) && record.before.has(holder(Holder::Item, sync.firstItem + n));
       }
     }
     if (!shared) continue;
     for (std::uint64_t n = 0; n < sync.itemCount; ++n) {
-      record.before.add(holder(Holder::Item, sync.firstItem + n));
+      if (came(n)) record.before.add(holder(Holder::Item, sync.firstItem + n));
     }
     if (sync.wholeGroup && holders_->launch.code.facts.copiesAsynchronously) {
       record.before.add(holder(Holder::Group, group));

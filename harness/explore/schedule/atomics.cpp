@@ -30,6 +30,14 @@ bool onlyReads(const AtomicCall& call) {
   }
 }
 
+Term wrapped(term::Store& terms, AtomicOp kind, Term old, Term limit) {
+  const auto number = [&](std::uint64_t bits) { return terms.constant(terms.type(old), bits); };
+  const bool goesUp = kind == AtomicOp::WrapUp;
+  const Term next = terms.binary(goesUp ? Op::Add : Op::Sub, old, number(1));
+  return terms.ite(terms.compare(Op::Ult, goesUp ? old : next, limit), next,
+                   goesUp ? number(0) : limit);
+}
+
 /// An update whose result nobody uses need not read its cell, and an addition needs no choice
 /// around the cell, only around the amount. False if that does not apply.
 bool updateBlindly(Launch& launch, Memory& memory, WorkItem& item, const AtomicCall& call,
@@ -117,6 +125,7 @@ Term AtomicCall::updated(Context& context, Term old) const {
         terms.binary(instruction.op, terms.bitcast(old, real), context.term(operand, real)), type);
   }
   const Term value = context.term(operand, type);
+  if (instruction.atomic >= AtomicOp::WrapUp) return wrapped(terms, instruction.atomic, old, value);
   if (instruction.atomic != AtomicOp::CompareExchange) return value;
   const Term matches = terms.eq(old, context.term(expected, type));
   if (const auto known = context.decide(kTrue, matches)) return *known ? value : old;

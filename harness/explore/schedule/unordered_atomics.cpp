@@ -305,7 +305,7 @@ void UnorderedAtomics::synchronise(const Sync& sync) {
            !batch.spansGroups &&
            (sync.spaces & (batch.isLocal ? ir::kLocalMemory : ir::kGlobalMemory)) != 0 &&
            std::all_of(batch.draws.begin(), batch.draws.end(), [&](const Batch::Draw& draw) {
-             return implies(context_.terms, draw.guard, sync.guard);
+             return implies(context_.terms, draw.guard, sync.arrivalOf(draw.item));
            });
   });
 }

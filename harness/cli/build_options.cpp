@@ -33,18 +33,24 @@ void setMacro(std::vector<std::string>& options, const std::string& flag, Value 
 }
 
 void setStandard(std::vector<std::string>& options, Value value) {
+  if (value == "c++17" || value == "c++20") return setOption(options, "-std=" + value);
   const std::string number =
       value.substr(value.starts_with("CL") || value.starts_with("cl") ? 2 : 0);
   for (const char* known : {"1.0", "1.1", "1.2", "2.0", "3.0"}) {
     if (number == known) return setOption(options, "-cl-std=CL" + number);
   }
-  throw Error("expected CL1.2, CL2.0 or CL3.0");
+  throw Error("expected CL1.2, CL2.0 or CL3.0; for CUDA, c++17 or c++20");
 }
 
 }  // namespace
 
 std::string readSource(const std::string& path) {
   return readFile(path, frontend::kMaxSourceBytes);
+}
+
+Program programOf(const std::string& path, const std::string& text,
+                  const std::vector<std::string>& options) {
+  return {.language = languageOf(path), .path = path, .text = text, .options = options};
 }
 
 OptionGroup buildOptions(std::vector<std::string>& options) {
@@ -54,8 +60,13 @@ OptionGroup buildOptions(std::vector<std::string>& options) {
            {"-U", "NAME", "undefine one", [&](Value value) { setMacro(options, "-U", value); }},
            {"-I", "DIR", "look for included files here too",
             [&](Value value) { options.push_back("-I" + value); }},
-           {"--std", "CL1.2|CL2.0|CL3.0", "the version of OpenCL C (default CL1.2)",
+           {"--std", "VERSION",
+            "of OpenCL C: CL1.2 (default), CL2.0 or CL3.0; of CUDA: c++17 (default) or c++20",
             [&](Value value) { setStandard(options, value); }},
+           {"--arch", "sm_NN", "the GPU that CUDA is compiled for (default sm_80)",
+            [&](Value value) { setOption(options, "-arch=" + value); }},
+           {"--use_fast_math", "", "as for nvcc; the proof is about the operations as written",
+            [&](Value) { setOption(options, "--use_fast_math"); }},
            {"-cl-*", "", "build options, as for clBuildProgram",
             [&](Value value) {
               if (!value.starts_with("-cl-std=")) return setOption(options, value);

@@ -18,8 +18,7 @@ struct Choice {
 
 int printStarter(const Choice& choice, const std::vector<std::string>& operands) {
   if (operands.size() != 1) throw Error("'new' takes one .cl file");
-  const Program program{
-      .path = operands[0], .text = readSource(operands[0]), .options = choice.buildOptions};
+  const Program program = programOf(operands[0], readSource(operands[0]), choice.buildOptions);
   driver::Compiler compiler;
   std::vector<std::string> names = compiler.compile(program).kernels();
   if (!choice.kernel.empty() || names.empty()) names = {choice.kernel};

@@ -30,6 +30,7 @@ install(TARGETS ${layers} EXPORT clproveTargets
   INCLUDES DESTINATION include)
 install(TARGETS clprove clprove-runner EXPORT clproveTargets DESTINATION bin)
 install(TARGETS clprove_capture_layer DESTINATION ${libraryFolder})
+install(DIRECTORY harness/frontend/cuda/include/ DESTINATION ${libraryFolder}/cuda)
 install(DIRECTORY harness/model/include/ harness/cli/models/include/ DESTINATION include)
 
 install(TARGETS clprove-models DESTINATION bin)

@@ -101,7 +101,9 @@ class Adviser {
     std::size_t places = 0;
     for (const std::uint32_t line : linesToTry(first.line, last.line)) {
       const Edit edit{{first.file, line, 0},
-                      fmt::format("barrier(CLK_{}_MEM_FENCE)", isLocal ? "LOCAL" : "GLOBAL")};
+                      task_.code[0]->isCuda
+                          ? "__syncthreads()"
+                          : fmt::format("barrier(CLK_{}_MEM_FENCE)", isLocal ? "LOCAL" : "GLOBAL")};
       const std::optional<plan::Plan> plan = planWith(edit);
       if (!plan) continue;
       if (!checked_.contains(edit)) {

@@ -5,6 +5,7 @@
 
 #include "driver/barrier_advice.hpp"
 #include "driver/cache.hpp"
+#include "driver/cuda_words.hpp"
 #include "driver/failure.hpp"
 #include "driver/run_files.hpp"
 #include "driver/shared_modules.hpp"
@@ -88,6 +89,7 @@ class Check {
     if (result.name.empty()) result.name = plan_.name;
     result.checkLine = planned_.checkLine;
     if (!planned_.remark.empty()) result.coverage.arguments.push_back(planned_.remark);
+    useCudaWords(result, code_);
     attachSources(result, plan_.programs);
     attachStandIns(result, {job_.origin, kernelLocation()});
     result.seconds = budget_.secondsSpent();

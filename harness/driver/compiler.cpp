@@ -73,7 +73,10 @@ const ir::Function& Compiler::kernel(const Program& program, const std::string& 
                             join(kernels, ", ")));
   }
   if (name.empty()) return module.function(kernels.front());
-  if (std::find(kernels.begin(), kernels.end(), name) == kernels.end()) {
+  const auto isMeant = [&](const std::string& kernel) {
+    return program.isCuda() ? frontend::isNameOf(name, kernel) : name == kernel;
+  };
+  if (std::ranges::none_of(kernels, isMeant)) {
     throw Error(fmt::format("'{}' has no kernel '{}'; {}", program.path, name,
                             suggestNames(name, kernels, "kernels")));
   }

@@ -39,6 +39,41 @@ void requireWholeGroups(const plan::Geometry& geometry, const plan::Extent& loca
       formatExtent(rounded, geometry.dimensions)));
 }
 
+constexpr plan::Extent kLargestGrid{(std::uint64_t{1} << 31) - 1, 65535, 65535};
+
+void requireCudaLimits(const plan::Geometry& geometry, const ir::Function& kernel) {
+  constexpr std::uint64_t kLargestBlock = 1024;
+  constexpr std::uint64_t kDeepestBlock = 64;
+  constexpr std::uint64_t kMostStaticShared = 48 << 10;
+  const auto refuse = [](const std::string& reason) {
+    throw Error(reason + ", so CUDA would refuse this launch");
+  };
+  if (geometry.offset != plan::Extent{}) throw Error("a CUDA launch has no offset");
+  std::uint64_t shared = 0;
+  for (const ir::Object& object : kernel.objects)
+    shared += object.space == ir::Space::Local ? object.size : 0;
+  if (shared > kMostStaticShared) {
+    refuse(fmt::format("kernel '{}' declares {} bytes of shared memory, and the limit is {}",
+                       kernel.name, shared, kMostStaticShared));
+  }
+  if (!geometry.local) return;
+  const plan::Extent& block = *geometry.local;
+  const std::string shown = formatExtent(block, geometry.dimensions);
+  const std::uint64_t threads = block[0] * block[1] * block[2];
+  if (threads > kLargestBlock || block[2] > kDeepestBlock)
+    refuse(fmt::format("a block of {} has more than {} threads, or {} in z", shown, kLargestBlock,
+                       kDeepestBlock));
+  if (threads > kernel.largestGroup.value_or(threads)) {
+    refuse(fmt::format("kernel '{}' has __launch_bounds__({}), but a block is {}", kernel.name,
+                       *kernel.largestGroup, shown));
+  }
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (geometry.global[axis] / block[axis] > kLargestGrid.at(axis))
+      refuse(fmt::format("the grid has more than {} blocks in {}", kLargestGrid.at(axis),
+                         "xyz"[axis]));
+  }
+}
+
 /// By its form, as a size that is rounded up is.
 bool isMultiple(term::Store& store, term::Term size, std::uint64_t unit) {
   term::Intervals intervals(store);
@@ -76,6 +111,7 @@ plan::Geometry checkedGeometry(plan::Geometry geometry, const ir::Function& kern
     requireSize("local", *geometry.local, geometry.dimensions, kMaxGroupSize);
     if (!kernel.allowsPartialGroups) requireWholeGroups(geometry, *geometry.local);
   }
+  if (kernel.isCuda && kernel.isKernel) requireCudaLimits(geometry, kernel);
   return geometry;
 }
 
@@ -121,6 +157,14 @@ Placement checkedPlacement(Placement placement, const ir::Function& kernel, term
   }
   geometry = checkedGeometry(geometry, kernel);
   geometry.global = most;
+  for (unsigned axis = 0; axis < 3 && kernel.isCuda && geometry.local; ++axis) {
+    const std::uint64_t longest = kLargestGrid.at(axis) * (*geometry.local)[axis];
+    if (!isOpen(axis) || most[axis] <= longest) continue;
+    geometry.global[axis] = longest;
+    placement.isValid = store.both(
+        placement.isValid,
+        store.compare(term::Op::Sle, (*placement.open)[axis], store.constant(term::kI64, longest)));
+  }
   for (unsigned axis = 0; axis < 3 && geometry.local && !kernel.allowsPartialGroups; ++axis) {
     if (!isOpen(axis) || isMultiple(store, (*placement.open)[axis], (*geometry.local)[axis]))
       continue;

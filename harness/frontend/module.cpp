@@ -14,6 +14,8 @@
 
 #include <llvm/IR/Instructions.h>
 #include "frontend/builtins/call.hpp"
+#include "frontend/cuda/source.hpp"
+#include "frontend/lower/call_graph.hpp"
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/folded_subscripts.hpp"
 #include "frontend/lower/lower.hpp"
@@ -68,13 +70,43 @@ std::vector<Definition> findDefinitions(const llvm::Module& module) {
   return definitions;
 }
 
+/// The function that a CUDA unit was built for. Throws if it needs one that did not build.
+const llvm::Function& entryOf(const llvm::Module& module, const cuda::Build& build) {
+  const auto variable = llvm::find_if(module.globals(), [](const llvm::GlobalVariable& one) {
+    return one.getName().contains(cuda::kEntry);
+  });
+  const auto* entry =
+      variable != module.global_end()
+          ? llvm::dyn_cast<llvm::Function>(variable->getInitializer()->stripPointerCasts())
+          : nullptr;
+  if (entry == nullptr || entry->isDeclaration())
+    throw Error("the function is declared with this name, but not defined");
+  const std::vector<const llvm::CallInst*> calls = callsOf(*entry, cuda::kUnbuilt);
+  if (calls.empty()) return *entry;
+  const auto* number = llvm::cast<llvm::ConstantInt>(calls[0]->getArgOperand(0));
+  throw BuildError(build.unbuilt.at(number->getZExtValue()));
+}
+
 }  // namespace
+
+bool isNameOf(std::string_view spelling, std::string_view name) {
+  const std::string bare(trim(spelling.substr(0, spelling.find_first_of("<("))));
+  return ("::" + std::string(name)).ends_with(bare.starts_with("::") ? bare : "::" + bare);
+}
 
 struct Module::State {
   State(const Program& program, const Toolchain& toolchain) : path(program.path) {
 #if LLVM_VERSION_MAJOR < 17
     context.setOpaquePointers(false);
 #endif
+    if (program.isCuda()) {
+      source = std::make_unique<cuda::Source>(program, toolchain);
+      for (const std::string& text : parseCudaOptions(program.options).assumptions)
+        assumptions.insert(text);
+      allowComments = findAllowComments(tidyPath(path), program.text);
+      addIncludes(source->includes());
+      return;
+    }
     addUnit(program, toolchain);
     for (const LinkedUnit& unit : program.linked) {
       addUnit({.language = program.language,
@@ -95,15 +127,49 @@ struct Module::State {
     symbols.add(*modules.back());
     append(definitions, findDefinitions(*modules.back()));
     append(allowComments, findAllowComments(tidyPath(unit.path), unit.text));
-    for (const auto& [name, contents] : compilation.includes) {
+    addIncludes(compilation.includes);
+    assumptions.insert(compilation.assumptions.begin(), compilation.assumptions.end());
+    surroundings.dividesByZero |= compilation.dividesByZero;
+  }
+
+  void addIncludes(const std::map<std::string, std::string>& files) {
+    for (const auto& [name, contents] : files) {
       if (includes.try_emplace(name, contents).second)
         append(allowComments, findAllowComments(name, contents));
     }
-    assumptions.insert(compilation.assumptions.begin(), compilation.assumptions.end());
-    dividesByZero |= compilation.dividesByZero;
+  }
+
+  struct Entry {
+    std::string name;  ///< In full.
+    const llvm::Function* function = nullptr;
+    Surroundings surroundings;
+    std::string text;
+  };
+
+  /// Compiles a CUDA function, once.
+  const Entry& entry(const std::string& name) {
+    if (const auto known = entries.find(name); known != entries.end()) return known->second;
+    cuda::Unit unit = source->compile(name);
+    addIncludes(source->includes());
+    const llvm::Function& function =
+        entryOf(*modules.emplace_back(parse(unit.build.bitcode, context)), unit.build);
+    unit.surroundings.dividesByZero = unit.build.dividesByZero;
+    const Entry made{demangledName(function.getName()) + unit.parameters, &function,
+                     std::move(unit.surroundings), std::move(unit.text)};
+    // All that the function is lowered from, in an order that does not depend on who asked first.
+    llvm::SHA256 own;
+    own.update(unit.build.bitcode);
+    for (const auto* words :
+         {&made.surroundings.namedByHost, &made.surroundings.namedByOtherKernels})
+      own.update(join({words->begin(), words->end()}, " ") + "\n");
+    own.update(join(made.surroundings.assumptions, "\n"));
+    digests.insert(llvm::toHex(own.final()));
+    entries.emplace(made.name, made);
+    return entries.emplace(name, made).first->second;
   }
 
   [[nodiscard]] std::vector<std::string> names(bool onlyKernels) const {
+    if (source) return source->names(onlyKernels);
     std::vector<std::string> found;
     for (const Definition& definition : definitions) {
       const bool isKernel = definition.function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
@@ -133,7 +199,10 @@ struct Module::State {
   std::map<std::string, std::string> includes;
   std::vector<std::string> deviceMacros;
   std::set<std::string> assumptions;
-  bool dividesByZero = false;
+  Surroundings surroundings;
+  std::unique_ptr<cuda::Source> source;
+  std::map<std::string, Entry> entries;
+  std::set<std::string> digests;  ///< Of those.
   std::vector<Definition> definitions;
   std::vector<AllowComment> allowComments;
   std::map<std::pair<std::string, bool>, ir::Function> lowered;
@@ -146,6 +215,11 @@ Module::~Module() = default;
 
 std::unique_ptr<Module> Module::extended(const Program& program, const Toolchain& toolchain) {
   constexpr std::size_t kFewKernels = 8;
+  if (program.isCuda()) {
+    auto module = std::make_unique<Module>(program, toolchain);
+    module->base_ = this;
+    return module;
+  }
   if (!program.linked.empty() || kernels().size() < kFewKernels) return nullptr;
   Program declarations = program;
   declarations.text = withoutKernelBodies(program.text);
@@ -180,6 +254,7 @@ std::vector<std::string> Module::functions() const {
 
 bool Module::isOwn(const std::string& function) const {
   if (base_ != nullptr) return base_->isOwn(function);
+  if (state_->source) return state_->source->isOwn(function);
   return std::ranges::any_of(state_->definitions, [&](const Definition& one) {
     return one.name == function && one.location.file == tidyPath(state_->path);
   });
@@ -187,6 +262,8 @@ bool Module::isOwn(const std::string& function) const {
 
 bool Module::calls(const std::string& caller, const std::string& callee) const {
   if (base_ != nullptr) return base_->calls(caller, callee);
+  // A CUDA kernel is only ever launched.
+  if (state_->source) return false;
   return std::ranges::any_of(state_->find(callee).users(), [&](const llvm::User* user) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
     return call != nullptr &&
@@ -194,27 +271,46 @@ bool Module::calls(const std::string& caller, const std::string& callee) const {
   });
 }
 
-const ir::Function& Module::function(const std::string& name, bool boundsErrors) {
-  if (base_ != nullptr && std::ranges::count(state_->definitions, name, &Definition::name) == 0)
-    return base_->function(name, boundsErrors);
+const ir::Function& Module::function(const std::string& spelling, bool boundsErrors) {
+  const bool isOfAppendix =
+      state_->source ? spelling.find("__clprove_") != std::string::npos
+                     : std::ranges::count(state_->definitions, spelling, &Definition::name) != 0;
+  if (base_ != nullptr && !isOfAppendix) return base_->function(spelling, boundsErrors);
+  const State::Entry* entry = state_->source ? &state_->entry(spelling) : nullptr;
+  const std::string& name = entry != nullptr ? entry->name : spelling;
   if (const auto known = state_->lowered.find({name, boundsErrors}); known != state_->lowered.end())
     return known->second;
-  ir::Graph graph = lower(state_->find(name), state_->symbols, state_->dividesByZero);
+  const Surroundings& around = entry != nullptr ? entry->surroundings : state_->surroundings;
+  Lowered lowered = lower(entry != nullptr ? *entry->function : state_->find(name), name,
+                          state_->symbols, around);
+  ir::Graph& graph = lowered.graph;
+  append(graph.function.assumptions, around.assumptions);
   chooseErrorBounds(graph, boundsErrors);
   for (const std::string& assumption : state_->assumptions) {
     graph.function.assumptions.push_back(assumption);
   }
   ir::Function function = ir::optimize(std::move(graph));
+  lowered.alignments.noteReliance(function);
   ir::verify(function);
   return state_->lowered[{name, boundsErrors}] = std::move(function);
 }
 
-const std::map<std::string, std::string>& Module::includes() const { return state_->includes; }
+std::string Module::deviceSource(const std::string& name) {
+  return base_ != nullptr ? base_->deviceSource(name) : state_->entry(name).text;
+}
+
+const std::map<std::string, std::string>& Module::includes() const {
+  // The base may have read more since, for the host's side.
+  if (base_ != nullptr && state_->source) state_->addIncludes(base_->includes());
+  return state_->includes;
+}
 
 const std::vector<AllowComment>& Module::allowComments() const { return state_->allowComments; }
 
 std::string Module::fingerprint() const {
   llvm::SHA256 hash = state_->hash;
+  for (const std::string& digest : state_->digests) hash.update(digest);
+  if (base_ != nullptr && state_->source) hash.update(base_->fingerprint());
   for (const AllowComment& comment : state_->allowComments) {
     hash.update(
         fmt::format("\n{} {}:{}", comment.kind, comment.location.file, comment.location.line));

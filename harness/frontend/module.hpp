@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ir/function.hpp"
@@ -38,7 +39,8 @@ class Module {
   [[nodiscard]] std::unique_ptr<Module> extended(const Program& program,
                                                  const Toolchain& toolchain);
 
-  /// The names of the kernels, and of all functions, that `text` defines, in source order.
+  /// The names of the kernels, and of all functions, that `text` defines, in source order. In CUDA
+  /// a name stands for all its overloads and instances.
   [[nodiscard]] std::vector<std::string> kernels() const;
   [[nodiscard]] std::vector<std::string> functions() const;
   /// Whether it stands in the program's own file, rather than in a header.
@@ -48,7 +50,13 @@ class Module {
   /// Lowers a kernel or a plain function, once. Throws an Error that lists the real names,
   /// BuildError for recursion, or GaveUp past a limit. `boundsErrors` gives every geometric and
   /// common function its bounds on a device's error, and not only those on which safety rests.
+  ///
+  /// A CUDA function is compiled only now, so this may throw as the constructor does. Its name may
+  /// be `ns::f`, `f<64, float>` or `f(float*, int)`.
   const ir::Function& function(const std::string& name, bool boundsErrors = false);
+
+  /// The declarations of a CUDA program that the function uses, after the preprocessor.
+  std::string deviceSource(const std::string& name);
 
   /// The user's files that were included, in the form of Program::includes.
   [[nodiscard]] const std::map<std::string, std::string>& includes() const;
@@ -61,6 +69,9 @@ class Module {
   std::unique_ptr<State> state_;
   Module* base_ = nullptr;  ///< Has all functions but those of the appendix.
 };
+
+/// Whether `spelling`, as `Module::function` takes it, may mean the function with this name.
+bool isNameOf(std::string_view spelling, std::string_view name);
 
 /// The program after Clang's preprocessor, with the macros that Module gives it. Unknown pragmas
 /// stay. Throws as Module's constructor does.

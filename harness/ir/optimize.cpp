@@ -7,7 +7,7 @@ namespace clprove::ir {
 namespace {
 
 /// Each further round or sweep finds less; stopping early only leaves the code longer.
-constexpr int kMaxRounds = 4;
+constexpr int kMaxRounds = 10;
 constexpr int kMaxSweeps = 8;
 
 void simplifyValues(Graph& graph) {

@@ -6,6 +6,7 @@
 
 #include "cli/check/buffers.hpp"
 #include "cli/check/element_types.hpp"
+#include "cli/check/reference.hpp"
 #include "cli/check/scalars.hpp"
 #include "support/text.hpp"
 
@@ -16,10 +17,11 @@ using Kind = ir::Parameter::Kind;
 
 class Binder {
  public:
-  Binder(const Request& request, const std::vector<ir::Parameter>& parameters, plan::Plan& plan,
+  Binder(const Request& request, const ir::Function& kernel, plan::Plan& plan,
          const ir::Function* reference)
       : request_(request),
-        parameters_(parameters),
+        kernel_(kernel),
+        parameters_(reference != nullptr ? mergeParameters(kernel, *reference) : kernel.parameters),
         reference_(reference),
         draft_{request, plan, *plan.terms, macroNames(request.buildOptions, *plan.terms)} {}
 
@@ -33,7 +35,11 @@ class Binder {
     // Counts are expressions over the values, and an alias needs the buffer that it names.
     arguments_ = bindScalars(draft_, parameters_);
     for (const ir::Parameter& parameter : parameters_) {
-      if (parameter.kind != Kind::Value && aliasOf(parameter.name) == nullptr) {
+      if (parameter.origin == ir::Parameter::Origin::Variable) {
+        const bool isOfKernel = findParameter(kernel_.parameters, parameter.name) != nullptr;
+        arguments_[parameter.name] =
+            bindVariable(draft_, isOfKernel ? kernel_ : *reference_, parameter);
+      } else if (parameter.kind != Kind::Value && aliasOf(parameter.name) == nullptr) {
         arguments_[parameter.name] = bindMemory(draft_, parameter, elementOf(parameter), sides_);
       }
     }
@@ -70,6 +76,9 @@ class Binder {
     if (parameterNamed(binding.name).kind == Kind::Value) {
       throw Error(fmt::format("'{}' is not a pointer; give its value with --arg", binding.name));
     }
+    if (parameterNamed(binding.name).origin == ir::Parameter::Origin::Variable)
+      throw Error(
+          fmt::format("the variable '{}' has the size that it is declared with", binding.name));
     if (const ir::Parameter* other = aliasOf(binding.name)) {
       throw Error(fmt::format("it is the buffer of '{}', so give that one's size", other->name));
     }
@@ -103,7 +112,8 @@ class Binder {
   }
 
   const Request& request_;
-  const std::vector<ir::Parameter>& parameters_;
+  const ir::Function& kernel_;
+  std::vector<ir::Parameter> parameters_;
   const ir::Function* reference_;
   Draft draft_;
   std::vector<OpenSide> sides_;
@@ -112,15 +122,18 @@ class Binder {
 
 }  // namespace
 
-Bound bindArguments(const Request& request, const std::vector<ir::Parameter>& parameters,
-                    plan::Plan& plan, const ir::Function* reference) {
-  return Binder(request, parameters, plan, reference).bind();
+Bound bindArguments(const Request& request, const ir::Function& kernel, plan::Plan& plan,
+                    const ir::Function* reference) {
+  return Binder(request, kernel, plan, reference).bind();
 }
 
 std::vector<plan::Argument> argumentsFor(const ir::Function& function, const Arguments& arguments) {
   std::vector<plan::Argument> ordered;
   ordered.reserve(function.parameters.size());
   for (const ir::Parameter& parameter : function.parameters) {
+    if (!arguments.contains(parameter.name))
+      throw Error(
+          fmt::format("a condition names '{}', which the kernel does not use", parameter.name));
     ordered.push_back(arguments.at(parameter.name));
   }
   return ordered;

@@ -29,8 +29,8 @@ struct Bound {
 /// Applies --arg and --buffer to the parameters, adding symbols, buffers and assumptions to `plan`.
 /// A `reference` gives its types to the buffers that have none. Throws an Error that names the
 /// flag.
-Bound bindArguments(const Request& request, const std::vector<ir::Parameter>& parameters,
-                    plan::Plan& plan, const ir::Function* reference = nullptr);
+Bound bindArguments(const Request& request, const ir::Function& kernel, plan::Plan& plan,
+                    const ir::Function* reference = nullptr);
 
 /// The arguments for a launch of `function`.
 std::vector<plan::Argument> argumentsFor(const ir::Function& function, const Arguments& arguments);

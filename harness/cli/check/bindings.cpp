@@ -16,10 +16,7 @@ void assignRanges(const Binding& binding, const std::vector<std::string>& names,
   std::vector<std::size_t> chosen;
   for (std::size_t index = 0; index < names.size(); ++index) {
     const std::string& name = names[index];
-    if (name == binding.name || name.starts_with(binding.name + ".") ||
-        name.starts_with(binding.name + "[")) {
-      chosen.push_back(index);
-    }
+    if (isPartOf(name, binding.name)) chosen.push_back(index);
   }
   if (chosen.empty()) {
     throw Error("there is no such field; " + suggestNames(binding.name, names, "fields"));
@@ -36,6 +33,10 @@ void assignRanges(const Binding& binding, const std::vector<std::string>& names,
 }  // namespace
 
 std::string rootOf(const std::string& name) { return name.substr(0, name.find_first_of(".[")); }
+
+bool isPartOf(const std::string& part, const std::string& whole) {
+  return part == whole || part.starts_with(whole + ".") || part.starts_with(whole + "[");
+}
 
 const Binding* findBinding(const std::vector<Binding>& bindings, const std::string& name) {
   const auto found = std::ranges::find(bindings, name, &Binding::name);
@@ -54,7 +55,7 @@ std::vector<FieldRange> rangesOfFields(const std::vector<Binding>& values, const
   for (const term::Field& field : layout.fields) names.push_back(name + field.path);
   std::vector<FieldRange> ranges(names.size());
   for (const Binding& binding : values) {
-    if (rootOf(binding.name) == name)
+    if (isPartOf(binding.name, name))
       blaming("--arg", binding, [&] { assignRanges(binding, names, ranges); });
   }
   return ranges;

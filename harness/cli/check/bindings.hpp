@@ -16,6 +16,9 @@ namespace clprove::cli {
 /// The parameter that "p.pos[2].x" belongs to.
 std::string rootOf(const std::string& name);
 
+/// Also if they are the same.
+bool isPartOf(const std::string& part, const std::string& whole);
+
 /// Null if there is none.
 const Binding* findBinding(const std::vector<Binding>& bindings, const std::string& name);
 

@@ -10,6 +10,7 @@
 #include "cli/check/element_types.hpp"
 #include "cli/check/sides.hpp"
 #include "driver/geometry.hpp"
+#include "driver/variables.hpp"
 #include "support/text.hpp"
 #include "term/intervals.hpp"
 
@@ -113,13 +114,36 @@ Binding openSidesOf(Draft& draft, const ir::Parameter& image, std::vector<OpenSi
   return {image.name, join(names, ",")};
 }
 
+plan::Argument bindShared(Draft& draft) {
+  const std::string& text = draft.request.shared;
+  try {
+    return plan::LocalArgument{
+        parseElementCount(draft, "dynamic shared memory", text, kMaxBufferBytes, "byte")};
+  } catch (const Error& error) {
+    throw Error(fmt::format("--shared {}: {}", quoteWord(text), error.what()));
+  }
+}
+
 }  // namespace
+
+plan::Argument bindVariable(Draft& draft, const ir::Function& function,
+                            const ir::Parameter& parameter) {
+  const auto isOfIt = [&](const Binding& value) { return isPartOf(value.name, parameter.name); };
+  if (std::ranges::none_of(draft.request.values, isOfIt))
+    return driver::bindVariable(draft.plan, function, parameter);
+  plan::Buffer buffer = driver::variableBuffer(draft.store, function, parameter);
+  bindContents(draft, buffer);
+  draft.plan.buffers.push_back(std::move(buffer));
+  return plan::BufferArgument{.buffer = static_cast<std::uint32_t>(draft.plan.buffers.size() - 1)};
+}
 
 plan::Argument bindMemory(Draft& draft, const ir::Parameter& parameter, const term::Layout& element,
                           std::vector<OpenSide>& sides) {
   term::Store& store = draft.store;
   const Binding* size = findBinding(draft.request.buffers, parameter.name);
   const Binding* contents = findBinding(draft.request.values, parameter.name);
+  if (parameter.origin == ir::Parameter::Origin::DynamicShared && !draft.request.shared.empty())
+    return bindShared(draft);
   const bool isImage = parameter.kind == ir::Parameter::Kind::Image;
   if (contents != nullptr && contents->value == "NULL" && !isImage) {
     draft.assume(parameter.name + " is NULL");

@@ -12,4 +12,8 @@ namespace clprove::cli {
 plan::Argument bindMemory(Draft& draft, const ir::Parameter& parameter, const term::Layout& element,
                           std::vector<OpenSide>& sides);
 
+/// For a parameter of origin Variable. An --arg takes the place of its initialiser.
+plan::Argument bindVariable(Draft& draft, const ir::Function& function,
+                            const ir::Parameter& parameter);
+
 }  // namespace clprove::cli

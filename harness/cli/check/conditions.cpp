@@ -51,8 +51,20 @@ const char* findTrap(std::string_view text) {
   return nullptr;
 }
 
+std::string parametersFor(const ir::Function& kernel, const std::string& condition) {
+  std::vector<std::string> declarations;
+  for (const ir::Parameter& parameter : kernel.parameters) {
+    // Local memory does not exist before a launch or after it, and not every type of C++ has a
+    // name.
+    if (!isLocal(parameter) && parameter.origin == ir::Parameter::Origin::Declared &&
+        (!kernel.isCuda || condition.find(parameter.name) != std::string::npos))
+      declarations.push_back(parameter.declaration);
+  }
+  return declarations.empty() ? "void" : join(declarations, ", ");
+}
+
 Condition appendCondition(Role role, std::size_t number, std::string text,
-                          const std::string& parameters, Program& program) {
+                          const ir::Function& kernel, Program& program) {
   const char* verb = role == Role::Precondition ? "assume" : "ensure";
   std::replace_if(
       text.begin(), text.end(),
@@ -65,11 +77,24 @@ Condition appendCondition(Role role, std::size_t number, std::string text,
   const std::string file =
       number == 1 ? condition.flag : fmt::format("{} #{}", condition.flag, number);
   program.includes[file] = condition.text + "\n";
+  std::string head =
+      fmt::format("__kernel void {}({}) {{", condition.function, parametersFor(kernel, text));
+  std::string call = fmt::format("__{}", verb);
+  std::string tail;
+  if (kernel.isCuda) {
+    head.replace(0, head.find(' '), "__global__");
+    call = role == Role::Precondition ? "__clprove___requires" : "__clprove___ensure";
+    // It sees the names that the kernel sees.
+    const std::string name = kernel.name.substr(0, kernel.name.find_first_of("<("));
+    if (const std::size_t end = name.rfind("::"); end != std::string::npos) {
+      head.insert(0, fmt::format("namespace {} {{ ", name.substr(0, end)));
+      tail = "}";
+    }
+  }
   // The expression has a line to itself, so that its columns are the user's.
-  program.appendix += fmt::format(
-      "#line 1 \"{0}\"\n__kernel void {1}({2}) {{\n#line 1\n__{3}((\n#line 1\n{4}\n#line 1\n) != "
-      "0);}}\n",
-      file, condition.function, parameters, verb, condition.text);
+  program.appendix +=
+      fmt::format("#line 1 \"{}\"\n{}\n#line 1\n{}((\n#line 1\n{}\n#line 1\n) != 0);}}{}\n", file,
+                  head, call, condition.text, tail);
   return condition;
 }
 
@@ -77,17 +102,10 @@ Condition appendCondition(Role role, std::size_t number, std::string text,
 
 std::vector<Condition> appendConditions(const Request& request, const ir::Function& kernel,
                                         Program& program) {
-  std::vector<std::string> declarations;
-  for (const ir::Parameter& parameter : kernel.parameters) {
-    // Local memory does not exist before a launch or after it.
-    if (!isLocal(parameter)) declarations.push_back(parameter.declaration);
-  }
-  const std::string parameters = declarations.empty() ? "void" : join(declarations, ", ");
-
   std::vector<Condition> conditions;
   const auto appendAll = [&](Role role, const std::vector<std::string>& texts) {
     for (std::size_t index = 0; index < texts.size(); ++index) {
-      conditions.push_back(appendCondition(role, index + 1, texts[index], parameters, program));
+      conditions.push_back(appendCondition(role, index + 1, texts[index], kernel, program));
     }
   };
   appendAll(Role::Precondition, request.assumptions);

@@ -32,6 +32,10 @@ ir::Parameter pointerTo(std::string_view type, const ir::Parameter& declared, Pr
   source.appendix = fmt::format("__kernel void __clprove_type({}{} {} *{}) {{}}\n",
                                 declared.isConst ? "const " : "", qualifierOf(declared.space), type,
                                 declared.name);
+  if (source.isCuda()) {
+    source.appendix = fmt::format("__global__ void __clprove_type({}{} *p) {{}}\n",
+                                  declared.isConst ? "const " : "", type);
+  }
   try {
     return compiler.compile(source).function("__clprove_type").parameters.at(0);
   } catch (const BuildError&) {
@@ -53,7 +57,10 @@ bool isUntyped(const ir::Parameter& parameter) {
 
 ir::Function typedSignature(const Request& request, const ir::Function& kernel,
                             const Program& source, driver::Compiler& compiler) {
-  ir::Function signature{.name = kernel.name, .parameters = kernel.parameters};
+  ir::Function signature{.name = kernel.name,
+                         .isCuda = kernel.isCuda,
+                         .parameters = kernel.parameters,
+                         .objects = kernel.objects};
   for (ir::Parameter& parameter : signature.parameters) {
     const Binding* size = findBinding(request.buffers, parameter.name);
     if (size == nullptr || size->value.find(':') == std::string::npos) continue;
@@ -62,6 +69,8 @@ ir::Function typedSignature(const Request& request, const ir::Function& kernel,
     });
     parameter.layout = typed.layout;
     parameter.declaration = typed.declaration;
+    if (kernel.isCuda)
+      parameter.declaration.replace(typed.declaration.size() - 1, 1, parameter.name);
   }
   return signature;
 }

@@ -25,9 +25,14 @@ std::vector<std::string> wordsOf(const Request& request) {
   };
   add("--kernel", request.kernel);
   add("--global", request.global);
-  add("--local", textOf(request.local));
+  add("--grid", request.grid);
+  add(request.grid.empty() ? "--local" : "--block", textOf(request.local));
+  add("--shared", request.shared);
   add("--offset", textOf(request.offset));
-  for (const std::string& option : request.buildOptions) flags.push_back(quoteWord(option));
+  for (const std::string& option : request.buildOptions) {
+    const bool isOfCuda = option.starts_with("-std=") || option.starts_with("-arch=");
+    flags.push_back(quoteWord((isOfCuda ? "-" : "") + option));
+  }
   for (const Binding& value : request.values) add("--arg", value.name + "=" + value.value);
   for (const Binding& buffer : request.buffers) add("--buffer", buffer.name + "=" + buffer.value);
   for (const std::string& condition : request.assumptions) add("--assume", condition);
@@ -35,6 +40,7 @@ std::vector<std::string> wordsOf(const Request& request) {
   add("--against",
       (request.referenceFile.empty() ? "" : request.referenceFile + ":") + request.reference);
   add("--against-global", request.referenceGlobal);
+  add("--against-grid", request.referenceGrid);
   add("--against-local", textOf(request.referenceLocal));
   return flags;
 }

@@ -24,6 +24,15 @@ std::string besideIfThere(const std::string& file, const std::string& path) {
   return !path.empty() && pathExists(beside) ? beside : path;
 }
 
+/// A name without template arguments stands for all instances.
+bool isSameKernel(std::string ofLine, std::string wanted) {
+  std::erase(ofLine, ' ');
+  std::erase(wanted, ' ');
+  return ofLine == wanted ||
+         (wanted.find_first_of("<(") == std::string::npos &&
+          frontend::isNameOf(wanted, ofLine.substr(0, ofLine.find_first_of("<("))));
+}
+
 class JobList {
  public:
   JobList(const Flags& given, const std::function<void(Flags&)>& applyGiven, bool severalFiles)
@@ -62,7 +71,7 @@ class JobList {
     } catch (const Error& error) {
       return addFailure(path, error.what());
     }
-    if (!given_.request.global.empty()) {
+    if (given_.request.hasLaunch()) {
       return addCheck(path, text, {given_}, severalFiles_);
     }
     const std::vector<CheckLine> lines = findCheckLines(*text);
@@ -94,13 +103,15 @@ class JobList {
       const std::string& path, const std::shared_ptr<const std::string>& text, const Check& check,
       const std::shared_ptr<const std::set<std::string>>& named) {
     return [=, options = check.flags.request.buildOptions](driver::Compiler& compiler) {
-      const frontend::Module& module =
-          compiler.compile({.path = path, .text = *text, .options = options});
+      const frontend::Module& module = compiler.compile(programOf(path, *text, options));
       std::vector<plan::Result> results;
       const std::vector<std::string> kernels = module.kernels();
       for (const std::string& kernel : kernels) {
         const auto callsIt = [&](const std::string& other) { return module.calls(other, kernel); };
-        if (kernels.size() == 1 || named->contains(kernel) || !module.isOwn(kernel) ||
+        const auto namesIt = [&](const std::string& name) {
+          return frontend::isNameOf(name, kernel);
+        };
+        if (kernels.size() == 1 || std::ranges::any_of(*named, namesIt) || !module.isOwn(kernel) ||
             std::ranges::any_of(*named, callsIt))
           continue;
         results.push_back(driver::errorResult(
@@ -119,7 +130,7 @@ class JobList {
     const auto refuse =
         [=, options = given_.request.buildOptions](driver::Compiler& compiler) -> plan::Plan {
       try {
-        if (compiler.compile({.path = path, .text = *text, .options = options}).kernels().empty()) {
+        if (compiler.compile(programOf(path, *text, options)).kernels().empty()) {
           if (isInFolder) throw driver::NothingToCheck{};
           throw Error(fmt::format("'{}' defines no kernel", path));
         }
@@ -127,7 +138,8 @@ class JobList {
         // The missing launch is the first thing to mend, and its flags may mend this too.
       }
       throw Error(fmt::format(
-          "'{}' has no '// check:' line, so the launch must be given: add --global SIZE", path));
+          "'{}' has no '// check:' line, so the launch must be given: add {}", path,
+          programOf(path, {}, {}).isCuda() ? "--grid BLOCKS --block THREADS" : "--global SIZE"));
     };
     jobs_.push_back({path, refuse, given_.settings});
   }
@@ -141,9 +153,11 @@ class JobList {
                               parsed.wantsHelp ? "--help" : parsed.operands.front()));
     }
     Request& request = flags.request;
-    if (request.global.empty()) throw Error("a check line needs --global");
+    if (!request.hasLaunch())
+      throw Error(programOf(path, {}, {}).isCuda() ? "a check line needs --grid and --block"
+                                                   : "a check line needs --global");
     const std::string& wanted = given_.request.kernel;
-    if (!wanted.empty() && !request.kernel.empty() && request.kernel != wanted) {
+    if (!wanted.empty() && !request.kernel.empty() && !isSameKernel(request.kernel, wanted)) {
       if (std::count(passedOver_.begin(), passedOver_.end(), request.kernel) == 0) {
         passedOver_.push_back(request.kernel);
       }
@@ -153,7 +167,9 @@ class JobList {
     for (std::string& option : request.buildOptions) {
       if (option.starts_with("-I")) option = "-I" + besideIfThere(path, option.substr(2));
     }
+    const std::string own = request.kernel;
     applyGiven_(flags);
+    if (!own.empty()) request.kernel = own;
     return flags;
   }
 

@@ -8,8 +8,8 @@
 #include "cli/check/arguments.hpp"
 #include "cli/check/conditions.hpp"
 #include "cli/check/element_types.hpp"
-#include "cli/check/reference.hpp"
 #include "cli/check/sides.hpp"
+#include "cli/check/values.hpp"
 #include "driver/geometry.hpp"
 #include "prove/prove.hpp"
 #include "support/error.hpp"
@@ -45,14 +45,52 @@ Sides globalSides(const char* flag, const std::string& text, const Names& names,
   }
 }
 
-plan::Assumption describe(const Placement& placement, const std::string& text) {
-  if (!placement.open) return {.text = driver::describeLaunch(placement.geometry)};
-  return {placement.isValid, driver::describeLaunch(placement.geometry, text) +
-                                 ", for the values that make that a valid launch"};
+plan::Assumption describe(const Placement& placement, const Request& request) {
+  const plan::Geometry& geometry = placement.geometry;
+  std::string text = driver::describeLaunch(geometry, placement.open ? request.global : "");
+  if (!request.grid.empty()) {
+    text = fmt::format("the grid is {}, and each block is {}", request.grid,
+                       driver::formatExtent(geometry.local.value(), geometry.dimensions));
+  }
+  if (!placement.open) return {.text = text};
+  return {placement.isValid, text + ", for the values that make that a valid launch"};
+}
+
+/// The global size of a grid of blocks. The block gets as many dimensions.
+std::string globalOf(const char* flag, const std::string& grid, std::optional<Sizes>& block) {
+  if (!block) throw Error(fmt::format("{} needs the size of a block too: add --block", flag));
+  std::vector<std::string> sides;
+  if (mayBeExpression(grid)) {
+    for (const std::string_view side : splitItems(grid)) sides.emplace_back(side);
+  } else {
+    const Sizes sizes = parseSizes(grid);
+    for (unsigned axis = 0; axis < sizes.dimensions; ++axis)
+      sides.push_back(std::to_string(sizes.extent[axis]));
+  }
+  if (sides.size() > 3) throw Error(fmt::format("{} has at most three dimensions", flag));
+  block->dimensions = std::max<unsigned>(block->dimensions, sides.size());
+  sides.resize(block->dimensions, "1");
+  for (unsigned axis = 0; axis < sides.size(); ++axis)
+    sides[axis] = fmt::format("({})*{}", sides[axis], block->extent[axis]);
+  return join(sides, ",");
+}
+
+/// With its grids as global sizes too.
+Request withGlobalSizes(Request request) {
+  if (!request.grid.empty()) {
+    request.global = globalOf("--grid", request.grid, request.local);
+  }
+  if (!request.referenceGrid.empty()) {
+    if (!request.referenceLocal) request.referenceLocal = request.local;
+    request.referenceGlobal =
+        globalOf("--against-grid", request.referenceGrid, request.referenceLocal);
+  }
+  return request;
 }
 
 Placement requestedPlacement(const Request& request, const Names& names, term::Store& store) {
-  const auto [global, open, isValid] = globalSides("--global", request.global, names, store);
+  const auto [global, open, isValid] = globalSides(
+      request.grid.empty() ? "--global" : "--grid, in threads", request.global, names, store);
   plan::Geometry geometry{.dimensions = global.dimensions, .global = global.extent};
   if (request.local) {
     requireDimensions("--local", *request.local, global, 1);
@@ -127,9 +165,10 @@ void assumeNeededSides(plan::Plan& plan, const Bound& bound, driver::Compiler& c
 
 }  // namespace
 
-plan::Plan makePlan(const Request& request, const std::string& path, const std::string& text,
+plan::Plan makePlan(const Request& given, const std::string& path, const std::string& text,
                     driver::Compiler& compiler, ImageSides sides) {
-  const Program source{.path = path, .text = text, .options = request.buildOptions};
+  const Request request = withGlobalSizes(given);
+  const Program source = programOf(path, text, request.buildOptions);
   const ir::Function& kernel = compiler.kernel(source, request.kernel);
 
   plan::Plan plan{.name = kernel.name, .programs = {source}};
@@ -139,9 +178,17 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
   const ir::Function* reference = nullptr;
   if (!request.reference.empty()) {
     if (!request.referenceFile.empty() && !isSameFile(request.referenceFile, path)) {
-      plan.programs.push_back({.path = request.referenceFile,
-                               .text = readSource(request.referenceFile),
-                               .options = request.buildOptions});
+      const std::string& file = request.referenceFile;
+      Program& own =
+          plan.programs.emplace_back(programOf(file, readSource(file), request.buildOptions));
+      // A reference beside a CUDA kernel is C++, whatever its file is called.
+      if (source.isCuda() && !isKernelFile(file)) own.language = kCuda;
+      if (own.language != source.language) {
+        std::erase_if(own.options, [](const std::string& option) {
+          return !option.starts_with("-D") && !option.starts_with("-U") &&
+                 !option.starts_with("-I");
+        });
+      }
     }
     const Program& home = plan.programs.size() > 1 ? plan.programs.back() : source;
     reference = &compiler.compile(home).function(request.reference);
@@ -151,12 +198,10 @@ plan::Plan makePlan(const Request& request, const std::string& path, const std::
     throw Error("--against-global and --against-local need --against to name a kernel");
   }
 
-  const Bound bound = bindArguments(
-      request, reference != nullptr ? mergeParameters(typed, *reference) : typed.parameters, plan,
-      reference);
+  const Bound bound = bindArguments(request, typed, plan, reference);
   const Placement placement = driver::checkedPlacement(
       requestedPlacement(request, bound.names, *plan.terms), kernel, *plan.terms);
-  plan.assumptions.insert(plan.assumptions.begin(), describe(placement, request.global));
+  plan.assumptions.insert(plan.assumptions.begin(), describe(placement, request));
   const auto launch = [&](Role role, std::size_t program, const ir::Function& function,
                           const Placement& where) {
     plan.launches.push_back({role, static_cast<std::uint32_t>(program), function.name,

@@ -17,6 +17,7 @@ using Kind = ir::Parameter::Kind;
 /// bytes for any.
 bool canShareArgument(const ir::Parameter& first, const ir::Parameter& second) {
   if (first.kind != second.kind || isLocal(first) != isLocal(second)) return false;
+  if (first.origin == ir::Parameter::Origin::DynamicShared) return true;
   if (isUntyped(first) || isUntyped(second)) return true;
   if (first.kind != Kind::Value) return first.layout.cell().type == second.layout.cell().type;
   return std::equal(first.layout.fields.begin(), first.layout.fields.end(),
@@ -34,7 +35,8 @@ std::vector<ir::Parameter> mergeParameters(const ir::Function& kernel,
   bool hasOutput = false;
   for (const ir::Parameter& parameter : reference.parameters) {
     const ir::Parameter* shared = findParameter(kernel.parameters, parameter.name);
-    if (shared == nullptr && isLocal(parameter)) {
+    if (shared == nullptr &&
+        (isLocal(parameter) || parameter.origin == ir::Parameter::Origin::Variable)) {
       merged.push_back(parameter);
     } else if (shared == nullptr) {
       throw Error(fmt::format("--against: '{}' takes '{}', but kernel '{}' does not; {}",

@@ -19,6 +19,8 @@ struct Binding {
 struct Request {
   std::string kernel;
   std::string global;  ///< Empty if it is not given.
+  std::string grid;    ///< In place of that, in blocks.
+  std::string shared;
   std::optional<Sizes> local;
   std::optional<Sizes> offset;
   std::vector<Binding> buffers;  ///< Each name once.
@@ -28,9 +30,12 @@ struct Request {
   std::string referenceFile;  ///< Empty for the kernel's.
   std::string reference;
   std::string referenceGlobal;
+  std::string referenceGrid;
   std::optional<Sizes> referenceLocal;
   std::vector<std::string> buildOptions;
   bool infers = false;
+
+  [[nodiscard]] bool hasLaunch() const { return !global.empty() || !grid.empty(); }
 };
 
 /// The flags that write to `request`, but for its build options.

@@ -85,11 +85,16 @@ const ScalarInput& nextToBind(const std::vector<ScalarInput>& inputs) {
 Arguments bindScalars(Draft& draft, const std::vector<ir::Parameter>& parameters) {
   Arguments arguments;
   std::vector<ScalarInput> inputs;
+  // A pointer in a struct is a parameter of its own.
+  std::vector<Binding> values = draft.request.values;
+  for (const ir::Parameter& parameter : parameters) {
+    if (parameter.origin != ir::Parameter::Origin::Member) continue;
+    std::erase_if(values, [&](const Binding& one) { return isPartOf(one.name, parameter.name); });
+  }
   for (const ir::Parameter& parameter : parameters) {
     if (parameter.kind != ir::Parameter::Kind::Value) continue;
     const std::vector<term::Field>& fields = parameter.layout.fields;
-    const std::vector<FieldRange> ranges =
-        rangesOfFields(draft.request.values, parameter.name, parameter.layout);
+    const std::vector<FieldRange> ranges = rangesOfFields(values, parameter.name, parameter.layout);
     std::vector<term::Term>& terms =
         arguments[parameter.name].emplace<plan::ValueArgument>().fields;
     terms.assign(fields.size(), term::kNone);

@@ -128,6 +128,9 @@ int clprove::runModels(const ModelsProgram& program, int argc, const char* const
   session.pipeline.device = "";
   if (!pathExists(joinPath(programDirectory(), "clprove-runner"))) {
     session.pipeline.runner = program.runner;
+    const std::string headers =
+        joinPath(parentPath(parentPath(program.runner)), "lib/clprove/cuda");
+    ::setenv("CLPROVE_CUDA_HEADERS", headers.c_str(), 0);
   }
   cli::ModelsCommand command(program, session);
   return cli::runCommand(command.describe(), session, argc, argv);

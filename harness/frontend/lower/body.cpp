@@ -23,7 +23,8 @@ void classify(const llvm::AllocaInst& alloca, Body::Slot& slot) {
   const llvm::Type* type = alloca.getAllocatedType();
   std::vector<const llvm::Instruction*> loads;
   std::vector<const llvm::Instruction*> stores;
-  slot.inRegisters = !alloca.isArrayAllocation() && !tryShapeOf(*type).empty();
+  slot.inRegisters =
+      !alloca.isArrayAllocation() && !type->isAggregateType() && !tryShapeOf(*type).empty();
   for (const llvm::User* user : alloca.users()) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(user);
     const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);

@@ -230,6 +230,10 @@ void Builder::endScope(Pointer object) {
   graph.blocks[block].code.back().aux = kEndOfScope;
 }
 
+void Builder::require(Reg condition, const std::string& offence) {
+  append({.opcode = Opcode::Require, .operands = {condition}, .immediate = message(offence)});
+}
+
 void Builder::within(Reg index, std::uint64_t extent) {
   append({.opcode = Opcode::Within,
           .operands = {index},

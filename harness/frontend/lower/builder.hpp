@@ -80,6 +80,8 @@ class Builder final : public builtins::Emitter {
   void reset(Pointer object);
   /// Leaves a mark for expirePointers.
   void endScope(Pointer object);
+  /// Behaviour is undefined unless the condition holds.
+  void require(ir::Reg condition, const std::string& offence);
   void within(ir::Reg index, std::uint64_t extent);
 
   void jump(ir::BlockId target);

@@ -1,6 +1,7 @@
 #include "frontend/lower/call_graph.hpp"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -8,9 +9,9 @@
 #include <map>
 #include <vector>
 
-#include "frontend/builtins/call.hpp"
 #include "frontend/limits.hpp"
 #include "frontend/lower/debug_info.hpp"
+#include "frontend/lower/dialect.hpp"
 #include "frontend/lower/symbols.hpp"
 #include "support/error.hpp"
 
@@ -69,13 +70,17 @@ class Measurer {
     std::string cycle;
     for (auto caller = std::find(active_.begin(), active_.end(), &callee); caller != active_.end();
          ++caller) {
-      cycle += fmt::format("{} -> ", builtins::sourceName((*caller)->getName()));
+      cycle += fmt::format("{} -> ", nameOf(**caller));
     }
     if (cycle.empty()) return;
-    throw BuildError(
-        fmt::format("{}:{}:{}: error: OpenCL C does not allow recursion: {}{}", where.file,
-                    where.line, where.column, cycle, builtins::sourceName(callee.getName())),
-        where);
+    if (Dialect::of(*callee.getParent()).isCuda) {
+      throw GaveUp(GaveUp::Reason::Unsupported,
+                   fmt::format("recursion is not supported: {}{}", cycle, nameOf(callee)), {},
+                   where);
+    }
+    throw BuildError(fmt::format("{}:{}:{}: error: OpenCL C does not allow recursion: {}{}",
+                                 where.file, where.line, where.column, cycle, nameOf(callee)),
+                     where);
   }
 
   const Symbols& symbols_;
@@ -87,6 +92,22 @@ class Measurer {
 
 void requireInlinable(const llvm::Function& function, const Symbols& symbols) {
   Measurer(symbols).measure(function, {});
+}
+
+std::vector<const llvm::CallInst*> callsOf(const llvm::Function& function,
+                                           std::string_view symbol) {
+  std::vector<const llvm::CallInst*> calls;
+  llvm::SetVector<const llvm::Function*> reached;
+  reached.insert(&function);
+  for (std::size_t at = 0; at < reached.size(); ++at) {
+    for (const llvm::Instruction& instruction : llvm::instructions(*reached[at])) {
+      const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call == nullptr || call->getCalledFunction() == nullptr) continue;
+      reached.insert(call->getCalledFunction());
+      if (std::string_view(call->getCalledFunction()->getName()) == symbol) calls.push_back(call);
+    }
+  }
+  return calls;
 }
 
 }  // namespace clprove::frontend

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/types.hpp"
 #include "frontend/lower/wide.hpp"
@@ -8,10 +9,6 @@
 namespace clprove::frontend {
 
 namespace {
-
-std::string nameOf(const llvm::Function& function) {
-  return std::string(builtins::sourceName(function.getName()));
-}
 
 /// Two units name their structs apart, so their types cannot be compared as they are.
 bool haveSameShape(const llvm::Function& a, const llvm::Function& b) {
@@ -33,7 +30,8 @@ bool accessesOneElement(const std::string& builtin) {
 }  // namespace
 
 Lanes Frame::lowerCall(const llvm::CallInst& call) {
-  if (call.isInlineAsm()) throw Unhandled{"inline assembly"};
+  if (call.isInlineAsm())
+    throw Unhandled{context_.dialect.isCuda ? "inline PTX" : "inline assembly"};
   const llvm::Function* callee = call.getCalledFunction();
   if (callee == nullptr) throw Unhandled{"a call that is indirect or does not match its function"};
   const llvm::Function& definition = context_.symbols.resolve(*callee);
@@ -99,6 +97,9 @@ Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee
   for (const llvm::Argument& parameter : callee.args()) {
     const llvm::Value& argument = *call.getArgOperand(parameter.getArgNo());
     arguments.push_back(valueOf(argument));
+    if (frame.isOfLibrary_ && isPointer(*argument.getType()) &&
+        (parameter.getDereferenceableBytes() != 0 || accessesOneElement(nameOf(callee))))
+      checkSubscripts(call, argument);
     if (!parameter.hasByValAttr()) continue;
     llvm::Type& type = *parameter.getParamByValType();
     const std::uint64_t alignment = parameter.getParamAlign().valueOrOne().value();
@@ -109,9 +110,9 @@ Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee
                   alignment);
     arguments.back() = copy.lanes();
   }
-  context_.calls.insert(context_.calls.begin(), {nameOf(callee), where});
+  if (!frame.isOfLibrary_) context_.calls.insert(context_.calls.begin(), {nameOf(callee), where});
   Lanes result = frame.run(arguments);
-  context_.calls.erase(context_.calls.begin());
+  if (!frame.isOfLibrary_) context_.calls.erase(context_.calls.begin());
   builder_.site = site;
   return result;
 }
@@ -121,6 +122,7 @@ Lanes Frame::callBuiltin(const llvm::CallInst& call, const llvm::Function& calle
     throw Unhandled{fmt::format("calling '{}' on 'long long'", nameOf(callee))};
   builtins::Call request{.symbol = callee.getName(), .resultIsUsed = !call.use_empty()};
   request.isInLoop = !builder_.loops.empty();
+  request.isCuda = context_.dialect.isCuda;
   for (const llvm::Value* argument : call.args()) {
     request.arguments.push_back(valueOf(*argument));
     if (isPointer(*argument->getType()) && accessesOneElement(nameOf(callee)))

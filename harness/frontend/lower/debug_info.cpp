@@ -2,12 +2,18 @@
 
 #include <fmt/core.h>
 #include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Function.h>
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
+#include <memory>
 
+#include "frontend/builtins/call.hpp"
 #include "frontend/limits.hpp"
+#include "frontend/lower/dialect.hpp"
 #include "frontend/source/text.hpp"
 #include "support/error.hpp"
 
@@ -61,6 +67,7 @@ std::vector<std::uint64_t> extentsOf(const DICompositeType& array) {
 
 std::uint64_t sizeOf(const DIType* type) {
   type = underlying(type);
+  if (isPointerOrReference(type)) return sizeof(std::uint64_t);
   return type != nullptr ? type->getSizeInBits() / 8 : 1;
 }
 
@@ -80,11 +87,17 @@ std::string laneName(std::uint64_t lane, std::uint64_t lanes) {
 /// Lists the scalars of a type. Each `add` returns the alignment that the part asks for.
 class FieldCollector {
  public:
-  explicit FieldCollector(term::Layout& layout) : layout_(layout) {}
+  FieldCollector(term::Layout& layout, std::vector<PointerField>* pointers)
+      : layout_(layout), pointers_(pointers) {}
 
   std::uint64_t add(const DIType* declared, const std::string& path, std::uint64_t offset) {
     const DIType* type = underlying(declared);
     const auto* composite = llvm::dyn_cast_or_null<DICompositeType>(type);
+    if (pointers_ != nullptr && unions_ == 0 && isPointerOrReference(type) &&
+        !hasTag(underlying(baseOf(type)), dwarf::DW_TAG_subroutine_type)) {
+      pointers_->push_back({path, static_cast<std::uint32_t>(offset), baseOf(type)});
+      return sizeof(std::uint64_t);
+    }
     if (composite == nullptr) return addScalar(type, path, offset);
     if (hasTag(type, dwarf::DW_TAG_enumeration_type)) {
       return add(composite->getBaseType(), path, offset);
@@ -140,21 +153,36 @@ class FieldCollector {
                            std::uint64_t offset) {
     std::uint64_t alignment = 1;
     bool isPacked = false;
+    const bool isUnion = hasTag(&record, dwarf::DW_TAG_union_type);
+    unions_ += isUnion ? 1 : 0;
+    std::uint64_t covered = 0;
     for (const llvm::DINode* node : record.getElements()) {
       const auto* member = llvm::dyn_cast<DIDerivedType>(node);
-      if (!hasTag(member, dwarf::DW_TAG_member)) continue;
-      const std::string name = member->getName().str();
+      if ((!hasTag(member, dwarf::DW_TAG_member) && !hasTag(member, dwarf::DW_TAG_inheritance)) ||
+          member->isStaticMember())
+        continue;
+      // The one member of a library's wrapper, such as `__half`, is the value itself.
+      const std::string name = member->getName() == "__x" ? "" : member->getName().str();
       const std::uint64_t at = member->getOffsetInBits() / 8;
+      if (member->isBitField()) {
+        const std::uint64_t end = (member->getOffsetInBits() + member->getSizeInBits() + 7) / 8;
+        for (covered = std::max(covered, at); covered < end; ++covered)
+          addScalar(nullptr, fmt::format("{}.(byte {})", path, covered), offset + covered);
+        continue;
+      }
       const std::uint64_t wanted = std::max<std::uint64_t>(
           {1, member->getAlignInBytes(),
            add(member->getBaseType(), name.empty() ? path : path + "." + name, offset + at)});
       isPacked |= at % wanted != 0 || sizeOf(&record) % wanted != 0;
       alignment = std::max(alignment, wanted);
     }
+    unions_ -= isUnion ? 1 : 0;
     return std::max<std::uint64_t>(isPacked ? 1 : alignment, record.getAlignInBytes());
   }
 
   term::Layout& layout_;
+  std::vector<PointerField>* pointers_;
+  unsigned unions_ = 0;  ///< Around the current part.
 };
 
 /// Clang describes an image or an event as a pointer to a struct such as `opencl_image2d_ro_t`.
@@ -182,6 +210,9 @@ std::string spaceQualifier(const DIDerivedType& pointer) {
 std::string plainName(const DIType* type) {
   if (type == nullptr) return "void";
   const std::string name = type->getName().str();
+  // Only C++ gives its types identifiers, and needs no keyword before their names.
+  const auto* composite = llvm::dyn_cast<DICompositeType>(type);
+  if (composite != nullptr && !composite->getIdentifier().empty()) return name;
   if (hasTag(type, dwarf::DW_TAG_structure_type)) return "struct " + name;
   if (hasTag(type, dwarf::DW_TAG_union_type)) return "union " + name;
   if (hasTag(type, dwarf::DW_TAG_enumeration_type)) return "enum " + name;
@@ -209,10 +240,36 @@ SourceLocation locationOf(const llvm::DILocation& location) {
   return locationOf(location.getScope(), location.getLine(), location.getColumn());
 }
 
-term::Layout layoutOf(const DIType* type) {
+std::string demangledName(std::string_view symbol) {
+  constexpr std::string_view kAnonymous = "(anonymous namespace)::";
+  std::string name(symbol);
+  llvm::ItaniumPartialDemangler demangler;
+  if (!symbol.starts_with("_Z") || demangler.partialDemangle(name.c_str())) return name;
+  const std::unique_ptr<char, void (*)(void*)> text(
+      demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
+                             : demangler.finishDemangle(nullptr, nullptr),
+      std::free);
+  name = text.get();
+  for (std::size_t at = 0; (at = name.find(kAnonymous)) != std::string::npos;)
+    name.erase(at, kAnonymous.size());
+  return name;
+}
+
+std::string nameOf(const llvm::Function& function) {
+  if (!Dialect::of(*function.getParent()).isCuda)
+    return std::string(builtins::sourceName(function.getName()));
+  const llvm::DISubprogram* source = function.getSubprogram();
+  if (source == nullptr) return demangledName(function.getName());
+  const auto* owner = llvm::dyn_cast_or_null<DICompositeType>(source->getScope());
+  if (owner == nullptr) return source->getName().str();
+  return owner->getName().empty() ? "a lambda"
+                                  : (owner->getName() + "::" + source->getName()).str();
+}
+
+term::Layout layoutOf(const DIType* type, std::vector<PointerField>* pointers) {
   term::Layout layout;
   layout.name = declare(unqualified(type), "");
-  const std::uint64_t alignment = FieldCollector(layout).add(type, "", 0);
+  const std::uint64_t alignment = FieldCollector(layout, pointers).add(type, "", 0);
   if (layout.fields.empty()) return term::Layout::of({term::kI8}, layout.name);
   layout.size = static_cast<std::uint32_t>(sizeOf(type));
   layout.alignment = static_cast<std::uint32_t>(std::bit_floor(alignment));
@@ -230,9 +287,14 @@ void describeObject(ir::Object& object, const llvm::DIVariable& variable, unsign
   object.element = layoutOf(element);
 }
 
-const DIType* pointeeOf(const DIType* type) {
+bool isPointerOrReference(const DIType* type) {
   type = underlying(type);
-  return hasTag(type, dwarf::DW_TAG_pointer_type) ? baseOf(type) : nullptr;
+  return hasTag(type, dwarf::DW_TAG_pointer_type) || hasTag(type, dwarf::DW_TAG_reference_type) ||
+         hasTag(type, dwarf::DW_TAG_rvalue_reference_type);
+}
+
+const DIType* pointeeOf(const DIType* type) {
+  return isPointerOrReference(type) ? baseOf(underlying(type)) : nullptr;
 }
 
 bool isConst(const DIType* type) {
@@ -265,6 +327,32 @@ std::string declare(const DIType* type, const std::string& name) {
     return declare(baseOf(type), space + declarator);
   }
   return space + declare(baseOf(type), declarator);
+}
+
+std::string declareQualified(const DIType* type, const std::string& name) {
+  if (const DICompositeType* array = asArray(type)) {
+    std::string declarator = "(" + name + ")";
+    for (const std::uint64_t extent : extentsOf(*array)) declarator += fmt::format("[{}]", extent);
+    return declareQualified(array->getBaseType(), declarator);
+  }
+  // A typedef may be private to a class, but it is the only name of an unnamed struct.
+  const bool isNeeded = hasTag(type, dwarf::DW_TAG_typedef) &&
+                        (!llvm::isa_and_nonnull<DICompositeType>(type->getScope()));
+  if (isAlias(type) && !isNeeded) {
+    const bool isShown = hasTag(type, dwarf::DW_TAG_const_type) && !isPointerOrReference(type);
+    return (isShown ? "const " : "") + declareQualified(baseOf(type), name);
+  }
+  if (!isNeeded && isPointerOrReference(type)) {
+    const bool isPointer = hasTag(type, dwarf::DW_TAG_pointer_type);
+    return declareQualified(baseOf(type), attach(isPointer ? "*" : "&", name));
+  }
+  std::string qualified = type != nullptr ? type->getName().str() : "void";
+  for (const llvm::DIScope* scope = type != nullptr ? type->getScope() : nullptr;
+       llvm::isa_and_nonnull<llvm::DINamespace, DICompositeType>(scope);
+       scope = scope->getScope()) {
+    if (!scope->getName().empty()) qualified.insert(0, scope->getName().str() + "::");
+  }
+  return attach(qualified, name);
 }
 
 }  // namespace clprove::frontend

@@ -18,7 +18,9 @@ Frame::Frame(Context& context, const llvm::Function& function)
     : context_(context),
       builder_(context.builder),
       function_(function),
-      body_(context.bodies.try_emplace(&function, function).first->second) {}
+      body_(context.bodies.try_emplace(&function, function).first->second),
+      isOfLibrary_(context.surroundings.libraryFiles.contains(
+          locationOf(function.getSubprogram(), 0).file)) {}
 
 Lanes Frame::run(const std::vector<Lanes>& arguments) {
   for (const llvm::Argument& argument : function_.args()) {
@@ -107,6 +109,14 @@ void Frame::lowerTerminator(const llvm::Instruction& instruction) {
       builder_.assign(result_, valueOf(*exit->getReturnValue()));
     return builder_.jump(exit_);
   }
+  const auto* last =
+      llvm::dyn_cast_or_null<llvm::CallInst>(instruction.getPrevNonDebugInstruction());
+  if (context_.dialect.isCuda && llvm::isa<llvm::UnreachableInst>(instruction) &&
+      (last == nullptr || !last->doesNotReturn())) {
+    builder_.require(builder_.constant(term::kBool, 0),
+                     "reaching code that is marked as unreachable");
+    return builder_.jump(exit_);
+  }
   throw Unhandled{llvm::isa<llvm::UnreachableInst>(instruction)
                       ? "reaching code that is marked as unreachable"
                       : "a computed jump"};
@@ -166,7 +176,7 @@ ir::BlockId Frame::edge(const llvm::BasicBlock& from, const llvm::BasicBlock& to
 
 /// Code with no place of its own keeps the last one.
 void Frame::locate(const llvm::DILocation* location) {
-  if (location == nullptr || location->getLine() == 0) return;
+  if (location == nullptr || location->getLine() == 0 || isOfLibrary_) return;
   std::vector<Site>& sites = builder_.graph.function.sites;
   const auto [entry, isNew] = sites_.try_emplace(location, sites.size());
   if (isNew) sites.push_back({locationOf(*location), context_.calls});

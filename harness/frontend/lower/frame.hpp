@@ -6,6 +6,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "frontend/lower/body.hpp"
@@ -25,7 +26,9 @@ struct Context {
   Globals& globals;
   const Symbols& symbols;
   const llvm::DataLayout& dataLayout;
-  bool dividesByZero = false;
+  const Dialect& dialect;
+  const Surroundings& surroundings;
+  Alignments& alignments;
   std::map<const llvm::Function*, Body> bodies;
   std::vector<Call> calls;           ///< Innermost first.
   std::set<ir::Reg> loadedPointers;  ///< For expirePointers.
@@ -67,6 +70,7 @@ class Frame {
   ir::Reg undefinedLane(term::Type type);
   Lanes lowerOperation(const llvm::Instruction& instruction);
   Lanes lowerArithmetic(const llvm::Instruction& instruction);
+  void requireShiftCount(ir::Reg count, unsigned bits);
   Lanes lowerCast(const llvm::CastInst& cast);
   Lanes lowerComparison(const llvm::CmpInst& comparison);
   Lanes lowerSelect(const llvm::SelectInst& select);
@@ -81,6 +85,13 @@ class Frame {
   void checkAlignment(const llvm::Instruction& access, Pointer vector, term::Type lane);
   ir::Reg checkedLane(const llvm::Value& index, std::size_t lanes);
   [[nodiscard]] bool isLaneUpdate(const llvm::Value& value) const;
+
+  // aggregates.cpp
+  Lanes loadParts(Pointer from, llvm::Type& type, llvm::Align alignment);
+  void storeParts(Pointer to, llvm::Type& type, llvm::Align alignment,
+                  std::span<const ir::Reg> lanes);
+  Lanes extractPart(const llvm::ExtractValueInst& extract);
+  Lanes insertPart(const llvm::InsertValueInst& insert);
 
   // memory.cpp
   void declareSlot(const llvm::AllocaInst& alloca);
@@ -97,6 +108,7 @@ class Frame {
   Builder& builder_;
   const llvm::Function& function_;
   const Body& body_;
+  bool isOfLibrary_;
 
   /// No later instruction of this call writes these registers, but for a phi's own.
   llvm::DenseMap<const llvm::Value*, Lanes> values_;

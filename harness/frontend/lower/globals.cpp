@@ -5,6 +5,9 @@
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
 
 #include "frontend/limits.hpp"
 #include "frontend/lower/debug_info.hpp"
@@ -89,25 +92,117 @@ ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
   return object;
 }
 
+Globals::Globals(Builder& builder, const Symbols& symbols, const llvm::Function& entry,
+                 const Surroundings& surroundings, Alignments& alignments, ir::BlockId prologue)
+    : builder_(builder),
+      symbols_(symbols),
+      layout_(entry.getParent()->getDataLayout()),
+      dialect_(Dialect::of(*entry.getParent())),
+      surroundings_(surroundings),
+      alignments_(alignments),
+      prologue_(prologue) {}
+
+Pointer Globals::addParameter(ir::Parameter parameter, ir::Object object) {
+  ir::Function& function = builder_.graph.function;
+  parameter.name = object.variable.name;
+  while (std::ranges::count(function.parameters, parameter.name, &ir::Parameter::name) != 0)
+    parameter.name += '_';
+  parameter.kind = ir::Parameter::Kind::Pointer;
+  parameter.declaration = parameter.name;
+  parameter.layout = object.element;
+  parameter.space = object.space;
+  parameter.isConst = object.space == ir::Space::Constant;
+  parameter.object = static_cast<std::uint32_t>(function.objects.size());
+  object.parameter = function.parameters.size();
+  object.bufferAlignment = object.alignment;
+  function.parameters.push_back(std::move(parameter));
+  return builder_.newObject(std::move(object));
+}
+
+/// All these arrays start at one address, so the first stands for them.
+Pointer Globals::dynamicShared(ir::Object array) {
+  ir::Function& function = builder_.graph.function;
+  const auto known = std::ranges::find(function.parameters, ir::Parameter::Origin::DynamicShared,
+                                       &ir::Parameter::origin);
+  array.alignment = std::max(array.alignment, Alignments::kWidest);
+  if (known != function.parameters.end()) {
+    std::uint32_t& alignment = function.objects[known->object].alignment;
+    alignment = std::max(alignment, array.alignment);
+    return builder_.pointerTo(known->object);
+  }
+  array.dimensions.clear();
+  array.size = 0;
+  return addParameter({.origin = ir::Parameter::Origin::DynamicShared}, std::move(array));
+}
+
+/// Its initialiser counts only if no other code in the file can have changed it. A `__constant__`
+/// without one is there to be set, if not by this file.
+Pointer Globals::hostVariable(const llvm::GlobalVariable& global, ir::Object object) {
+  ir::Parameter parameter{.origin = ir::Parameter::Origin::Variable,
+                          .qualifiedName = demangledName(global.getName())};
+  const std::string name = object.variable.name.substr(0, object.variable.name.find('<'));
+  const bool isConstant = object.space == ir::Space::Constant;
+  if (global.hasInitializer() && !surroundings_.namedByHost.contains(name) &&
+      (isConstant ? !global.getInitializer()->isNullValue()
+                  : !surroundings_.namedByOtherKernels.contains(name))) {
+    std::vector<Link> links;
+    parameter.initial.resize(object.size);
+    write(*global.getInitializer(), 0, parameter.initial, links);
+    if (!links.empty())
+      throw Unhandled{fmt::format("an address in the initialiser of the writable '{}'", name)};
+  }
+  return addParameter(std::move(parameter), std::move(object));
+}
+
+/// In whatever order they lie, each starts at a multiple of what divides all their sizes.
+void Globals::alignSharedArrays() {
+  std::vector<ir::Object>& objects = builder_.graph.function.objects;
+  const auto isStatic = [](const ir::Object& object) {
+    return object.space == ir::Space::Local && !object.parameter;
+  };
+  if (!dialect_.isCuda) return;
+  for (std::size_t number = 0; number < objects.size(); ++number) {
+    const auto keepsAlignment = [&](const ir::Object& other) {
+      return !isStatic(other) || &other == &objects[number] ||
+             other.size % Alignments::kWidest == 0;
+    };
+    if (isStatic(objects[number]) && std::ranges::all_of(objects, keepsAlignment))
+      alignments_.raise(objects[number], number);
+  }
+}
+
 Pointer Globals::pointerTo(const llvm::GlobalVariable& declared) {
   const llvm::GlobalVariable& global = symbols_.resolve(declared);
   if (const auto known = pointers_.find(&global); known != pointers_.end()) return known->second;
-  if (!global.hasInitializer()) {
-    throw Unhandled{
-        fmt::format("using '{}', which the program does not define,", global.getName().str())};
-  }
-  ir::Object object = makeObject(layout_, *global.getValueType(), variableOf(global), 0);
-  if (object.variable.name.empty()) object.variable.name = "a literal";
-  object.space = spaceOf(global.getAddressSpace());
-  if (object.space == ir::Space::Private) object.space = ir::Space::Constant;
+  const ir::Space space = dialect_.spaceOf(global.getAddressSpace());
+  const std::string name = demangledName(global.getName());
+  const llvm::DIVariable* variable = variableOf(global);
+  const bool isSetOutside =
+      dialect_.isCuda && space != ir::Space::Local && !global.isConstant() &&
+      (variable == nullptr || !llvm::isa_and_nonnull<llvm::DILocalScope>(variable->getScope()));
+  const bool isDynamic = dialect_.isCuda && space == ir::Space::Local && !global.hasInitializer();
+  if (dialect_.isCuda && space == ir::Space::Private && !global.isConstant())
+    throw Unhandled{fmt::format("using '{}', a variable of the host that is not constexpr,", name)};
+  if (!global.hasInitializer() && !isDynamic &&
+      (!isSetOutside || layout_.getTypeAllocSize(global.getValueType()) == 0))
+    throw Unhandled{fmt::format("using '{}', which the program does not define,", name)};
+  ir::Object object = makeObject(layout_, *global.getValueType(), variable, 0);
+  if (object.variable.name.empty())
+    object.variable.name = global.hasInitializer() ? "a literal" : name.substr(name.rfind(':') + 1);
+  object.space = space == ir::Space::Private ? ir::Space::Constant : space;
   object.alignment = static_cast<std::uint32_t>(layout_.getPreferredAlign(&global).value());
   if (global.getAlign()) object.alignment = static_cast<std::uint32_t>(global.getAlign()->value());
+
+  if (isDynamic) return pointers_[&global] = dynamicShared(std::move(object));
+  if (isSetOutside && !(variable != nullptr && isConst(variable->getType())))
+    return pointers_[&global] = hostVariable(global, std::move(object));
 
   std::vector<Link> links;
   if (object.space != ir::Space::Local) {
     object.initial.resize(object.size);
     write(*global.getInitializer(), 0, object.initial, links);
   }
+  if (dialect_.isCuda && global.isConstant()) object.space = ir::Space::Constant;
   if (links.empty()) return pointers_[&global] = builder_.newObject(std::move(object));
   if (!global.isConstant()) {
     throw Unhandled{

@@ -5,13 +5,16 @@
 #include <optional>
 #include <vector>
 
+#include "frontend/lower/alignments.hpp"
 #include "frontend/lower/builder.hpp"
+#include "frontend/lower/dialect.hpp"
 #include "frontend/lower/symbols.hpp"
 
 namespace llvm {
 class Constant;
 class DataLayout;
 class DIVariable;
+class Function;
 class GlobalVariable;
 class Type;
 }  // namespace llvm
@@ -30,11 +33,12 @@ ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
 class Globals {
  public:
   /// Code that must run before the function's goes to the `prologue` block, which stays open.
-  Globals(Builder& builder, const Symbols& symbols, const llvm::DataLayout& layout,
-          ir::BlockId prologue)
-      : builder_(builder), symbols_(symbols), layout_(layout), prologue_(prologue) {}
+  Globals(Builder& builder, const Symbols& symbols, const llvm::Function& entry,
+          const Surroundings& surroundings, Alignments& alignments, ir::BlockId prologue);
 
   Pointer pointerTo(const llvm::GlobalVariable& declared);
+  /// To be called once all are made.
+  void alignSharedArrays();
 
  private:
   /// A pointer within an initialiser.
@@ -44,12 +48,18 @@ class Globals {
     std::int64_t offset = 0;
   };
 
+  Pointer addParameter(ir::Parameter parameter, ir::Object object);
+  Pointer dynamicShared(ir::Object array);
+  Pointer hostVariable(const llvm::GlobalVariable& global, ir::Object object);
   void write(const llvm::Constant& value, std::uint64_t at, std::vector<std::uint8_t>& bytes,
              std::vector<Link>& links) const;
 
   Builder& builder_;
   const Symbols& symbols_;
   const llvm::DataLayout& layout_;
+  const Dialect& dialect_;
+  const Surroundings& surroundings_;
+  Alignments& alignments_;
   ir::BlockId prologue_;
   std::map<const llvm::GlobalVariable*, Pointer> pointers_;
 };

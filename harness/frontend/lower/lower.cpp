@@ -23,7 +23,27 @@ std::optional<std::uint64_t> attribute(const llvm::Function& function, const cha
   return llvm::mdconst::extract<llvm::ConstantInt>(node->getOperand(index))->getZExtValue();
 }
 
-void readAttributes(const llvm::Function& source, ir::Function& function) {
+/// What CUDA's attributes say of a function: `kernel`, or `maxntidx` for its launch bounds.
+std::optional<std::uint64_t> annotation(const llvm::Function& function, const char* name) {
+  const llvm::NamedMDNode* all = function.getParent()->getNamedMetadata("nvvm.annotations");
+  if (all == nullptr) return std::nullopt;
+  for (const llvm::MDNode* node : all->operands()) {
+    if (node->getNumOperands() == 3 &&
+        llvm::mdconst::dyn_extract_or_null<llvm::Function>(node->getOperand(0)) == &function &&
+        llvm::cast<llvm::MDString>(node->getOperand(1))->getString() == name)
+      return llvm::mdconst::extract<llvm::ConstantInt>(node->getOperand(2))->getZExtValue();
+  }
+  return std::nullopt;
+}
+
+void readAttributes(const llvm::Function& source, const Dialect& dialect, ir::Function& function) {
+  if (dialect.isCuda) {
+    function.isCuda = true;
+    function.isKernel = annotation(source, "kernel").has_value();
+    function.largestGroup = annotation(source, "maxntidx");
+    function.requiredSubGroupSize = dialect.subGroupSize;
+    return;
+  }
   function.isKernel = source.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
     if (const auto size = attribute(source, "reqd_work_group_size", dimension)) {
@@ -60,7 +80,8 @@ term::Layout pixelLayout() {
 /// Describes the parameters of the entry point, and makes its arguments of them.
 class Signature {
  public:
-  Signature(Builder& builder, Frame& frame) : builder_(builder), frame_(frame) {}
+  Signature(Builder& builder, Frame& frame, const Dialect& dialect)
+      : builder_(builder), frame_(frame), dialect_(dialect) {}
 
   Lanes add(const llvm::Argument& argument, const llvm::DbgDeclareInst& note) {
     const llvm::DIType* type = note.getVariable()->getType();
@@ -68,21 +89,42 @@ class Signature {
     ir::Parameter parameter;
     parameter.name = note.getVariable()->getName().str();
     if (parameter.name.empty()) parameter.name = fmt::format("_{}", note.getVariable()->getArg());
-    parameter.declaration = declare(type, parameter.name);
+    parameter.declaration =
+        dialect_.isCuda ? declareQualified(type, parameter.name) : declare(type, parameter.name);
 
     Lanes lanes;
     if (handleOf(*argument.getType()) == Handle::Image) {
       lanes = addImage(parameter, declared);
     } else if (isPointer(*argument.getType()) && !argument.hasByValAttr()) {
-      lanes = addPointer(parameter, argument, pointeeOf(type), declared);
+      if (dialect_.isCuda && !isPointerOrReference(type))
+        throw Unhandled{"a class with its own copy constructor or destructor"};
+      parameter.space = dialect_.spaceOf(argument.getType()->getPointerAddressSpace());
+      lanes = addPointer(parameter, pointeeOf(type), declared).lanes();
+      builder_.graph.function.objects.back().isRestrict = argument.hasNoAliasAttr();
     } else {
-      lanes = addValue(parameter, argument, type);
+      lanes = addValue(parameter, argument, type, declared);
     }
     builder_.graph.function.parameters.push_back(std::move(parameter));
     return lanes;
   }
 
+  /// To be called after the last `add`.
+  void addMembers() {
+    for (Member& member : members_) {
+      const Pointer target = addPointer(member.parameter, member.pointee, member.declared);
+      builder_.store(member.place, builder_.addressOf(target), 1);
+      builder_.graph.function.parameters.push_back(std::move(member.parameter));
+    }
+  }
+
  private:
+  struct Member {
+    ir::Parameter parameter;
+    const llvm::DIType* pointee = nullptr;
+    SourceLocation declared;
+    Pointer place;
+  };
+
   Pointer addObject(ir::Parameter& parameter, const SourceLocation& declared) {
     const ir::Function& function = builder_.graph.function;
     parameter.object = static_cast<std::uint32_t>(function.objects.size());
@@ -90,6 +132,7 @@ class Signature {
                                .space = parameter.space,
                                .element = parameter.layout,
                                .alignment = parameter.layout.alignment,
+                               .bufferAlignment = dialect_.bufferAlignment,
                                .parameter = function.parameters.size()});
   }
 
@@ -104,28 +147,40 @@ class Signature {
     return lanes;
   }
 
-  Lanes addPointer(ir::Parameter& parameter, const llvm::Argument& argument,
-                   const llvm::DIType* pointee, const SourceLocation& declared) {
+  Pointer addPointer(ir::Parameter& parameter, const llvm::DIType* pointee,
+                     const SourceLocation& declared) {
     parameter.kind = ir::Parameter::Kind::Pointer;
     parameter.layout = layoutOf(pointee);
-    parameter.space = spaceOf(argument.getType()->getPointerAddressSpace());
     // A plain function that names no space is given buffers all the same.
     if (parameter.space == ir::Space::Private) parameter.space = ir::Space::Global;
     parameter.isConst = isConst(pointee) || parameter.space == ir::Space::Constant;
-    const Pointer pointer = addObject(parameter, declared);
-    builder_.graph.function.objects.back().isRestrict = argument.hasNoAliasAttr();
-    return pointer.lanes();
+    return addObject(parameter, declared);
   }
 
-  Lanes addValue(ir::Parameter& parameter, const llvm::Argument& argument,
-                 const llvm::DIType* type) {
+  Lanes addValue(ir::Parameter& parameter, const llvm::Argument& argument, const llvm::DIType* type,
+                 const SourceLocation& declared) {
+    std::vector<PointerField> pointers;
     const bool isSampler = handleOf(*argument.getType()) == Handle::Sampler;
-    parameter.layout = isSampler ? term::Layout::of({term::kI32}, "sampler_t") : layoutOf(type);
+    parameter.layout = isSampler ? term::Layout::of({term::kI32}, "sampler_t")
+                                 : layoutOf(type, dialect_.isCuda ? &pointers : nullptr);
     parameter.isConst = isConst(type);
     for (const term::Field& field : parameter.layout.fields) {
       parameter.registers.push_back(builder_.newRegister(field.scalar.type));
     }
-    if (argument.hasByValAttr()) return storeFields(parameter, argument);
+    if (argument.hasByValAttr()) {
+      Lanes copy = storeFields(parameter, argument);
+      for (const PointerField& field : pointers) {
+        const ir::Parameter member{
+            .name = parameter.name + field.path,
+            .declaration = parameter.name + field.path,
+            .origin = ir::Parameter::Origin::Member,
+            .owner = static_cast<std::uint32_t>(builder_.graph.function.parameters.size()),
+            .offset = field.offset};
+        members_.push_back(
+            {member, field.pointee, declared, builder_.advance(Pointer::of(copy), field.offset)});
+      }
+      return copy;
+    }
     if (shapeOf(*argument.getType()).front() != term::kBool) return parameter.registers;
     return {builder_.compute(term::Op::Ne, term::kBool,
                              {parameter.registers[0], builder_.constant(term::kI8, 0)})};
@@ -144,11 +199,13 @@ class Signature {
 
   Builder& builder_;
   Frame& frame_;
+  const Dialect& dialect_;
+  std::vector<Member> members_;
 };
 
 std::vector<Lanes> makeArguments(const llvm::Function& function, Builder& builder, Frame& frame) {
   const auto notes = parameterNotes(function);
-  Signature signature(builder, frame);
+  Signature signature(builder, frame, Dialect::of(*function.getParent()));
   std::vector<Lanes> arguments;
   for (const llvm::Argument& argument : function.args()) {
     if (argument.hasStructRetAttr()) {
@@ -161,23 +218,26 @@ std::vector<Lanes> makeArguments(const llvm::Function& function, Builder& builde
     if (note == notes.end()) throw Unhandled{"a value without debug information"};
     arguments.push_back(signature.add(argument, *note->second));
   }
+  signature.addMembers();
   return arguments;
 }
 
 }  // namespace
 
-ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool dividesByZero) {
+Lowered lower(const llvm::Function& function, const std::string& name, const Symbols& symbols,
+              const Surroundings& surroundings) {
   requireInlinable(function, symbols);
   const llvm::DISubprogram* source = function.getSubprogram();
   const SourceLocation location = locationOf(source, source != nullptr ? source->getLine() : 0);
-  const std::string name(builtins::sourceName(function.getName()));
+  const Dialect& dialect = Dialect::of(*function.getParent());
   Builder builder(name, location);
-  readAttributes(function, builder.graph.function);
+  readAttributes(function, dialect, builder.graph.function);
 
   const llvm::DataLayout& layout = function.getParent()->getDataLayout();
   const ir::BlockId prologue = builder.block;
-  Globals globals(builder, symbols, layout, prologue);
-  Context context{builder, globals, symbols, layout, dividesByZero};
+  Alignments alignments;
+  Globals globals(builder, symbols, function, surroundings, alignments, prologue);
+  Context context{builder, globals, symbols, layout, dialect, surroundings, alignments};
   Frame frame(context, function);
   std::vector<Lanes> arguments;
   try {
@@ -196,7 +256,8 @@ ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool div
   builder.jump(start);
   builder.graph.removeUnreachableBlocks();
   expirePointers(builder.graph, context.loadedPointers);
-  return std::move(builder.graph);
+  globals.alignSharedArrays();
+  return {std::move(builder.graph), std::move(alignments)};
 }
 
 }  // namespace clprove::frontend

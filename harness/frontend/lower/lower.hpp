@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frontend/lower/alignments.hpp"
+#include "frontend/lower/dialect.hpp"
 #include "frontend/lower/symbols.hpp"
 #include "ir/graph.hpp"
 
@@ -9,11 +11,16 @@ class Function;
 
 namespace clprove::frontend {
 
-/// Translates a function with every call inlined. `dividesByZero` says that Clang warned of a
-/// constant zero divisor, which explains the poison that it leaves when both sides are constant.
+struct Lowered {
+  ir::Graph graph;
+  Alignments alignments;
+};
+
+/// Translates a function with every call inlined, and gives it this name.
 ///
 /// Throws BuildError for recursion, and GaveUp past a limit or for a parameter of a type that has
 /// no lowering.
-ir::Graph lower(const llvm::Function& function, const Symbols& symbols, bool dividesByZero);
+Lowered lower(const llvm::Function& function, const std::string& name, const Symbols& symbols,
+              const Surroundings& surroundings);
 
 }  // namespace clprove::frontend

@@ -25,7 +25,7 @@ bool indexesWholeVariable(const llvm::GetElementPtrInst& step) {
 }
 
 void requirePlainAccess(const llvm::Instruction& access, const llvm::Type& type) {
-  if (access.isAtomic()) throw Unhandled{"an atomic built-in of the compiler, not of OpenCL"};
+  if (access.isAtomic()) throw Unhandled{"an atomic built-in of the compiler, not of the language"};
   if (handleOf(type) == Handle::Image) throw Unhandled{"an image that is kept in memory"};
 }
 
@@ -49,6 +49,8 @@ Pointer Frame::allocate(const llvm::Value& address, llvm::Type& type, std::uint6
   ir::Object object = makeObject(context_.dataLayout, type, slot.variable, slot.column);
   object.variable = variableAt(address);
   object.alignment = static_cast<std::uint32_t>(alignment);
+  if (context_.dialect.isCuda && !object.dimensions.empty())
+    context_.alignments.raise(object, builder_.graph.function.objects.size());
   return objects_.emplace_back(builder_.newObject(std::move(object)));
 }
 
@@ -135,6 +137,8 @@ Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
   locateAccess(load, address);
   checkSubscripts(load, address);
   if (load.getType()->isVectorTy()) return loadVector(load);
+  if (load.getType()->isAggregateType())
+    return loadParts(pointerOf(address), *load.getType(), load.getAlign());
   const auto alignment = static_cast<std::uint32_t>(load.getAlign().value());
   const ir::Reg value = builder_.load(pointerOf(address), shape.back(), alignment);
   if (isWide(*load.getType()))
@@ -157,6 +161,9 @@ void Frame::lowerStore(const llvm::StoreInst& store) {
   checkSubscripts(store, address);
   if (type.isVectorTy()) return storeVector(store);
   const Lanes value = valueOf(*store.getValueOperand());
+  if (type.isAggregateType())
+    return storeParts(pointerOf(address), *store.getValueOperand()->getType(), store.getAlign(),
+                      value);
   const ir::Reg bits = isPointer(type) ? builder_.addressOf(Pointer::of(value)) : value[0];
   builder_.store(pointerOf(address), bits, static_cast<std::uint32_t>(store.getAlign().value()));
   if (isWide(type)) builder_.store(builder_.advance(pointerOf(address), 8), value[1], 1);
@@ -164,9 +171,9 @@ void Frame::lowerStore(const llvm::StoreInst& store) {
 
 void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
   const auto& transfer = llvm::cast<llvm::MemIntrinsic>(call);
-  const auto* length = llvm::dyn_cast<llvm::ConstantInt>(transfer.getLength());
-  if (length == nullptr) throw Unhandled{"a memory copy or fill whose length is not constant"};
-  const std::uint64_t bytes = length->getZExtValue();
+  const auto length = builder_.graph.valueOf(valueOf(*transfer.getLength()).at(0));
+  if (!length) throw Unhandled{"a memory copy or fill whose length is not constant"};
+  const std::uint64_t bytes = *length;
   if (bytes == 0) return;
   locateAccess(call, *transfer.getRawDest());
   checkSubscripts(call, *transfer.getRawDest());

@@ -4,6 +4,7 @@
 #include <llvm/IR/DerivedTypes.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "frontend/limits.hpp"
 #include "frontend/lower/builder.hpp"
 
 namespace clprove::frontend {
@@ -29,10 +30,20 @@ bool isPointer(const llvm::Type& type) {
 }
 
 bool mayPointToPrivate(const llvm::Type& type) {
-  return isPointer(type) && spaceOf(type.getPointerAddressSpace()) == ir::Space::Private;
+  // No dialect has private memory in the spaces from 1 to 3.
+  return isPointer(type) &&
+         (type.getPointerAddressSpace() == 0 || type.getPointerAddressSpace() > 3);
 }
 
 bool isWide(const llvm::Type& type) { return type.isIntegerTy(128); }
+
+std::uint64_t partsOf(const llvm::Type& aggregate) {
+  return aggregate.isArrayTy() ? aggregate.getArrayNumElements() : aggregate.getStructNumElements();
+}
+
+llvm::Type& partOf(const llvm::Type& aggregate, std::uint64_t index) {
+  return *aggregate.getContainedType(aggregate.isArrayTy() ? 0 : index);
+}
 
 std::vector<term::Type> tryShapeOf(const llvm::Type& type) {
   switch (handleOf(type)) {
@@ -43,6 +54,15 @@ std::vector<term::Type> tryShapeOf(const llvm::Type& type) {
   }
   if (type.isPointerTy()) return {term::kI32, term::kI64};
   if (isWide(type)) return {term::kI64, term::kI64};
+  if (type.isAggregateType()) {
+    std::vector<term::Type> shape;
+    for (std::uint64_t index = 0; index < partsOf(type); ++index) {
+      const std::vector<term::Type> part = tryShapeOf(partOf(type, index));
+      if (part.empty() || shape.size() > kMaxValueLanes) return {};
+      shape.insert(shape.end(), part.begin(), part.end());
+    }
+    return shape;
+  }
 
   const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type);
   const std::size_t lanes = vector != nullptr ? vector->getNumElements() : 1;
@@ -67,15 +87,6 @@ std::vector<term::Type> shapeOf(const llvm::Type& type) {
   llvm::raw_string_ostream stream(message);
   type.print(stream, false, true);
   throw Unhandled{stream.str()};
-}
-
-ir::Space spaceOf(unsigned addressSpace) {
-  switch (addressSpace) {
-    case 1: return ir::Space::Global;
-    case 2: return ir::Space::Constant;
-    case 3: return ir::Space::Local;
-    default: return ir::Space::Private;
-  }
 }
 
 }  // namespace clprove::frontend

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "ir/instruction.hpp"
 #include "term/type.hpp"
 
 namespace llvm {
@@ -26,14 +25,15 @@ bool mayPointToPrivate(const llvm::Type& type);
 /// Whether the type is an integer of 128 bits; see wide.hpp.
 bool isWide(const llvm::Type& type);
 
-/// The types of the registers of a value, as builtins::Lanes lists them; empty for void and for a
-/// type that has no lowering.
+/// Of a struct or an array.
+std::uint64_t partsOf(const llvm::Type& aggregate);
+llvm::Type& partOf(const llvm::Type& aggregate, std::uint64_t index);
+
+/// The types of the registers of a value, as builtins::Lanes lists them, and those of a struct's or
+/// an array's parts in turn; empty for void and for a type that has no lowering.
 std::vector<term::Type> tryShapeOf(const llvm::Type& type);
 
 /// Throws Unhandled instead of giving an empty shape.
 std::vector<term::Type> shapeOf(const llvm::Type& type);
-
-/// The space that a SPIR address space number names; the generic one counts as private.
-ir::Space spaceOf(unsigned addressSpace);
 
 }  // namespace clprove::frontend

@@ -131,6 +131,13 @@ Lanes Frame::lowerConstant(const llvm::Constant& constant, bool isPartial) {
     }
     return lanes;
   }
+  if (constant.getType()->isAggregateType()) {
+    for (unsigned index = 0; index < partsOf(*constant.getType()); ++index) {
+      const Lanes part = lowerConstant(*constant.getAggregateElement(index), isPartial);
+      lanes.insert(lanes.end(), part.begin(), part.end());
+    }
+    return lanes;
+  }
   if (const auto bits = bitsOf(constant)) {
     for (const term::Type type : shape)
       lanes.push_back(builder_.constant(type, bits->at(lanes.size())));
@@ -139,7 +146,7 @@ Lanes Frame::lowerConstant(const llvm::Constant& constant, bool isPartial) {
   if (!llvm::isa<llvm::UndefValue>(constant)) throw Unhandled{"the address of a function or label"};
 
   const bool isFolded = !isPartial && llvm::isa<llvm::PoisonValue>(constant);
-  if (isFolded && !context_.dividesByZero) {
+  if (isFolded && !context_.surroundings.dividesByZero) {
     throw Unhandled{"a constant expression whose value is undefined"};
   }
   if (isFolded) {
@@ -173,6 +180,10 @@ Lanes Frame::lowerOperation(const Instruction& instruction) {
       return lowerInsert(llvm::cast<llvm::InsertElementInst>(instruction));
     case Instruction::ShuffleVector:
       return lowerShuffle(llvm::cast<llvm::ShuffleVectorInst>(instruction));
+    case Instruction::ExtractValue:
+      return extractPart(llvm::cast<llvm::ExtractValueInst>(instruction));
+    case Instruction::InsertValue:
+      return insertPart(llvm::cast<llvm::InsertValueInst>(instruction));
     case Instruction::BitCast:
     case Instruction::AddrSpaceCast:
     case Instruction::PtrToInt:
@@ -187,6 +198,11 @@ Lanes Frame::lowerArithmetic(const Instruction& instruction) {
       (op == Op::Add || op == Op::Sub || op == Op::Mul) && instruction.hasNoSignedWrap();
   std::vector<Lanes> operands;
   for (const llvm::Value* operand : instruction.operands()) operands.push_back(valueOf(*operand));
+  if (instruction.isShift() && !context_.dialect.masksShifts) {
+    const unsigned bits = instruction.getType()->getScalarSizeInBits();
+    for (const Reg count : std::span(operands[1]).first(bits > 64 ? 1 : operands[1].size()))
+      requireShiftCount(count, bits);
+  }
   if (involvesWide(instruction)) return lowerWide(builder_, instruction, operands);
   Lanes result;
   for (const term::Type type : shapeOf(*instruction.getType())) {
@@ -196,6 +212,13 @@ Lanes Frame::lowerArithmetic(const Instruction& instruction) {
     result.push_back(builder_.produce(std::move(lane)));
   }
   return result;
+}
+
+void Frame::requireShiftCount(Reg count, unsigned bits) {
+  if (builder_.graph.valueOf(count).value_or(bits) < bits) return;
+  const Reg width = builder_.constant(builder_.graph.typeOf(count), bits);
+  builder_.require(builder_.compute(Op::Ult, kBool, {count, width}),
+                   "a shift by a count that is negative, or not below " + std::to_string(bits));
 }
 
 Lanes Frame::lowerCast(const llvm::CastInst& cast) {

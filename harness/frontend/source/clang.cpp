@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include <functional>
+#include "frontend/cuda/expansion.hpp"
 #include "frontend/limits.hpp"
 #include "frontend/source/diagnostics.hpp"
 #include "frontend/source/options.hpp"
@@ -23,15 +24,18 @@ namespace clprove::frontend {
 
 namespace {
 
+constexpr std::string_view kOpenClArguments =
+    "-triple spir64 -x cl -finclude-default-header "
+    // Without these, `inline` and unused `static` functions have no body.
+    "-fgnu89-inline -femit-all-decls -ferror-limit 20 "
+    // Other OpenCL compilers accept this, as Clang did before version 16.
+    "-Wno-error=implicit-int";
+
 /// The compiler proper is called directly: it starts sooner, and reads no configuration.
 constexpr std::string_view kArguments =
-    "-cc1 -triple spir64 -x cl -finclude-default-header "
-    "-fgnuc-version=4.2.1 -ffp-contract=on -o - -disable-free "
-    "-disable-llvm-verifier -ferror-limit 20 "
+    "-cc1 -fgnuc-version=4.2.1 -ffp-contract=on -o - -disable-free -disable-llvm-verifier "
     // Any pass would delete faults.
     "-O0 -disable-llvm-passes "
-    // Without these, `inline` and unused `static` functions have no body.
-    "-fgnu89-inline -femit-all-decls "
     // Gives lifetime markers at -O0.
     "-fsanitize-address-use-after-scope "
     // Keeps the subscripts that Clang folds; see lower/folded_subscripts.hpp.
@@ -39,25 +43,13 @@ constexpr std::string_view kArguments =
     // Keeps three lanes from becoming four, and casts of floats from folding to poison.
     "-fpreserve-vec3-type -fno-strict-float-cast-overflow "
     // Version 4 has no checksums, so comments do not change the bitcode.
-    "-debug-info-kind=standalone -dwarf-version=4 -fdebug-compilation-dir=/ "
-    // Other OpenCL compilers accept this, as Clang did before version 16.
-    "-Wno-error=implicit-int";
+    "-debug-info-kind=standalone -dwarf-version=4 -fdebug-compilation-dir=/";
 
 std::string clangProgram() {
   const char* chosen = std::getenv("CLPROVE_CLANG");
   if (chosen != nullptr && *chosen != '\0') return chosen;
   const std::string beside = CLPROVE_LLVM_BIN_DIR "/clang";
   return pathExists(beside) ? beside : "clang-" CLPROVE_LLVM_MAJOR;
-}
-
-/// A string literal that both C and YAML read.
-std::string quote(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\' || c == '\n' || c == '\r') quoted += '\\';
-    quoted += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
-  }
-  return quoted + '"';
 }
 
 std::string unescape(std::string_view text) {
@@ -109,13 +101,6 @@ class Overlay {
 
  private:
   TemporaryDirectory folder_;
-};
-
-/// What one run of Clang gave. It has failed if there is no output.
-struct ClangRun {
-  std::string output;
-  std::string errors;
-  std::string listing;  ///< Of the headers.
 };
 
 /// Runs `compile`, unless a run with the same key is in the folder.
@@ -177,6 +162,24 @@ std::map<std::string, std::string> readIncludes(const Program& program,
   return used;
 }
 
+/// The program's own text and its appendix, each with its name.
+std::string sourceOf(const Program& program, const std::string& path) {
+  // The blank lines end a last line that is unfinished or continued.
+  return fmt::format(
+      "#line 1 {}\n{}{}", quote(path), checkedSource(path, program.text),
+      program.appendix.empty()
+          ? ""
+          : fmt::format("\n\n#line 1 {}\n{}\n", quote(kAppendixName), program.appendix));
+}
+
+std::vector<std::string> keyOf(std::vector<std::string> arguments, const std::string& source,
+                               const Program& program) {
+  arguments.push_back(source);
+  for (const auto& [name, contents] : program.includes)
+    arguments.insert(arguments.end(), {name, contents});
+  return arguments;
+}
+
 /// `action` tells Clang what to write.
 Compilation runOn(const Program& program, const BuildOptions& options,
                   const std::vector<std::string>& deviceMacros, const Toolchain& toolchain,
@@ -184,25 +187,17 @@ Compilation runOn(const Program& program, const BuildOptions& options,
   const std::string path = program.path.empty() ? "kernel.cl" : program.path;
   // A name that starts with a dash must not read as an option.
   const std::string input = joinPath(".", path);
-  // The blank lines end a last line that is unfinished or continued.
-  const std::string source = fmt::format(
-      "{}#line 1 {}\n{}{}",
-      prelude(options.version, deviceMacros, keepsInvariants, options.arguments), quote(path),
-      checkedSource(path, program.text),
-      program.appendix.empty()
-          ? ""
-          : fmt::format("\n\n#line 1 {}\n{}\n", quote(kAppendixName), program.appendix));
-  Command command{.arguments = {clangProgram()}};
+  const std::string source =
+      prelude(options.version, deviceMacros, keepsInvariants, options.arguments) +
+      sourceOf(program, path);
+  Command command{.arguments = loweringArguments()};
   std::vector<std::string>& arguments = command.arguments;
-  for (const std::string_view word : split(kArguments, ' ')) arguments.emplace_back(word);
-  // Up to LLVM 16, only the pointee tells an image or event from a pointer.
-  if (std::stoi(CLPROVE_LLVM_MAJOR) < 17) arguments.emplace_back("-no-opaque-pointers");
+  arguments.insert(arguments.begin(), clangProgram());
+  for (const std::string_view word : split(kOpenClArguments, ' ')) arguments.emplace_back(word);
   arguments.insert(arguments.end(), options.arguments.begin(), options.arguments.end());
   arguments.insert(arguments.end(), {action, extensionArgument(deviceMacros), "-fbracket-depth",
                                      std::to_string(kMaxBracketDepth), "-nostdsysteminc", input});
-  std::vector<std::string> key = arguments;
-  key.push_back(source);
-  for (const auto& [name, contents] : program.includes) key.insert(key.end(), {name, contents});
+  const std::vector<std::string> key = keyOf(arguments, source, program);
   ClangRun run = memoised(toolchain.memoFolder, key, [&]() -> ClangRun {
     Overlay overlay;
     const std::string listing = overlay.write("includes", "");
@@ -238,8 +233,55 @@ Compilation compileFor(const Program& program, const BuildOptions& options,
 
 }  // namespace
 
+std::string quote(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || c == '\n' || c == '\r') quoted += '\\';
+    quoted += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+  }
+  return quoted + '"';
+}
+
+std::vector<std::string> loweringArguments() {
+  std::vector<std::string> arguments;
+  for (const std::string_view word : split(kArguments, ' ')) arguments.emplace_back(word);
+  // Up to LLVM 16, only the pointee tells an image or event from a pointer.
+  if (std::stoi(CLPROVE_LLVM_MAJOR) < 17) arguments.emplace_back("-no-opaque-pointers");
+  return arguments;
+}
+
+ClangRun preprocessWithDriver(const Program& program, std::vector<std::string> arguments,
+                              const std::string& prelude, const Toolchain& toolchain) {
+  const std::string input = joinPath(".", program.path);
+  const std::string source = prelude + sourceOf(program, program.path);
+  arguments.insert(arguments.begin(), clangProgram());
+  return memoised(toolchain.memoFolder, keyOf(arguments, source, program), [&]() -> ClangRun {
+    Overlay overlay;
+    const std::string listing = overlay.write("includes", "");
+    std::vector<std::string> own = overlay.place(input, source, program.includes);
+    own.insert(own.end(), {"-dependency-file", listing});
+    for (const std::string& word : own) arguments.insert(arguments.end(), {"-Xclang", word});
+    // The driver wants a file on disk, which a saved program need not have.
+    arguments.insert(arguments.end(), {"-Xclang", "-include", "-Xclang", input, "/dev/null"});
+    Completion completion = runClang({.arguments = arguments}, program.path, toolchain.budget);
+    if (!completion.succeeded()) return {"", completion.errors};
+    return {std::move(completion.output), "", readFile(listing)};
+  });
+}
+
+ClangRun compileText(const std::string& text, std::vector<std::string> arguments,
+                     const std::string& path, const Toolchain& toolchain, bool despiteErrors) {
+  arguments.insert(arguments.begin(), clangProgram());
+  return memoised(toolchain.memoFolder, keyOf(arguments, text, {}), [&]() -> ClangRun {
+    arguments.emplace_back("-");
+    const Completion completion =
+        runClang({.arguments = arguments, .input = text}, path, toolchain.budget);
+    return {completion.succeeded() || despiteErrors ? completion.output : "", completion.errors};
+  });
+}
+
 Compilation compile(const Program& program, const Toolchain& toolchain) {
-  if (program.language != "opencl-c") {
+  if (program.language != kOpenCl) {
     throw Error(fmt::format("the language '{}' is not supported", program.language));
   }
   const BuildOptions options = parseOptions(program.options);
@@ -264,6 +306,7 @@ Compilation compile(const Program& program, const Toolchain& toolchain) {
 }
 
 std::string preprocess(const Program& program) {
+  if (program.isCuda()) return cuda::Expansion(program, cuda::Side::Device, {}).output;
   // Which device the proof assumes depends on whether the program builds for a plain one.
   const std::vector<std::string> macros =
       program.deviceMacros ? *program.deviceMacros : compile(program, {}).deviceMacros;

@@ -22,4 +22,27 @@ struct Compilation {
 /// Throws as Module's constructor does.
 Compilation compile(const Program& program, const Toolchain& toolchain);
 
+/// What one run of Clang gave. It has failed if there is no output.
+struct ClangRun {
+  std::string output;
+  std::string errors;
+  std::string listing;  ///< Of the headers.
+};
+
+/// Runs Clang's driver on the program, with `prelude` before it. The listing is a rule for `make`.
+ClangRun preprocessWithDriver(const Program& program, std::vector<std::string> arguments,
+                              const std::string& prelude, const Toolchain& toolchain);
+
+/// Runs the compiler proper on a text that includes nothing. `path` is for messages. With
+/// `despiteErrors`, a run that fails keeps its output.
+ClangRun compileText(const std::string& text, std::vector<std::string> arguments,
+                     const std::string& path, const Toolchain& toolchain,
+                     bool despiteErrors = false);
+
+/// What `clang -cc1` needs for bitcode that can be lowered, whatever the language.
+std::vector<std::string> loweringArguments();
+
+/// A string literal that both C and YAML read.
+std::string quote(std::string_view text);
+
 }  // namespace clprove::frontend

@@ -24,19 +24,6 @@ std::optional<std::uint32_t> takeLastNumber(std::string_view& text) {
   return number;
 }
 
-/// The place in a line of the form `file:line:column: error: ...`.
-std::optional<SourceLocation> errorLocation(std::string_view line) {
-  for (const std::string_view marker : {": error: ", ": fatal error: "}) {
-    const std::size_t end = line.find(marker);
-    if (end == std::string_view::npos) continue;
-    std::string_view place = line.substr(0, end);
-    const auto column = takeLastNumber(place);
-    const auto number = takeLastNumber(place);
-    if (column && number) return SourceLocation{tidyPath(place), *number, *column};
-  }
-  return std::nullopt;
-}
-
 /// The errors, with their excerpts and notes.
 std::string withoutWarnings(std::string_view diagnostics) {
   std::string kept;
@@ -55,6 +42,21 @@ std::string withoutWarnings(std::string_view diagnostics) {
 
 }  // namespace
 
+std::optional<Diagnostic> parseDiagnostic(std::string_view line) {
+  for (const std::string_view marker :
+       {": error: ", ": fatal error: ", ": warning: ", ": note: "}) {
+    const std::size_t end = line.find(marker);
+    if (end == std::string_view::npos) continue;
+    std::string_view place = line.substr(0, end);
+    const auto column = takeLastNumber(place);
+    const auto number = takeLastNumber(place);
+    if (!column || !number) continue;
+    return Diagnostic{
+        {tidyPath(place), *number, *column}, line.substr(end + 2), marker.ends_with("error: ")};
+  }
+  return std::nullopt;
+}
+
 void throwBuildError(std::string_view diagnostics, const std::string& path, std::string_view text) {
   std::string message = withoutWarnings(diagnostics);
   if (const std::optional<std::uint32_t> line = findRawString(text)) {
@@ -65,7 +67,8 @@ void throwBuildError(std::string_view diagnostics, const std::string& path, std:
         path, *line);
   }
   for (const std::string_view line : split(diagnostics, '\n')) {
-    if (const auto location = errorLocation(line)) throw BuildError(message, *location);
+    const std::optional<Diagnostic> diagnostic = parseDiagnostic(line);
+    if (diagnostic && diagnostic->isError) throw BuildError(message, diagnostic->location);
   }
   throw BuildError(message.empty() ? "Clang failed without a message" : message, {path});
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <optional>
 #include <string_view>
 
 #include "support/error.hpp"
@@ -49,18 +51,59 @@ unsigned parseVersion(std::string_view name) {
       fmt::format("'{}' is not a supported language version; use CL1.2, CL2.0 or CL3.0", name));
 }
 
+/// A -D, -U or -I as one word, which may take the next.
+std::optional<std::string> takePreprocessing(std::vector<std::string>::const_iterator& word,
+                                             std::vector<std::string>::const_iterator end) {
+  const std::string flag = word->substr(0, 2);
+  if (flag != "-D" && flag != "-U" && flag != "-I") return std::nullopt;
+  std::string value = word->substr(2);
+  if (value.empty() && word + 1 != end) value = *++word;
+  if (value.empty()) throw Error(fmt::format("the build option {} needs a value", flag));
+  return flag + value;
+}
+
+unsigned parseArchitecture(std::string_view name) {
+  unsigned number = 0;
+  const char* end =
+      name.data() + name.size() - (name.ends_with('a') || name.ends_with('f') ? 1 : 0);
+  if (!name.starts_with("sm_") || std::from_chars(name.data() + 3, end, number).ptr != end ||
+      number < 50 || number > 999)
+    throw Error(fmt::format("'{}' is not an architecture from sm_50 on, such as sm_80", name));
+  return number;
+}
+
 }  // namespace
+
+CudaOptions parseCudaOptions(const std::vector<std::string>& words) {
+  constexpr std::string_view kArchitecture = "-arch=";
+  CudaOptions options;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (const auto argument = takePreprocessing(word, words.end())) {
+      options.preprocessing.push_back(*argument);
+    } else if (*word == "-std=c++17" || *word == "-std=c++20") {
+      options.standard = *word;
+    } else if (word->starts_with(kArchitecture)) {
+      options.architecture = parseArchitecture(word->substr(kArchitecture.size()));
+    } else if (*word == "--use_fast_math") {
+      options.assumptions.emplace_back(
+          "floats follow the IEEE rules as written, although --use_fast_math lets the compiler "
+          "depart from them");
+    } else if (*word == "-fwrapv") {
+      options.arguments.push_back(*word);
+    } else if (!word->starts_with("-O") && !word->starts_with("-W") && *word != "-w" &&
+               *word != "-g") {
+      throw Error(fmt::format("'{}' is not a build option for CUDA", *word));
+    }
+  }
+  return options;
+}
 
 BuildOptions parseOptions(const std::vector<std::string>& words) {
   constexpr std::string_view kStandard = "-cl-std=";
   BuildOptions options;
   for (auto word = words.begin(); word != words.end(); ++word) {
-    const std::string flag = word->substr(0, 2);
-    if (flag == "-D" || flag == "-U" || flag == "-I") {
-      std::string value = word->substr(2);
-      if (value.empty() && word + 1 != words.end()) value = *++word;
-      if (value.empty()) throw Error(fmt::format("the build option {} needs a value", flag));
-      options.arguments.push_back(flag + value);
+    if (const auto argument = takePreprocessing(word, words.end())) {
+      options.arguments.push_back(*argument);
     } else if (word->starts_with(kStandard)) {
       options.version = parseVersion(word->substr(kStandard.size()));
     } else if (isAmong(kRelaxations, *word)) {

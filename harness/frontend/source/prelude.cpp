@@ -160,4 +160,25 @@ std::string prelude(unsigned version, const std::vector<std::string>& deviceMacr
   return text.append(kAnnotations);
 }
 
+std::string cudaAnnotations(std::string_view source) {
+  std::string text = R"(# 1 "<annotations>" 3
+extern "C" __device__ void __clprove___requires(bool), __clprove___ensure(bool);
+__device__ inline void __assert(bool holds) { __clprove_assert(holds); }
+)";
+  // The standard library has a right to these names, so only a source that uses them gets them.
+  const auto define = [&](std::string_view names, std::string_view definition) {
+    for (const std::string_view name : split(names, ' ')) {
+      if (source.find(name) != std::string_view::npos)
+        text += fmt::format("#define {}{}\n", name, definition);
+    }
+  };
+  define("__requires __global_requires", " __clprove___requires");
+  define("__global_assert", " __assert");
+  define("__implies", "(a, b) (!(a) || (b))");
+  define(kLoopInvariants, "(...) ((void)0)");
+  define(kIgnoredAnnotations, "(...) ((void)0)");
+  // What follows is no system header.
+  return text + "# 1 \"<annotations>\"\n";
+}
+
 }  // namespace clprove::frontend

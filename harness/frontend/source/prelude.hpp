@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clprove::frontend {
@@ -18,5 +19,8 @@ std::string extensionArgument(const std::vector<std::string>& deviceMacros);
 /// A -D or -U among the compiler's `arguments` has the last word on a device's macro.
 std::string prelude(unsigned version, const std::vector<std::string>& deviceMacros,
                     bool keepsInvariants, const std::vector<std::string>& arguments = {});
+
+/// The annotations for a CUDA program with this text.
+std::string cudaAnnotations(std::string_view source);
 
 }  // namespace clprove::frontend

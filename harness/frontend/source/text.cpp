@@ -98,8 +98,7 @@ std::string_view checkedSource(const std::string& path, std::string_view text) {
     throw Error(fmt::format("{} is larger than the limit of {} MiB", path, kMaxSourceBytes >> 20));
   }
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw Error(
-        fmt::format("{} is UTF-16, which OpenCL compilers do not read; save it as UTF-8", path));
+    throw Error(fmt::format("{} is UTF-16, which compilers do not read; save it as UTF-8", path));
   }
   // Programs often pass a string with its terminator.
   while (text.ends_with('\0')) text.remove_suffix(1);

@@ -29,7 +29,7 @@ class Races {
         const Access& earlier = *other.access;
         return earlier.offset == access.offset && earlier.object == access.object &&
                earlier.bytes >= access.bytes && earlier.interval == access.interval &&
-               !access.isAtomic() &&
+               !access.isAtomic() && !hasWarpBarrierBetween(earlier, access) &&
                (access.kind == Access::Kind::Read
                     ? earlier.kind == access.kind
                     : earlier.kind == access.kind && earlier.values == access.values) &&
@@ -54,6 +54,52 @@ class Races {
 
   [[nodiscard]] const Memory& memoryOf(const Access& access) const {
     return knowledge_.setting.memories[access.object];
+  }
+
+  [[nodiscard]] bool follows(const Access& access, const Meeting& meeting) const {
+    return static_cast<std::size_t>(&access - knowledge_.trace.accesses.data()) >=
+           meeting.ordersAfter;
+  }
+
+  [[nodiscard]] bool hasWarpBarrierBetween(const Access& a, const Access& b) const {
+    return std::ranges::any_of(knowledge_.trace.meetings, [&](const Meeting& meeting) {
+      return meeting.ordersAfter && follows(a, meeting) != follows(b, meeting);
+    });
+  }
+
+  /// That a barrier of a party lies between `a` of one work-item and `b` of the other. All of a
+  /// party pass it or none, so it is enough that one of the two does.
+  Formula areOrderedBy(const Meeting& meeting, const Access& a, const Access& b, OtherItem& other) {
+    const Trace& trace = knowledge_.trace;
+    const LoopId loop = trace.paths[meeting.path].loop;
+    const auto isInLoop = [&](const Access& access) {
+      return loop == 0 ||
+             std::ranges::count(trace.nestOf(trace.paths[access.path].loop), loop) != 0;
+    };
+    if (!meeting.ordersAfter || !isInLoop(a) || !isInLoop(b)) return kNever;
+    const auto passes = [&](PathId path) {
+      return trace.commonAncestor(meeting.path, path) == meeting.path;
+    };
+    const auto isSureBetween = [&](const Access& earlier, const Access& later) {
+      if (!follows(earlier, meeting) && passes(earlier.path)) return true;
+      if (follows(later, meeting)) return passes(later.path);
+      return trace.loops[loop].back && passes(*trace.loops[loop].back);
+    };
+    const auto iterationOf = [&](LoopId one) {
+      return one == 0 ? Polynomial() : knowledge_.read.modular(trace.loops[one].iteration);
+    };
+    // How often each has been by its place in the code.
+    const Polynomial mine = iterationOf(loop) + Int{follows(a, meeting) ? 1 : 0};
+    const Polynomial theirs = other.rename(iterationOf(loop)) + Int{follows(b, meeting) ? 1 : 0};
+    std::vector<Formula> all{
+        algebra_.either(isSureBetween(a, b) ? algebra_.less(mine, theirs) : kNever,
+                        isSureBetween(b, a) ? algebra_.less(theirs, mine) : kNever)};
+    if (all[0] == kNever) return kNever;
+    const Polynomial party = knowledge_.read.number(meeting.party, false);
+    all.push_back(algebra_.equal(party, other.rename(party)));
+    for (const LoopId outer : trace.nestOf(trace.loops[loop].parent))
+      all.push_back(algebra_.equal(iterationOf(outer), other.rename(iterationOf(outer))));
+    return algebra_.all(all);
   }
 
   void prepare(Side& side) {
@@ -127,6 +173,10 @@ class Races {
             together.push_back(
                 algebra_.equal(knowledge_.read.modular(mine.iterations[depth]),
                                other.rename(knowledge_.read.modular(theirs.iterations[depth]))));
+        }
+        for (const Meeting& meeting : knowledge_.trace.meetings) {
+          if (const Formula ordered = areOrderedBy(meeting, a, b, other); ordered != kNever)
+            together.push_back(algebra_.negate(ordered));
         }
         if (!areApart(first, second, other, std::move(together))) return;
       }

@@ -193,8 +193,8 @@ Term Tracer::partyOf(State& state, const ir::Instruction& instruction) {
       terms_.binary(Op::UDiv, ask(ir::Query::SubGroupLocalId), number(instruction.immediate)));
 }
 
-/// A Barrier or a Collective. One of a sub-group orders nothing, and unless it is masked it must be
-/// reached by the whole group.
+/// A Barrier or a Collective. One of a sub-group that is not masked must be reached by the whole
+/// group, and orders nothing.
 Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
   Meeting meeting{pc_, state.path};
   // Safety does not rest on what a non-uniform one gives, so it need not be reached by all.
@@ -204,6 +204,8 @@ Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
     return {unknown(instruction.type, {.own = eachTime()})};
   }
   if (instruction.isMasked) meeting.party = partyOf(state, instruction);
+  if (instruction.isMasked && instruction.opcode == Opcode::Barrier)
+    meeting.ordersAfter = trace_.accesses.size();
   if (instruction.collective == ir::Collective::Agree)
     meeting.uniform.push_back(use(state, instruction.operands[0]));
   for (const std::uint32_t loop : instruction.iterations)

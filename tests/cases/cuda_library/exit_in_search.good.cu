@@ -1,0 +1,9 @@
+// In a search of schedules, too, a barrier does not order those that have exited.
+// check: --grid 1 --block 3 --buffer data=2 --schedules all
+// expect: proved
+__global__ void pass(int* data) {
+  if (threadIdx.x == 0) data[0] = 1;
+  if (threadIdx.x == 1) return;
+  __syncthreads();
+  if (threadIdx.x == 2) data[1] = data[0];
+}

@@ -1,0 +1,8 @@
+// __expf has an error that grows with its operand.
+// check: --grid 1 --block 2 --arg x=-1..1 --kernel grow --against grow_ref --rtol 1e-4
+// expect: proved
+__global__ void grow(const float* x, float* y) { y[threadIdx.x] = __expf(x[threadIdx.x]); }
+
+void grow_ref(const float* x, float* y) {
+  for (int i = 0; i < 2; i++) y[i] = exp(double(x[i]));
+}

@@ -1,0 +1,8 @@
+// Atomic sums of floats, over the reals.
+// check: --grid 2 --block 8 --buffer v=16 --buffer out=1 --kernel total --against total_ref
+// expect: proved
+__global__ void total(const float* v, float* out) { atomicAdd(out, v[blockIdx.x * 8 + threadIdx.x]); }
+
+void total_ref(const float* v, float* out) {
+  for (int i = 0; i < 16; i++) *out += v[i];
+}

@@ -1,0 +1,5 @@
+// A hinted load is a plain one, of global memory.
+// It reads past the end.
+// check: --grid 1 --block 4 --buffer in=4 --buffer out=4
+// expect: out-of-bounds
+__global__ void copy(const float4* in, float4* out) { __stcs(out + threadIdx.x, __ldg(in + threadIdx.x + 1)); }

@@ -1,0 +1,6 @@
+// A pair of halves is aligned to four bytes.
+// check: --grid 1 --block 1 --buffer x=4
+// expect: proved
+#include <cuda_fp16.h>
+
+__global__ void clear(half* x) { *reinterpret_cast<half2*>(x + 2) = __float2half2_rn(0); }

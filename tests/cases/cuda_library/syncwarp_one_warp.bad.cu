@@ -1,0 +1,10 @@
+// __syncwarp orders nothing between warps, and the last may be partial.
+// The partner is in the other warp.
+// check: --grid 1 --block 48
+// expect: data-race
+__global__ void swap(int* out) {
+  __shared__ int t[48];
+  t[threadIdx.x] = threadIdx.x;
+  __syncwarp();
+  out[threadIdx.x] = t[47 - threadIdx.x];
+}

@@ -139,6 +139,9 @@ Polynomial Algebra::remainder(const Polynomial& a, const Polynomial& b, bool isW
     return remainder(inner.operands[0], parts.divisor) * parts.scale + parts.offset;
   const Range dividend = rangeOf(parts.rest);
   const Range quotients = quotientRange(dividend, Range::only(parts.divisor));
+  // So the parities of neighbours cancel.
+  if (parts.divisor == 2 && !isWrap && !quotients.isPoint() && parts.rest.constant() % 2 != 0)
+    return (1 - remainder(parts.rest - parts.rest.constant(), 2)) * parts.scale + parts.offset;
   const Polynomial rest = quotients.isPoint() ? parts.rest - times(quotients.low, parts.divisor)
                                               : intern({AtomKind::Remainder,
                                                         isWrap ? 1U : 0U,
@@ -157,6 +160,15 @@ Polynomial Algebra::choice(Formula condition, const Polynomial& a, const Polynom
                            bool isLikely) {
   if (condition == kAlways || a == b) return a;
   if (condition == kNever) return b;
+  // A choice by the parity of a number, as between two halves of a buffer, is linear in it.
+  if (const Polynomial& test = formulas_[condition].polynomial;
+      (a - b).isConstant() && test.summands().size() == 1 && test.degree() == 1) {
+    const Polynomial bit = Polynomial::of(test.summands()[0].monomial);
+    const AtomNode& node = atoms_[bit.asAtom()];
+    if (node.kind == AtomKind::Remainder && node.operands[1] == 2 &&
+        (test == bit - 1 || test == -bit))
+      return b + (a - b) * (test + 1);
+  }
   const Polynomial common = isLikely ? 0 : commonPart(a, b);
   const Polynomial& some = a == common ? b : a;
   for (const Atom atom : isLikely ? std::vector<Atom>() : atomsOf(some - common)) {

@@ -22,6 +22,29 @@ double weightOf(const Polynomial& radix) {
   return weight;
 }
 
+/// The operands of an operation, and a value for the first.
+using Dividends = std::vector<std::pair<std::vector<Polynomial>, Polynomial>>;
+
+/// Adds up what is known of different digits of one number, as of `t / 64`, `t / 4 % 8` and
+/// `t % 4`.
+std::vector<std::pair<Polynomial, Polynomial>> fromFields(const arith::Algebra& algebra,
+                                                          const Dividends& dividends) {
+  std::vector<std::pair<Polynomial, Polynomial>> numbers;
+  for (auto [operands, value] : dividends) {
+    const bool isField = operands.size() == 2 && operands[1].isConstant();
+    Polynomial number = operands[0];
+    if (const AtomNode& node = algebra.atom(number.asAtom());
+        isField && node.kind == AtomNode::Kind::Quotient && node.operands[1].isConstant()) {
+      value = value * node.operands[1];
+      number = node.operands[0];
+    }
+    const auto same = std::ranges::find(numbers, number, [](const auto& one) { return one.first; });
+    isField&& same != numbers.end() ? same->second.add(value)
+                                    : void(numbers.emplace_back(number, value));
+  }
+  return numbers;
+}
+
 }  // namespace
 
 bool Inverse::isUnknown(Atom atom) {
@@ -95,7 +118,7 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
     return &digit == digits.data() || arith::magnitude(end) > 1 << 20 ? 0 : end;
   };
   for (const Digit& digit : digits) rest.add(digit.radix, -endOf(digit));
-  std::vector<std::pair<std::vector<Polynomial>, Polynomial>> dividends;
+  Dividends dividends;
   // Digits whose radices are multiples of one size make up a row number, which is found first.
   const auto scaleOf = [](const Digit& digit) {
     return arith::gcd(digit.radix.content(), digit.radix.constant());
@@ -154,7 +177,7 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
     dividends.erase(dividends.begin() + static_cast<std::ptrdiff_t>(at));
   }
   ++depth_;
-  for (const auto& [operands, value] : dividends) solve(operands[0], value);
+  for (const auto& [number, value] : fromFields(algebra_, dividends)) solve(number, value);
   --depth_;
 }
 

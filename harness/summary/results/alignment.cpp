@@ -86,7 +86,12 @@ class Matcher {
     // A condition such as `id >= 255` may leave its variables one value.
     for (const Formula part : algebra_.conjunctsOf(plain(part_.domain))) {
       const Polynomial& slack = algebra_.formula(part).polynomial;
-      if (!slack.isConstant() && algebra_.rangeOf(slack).high == 0) inverse.solve(slack, 0);
+      // One such as `k / 8 >= 511` leaves several.
+      const bool isOfQuotient = std::ranges::any_of(slack.summands(), [&](const auto& one) {
+        return algebra_.atom(one.monomial.atoms[0]).kind == arith::AtomNode::Kind::Quotient;
+      });
+      if (!slack.isConstant() && !isOfQuotient && algebra_.rangeOf(slack).high == 0)
+        inverse.solve(slack, 0);
     }
     for (const auto& [pattern, target] : equations_) inverse.solve(pattern, target);
     inverse.solveWithin(plain(part_.domain));

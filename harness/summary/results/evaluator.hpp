@@ -30,6 +30,9 @@ class Evaluator {
   /// A cell of a buffer when a launch has ended. Likewise.
   Term cellAfter(std::uint32_t launch, std::uint32_t buffer, const Polynomial& index, Type type,
                  Context context);
+  /// Likewise for a cell that this instance of one of the launch's stores names.
+  Term cellAfter(std::uint32_t launch, const Access& store, const Coordinates& at,
+                 const Polynomial& index, Type type, Context context);
   /// Works out what is pending. With `rolls`, like values of neighbouring work-items become folds.
   Term settle(Term term, Context context, bool rolls);
 
@@ -133,9 +136,13 @@ class Evaluator {
   /// they are many.
   std::vector<Coordinates> localIdsWhere(Stage& stage, const Coordinates& at, Context context,
                                          Formula condition);
-  /// What the instance stores in the lane, and whether its conditions on data hold.
-  std::pair<Term, Term> writtenBy(const Probe& probe, std::size_t index, const Coordinates& at,
-                                  const Polynomial& lane, Context context);
+  /// The element that the index names, which is below `count`. kNone if it can name none.
+  Term elementAt(const Polynomial& index, std::size_t count, Context context,
+                 absl::FunctionRef<Term(std::size_t)> element);
+  /// What the instance stores in the writer's lane, and whether its conditions on data hold.
+  std::pair<Term, Term> writtenBy(const Probe& probe, const Writers::Question& question,
+                                  const Writers::Writer& writer, const Coordinates& at,
+                                  Context context);
   Term afterIterations(Probe probe, LoopId loop, const std::optional<Polynomial>& limit,
                        Context context, Older older);
   /// Whether all writers go through the loop as often as the reader.

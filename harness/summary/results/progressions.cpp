@@ -82,6 +82,20 @@ void addRow(Values& values, const Parts& row, Parts& all) {
 
 }  // namespace
 
+Term inProgression(Values& values, std::span<const Term> row, const Polynomial& index) {
+  const Atom u = values.indices.fresh({0, Int{row.size()} - 1});
+  const Term whole = Interpolation(values, u).ofTerms(row[0], row[1]);
+  const auto at = [&](const Polynomial& number) {
+    arith::Substitution instance(values.indices.algebra);
+    instance.set(u, number);
+    return values.substitute(whole, instance);
+  };
+  for (std::size_t number = 0; number < row.size(); ++number) {
+    if (at(Int{number}) != row[number]) return kNone;
+  }
+  return at(index);
+}
+
 Parts rolledUp(Values& values, const Parts& parts) {
   if (parts.size() < kShortestProgression) return parts;
   // By the first cell that each reads.

@@ -8,4 +8,8 @@ namespace clprove::summary {
 /// that go up in equal steps.
 Parts rolledUp(Values& values, const Parts& parts);
 
+/// The value of the row at an index that lies within it, if its two or more values differ only in
+/// such constants. Else kNone.
+Term inProgression(Values& values, std::span<const Term> row, const Polynomial& index);
+
 }  // namespace clprove::summary

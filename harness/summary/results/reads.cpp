@@ -1,5 +1,6 @@
 // The part of Evaluator that finds what a cell holds, by going back through the stores.
 #include "summary/results/evaluator.hpp"
+#include "summary/results/progressions.hpp"
 
 namespace clprove::summary {
 
@@ -16,14 +17,15 @@ Term Evaluator::load(const Origin& origin, Type type, InstanceId who) {
   if (!skip.isConstant() || skip.constant() < 0 || skip.constant() >= Int{access.bytes})
     refuseResult("an address is too large a polynomial", stage.locationOf(access.pc));
   // A store of another group would race with this load.
-  Probe probe{instance.launch,
-              origin.index,
-              static_cast<std::uint8_t>(Dependence::kGroupIds |
-                                        (memory.isShared() ? 0 : Dependence::kLocalIds)),
-              instance.at,
-              indices_.simplify(context, instance.place(stage.addressOf(access, type.bytes())) +
-                                             stage.inUnits(skip, type.bytes())),
-              type};
+  const bool isOwn = !memory.isShared() || stage.isUnordered(origin.index, access.pc);
+  Probe probe{
+      instance.launch,
+      origin.index,
+      static_cast<std::uint8_t>(Dependence::kGroupIds | (isOwn ? Dependence::kLocalIds : 0)),
+      instance.at,
+      indices_.simplify(context, instance.place(stage.addressOf(access, type.bytes())) +
+                                     stage.inUnits(skip, type.bytes())),
+      type};
   probe.defers = memory.space == ir::Space::Local && probe.address.isConstant();
   return contentAt(probe, stage.trace.paths[access.path].loop, origin.access, context);
 }
@@ -37,6 +39,20 @@ Term Evaluator::cellAfter(std::uint32_t launch, std::uint32_t buffer, const Poly
                        stage.trace.accesses.size(), context);
   }
   return cellBefore(launch, buffer, index, type, context);
+}
+
+Term Evaluator::cellAfter(std::uint32_t launch, const Access& store, const Coordinates& at,
+                          const Polynomial& index, Type type, Context context) {
+  Stage& stage = stageOf(launch);
+  const Memory& memory = stage.setting.memories[store.object];
+  if (stage.changesOf(memory.region).size() == 1 || !stage.reachOf(store.path).data.empty() ||
+      !stage.isUnordered(memory.region, store.pc))
+    return cellAfter(launch, memory.buffer.value(), index, type, context);
+  Coordinates ids(at.size());
+  std::copy_n(at.begin(), kIds, ids.begin());
+  return contentAt(
+      {launch, memory.region, Dependence::kGroupIds | Dependence::kLocalIds, ids, index, type}, 0,
+      stage.trace.accesses.size(), context);
 }
 
 Term Evaluator::cellBefore(std::uint32_t launch, std::uint32_t buffer, const Polynomial& index,
@@ -87,7 +103,8 @@ Term Evaluator::within(const Probe& probe, LoopId loop, std::size_t end, Context
                        Older older) {
   Stage& stage = stageOf(probe.launch);
   const Trace& trace = stage.trace;
-  const std::vector<std::size_t>& changes = stage.changesOf(probe.region);
+  const std::vector<std::size_t>& changes =
+      writersOf(probe.launch).changesOf(probe.region, probe.type.bytes());
   const auto after = std::ranges::lower_bound(changes, end);
   if (after == changes.begin() || after[-1] < trace.loops[loop].firstAccess) return older(context);
   stage.setting.session.budget.burn(4);
@@ -127,23 +144,51 @@ Term Evaluator::dataOf(const Stage::Reach& reach, InstanceId who) {
   return all;
 }
 
-std::pair<Term, Term> Evaluator::writtenBy(const Probe& probe, std::size_t index,
-                                           const Coordinates& at, const Polynomial& lane,
+Term Evaluator::elementAt(const Polynomial& index, std::size_t count, Context context,
+                          absl::FunctionRef<Term(std::size_t)> element) {
+  if (count == 1) return element(0);
+  Term chosen = kNone;
+  std::vector<Term> row;
+  for (std::size_t number = 0; number < count; ++number) {
+    const Formula isThis = indices_.decide(context, algebra_.equal(index, Int{number}));
+    const Term value = isThis == kNever ? kNone : element(number);
+    if (value == kNone) continue;
+    row.push_back(value);
+    chosen = chosen == kNone ? value : values_.choose(isThis, value, chosen);
+  }
+  const Term rolled = row.size() == count ? inProgression(values_, row, index) : kNone;
+  return rolled != kNone ? rolled : chosen;
+}
+
+std::pair<Term, Term> Evaluator::writtenBy(const Probe& probe, const Writers::Question& question,
+                                           const Writers::Writer& writer, const Coordinates& at,
                                            Context context) {
   Stage& stage = stageOf(probe.launch);
-  const Access& access = stage.trace.accesses[index];
+  const Access& access = stage.trace.accesses[question.store];
   const InstanceId who = instanceOf(probe.launch, at, context);
   const Term data = dataOf(stage.reachOf(access.path), who);
-  Term value = kNone;
-  for (std::size_t number = 0; number < access.values.size(); ++number) {
-    const Formula isThis = access.values.size() == 1
-                               ? kAlways
-                               : indices_.decide(context, algebra_.equal(lane, Int{number}));
-    if (isThis == kNever) continue;
-    const Term stored = store_.bitcast(storedBy(index, access.values[number], who), probe.type);
-    value = value == kNone ? stored : values_.choose(isThis, stored, value);
-  }
-  return {value, data};
+  const auto stored = [&](const Tile::Cell& cell) {
+    const Term value = stage.trace.accesses[cell.store].values[cell.lane];
+    return store_.bitcast(storedBy(cell.store, value, who), probe.type);
+  };
+  const Tile* tile = writersOf(probe.launch).tileIn(question);
+  if (tile == nullptr)
+    return {elementAt(writer.lane, access.values.size(), context,
+                      [&](std::size_t lane) {
+                        return stored({question.store, lane});
+                      }),
+            data};
+  // Among these cells, which differ in so many of the variables.
+  const auto among = [&](const auto& self, std::span<const Tile::Cell> cells,
+                         std::size_t variables) -> Term {
+    if (variables-- == 0) return stored(cells[0]);
+    const std::size_t count = algebra_.atom(tile->variables[variables]).range.high + 1;
+    const std::size_t block = cells.size() / count;
+    return elementAt(writer.digits[variables], count, context, [&](std::size_t number) {
+      return self(self, cells.subspan(number * block, block), variables);
+    });
+  };
+  return {among(among, tile->cells, tile->variables.size()), data};
 }
 
 Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context context, Older older) {
@@ -152,7 +197,7 @@ Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context contex
   Writers& writers = writersOf(probe.launch);
   const Writers::Question question{index, probe.knownIds,
                                    stage.trace.loops[stage.trace.paths[access.path].loop].depth,
-                                   probe.type.bytes()};
+                                   probe.type.bytes(), true};
   if (!writers.isComplete(question))
     refuseResult("an address does not tell which work-item writes it", stage.locationOf(access.pc));
   const Writers::Writer writer = writers.guess(question, probe.at, probe.address, context);
@@ -162,7 +207,7 @@ Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context contex
   Term value = kNone;
   Term data = kFalse;
   try {
-    std::tie(value, data) = writtenBy(probe, index, writer.at, writer.lane, inside);
+    std::tie(value, data) = writtenBy(probe, question, writer, writer.at, inside);
   } catch (const NeedsLocalIds&) {
     if (std::ranges::all_of(std::span(writer.at).first(3), &Polynomial::isConstant) ||
         probe.knownIds != 0)
@@ -173,7 +218,7 @@ Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context contex
       for (unsigned d = 0; d < 3; ++d)
         isThis = algebra_.both(isThis, algebra_.equal(writer.at[d], one[d]));
       const auto [own, holds] =
-          writtenBy(probe, index, one, writer.lane, indices_.assume(inside, isThis));
+          writtenBy(probe, question, writer, one, indices_.assume(inside, isThis));
       if (own == kNone) continue;
       data = value == kNone ? holds : values_.choose(isThis, holds, data);
       value = value == kNone ? own : values_.choose(isThis, own, value);
@@ -293,14 +338,14 @@ Term Evaluator::afterIterations(Probe probe, LoopId loop, const std::optional<Po
   const Loop& span = stage.trace.loops[loop];
   const std::size_t slot = Stage::slotOf(loop);
   probe.defers = false;
+  Writers& writers = writersOf(probe.launch);
   std::vector<Writers::Question> questions;
-  for (const std::size_t index : stage.changesOf(probe.region)) {
+  for (const std::size_t index : writers.changesOf(probe.region, probe.type.bytes())) {
     if (index < span.firstAccess || index >= span.endAccess) continue;
     if (stage.trace.accesses[index].kind == Access::Kind::Reset) return values_.unknown(probe.type);
-    questions.push_back({index, probe.knownIds, span.depth - 1, probe.type.bytes()});
+    questions.push_back({index, probe.knownIds, span.depth - 1, probe.type.bytes(), true});
   }
   if (questions.empty() || limit == Polynomial()) return older(context);
-  Writers& writers = writersOf(probe.launch);
   if (!writers.tellIteration(questions, loop)) {
     if (limit || !knowsCount(probe, loop)) return recurringCell(probe, loop, limit, context, older);
     probe.at[slot] = stage.substitutionFor(probe.at)(stage.boundsOf(loop).count);

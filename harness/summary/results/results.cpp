@@ -2,6 +2,7 @@
 
 #include "summary/facts/invariants.hpp"
 #include "summary/results/operators.hpp"
+#include "summary/results/tiles.hpp"
 #include "summary/safety/example.hpp"
 #include "term/term_map.hpp"
 #include "term/traverse.hpp"
@@ -116,13 +117,17 @@ Formula ResultCheck::isWritten(Role role, std::uint32_t buffer, const Polynomial
   const unsigned unit = plan_.buffers[buffer].element.cell().type.bytes();
   std::vector<Formula> ways;
   for (const auto& [launch, stage] : stages_) {
+    std::vector<std::size_t> stores;
     for (std::size_t at = 0;
          plan_.launches[launch].role == role && at < stage->trace.accesses.size(); ++at) {
       const Access& store = stage->trace.accesses[at];
-      if ((store.kind != Access::Kind::Write && store.kind != Access::Kind::Written) ||
-          stage->setting.memories[store.object].buffer != buffer ||
-          !stage->reachOf(store.path).data.empty())
-        continue;
+      if ((store.kind == Access::Kind::Write || store.kind == Access::Kind::Written) &&
+          stage->setting.memories[store.object].buffer == buffer &&
+          stage->reachOf(store.path).data.empty())
+        stores.push_back(at);
+    }
+    if (areSureToWrite(*stage, stores, unit, index, context)) return kAlways;
+    for (const std::size_t at : stores) {
       ways.push_back(indices_.decide(
           context, evaluator_.writersOf(launch)
                        .guess({at, 0, 0, unit}, Coordinates(stage->own().size()), index, context)
@@ -250,16 +255,11 @@ void ResultCheck::noteRounding(Term actual, Context context) {
                                 comparison_.staysInRange(context, actual, 1);
 }
 
-bool ResultCheck::matchesAt(std::uint32_t buffer, const Polynomial& index, Context context) {
-  const Type type = plan_.buffers[buffer].element.cell().type;
-  const Term expected = evaluator_.cellAfter(lastOf(Role::Reference), buffer, index, type, context);
-  return agree(evaluator_.cellAfter(lastOf(Role::Kernel), buffer, index, type, context), expected,
-               context);
-}
-
 /// At each cell that the kernels write, and at each other that the reference does.
 bool ResultCheck::matchesReference(std::uint32_t buffer) {
-  const unsigned unit = plan_.buffers[buffer].element.cell().type.bytes();
+  const Type type = plan_.buffers[buffer].element.cell().type;
+  const unsigned unit = type.bytes();
+  const std::uint32_t last = lastOf(Role::Kernel);
   for (const auto& entry : stages_) {
     Stage& stage = *entry.second;
     const Role role = plan_.launches[entry.first].role;
@@ -280,10 +280,15 @@ bool ResultCheck::matchesReference(std::uint32_t buffer) {
               role == Role::Kernel
                   ? kAlways
                   : indices_.algebra.negate(isWritten(Role::Kernel, buffer, index, context));
-          if (!indices_.excludes(
-                  context, isLeft,
-                  role == Role::Kernel ? arith::Effort::Quick : arith::Effort::Full) &&
-              !matchesAt(buffer, index, indices_.prover.extend(context, isLeft)))
+          if (indices_.excludes(context, isLeft,
+                                role == Role::Kernel ? arith::Effort::Quick : arith::Effort::Full))
+            continue;
+          const Context left = indices_.prover.extend(context, isLeft);
+          const Term expected =
+              evaluator_.cellAfter(lastOf(Role::Reference), buffer, index, type, left);
+          if (!agree(entry.first == last ? evaluator_.cellAfter(last, store, at, index, type, left)
+                                         : evaluator_.cellAfter(last, buffer, index, type, left),
+                     expected, left))
             return false;
         }
         return true;

@@ -35,7 +35,6 @@ class ResultCheck {
   /// Where some launch of the role is sure to write the cell.
   Formula isWritten(Role role, std::uint32_t buffer, const Polynomial& index, Context context);
   bool matchesReference(std::uint32_t buffer);
-  bool matchesAt(std::uint32_t buffer, const Polynomial& index, Context context);
   bool meetsClaims(std::uint32_t launch);
   bool meetsModel();
   bool agree(Term actual, Term expected, Context context,

@@ -245,4 +245,26 @@ const std::vector<std::size_t>& Stage::changesOf(std::uint32_t region) {
   return entry->second;
 }
 
+bool Stage::isUnordered(std::uint32_t region, std::uint32_t pc) {
+  const auto [entry, isNew] = isUnordered_.try_emplace({region, pc}, false);
+  if (!isNew || setting.memories[region].space != ir::Space::Global) return entry->second;
+  std::uint32_t first = pc;
+  std::uint32_t last = pc;
+  for (const std::size_t index : changesOf(region)) {
+    const Access& store = trace.accesses[index];
+    if (store.kind != Access::Kind::Write) return false;
+    first = std::min(first, store.pc);
+    last = std::max(last, store.pc);
+  }
+  // Only the jump at the end of a loop goes back.
+  for (const explore::LoopSpan& loop : setting.code.facts.loops) {
+    if (loop.contains(first)) first = loop.first;
+    if (loop.contains(last)) last = loop.last;
+  }
+  for (std::uint32_t at = first; at <= last; ++at) {
+    if (explore::isConvergent(setting.code.at(at).opcode)) return false;
+  }
+  return entry->second = true;
+}
+
 }  // namespace clprove::summary

@@ -63,6 +63,10 @@ class Stage {
   [[nodiscard]] const std::optional<plan::Extent>& groupSize() const { return groupSize_; }
   /// The stores, atomic updates and resets of a region, by their number in the trace.
   const std::vector<std::size_t>& changesOf(std::uint32_t region);
+  /// Whether the region is global, and nothing orders its stores with each other or with this
+  /// instruction. Since the launch has no race, a work-item that touches a cell there need then
+  /// mind no stores but its own.
+  bool isUnordered(std::uint32_t region, std::uint32_t pc);
   [[nodiscard]] SourceLocation locationOf(std::uint32_t pc) const {
     return setting.code.siteOf(pc).location;
   }
@@ -83,6 +87,7 @@ class Stage {
   std::map<LoopId, Bounds> bounds_;
   std::map<PathId, Reach> reaches_;
   std::map<std::uint32_t, std::vector<std::size_t>> changes_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, bool> isUnordered_;
   absl::flat_hash_map<Term, bool> isIndex_;
   absl::flat_hash_map<Term, bool> hasExchange_;
 };

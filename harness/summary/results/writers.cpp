@@ -14,23 +14,80 @@ std::vector<std::size_t> Writers::unknownSlots(const Question& question) const {
   return slots;
 }
 
+const Tile* Writers::tileIn(const Question& question) const {
+  const auto found = tiles_.find({question.store, question.unit});
+  return question.isOfTile && found != tiles_.end() ? &found->second : nullptr;
+}
+
+bool Writers::addTile(std::span<const std::size_t> stores, unsigned unit) {
+  std::optional<Tile> tile = tileOf(stage_, stores, unit);
+  if (!tile) return false;
+  tiles_[{stores.back(), unit}] = std::move(*tile);
+  const Trace& trace = stage_.trace;
+  const unsigned depth = trace.loops[trace.paths[trace.accesses[stores[0]].path].loop].depth;
+  const Question question{stores.back(), Dependence::kGroupIds, depth, unit, true};
+  if (isComplete(question)) return true;
+  tiles_.erase({stores.back(), unit});
+  inversions_.erase(question);
+  isComplete_.erase(question);
+  return false;
+}
+
+const std::vector<std::size_t>& Writers::changesOf(std::uint32_t region, unsigned unit) {
+  const std::vector<std::size_t>& all = stage_.changesOf(region);
+  if (stage_.setting.memories[region].space != ir::Space::Local) return all;
+  if (const auto known = changes_.find({region, unit}); known != changes_.end())
+    return known->second;
+  const std::vector<Access>& accesses = stage_.trace.accesses;
+  // What work-items pass on to each other is followed store by store.
+  const auto isPlain = [&](const Access& store) {
+    return store.kind == Access::Kind::Write && store.bytes == store.values.size() * unit &&
+           stage_.reachOf(store.path).data.empty() &&
+           std::ranges::none_of(store.values,
+                                [&](Term value) { return stage_.hasExchange(value); });
+  };
+  const auto goesOn = [&](std::size_t earlier, std::size_t later) {
+    const Access& a = accesses[earlier];
+    const Access& b = accesses[later];
+    return a.path == b.path && a.interval == b.interval && isPlain(a) && isPlain(b) &&
+           std::none_of(&a + 1, &b,
+                        [&](const Access& other) {
+                          return stage_.setting.memories[other.object].region == region;
+                        }) &&
+           (stage_.addressOf(b, unit) - stage_.addressOf(a, unit)).isConstant();
+  };
+  std::vector<std::size_t> changes;
+  for (std::size_t first = 0, end = 1; first < all.size(); first = end++) {
+    while (end < all.size() && goesOn(all[end - 1], all[end])) ++end;
+    const std::span run = std::span(all).subspan(first, end - first);
+    changes.insert(changes.end(),
+                   run.size() > 1 && addTile(run, unit) ? run.end() - 1 : run.begin(), run.end());
+  }
+  return changes_[{region, unit}] = std::move(changes);
+}
+
 Writers::Inversion Writers::invert(const Question& question, Inverse::Reading reading) {
   const Access& store = stage_.trace.accesses[question.store];
   if (store.bytes % question.unit != 0)
     refuseResult("a store is to a part of an element", stage_.locationOf(store.pc));
+  const Tile* tile = tileIn(question);
   Inversion inversion{stage_.own(), stage_.addressOf(store, question.unit),
                       store.bytes / question.unit};
-  std::vector<Atom> unknowns;
+  if (tile != nullptr) inversion = {stage_.own(), tile->address};
+  const std::vector<Atom> digits = tile != nullptr ? tile->variables : std::vector<Atom>();
+  std::vector<Atom> unknowns = digits;
   for (const std::size_t slot : unknownSlots(question))
     unknowns.push_back(stage_.own()[slot].asAtom());
   Inverse inverse(indices_.algebra, unknowns, reading);
   inverse.solve(inversion.start, Polynomial::of(address_));
   inverse.solveWithin(stage_.reachOf(store.path).formula);
   const std::map<Atom, Polynomial> values = inverse.finish();
-  for (const std::size_t slot : unknownSlots(question)) {
-    inversion.at[slot] = values.at(stage_.own()[slot].asAtom());
-    if (indices_.restsOnAny(inversion.at[slot], unknowns)) inversion.at[slot] = 0;
-  }
+  const auto valueOf = [&](Atom unknown) {
+    return indices_.restsOnAny(values.at(unknown), unknowns) ? 0 : values.at(unknown);
+  };
+  for (const std::size_t slot : unknownSlots(question))
+    inversion.at[slot] = valueOf(stage_.own()[slot].asAtom());
+  for (const Atom digit : digits) inversion.digits.push_back(valueOf(digit));
   return inversion;
 }
 
@@ -81,6 +138,17 @@ Writers::Writer Writers::guess(const Question& question, const Coordinates& know
     if (parts.back() == kNever) return writer;
   }
   arith::Substitution instance = stage_.substitutionFor(writer.at);
+  if (const Tile* tile = tileIn(question)) {
+    arith::Substitution given = stage_.substitutionFor(known);
+    given.set(address_, address);
+    for (const Atom variable : tile->variables) {
+      const Polynomial& digit = writer.digits.emplace_back(
+          indices_.simplify(context, given(inversion.digits[writer.digits.size()])));
+      parts.push_back(algebra.within(digit, algebra.atom(variable).range));
+      if (parts.back() == kNever) return writer;
+      instance.set(variable, digit);
+    }
+  }
   parts.push_back(instance(stage_.reachOf(stage_.trace.accesses[question.store].path).formula));
   if (parts.back() == kNever) return writer;
   writer.lane = indices_.simplify(context, address - instance(inversion.start));
@@ -98,6 +166,10 @@ std::tuple<Coordinates, Polynomial, Context> Writers::anyWrite(const Question& q
   Coordinates at = known != nullptr ? *known : any;
   for (const std::size_t slot : unknownSlots(question)) at[slot] = any[slot];
   arith::Substitution instance = stage_.substitutionFor(at);
+  if (const Tile* tile = tileIn(question)) {
+    for (const Atom variable : tile->variables)
+      instance.set(variable, Polynomial::of(indices_.fresh(indices_.algebra.atom(variable).range)));
+  }
   const Polynomial lane =
       inversion.lanes > 1 ? Polynomial::of(indices_.fresh({0, inversion.lanes - 1})) : 0;
   return {at, instance(inversion.start) + lane,
@@ -112,9 +184,13 @@ bool Writers::isComplete(const Question& question) {
   bool isSame = true;
   for (const std::size_t slot : unknownSlots(question))
     isSame = isSame && indices_.areEqual(context, at[slot], writer.at[slot]);
+  const auto writesToo = [&] {
+    return stage_.reachOf(stage_.trace.accesses[question.store].path).data.empty() &&
+           indices_.prover.proves(context, indices_.simplify(context, writer.writes));
+  };
+  // The cells of a tile are at different constant distances, so one writer has one that fits.
   return isComplete_[question] =
-             isSame || (stage_.reachOf(stage_.trace.accesses[question.store].path).data.empty() &&
-                        indices_.prover.proves(context, indices_.simplify(context, writer.writes)));
+             tileIn(question) != nullptr ? isSame && writesToo() : isSame || writesToo();
 }
 
 bool Writers::findTellIteration(const std::vector<Question>& questions, LoopId loop) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "summary/facts/inverse.hpp"
-#include "summary/results/stage.hpp"
+#include "summary/results/tiles.hpp"
 
 namespace clprove::summary {
 
@@ -15,15 +15,23 @@ class Writers {
   struct Writer {
     Coordinates at;
     Formula writes = kNever;
-    Polynomial lane;  ///< Which of its values.
+    Polynomial lane;                 ///< Which of its values.
+    std::vector<Polynomial> digits;  ///< In place of that, the variables of a tile.
   };
   struct Question {
     std::size_t store;
     std::uint8_t knownIds;
     unsigned knownLoops;
-    unsigned unit;  ///< The bytes that an address counts in.
+    unsigned unit;          ///< The bytes that an address counts in.
+    bool isOfTile = false;  ///< It is about the whole tile that ends with this store, if one does.
     friend auto operator<=>(const Question&, const Question&) = default;  // NOLINT
   };
+
+  /// Like Stage::changesOf, but of the stores of a tile in local memory it has only the last. They
+  /// lie on one path, and no other access to the region lies between them.
+  const std::vector<std::size_t>& changesOf(std::uint32_t region, unsigned unit);
+  /// Null if the question is about one store.
+  [[nodiscard]] const Tile* tileIn(const Question& question) const;
 
   /// It may miss one that does write there.
   Writer guess(const Question& question, const Coordinates& known, const Polynomial& address,
@@ -43,6 +51,7 @@ class Writers {
     Coordinates at;  ///< In terms of `address_` and what is known.
     Polynomial start;
     Int lanes = 1;
+    std::vector<Polynomial> digits;  ///< Of a tile, likewise. `start` then has its variables.
   };
   Inversion invert(const Question& question, Inverse::Reading reading);
   const Inversion& inversionOf(const Question& question);
@@ -51,6 +60,8 @@ class Writers {
                                                         const Coordinates* known, Context context);
   Coordinates guessAt(const Question& question, const Coordinates& known, const Polynomial& address,
                       Context context);
+  /// Records the tile that these stores make, if the address tells who writes each of its cells.
+  bool addTile(std::span<const std::size_t> stores, unsigned unit);
   bool findTellIteration(const std::vector<Question>& questions, LoopId loop);
   [[nodiscard]] std::vector<std::size_t> unknownSlots(const Question& question) const;
 
@@ -58,6 +69,8 @@ class Writers {
   Indices& indices_ = stage_.indices;
   Context premises_;
   Atom address_ = indices_.fresh({});
+  std::map<std::pair<std::uint32_t, unsigned>, std::vector<std::size_t>> changes_;
+  std::map<std::pair<std::size_t, unsigned>, Tile> tiles_;  ///< By the last store, and the unit.
   std::map<Question, Inversion> inversions_;
   std::map<Question, bool> isComplete_;
   std::map<std::vector<Question>, bool> tellsIteration_;

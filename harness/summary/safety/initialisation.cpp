@@ -27,6 +27,9 @@ class Coverage {
   struct Writer {
     const Access* store;
     LoopId previous = 0;  ///< It is in the iteration of this loop before the read's.
+    Int count = 1;        ///< It stands for so many stores on its path,
+    Int step = 0;         ///< each this many bytes after the last.
+    [[nodiscard]] Int lowest() const { return std::min<Int>((count - 1) * step, 0); }
     friend auto operator<=>(const Writer&, const Writer&) = default;  // NOLINT
   };
 
@@ -34,7 +37,8 @@ class Coverage {
     return knowledge_.setting.memories[access.object];
   }
 
-  std::vector<Writer> writersFor(std::size_t index) {
+  /// Of the iteration before, only those that follow the read in the code unless `takesAll`.
+  std::vector<Writer> writersFor(std::size_t index, bool takesAll = false) {
     const Access& read = trace_.accesses[index];
     const std::vector<LoopId> nest = trace_.nestOf(trace_.paths[read.path].loop);
     const auto isOwn = [&](const Access& other) {
@@ -58,7 +62,7 @@ class Coverage {
         continue;
       }
       for (const Access& other : inside) {
-        if (&other > &read && isStore(other)) writers.push_back({&other, id});
+        if ((takesAll || &other > &read) && isStore(other)) writers.push_back({&other, id});
       }
     }
     for (std::size_t at = index;
@@ -67,6 +71,26 @@ class Coverage {
       if (isStore(trace_.accesses[at])) writers.push_back({&trace_.accesses[at]});
     }
     return writers;
+  }
+
+  /// With one writer for each row of stores at equal distances, as an unrolled loop leaves them.
+  std::vector<Writer> inRows(const std::vector<Writer>& writers) {
+    std::vector<Writer> rows;
+    for (const Writer& writer : writers) {
+      const Access& store = *writer.store;
+      Writer* row = rows.empty() ? nullptr : &rows.back();
+      const bool isAlike = row != nullptr && row->previous == writer.previous &&
+                           row->store->path == store.path && row->store->object == store.object &&
+                           row->store->bytes == store.bytes;
+      const Polynomial gap =
+          isAlike ? knowledge_.offsetOf(store) - knowledge_.offsetOf(*row->store) : 0;
+      if (!gap.isConstant() || gap == 0 || (row->count > 1 && gap != row->count * row->step)) {
+        rows.push_back(writer);
+      } else if (row->count++ == 1) {
+        row->step = gap.constant();
+      }
+    }
+    return rows;
   }
 
   /// That the guessed instance of a store does not write the byte, seen from a place on the read's
@@ -88,7 +112,12 @@ class Coverage {
     }
     // The byte stands apart from the substitution, which is for the store's variables alone.
     const Polynomial marker = algebra_.variable("the byte", {});
-    const Polynomial address = knowledge_.offsetOf(store) + Int{memoryOf(store).start};
+    Polynomial address = knowledge_.offsetOf(store) + Int{memoryOf(store).start};
+    if (writer.count > 1) {
+      const Polynomial member = algebra_.variable("the store", {0, writer.count - 1});
+      unknowns.push_back(member.asAtom());
+      address = address + writer.lowest() + member * arith::magnitude(writer.step);
+    }
     const Formula isElsewhere =
         algebra_.negate(algebra_.within(marker - address, {0, Int{store.bytes} - 1}));
     const PathId from = isOwnItem ? fork : 0;
@@ -140,7 +169,8 @@ class Coverage {
       const Access& store = *writer.store;
       const arith::Range reach =
           algebra_.rangeOf(knowledge_.offsetOf(store) + Int{memoryOf(store).start}) +
-          algebra_.rangeOf(-byte);
+          algebra_.rangeOf(-byte) +
+          arith::Range{writer.lowest(), std::max<Int>((writer.count - 1) * writer.step, 0)};
       if (reach.low > 0 || reach.high + Int{store.bytes} <= 0 || all.size() > kMostWriters)
         continue;
       const bool isLocal = memoryOf(store).space == ir::Space::Local;
@@ -201,15 +231,25 @@ class Coverage {
       oldest.push_back(*writer);
     if (!oldest.empty() && fillsAll(oldest, read)) return kNever;
     const Context context = knowledge_.contextOf(read.path);
+    // Each iteration may fill one half of a double buffer, and then read the other.
+    const std::vector<Writer> more = writersFor(index, true);
     Int unit = 1;
     const Polynomial byte =
-        anyByteOf(knowledge_.offsetOf(read) + Int{memoryOf(read).start}, read.bytes, writers, unit);
+        anyByteOf(knowledge_.offsetOf(read) + Int{memoryOf(read).start}, read.bytes, more, unit);
+    if (const std::vector<Writer> rows = inRows(more);
+        rows.size() != more.size() &&
+        knowledge_.prover().proves(context, algebra_.negate(missedByAll(rows, read.path, byte)),
+                                   arith::Effort::Medium))
+      return kNever;
     if (oldest.size() != writers.size() &&
         knowledge_.prover().proves(context, algebra_.negate(missedByAll(oldest, read.path, byte)),
                                    arith::Effort::Medium))
       return kNever;
     const Formula missed = missedByAll(writers, read.path, byte);
     if (knowledge_.prover().proves(context, algebra_.negate(missed))) return kNever;
+    if (more.size() != writers.size() &&
+        knowledge_.prover().proves(context, algebra_.negate(missedByAll(more, read.path, byte))))
+      return kNever;
     std::vector<Formula> all{missed};
     for (const PathId node : trace_.between(0, read.path))
       all.push_back(knowledge_.conditionAt(node));

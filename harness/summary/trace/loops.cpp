@@ -52,15 +52,55 @@ void Tracer::runLoop(const explore::LoopSpan& span, State state) {
   const Mark mark(*this);
   fixedAccesses_ = mark.accesses;
   const auto known = isUnrolled_.find(&span);
-  if (known == isUnrolled_.end() || !known->second) {
-    const bool isFirst = known == isUnrolled_.end();
-    const LoopId id = summarise(span, state);
-    if (!isFirst || !needsUnrolling(trace_.loops[id], mark.indices)) return;
+  const bool isFirst = known == isUnrolled_.end();
+  LoopId id = isFirst || !known->second ? summarise(span, state) : 0;
+  if (id == 0 || (isFirst && needsUnrolling(trace_.loops[id], mark.indices))) {
+    if (id != 0) mark.restore();
+    if ((isUnrolled_[&span] = unroll(span, state))) return;
     mark.restore();
+    id = summarise(span, state);
   }
-  if ((isUnrolled_[&span] = unroll(span, state))) return;
-  mark.restore();
-  summarise(span, std::move(state));
+  if (const Alternates alternates = alternatesOf(trace_.loops[id]); !alternates.empty()) {
+    mark.restore();
+    summarise(span, std::move(state), alternates);
+  }
+}
+
+/// Such as the index of a double buffer. Each follows from the others and the inputs alone, and two
+/// iterations bring all of them back to what they were at first.
+Tracer::Alternates Tracer::alternatesOf(const Loop& loop) {
+  Alternates odd;
+  const auto numberOf = [&](Term leaf) -> std::size_t {
+    return std::ranges::find(loop.carried, leaf, &Carried::head) - loop.carried.begin();
+  };
+  const auto after = [&](std::size_t number, bool isOdd) {
+    return term::rebuild(terms_, loop.carried[number].next, [&](Term part) {
+      if (symbols_.originOf(part) == nullptr) return kNone;
+      return isOdd ? odd.at(numberOf(part)) : loop.carried[numberOf(part)].entry;
+    });
+  };
+  const auto restsOnOthers = [&](std::size_t number) {
+    return std::ranges::any_of(
+        term::reachable(terms_, {&loop.carried[number].next, 1}), [&](Term part) {
+          return symbols_.originOf(part) != nullptr && !odd.contains(numberOf(part));
+        });
+  };
+  const auto drop = [&](const auto& test) {
+    return std::erase_if(odd, [&](const auto& entry) { return test(entry.first); }) != 0;
+  };
+  for (std::size_t number = 0; number < loop.carried.size(); ++number) {
+    const Carried& one = loop.carried[number];
+    if (one.step == kNone && one.next != one.head && !one.mayBeUndefined &&
+        !terms_.type(one.head).isFloat())
+      odd[number] = kNone;
+  }
+  while (drop(restsOnOthers)) continue;
+  for (auto& [number, value] : odd) value = after(number, false);
+  const auto strays = [&](std::size_t number) {
+    return restsOnOthers(number) || after(number, true) != loop.carried[number].entry;
+  };
+  while (drop(strays)) continue;
+  return odd;
 }
 
 /// Follows the code that works out a hint, and keeps nothing else of it.
@@ -112,7 +152,7 @@ bool Tracer::needsUnrolling(const Loop& loop, std::size_t firstIndex) {
 }
 
 /// Gives each value that the loop may change a symbol.
-std::vector<Tracer::Slot> Tracer::openLoop(LoopId id, State& state) {
+std::vector<Tracer::Slot> Tracer::openLoop(LoopId id, State& state, const Alternates& alternates) {
   Loop& loop = trace_.loops[id];
   std::set<ir::Reg> written;
   std::vector<bool> isStored(setting_.memories.size());
@@ -143,6 +183,9 @@ std::vector<Tracer::Slot> Tracer::openLoop(LoopId id, State& state) {
                                     .sources = {value}});
     loop.carried.push_back({head, std::exchange(value, head), head});
     slots.push_back(slot);
+    if (const auto odd = alternates.find(index); odd != alternates.end())
+      value = terms_.ite(terms_.eq(terms_.binary(Op::URem, loop.iteration, number(2)), number(0)),
+                         loop.carried.back().entry, odd->second);
   };
   for (const ir::Reg reg : code_.liveBefore(loop.span->first)) {
     Value& value = state.registers[reg];
@@ -202,6 +245,27 @@ void Tracer::findInductionVariables(Loop& loop, std::size_t firstSymbol) {
   for (Carried& one : loop.carried) {
     if (!terms_.type(one.head).isFloat() && terms_.type(one.head) != term::kBool)
       one.step = stepOf(loop, one, one.next);
+  }
+}
+
+/// What the last iteration alone leaves out, such as loading the next tile, is done in all that go
+/// round.
+void Tracer::assumeWayBack(const Loop& loop, State& back) {
+  std::map<Term, Term> known;
+  for (const PathId node : trace_.between(loop.body, back.path)) {
+    known[trace_.paths[node].condition] = kTrue;
+    known[terms_.negate(trace_.paths[node].condition)] = kFalse;
+  }
+  const auto choose = [&](Term& term) {
+    while (term != kNone && terms_.node(term).op == Op::Ite && known.contains(terms_.node(term).a))
+      term = known[terms_.node(term).a] == kTrue ? terms_.node(term).b : terms_.node(term).c;
+  };
+  for (const ir::Reg reg : code_.liveBefore(loop.span->first)) choose(back.registers[reg].term);
+  for (auto& [place, cell] : back.cells) choose(cell.value.term);
+  for (std::vector<LastBarrier>& interval : back.intervals) {
+    std::erase_if(interval, [&](const LastBarrier& last) {
+      return known.contains(last.when) && known[last.when] == kFalse;
+    });
   }
 }
 
@@ -344,7 +408,7 @@ void Tracer::leaveLoop(LoopId id, Arrivals exits) {
   }
 }
 
-LoopId Tracer::summarise(const explore::LoopSpan& span, State state) {
+LoopId Tracer::summarise(const explore::LoopSpan& span, State state, const Alternates& alternates) {
   const auto id = static_cast<LoopId>(trace_.loops.size());
   const unsigned depth = trace_.loops[loop_].depth + 1;
   if (depth > kDeepestNest) refuse("loops that nest so deeply");
@@ -364,12 +428,13 @@ LoopId Tracer::summarise(const explore::LoopSpan& span, State state) {
                           .body = state.path,
                           .iteration = iteration,
                           .firstAccess = trace_.accesses.size()});
-  const std::vector<Slot> slots = openLoop(id, state);
+  const std::vector<Slot> slots = openLoop(id, state, alternates);
 
   Arrivals outer = std::exchange(arrivals_, {});
   arrivals_[span.first].push_back(std::move(state));
   loop_ = id;
-  const std::optional<State> back = runWithin(span);
+  std::optional<State> back = runWithin(span);
+  if (back) assumeWayBack(trace_.loops[id], *back);
   if (arrivals_.empty()) refuse("a loop with no way out");
   // The way back counts among the paths that wait.
   std::vector<std::uint32_t> targets;

@@ -48,6 +48,9 @@ class Tracer {
     Place place;
   };
 
+  /// For carried values that alternate, by their number: what they are in odd iterations.
+  using Alternates = std::map<std::size_t, Term>;
+
   /// Drops the cells for which `edit` gives true.
   template <typename Edit>
   static void editCells(State& state, const Edit& edit) {
@@ -69,8 +72,10 @@ class Tracer {
   // loops.cpp
   void runLoop(const explore::LoopSpan& span, State state);
   bool unroll(const explore::LoopSpan& span, State state);
-  LoopId summarise(const explore::LoopSpan& span, State state);
-  std::vector<Slot> openLoop(LoopId id, State& state);
+  LoopId summarise(const explore::LoopSpan& span, State state, const Alternates& alternates = {});
+  Alternates alternatesOf(const Loop& loop);
+  std::vector<Slot> openLoop(LoopId id, State& state, const Alternates& alternates);
+  void assumeWayBack(const Loop& loop, State& back);
   void closeLoop(LoopId id, const std::vector<Slot>& slots, const std::optional<State>& back,
                  std::size_t firstSymbol);
   void findInductionVariables(Loop& loop, std::size_t firstSymbol);

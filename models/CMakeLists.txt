@@ -1,4 +1,4 @@
-clprove_add_verify(verify PROGRAM clprove-models MODELS . KERNELS ../kernels)
+clprove_add_verify(verify PROGRAM clprove-models MODELS . KERNELS ../kernels OPTIONAL_CUDA_DEVICE)
 clprove_unity(clprove-models-objects)
 
 # ccache gives the compiler paths from the build folder; reports want them from the top one.

@@ -4,9 +4,23 @@
 #include <string>
 #include <vector>
 
+#include "language.hpp"
+
 using namespace clprove;
 
-static void dotProductAtAllSizes(Model& model) {
+static void launchDot(Model& model, Language language, auto groups, int threads,
+                      const Buffer<double>& a, const Buffer<double>& b, auto n,
+                      const Buffer<double>& partial) {
+  if (language == Language::Cuda) {
+    const auto kernel = model.kernel("dot_product.cu").withSharedBytes(threads * sizeof(double));
+    kernel.launchGrid({groups}, {threads}, a, b, n, partial);
+  } else {
+    model.kernel("dot_product.cl")
+        .launch({groups * threads}, {threads}, a, b, n, local<double>(threads), partial);
+  }
+}
+
+static void dotProductAtAllSizes(Model& model, Language language) {
   constexpr int kMostItems = 1 << 24;
   const int threads = model.sweep("T", powersOfTwoUpTo(256));
   const auto groups = model.size("groups", Between{1, kMostItems / 256});
@@ -16,15 +30,14 @@ static void dotProductAtAllSizes(Model& model) {
   const auto b = model.input<double>("b", n);
   const auto partial = model.output<double>("partial", groups);
 
-  model.kernel("dot_product.cl")
-      .launch({groups * threads}, {threads}, a, b, n, local<double>(threads), partial);
+  launchDot(model, language, groups, threads, a, b, n, partial);
 
   model.ensure(sum(partial) == sum(n, [&](auto i) { return a[i] * b[i]; }), "a . b");
 }
 
 // At most B groups of T work-items, on N = (B + 1) * K elements or on one of two large sizes.
-CLPROVE_MODEL(dot_product) {
-  if (model.sweepAlso("sizes", "all")) return dotProductAtAllSizes(model);
+static void proveDotProduct(Model& model, Language language) {
+  if (model.sweepAlso("sizes", "all")) return dotProductAtAllSizes(model, language);
 
   const int blocks = model.sweep("B", {1, 2, 3, 4, 32});
   const int threads = model.sweep("T", blocks == 32 ? std::vector{256} : powersOfTwoUpTo(256));
@@ -35,8 +48,7 @@ CLPROVE_MODEL(dot_product) {
 
   const auto dot = [&](const Buffer<double>& a, const Buffer<double>& b, const std::string& name) {
     const auto partial = model.output<double>(name, groups);
-    model.kernel("dot_product.cl")
-        .launch({groups * threads}, {threads}, a, b, n, local<double>(threads), partial);
+    launchDot(model, language, groups, threads, a, b, n, partial);
     return sum(partial);
   };
 
@@ -52,3 +64,6 @@ CLPROVE_MODEL(dot_product) {
 
   if (groups * threads <= 4 && n <= 6) model.exploreAllSchedules();
 }
+
+CLPROVE_MODEL(dot_product) { proveDotProduct(model, Language::OpenCl); }
+CLPROVE_MODEL(dot_product_cuda) { proveDotProduct(model, Language::Cuda); }

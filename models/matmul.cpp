@@ -1,11 +1,26 @@
 #include <climits>
 #include <clprove/model.hpp>
+#include <string>
+
+#include "language.hpp"
 
 using namespace clprove;
 
-static void matmulAtAllSizes(Model& model) {
+static void launchMatmul(Model& model, Language language, int tile, const Buffer<float>& a,
+                         const Buffer<float>& b, auto m, auto n, auto k, const Buffer<float>& c) {
+  if (language == Language::Cuda) {
+    const auto matmul = model.kernel("matmul.cu", "matmul<" + std::to_string(tile) + ">");
+    matmul.launchGrid({groupsFor(n, tile), groupsFor(m, tile)}, {tile, tile}, a, b, m, n, k, c);
+  } else {
+    const auto matmul = model.kernel("matmul.cl").withMacro("TILE", tile);
+    matmul.launch({roundUp(n, tile), roundUp(m, tile)}, {tile, tile}, a, b, m, n, k, c);
+  }
+}
+
+static void matmulAtAllSizes(Model& model, Language language) {
   const int tile = model.sweep("tile", {4, 16});
-  const auto m = model.size("m", Between{1, INT_MAX});
+  // A CUDA grid has at most 65,535 rows of blocks.
+  const auto m = model.size("m", Between{1, language == Language::Cuda ? 65535 * tile : INT_MAX});
   const auto n = model.size("n", Between{1, INT_MAX});
   // The kernel's `int` must hold one tile past the end.
   const auto k = model.size("k", Between{1, INT_MAX - tile});
@@ -18,8 +33,7 @@ static void matmulAtAllSizes(Model& model) {
   const auto b = model.input<float>("b", cells(k, n));
   const auto c = model.output<float>("c", cells(m, n));
 
-  const auto matmul = model.kernel("matmul.cl").withMacro("TILE", tile);
-  matmul.launch({roundUp(n, tile), roundUp(m, tile)}, {tile, tile}, a, b, m, n, k, c);
+  launchMatmul(model, language, tile, a, b, m, n, k, c);
 
   model.forEach(m, [&](auto row) {
     model.forEach(n, [&](auto col) {
@@ -29,8 +43,8 @@ static void matmulAtAllSizes(Model& model) {
   });
 }
 
-CLPROVE_MODEL(matmul) {
-  if (model.sweepAlso("sizes", "all")) return matmulAtAllSizes(model);
+static void proveMatmul(Model& model, Language language) {
+  if (model.sweepAlso("sizes", "all")) return matmulAtAllSizes(model, language);
 
   const auto [m, n, k, tile] = model.sweepTogether(
       {"m", "n", "k", "tile"}, {{1, 1, 1, 4}, {4, 8, 4, 4}, {5, 7, 10, 4}, {17, 20, 33, 16}});
@@ -39,8 +53,7 @@ CLPROVE_MODEL(matmul) {
   const auto b = model.input<float>("b", k * n);
   const auto c = model.output<float>("c", m * n);
 
-  const auto matmul = model.kernel("matmul.cl").withMacro("TILE", tile);
-  matmul.launch({roundUp(n, tile), roundUp(m, tile)}, {tile, tile}, a, b, m, n, k, c);
+  launchMatmul(model, language, tile, a, b, m, n, k, c);
 
   for (int row = 0; row < m; ++row) {
     for (int col = 0; col < n; ++col) {
@@ -50,3 +63,6 @@ CLPROVE_MODEL(matmul) {
     }
   }
 }
+
+CLPROVE_MODEL(matmul) { proveMatmul(model, Language::OpenCl); }
+CLPROVE_MODEL(matmul_cuda) { proveMatmul(model, Language::Cuda); }

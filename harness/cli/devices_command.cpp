@@ -8,7 +8,7 @@ namespace clprove::cli {
 
 Subcommand devicesCommand() {
   return {.name = "devices",
-          .summary = "List the OpenCL devices.",
+          .summary = "List the OpenCL and CUDA devices.",
           .run = [](const std::vector<std::string>& operands) {
             if (!operands.empty()) throw Error("'devices' takes no arguments");
             const std::vector<device::Description> devices = device::listDevices();

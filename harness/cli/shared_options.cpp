@@ -142,7 +142,7 @@ OptionGroup Session::reportOptions() {
 
 Option Session::deviceOption() {
   return {"--device", "D|none",
-          "an OpenCL device to check on: its number in 'clprove devices', 'cpu', 'gpu' or a part "
+          "a device to check on: its number in 'clprove devices', 'cpu', 'gpu' or a part "
           "of its name",
           [this](Value value) {
             pipeline.device = value == "none" ? std::nullopt : std::optional(value);

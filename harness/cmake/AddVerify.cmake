@@ -1,10 +1,11 @@
 # clprove_add_verify(<target> MODELS <file or folder>... KERNELS <folder or file>...
 #                    [PROGRAM <name>] [REPORT_DIR <folder>] [ARGS <flag>...]
-#                    [LIBRARIES <library>...] [NO_TESTS])
+#                    [LIBRARIES <library>...] [NO_TESTS] [OPTIONAL_CUDA_DEVICE])
 #
 # Builds the models into a program, by default <target>-models, and adds <target>, which runs it.
 # Kernels are read when it runs, so editing one needs no rebuild. Each model becomes the CTest test
-# <target>.<model>. The models' code is the object library <program>-objects.
+# <target>.<model>. The models' code is the object library <program>-objects. With
+# OPTIONAL_CUDA_DEVICE, a machine with no CUDA device only proves the CUDA kernels, and says so.
 macro(clprove_add_verify)
   # Models are C++ in a C project too. A function could not enable that for its caller.
   if(NOT CMAKE_CXX_COMPILER_LOADED)
@@ -14,7 +15,7 @@ macro(clprove_add_verify)
 endmacro()
 
 function(_clprove_add_verify)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "NO_TESTS" "TARGET;PROGRAM;REPORT_DIR"
+  cmake_parse_arguments(PARSE_ARGV 0 arg "NO_TESTS;OPTIONAL_CUDA_DEVICE" "TARGET;PROGRAM;REPORT_DIR"
     "MODELS;KERNELS;ARGS;LIBRARIES")
   set(target ${arg_TARGET} ${arg_UNPARSED_ARGUMENTS})
   list(LENGTH target targets)
@@ -34,7 +35,7 @@ function(_clprove_add_verify)
   add_library(${program}-objects OBJECT ${sources})
   target_link_libraries(${program}-objects PUBLIC clprove::api ${arg_LIBRARIES})
 
-  _clprove_write_main(main ${program} ${arg_KERNELS})
+  _clprove_write_main(main ${program} ${arg_OPTIONAL_CUDA_DEVICE} ${arg_KERNELS})
   add_executable(${program} ${main})
   target_link_libraries(${program} PRIVATE ${program}-objects clprove::models_main)
   add_dependencies(${program} clprove::runner)
@@ -67,7 +68,8 @@ function(_clprove_model_sources out)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
-function(_clprove_write_main out program)
+function(_clprove_write_main out program isCudaOptional)
+  string(TOLOWER ${isCudaOptional} isCudaOptional)
   set(folders)
   foreach(path IN LISTS ARGN)
     get_filename_component(path "${path}" ABSOLUTE)
@@ -88,6 +90,7 @@ int main(int argc, char** argv) {
   program.name = \"${program}\";
   for (const char* folder : {${folders}}) program.kernelFolders.emplace_back(folder);
   program.runner = R\"path($<TARGET_FILE:clprove::runner>)path\";
+  program.isCudaOptional = ${isCudaOptional};
   return clprove::runModels(program, argc, argv);
 }
 ")

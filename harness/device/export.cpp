@@ -10,13 +10,17 @@
 #include "device/oracle.hpp"
 #include "device/source.hpp"
 #include "plan/open_sizes.hpp"
+#include "support/text.hpp"
 #include "term/traverse.hpp"
 
 namespace clprove::device {
 namespace {
 
+/// More than any device has, and an `int` holds it.
+constexpr std::uint64_t kMostSharedBytes = 1 << 30;
+
 /// Why the case cannot be run on any device, or nothing.
-std::string obstacle(const ProvedCase& proved) {
+std::string obstacle(const ProvedCase& proved, const std::string& language) {
   std::uint64_t total = 0;
   for (const std::uint64_t bytes : proved.evidence.bufferBytes)
     total += std::min(bytes, kMaxRunBytes + 1);
@@ -31,6 +35,8 @@ std::string obstacle(const ProvedCase& proved) {
   for (const plan::Launch& launch : proved.plan.launches) {
     if (launch.role != plan::Launch::Role::Kernel) continue;
     hasKernel = true;
+    if (proved.plan.programs[launch.program].language != language)
+      return "its kernels are in two languages";
     for (const plan::Argument& argument : launch.arguments) {
       const auto* part = std::get_if<plan::BufferArgument>(&argument);
       if (part != nullptr && part->image[0] != 0) return "the runner does not pass images";
@@ -59,23 +65,58 @@ RunFile::Argument convert(const ProvedCase& proved, std::size_t launch, std::siz
   return plan::NullArgument{};
 }
 
+RunFile::Source cudaSource(const ProvedCase& proved, const plan::Launch& launch) {
+  const Program& program = proved.plan.programs[launch.program];
+  std::vector<std::string> options = program.options;
+  std::erase_if(options, [](const std::string& option) {
+    return option.starts_with("-D") || option.starts_with("-U") || option.starts_with("-I");
+  });
+  if (std::ranges::none_of(options,
+                           [](const std::string& one) { return one.starts_with("-std="); }))
+    options.emplace_back("-std=c++17");
+  return {kCuda, proved.deviceText(program, launch.function), join(options, " ")};
+}
+
+void pass(RunFile::Launch& launch, const Route& route, RunFile::Argument argument) {
+  const auto* part = std::get_if<RunFile::Part>(&argument);
+  switch (route.kind) {
+    case Route::Kind::Parameter: launch.arguments.push_back(std::move(argument)); break;
+    case Route::Kind::Member:
+      if (part != nullptr)
+        std::get<RunFile::Value>(launch.arguments.at(route.owner))
+            .pointers.push_back({route.offset, *part});
+      break;
+    case Route::Kind::DynamicShared:
+      launch.sharedBytes = std::min(std::get<RunFile::Local>(argument).bytes, kMostSharedBytes);
+      break;
+    case Route::Kind::Variable:
+      launch.variables.push_back({route.name, std::get<RunFile::Part>(argument)});
+  }
+}
+
 void addLaunches(const ProvedCase& proved, RunFile& file) {
-  std::map<std::uint32_t, std::uint32_t> sourceOf;
+  const bool isCuda = file.language == kCuda;
+  std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> sourceOf;
   for (std::size_t index = 0; index < proved.plan.launches.size(); ++index) {
     const plan::Launch& launch = proved.plan.launches[index];
     if (launch.role != plan::Launch::Role::Kernel) continue;
-    const auto [source, isNew] = sourceOf.try_emplace(launch.program, file.sources.size());
+    const auto [source, isNew] =
+        sourceOf.try_emplace({launch.program, isCuda ? launch.function : ""}, file.sources.size());
     if (isNew)
-      file.sources.push_back(deviceSource(proved.plan.programs[launch.program], proved.preprocess));
+      file.sources.push_back(
+          isCuda ? cudaSource(proved, launch)
+                 : deviceSource(proved.plan.programs[launch.program], proved.preprocess));
     RunFile::Launch run{source->second,
                         launch.function,
                         plan::geometryAt(proved.plan, index, proved.evidence.fixed),
                         {}};
     const std::vector<bool>& isOpen = proved.evidence.anyLocalSize;
-    if (!run.geometry.local && !(index < isOpen.size() && isOpen[index]))
+    // No CUDA runtime chooses a block's size.
+    if (!run.geometry.local && (isCuda || !(index < isOpen.size() && isOpen[index])))
       run.geometry.local = proved.evidence.dispatch.localSizes.at(index);
     for (std::size_t parameter = 0; parameter < launch.arguments.size(); ++parameter)
-      run.arguments.push_back(convert(proved, index, parameter));
+      pass(run, isCuda ? proved.routes.at(index).at(parameter) : Route{},
+           convert(proved, index, parameter));
     file.launches.push_back(std::move(run));
   }
 }
@@ -136,7 +177,11 @@ void addTrials(const ProvedCase& proved, RunFile& file) {
 std::string exportRunFile(const ProvedCase& proved) {
   RunFile file;
   file.name = proved.plan.name;
-  file.skip = obstacle(proved);
+  for (const plan::Launch& launch : proved.plan.launches) {
+    if (launch.role == plan::Launch::Role::Kernel)
+      file.language = proved.plan.programs[launch.program].language;
+  }
+  file.skip = obstacle(proved, file.language);
   if (!file.skip.empty()) return encodeRunFile(file);
 
   file.exactFloats = proved.settings.exactFloats;

@@ -15,6 +15,15 @@ namespace clprove::device {
 
 inline constexpr std::string_view kRunFileSuffix = ".run.json";
 
+/// How an argument reaches a CUDA kernel; see ir::Parameter::Origin.
+struct Route {
+  enum class Kind : std::uint8_t { Parameter, Member, DynamicShared, Variable };
+  Kind kind = Kind::Parameter;
+  std::uint32_t owner = 0;   ///< For Member: the parameter,
+  std::uint32_t offset = 0;  ///< and the byte of it.
+  std::string name;          ///< For Variable.
+};
+
 /// One proved case of a plan, and the services of the layers that this one may not link.
 struct ProvedCase {
   const plan::Plan& plan;
@@ -31,6 +40,9 @@ struct ProvedCase {
   /// If set, the only input to run, as that of a counterexample. The evidence then need not list
   /// every cell that is written, and the others are not compared.
   std::optional<term::Assignment> inputs;
+  std::vector<std::vector<Route>> routes;  ///< By launch and parameter; read only for CUDA.
+  /// What a CUDA kernel uses of its program, after the preprocessor and without host code.
+  std::function<std::string(const Program&, const std::string& kernel)> deviceText;
 };
 
 /// The text of a self-contained run file. A case that no device can be checked against still gets

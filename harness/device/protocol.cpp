@@ -21,7 +21,8 @@ static void describe(const Archive& archive, Description& device) {
       .field("type", device.type)
       .field("version", device.version)
       .field("doubles", device.hasDoubles)
-      .field("maxGroupSize", device.maxGroupSize);
+      .field("maxGroupSize", device.maxGroupSize)
+      .field("language", device.language);
 }
 
 static void describe(const Archive& archive, Outcome& outcome) {
@@ -30,7 +31,8 @@ static void describe(const Archive& archive, Outcome& outcome) {
   archive.field("device", outcome.check.device)
       .field("runs", outcome.check.runs)
       .field("detail", outcome.check.detail)
-      .field("findings", outcome.findings);
+      .field("findings", outcome.findings)
+      .field("lacksCuda", outcome.lacksCuda);
 }
 
 std::string encodeMessage(const Request& request) { return plan::encode(request); }

@@ -12,7 +12,7 @@ namespace {
 
 using plan::Archive;
 
-constexpr std::uint64_t kVersion = 1;
+constexpr std::uint64_t kVersion = 2;
 constexpr std::uint32_t kMaxValueBytes = 1 << 16;
 constexpr std::array<std::string_view, 4> kArgumentKinds{"value", "buffer", "local", "null"};
 
@@ -73,10 +73,11 @@ class Form {
     archive.require(value < count, "the index is out of range");
   }
 
-  static void one(const Archive& archive, RunFile::Source& source) {
+  void one(const Archive& archive, RunFile::Source& source) const {
     archive.field("language", source.language)
         .field("options", source.options)
         .field("text", source.text);
+    archive.require(source.language == file_.language, "the language is not the file's");
   }
 
   void one(const Archive& archive, RunFile::Buffer& buffer) {
@@ -96,6 +97,14 @@ class Form {
       element.require(fits(field.offset, file_.terms->type(field.value).bytes(), value.bytes),
                       "the field lies outside its value");
     });
+    if (!archive.isAtLeast(2)) return;
+    archive.member("pointers")
+        .list(value.pointers, [&](const Archive& element, RunFile::Pointer& pointer) {
+          element.field("offset", pointer.offset);
+          one(element.member("to"), pointer.part);
+          element.require(fits(pointer.offset, term::kI64.bytes(), value.bytes),
+                          "the pointer lies outside its value");
+        });
   }
 
   void one(const Archive& archive, RunFile::Part& part) const {
@@ -124,6 +133,14 @@ class Form {
     index(archive.member("source"), launch.source, file_.sources.size());
     archive.field("kernel", launch.kernel).field("geometry", launch.geometry);
     each(archive.member("arguments"), launch.arguments);
+    if (!archive.isAtLeast(2)) return;
+    archive.field("sharedBytes", launch.sharedBytes);
+    each(archive.member("variables"), launch.variables);
+  }
+
+  void one(const Archive& archive, RunFile::Variable& variable) const {
+    archive.field("name", variable.name);
+    one(archive, variable.part);
   }
 
   void one(const Archive& archive, plan::Snapshot& snapshot) {
@@ -171,6 +188,7 @@ class Form {
 
 void describeFile(const Archive& archive, RunFile& file) {
   archive.header("clprove-run", kVersion);
+  if (archive.isAtLeast(2)) archive.field("language", file.language);
   archive.field("name", file.name)
       .field("skip", file.skip)
       .field("exactFloats", file.exactFloats)

@@ -62,7 +62,7 @@ struct Trial {
 struct RunFile {
   struct Source {
     std::string language;
-    std::string text;  ///< It includes nothing and defines its own macros.
+    std::string text;  ///< It includes nothing but the CUDA toolkit's headers.
     std::string options;
   };
   struct Buffer {
@@ -75,24 +75,36 @@ struct RunFile {
     std::uint32_t offset = 0;
     term::Term value = term::kNone;
   };
-  struct Value {
-    std::uint32_t bytes = 0;
-    std::vector<Field> fields;
-  };
   struct Part {
     std::uint32_t buffer = 0;
     std::uint64_t offset = 0;
     std::uint64_t bytes = 0;
   };
+  struct Pointer {
+    std::uint32_t offset = 0;
+    Part part;
+  };
+  struct Value {
+    std::uint32_t bytes = 0;
+    std::vector<Field> fields;
+    std::vector<Pointer> pointers;  ///< In a struct that a CUDA kernel takes by value.
+  };
   struct Local {
     std::uint64_t bytes = 0;
   };
   using Argument = std::variant<Value, Part, Local, plan::NullArgument>;
+  /// One of CUDA's `__device__` or `__constant__` variables, with the buffer that stands for it.
+  struct Variable {
+    std::string name;
+    Part part;
+  };
   struct Launch {
     std::uint32_t source = 0;
     std::string kernel;
     plan::Geometry geometry;
     std::vector<Argument> arguments;
+    std::uint32_t sharedBytes = 0;  ///< CUDA's dynamic shared memory.
+    std::vector<Variable> variables;
   };
   /// A value that the host computes from what the device returned.
   struct Claim {
@@ -103,7 +115,8 @@ struct RunFile {
   };
 
   std::string name;
-  std::string skip;  ///< If not empty, why there is nothing to run.
+  std::string language = kOpenCl;  ///< Of all its sources.
+  std::string skip;                ///< If not empty, why there is nothing to run.
   bool exactFloats = false;
   std::uint32_t subGroupSize = 1;
   std::shared_ptr<term::Store> terms = std::make_shared<term::Store>();

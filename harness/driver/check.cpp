@@ -121,7 +121,7 @@ class Check {
     task.onRefuted = [&](const plan::Result& soFar) { deliver(soFar); };
     Proof proof;
     const prove::EvidenceSink sink = [&](const plan::Evidence& evidence) {
-      proof.runFiles.push_back(makeRunFile(task, evidence));
+      proof.runFiles.push_back(makeRunFile(task, evidence, compiler_));
       return true;
     };
     if (job_.decide) {

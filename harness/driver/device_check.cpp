@@ -46,7 +46,12 @@ void runBatch(std::span<const DeviceTask> batch, const device::RunnerOptions& op
   auto next = outcomes.begin();
   for (const DeviceTask& task : batch) {
     const auto first = std::exchange(next, next + std::ssize(task.runFiles));
-    applyOutcomes(*task.result, {first, next});
+    const auto lack = std::find_if(first, next, std::mem_fn(&device::Outcome::lacksCuda));
+    if (task.isCudaOptional && lack != next) {
+      task.result->deviceChecks.push_back({Status::Skipped, "", 0, lack->check.detail});
+    } else {
+      applyOutcomes(*task.result, {first, next});
+    }
   }
 }
 

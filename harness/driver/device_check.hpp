@@ -13,6 +13,7 @@ namespace clprove::driver {
 struct DeviceTask {
   plan::Result* result = nullptr;
   std::vector<std::string> runFiles;
+  bool isCudaOptional = false;  ///< See Options.
 };
 
 /// Records what a device did with the run files of a proved result. It stays proved only if some

@@ -167,7 +167,8 @@ class Pipeline {
   void visitDevice(const std::string& device) {
     std::vector<DeviceTask> tasks;
     tasks.reserve(runFiles_.size());
-    for (const auto& [index, paths] : runFiles_) tasks.push_back({&results_[index], paths});
+    for (const auto& [index, paths] : runFiles_)
+      tasks.push_back({&results_[index], paths, options_.isCudaOptional});
     checkOnDevice(tasks, {.device = device, .program = options_.runner}, width_,
                   options_.onProgress);
   }

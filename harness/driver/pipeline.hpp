@@ -22,6 +22,8 @@ struct Options {
   std::string cacheDirectory;  ///< Empty for no cache.
   /// Where proved results are checked; an empty name stands for the default device.
   std::optional<std::string> device;
+  /// If so, a CUDA check that has no device stays proved and says so, and is no error.
+  bool isCudaOptional = false;
   std::string runner;           ///< The path of clprove-runner, if it is not beside this program.
   std::string exportDirectory;  ///< Gets the run files of proved results.
   bool keepCounterexamples = false;

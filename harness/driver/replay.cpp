@@ -128,7 +128,8 @@ Job replayJob(const plan::Counterexample& saved,
     prove::EvidenceSink sink;
     if (device)
       sink = [&](const plan::Evidence& evidence) {
-        runFile = makeRunFile(task, evidence, witness.inputs);
+        Compiler compiler;
+        runFile = makeRunFile(task, evidence, compiler, witness.inputs);
         return true;
       };
     plan::Result result = prove::replay(task, witness, sink);

@@ -28,15 +28,30 @@ std::string portableStem(const std::string& name) {
   return stem;
 }
 
+device::Route::Kind kindOf(ir::Parameter::Origin origin) {
+  switch (origin) {
+    case ir::Parameter::Origin::Declared: break;
+    case ir::Parameter::Origin::Member: return device::Route::Kind::Member;
+    case ir::Parameter::Origin::DynamicShared: return device::Route::Kind::DynamicShared;
+    case ir::Parameter::Origin::Variable: return device::Route::Kind::Variable;
+  }
+  return device::Route::Kind::Parameter;
+}
+
 }  // namespace
 
-std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence,
+std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence, Compiler& compiler,
                         const std::optional<term::Assignment>& inputs) {
   device::ProvedCase proved{task.plan, evidence, task.settings};
   proved.inputs = inputs;
   for (const ir::Function* function : task.code) {
     std::vector<term::Layout>& layouts = proved.parameters.emplace_back();
-    for (const ir::Parameter& parameter : function->parameters) layouts.push_back(parameter.layout);
+    std::vector<device::Route>& routes = proved.routes.emplace_back();
+    for (const ir::Parameter& parameter : function->parameters) {
+      layouts.push_back(parameter.layout);
+      routes.push_back(
+          {kindOf(parameter.origin), parameter.owner, parameter.offset, parameter.qualifiedName});
+    }
   }
   std::optional<solver::Solver> solver;
   proved.nearest = [&](const term::Assignment& wish) -> std::optional<term::Assignment> {
@@ -49,6 +64,9 @@ std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence,
     return std::move(answer.witness);
   };
   proved.preprocess = frontend::preprocess;
+  proved.deviceText = [&](const Program& program, const std::string& kernel) {
+    return compiler.compile(program).deviceSource(kernel);
+  };
   return device::exportRunFile(proved);
 }
 

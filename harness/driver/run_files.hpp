@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "driver/compiler.hpp"
 #include "plan/evidence.hpp"
 #include "prove/prove.hpp"
 
 namespace clprove::driver {
 
 /// The text of the run file for one proved case, or for the given `inputs` alone.
-std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence,
+std::string makeRunFile(const prove::Task& task, const plan::Evidence& evidence, Compiler& compiler,
                         const std::optional<term::Assignment>& inputs = std::nullopt);
 
 /// Saves run files in `folder` under names that sort in their order and start with `stem`.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "driver/variables.hpp"
 #include "support/text.hpp"
 #include "term/evaluate.hpp"
 
@@ -11,6 +12,7 @@ namespace clprove::model {
 namespace {
 
 using detail::Argument;
+using Origin = ir::Parameter::Origin;
 
 bool sameScalar(term::Scalar a, term::Scalar b) {
   return a.type == b.type && (a.type.isFloat() || a.isSigned == b.isSigned);
@@ -163,10 +165,11 @@ class Binder {
 
 void checkCount(const detail::Launch& launch, const ir::Function& kernel) {
   const std::size_t given = launch.arguments.size();
-  if (given == kernel.parameters.size()) return;
   std::vector<std::string> names;
-  names.reserve(kernel.parameters.size());
-  for (const ir::Parameter& parameter : kernel.parameters) names.push_back(parameter.name);
+  for (const ir::Parameter& parameter : kernel.parameters) {
+    if (parameter.origin == Origin::Declared) names.push_back(parameter.name);
+  }
+  if (given == names.size()) return;
   const std::string missing =
       given < names.size() ? fmt::format("; there is none for parameter '{}'", names[given]) : "";
   misuse(launch.global.where,
@@ -174,16 +177,95 @@ void checkCount(const detail::Launch& launch, const ir::Function& kernel) {
                      names.size(), join(names, ", "), given, missing));
 }
 
+void checkPointers(const detail::Launch& launch, const ir::Function& kernel) {
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+    std::vector<std::string> names;
+    for (const ir::Parameter& parameter : kernel.parameters) {
+      if (parameter.origin == Origin::Member && parameter.owner == i)
+        names.push_back(parameter.name);
+    }
+    if (const std::size_t given = launch.arguments[i].pointers.size(); given != names.size())
+      misuse(
+          launch.global.where,
+          fmt::format("parameter '{}' of kernel '{}' holds {}, but the number of buffers in its "
+                      "pack(...) is {}",
+                      kernel.parameters[i].name, kernel.name,
+                      names.empty() ? "no pointer" : "the pointers " + join(names, ", "), given));
+  }
+}
+
+bool isNamed(const ir::Parameter& parameter, const std::string& name) {
+  return parameter.origin == Origin::Variable &&
+         (name == parameter.name || name == parameter.qualifiedName);
+}
+
+void checkSetup(const detail::Launch& launch, const ir::Function& kernel) {
+  if (launch.cuda.sharedBytes && !kernel.isCuda)
+    misuse(launch.global.where, "withSharedBytes is for CUDA; pass local<T>(count) instead");
+  for (const auto& variable : launch.cuda.variables) {
+    if (std::ranges::none_of(kernel.parameters, [&](const ir::Parameter& parameter) {
+          return isNamed(parameter, variable.first);
+        }))
+      misuse(launch.global.where,
+             fmt::format("kernel '{}' uses no variable '{}' that the host can set", kernel.name,
+                         variable.first));
+  }
+}
+
+/// What a model reads of a buffer follows the launches that it has given the buffer to, so a
+/// variable that one launch takes by name cannot reach another unnamed.
+plan::Argument bindVariable(Recording& recording, const detail::Launch& launch,
+                            const ir::Function& kernel, const ir::Parameter& parameter) {
+  const Argument* given = nullptr;
+  for (const auto& variable : launch.cuda.variables) {
+    if (isNamed(parameter, variable.first)) given = &variable.second;
+  }
+  const auto [entry, isNew] = recording.variables.try_emplace(
+      {recording.plan.launches.back().program, parameter.qualifiedName});
+  std::optional<plan::BufferArgument>& unnamed = entry->second;
+  if (isNew && given == nullptr) unnamed = driver::bindVariable(recording.plan, kernel, parameter);
+  if (unnamed.has_value() == (given != nullptr))
+    misuse(
+        launch.global.where,
+        fmt::format("give '{}' a buffer with withVariable in each launch that uses it, or in none",
+                    parameter.name));
+  if (unnamed) return *unnamed;
+  const std::uint64_t bytes = kernel.objects[parameter.object].size;
+  if (given->view.openCount || given->view.count * given->element.bytes != bytes)
+    misuse(launch.global.where,
+           fmt::format("the buffer for '{}' must have its {} bytes", parameter.name, bytes));
+  return Binder(recording, launch.global.where, kernel, parameter, *given).bind();
+}
+
 }  // namespace
 
-std::vector<plan::Argument> bindArguments(const Recording& recording, const detail::Launch& launch,
+std::vector<plan::Argument> bindArguments(Recording& recording, const detail::Launch& launch,
                                           const ir::Function& kernel) {
   checkCount(launch, kernel);
+  checkPointers(launch, kernel);
+  checkSetup(launch, kernel);
+  std::vector<std::size_t> pointersTaken(launch.arguments.size());
   std::vector<plan::Argument> bound;
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    bound.push_back(
-        Binder(recording, launch.global.where, kernel, kernel.parameters[i], launch.arguments[i])
-            .bind());
+  for (const ir::Parameter& parameter : kernel.parameters) {
+    const auto bind = [&](const Argument& argument) {
+      bound.push_back(Binder(recording, launch.global.where, kernel, parameter, argument).bind());
+    };
+    switch (parameter.origin) {
+      case Origin::Declared: bind(launch.arguments[bound.size()]); break;
+      case Origin::Member:
+        bind(launch.arguments[parameter.owner].pointers[pointersTaken[parameter.owner]++]);
+        break;
+      case Origin::DynamicShared:
+        if (!launch.cuda.sharedBytes)
+          misuse(launch.global.where,
+                 fmt::format("kernel '{}' has dynamic shared memory; give its size with "
+                             "withSharedBytes",
+                             kernel.name));
+        bound.emplace_back(
+            plan::LocalArgument{recording.terms().constant(term::kI64, *launch.cuda.sharedBytes)});
+        break;
+      case Origin::Variable: bound.push_back(bindVariable(recording, launch, kernel, parameter));
+    }
   }
   return bound;
 }

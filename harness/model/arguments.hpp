@@ -9,7 +9,7 @@ namespace clprove::model {
 
 /// The launch's arguments for `kernel`. Throws an Error that names the parameter if their number
 /// or a type is wrong.
-std::vector<plan::Argument> bindArguments(const Recording& recording, const detail::Launch& launch,
+std::vector<plan::Argument> bindArguments(Recording& recording, const detail::Launch& launch,
                                           const ir::Function& kernel);
 
 }  // namespace clprove::model

@@ -18,11 +18,18 @@ KernelLoader loadFrom(std::vector<std::string> folders) {
   return [folders = std::move(folders)](const std::string& file) {
     for (const std::string& folder : folders) {
       const std::string path = shortPath(joinPath(folder, file));
-      if (pathExists(path)) return Program{.path = path, .text = readFile(path)};
+      if (pathExists(path))
+        return Program{.language = languageOf(path), .path = path, .text = readFile(path)};
     }
     throw Error(fmt::format("there is no kernel file '{}' in {}; --kernels names another folder",
                             file, join(folders, " or ")));
   };
+}
+
+/// Without its namespaces, template arguments and parameters.
+static std::string_view plainName(std::string_view name) {
+  name = trim(name.substr(0, name.find_first_of("<(")));
+  return name.substr(name.rfind(':') + 1);
 }
 
 std::vector<std::string> kernelsWithoutModel(
@@ -38,8 +45,9 @@ std::vector<std::string> kernelsWithoutModel(
           const auto isHere = [&](const auto& one) {
             return isSameFile(joinPath(folder, one.first), path);
           };
-          return isHere(kernel) ? kernel.second.empty() || kernel.second == name
-                                : kernel.second == name && std::ranges::none_of(launched, isHere);
+          const bool isNamed = plainName(kernel.second) == plainName(name);
+          return isHere(kernel) ? kernel.second.empty() || isNamed
+                                : isNamed && std::ranges::none_of(launched, isHere);
         };
         if (std::ranges::none_of(launched, isIt))
           left.push_back(fmt::format("kernel '{}' of '{}'", name, shortPath(path)));

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 #include <string_view>
+#include <utility>
 
 #include "model/loops.hpp"
 #include "model/recording.hpp"
@@ -52,27 +53,60 @@ const std::vector<std::int64_t>& Range::plain() const {
   return sizes;
 }
 
+static void recordUse(const detail::Argument& argument, std::uint32_t launch, Where where) {
+  for (const detail::Argument::Field& field : argument.fields)
+    model::requireNoLoop(Recording::owning(field.value.run), field.value.term, "an argument",
+                         where);
+  for (const detail::Argument& pointer : argument.pointers) recordUse(pointer, launch, where);
+  if (argument.kind != detail::Argument::Kind::Buffer) return;
+  Recording& recording = Recording::owning(argument.view.run);
+  auto& uses = recording.buffers[argument.view.buffer].uses;
+  if (argument.view.launches) {
+    misuse(where, fmt::format("a snapshot of '{}' cannot be given to a kernel; pass the buffer",
+                              recording.plan.buffers[argument.view.buffer].name));
+  }
+  if (uses.empty() || uses.back().launch != launch) uses.push_back({launch});
+}
+
+/// Turns the grid into a global size.
+static void countItems(detail::Launch& launch) {
+  Range& grid = launch.global;
+  const std::size_t dimensions = std::max(grid.sizes.size(), launch.local.size());
+  grid.sizes.resize(dimensions, 1);
+  launch.local.resize(dimensions, 1);
+  if (!grid.open.empty()) grid.open.resize(dimensions, Count(1).expression());
+  for (std::size_t d = 0; d < dimensions; ++d) {
+    const std::int64_t blocks = grid.sizes[d];
+    if (blocks < 1 || launch.local[d] < 1 ||
+        __builtin_mul_overflow(blocks, launch.local[d], &grid.sizes[d]))
+      misuse(grid.where,
+             fmt::format("there is no launch of {} blocks of {} threads", blocks, launch.local[d]));
+    if (!grid.open.empty())
+      grid.open[d] = (Value<std::int64_t>(grid.open[d]) * launch.local[d]).expression();
+  }
+}
+
 void detail::launch(Launch launch) {
   Recording& recording = Recording::current();
   const auto number = static_cast<std::uint32_t>(recording.launches.size());
-  model::requireNoLoop(recording, term::kTrue, "a launch", launch.global.where);
+  const Where where = launch.global.where;
+  model::requireNoLoop(recording, term::kTrue, "a launch", where);
   for (const Expression side : launch.global.open)
-    model::requireScalars(Recording::owning(side.run), side.term, "a global size",
-                          launch.global.where);
-  for (const Argument& argument : launch.arguments) {
-    for (const Argument::Field& field : argument.fields)
-      model::requireNoLoop(Recording::owning(field.value.run), field.value.term, "an argument",
-                           launch.global.where);
-    if (argument.kind != Argument::Kind::Buffer) continue;
-    auto& uses = Recording::owning(argument.view.run).buffers[argument.view.buffer].uses;
-    if (argument.view.launches) {
-      misuse(launch.global.where,
-             fmt::format("a snapshot of '{}' cannot be given to a kernel; pass the buffer",
-                         recording.plan.buffers[argument.view.buffer].name));
-    }
-    if (uses.empty() || uses.back().launch != number) uses.push_back({number});
-  }
+    model::requireScalars(Recording::owning(side.run), side.term, "a global size", where);
+  if (std::exchange(launch.countsGroups, false)) countItems(launch);
+  for (const Argument& argument : launch.arguments) recordUse(argument, number, where);
+  for (const auto& variable : launch.cuda.variables) recordUse(variable.second, number, where);
   recording.launches.push_back(std::move(launch));
+}
+
+detail::Argument detail::packOf(const std::vector<Argument>& members) {
+  Argument whole(std::vector<Argument::Field>{});
+  for (const Argument& member : members) {
+    if (member.kind != Argument::Kind::Values) whole.pointers.push_back(member);
+    whole.fields.insert(whole.fields.end(), member.fields.begin(), member.fields.end());
+    whole.pointers.insert(whole.pointers.end(), member.pointers.begin(), member.pointers.end());
+  }
+  return whole;
 }
 
 /// The compiler would read "-DA -DB" as one macro, and leave B undefined without a word.
@@ -111,6 +145,14 @@ Kernel Kernel::withMacro(const std::string& name, Size value) const {
 Kernel Kernel::withOffset(const Range& offset) const {
   Kernel changed = *this;
   changed.offset_ = offset.plain();
+  return changed;
+}
+
+Kernel Kernel::withSharedBytes(Size bytes) const {
+  if (bytes.value < 0 || bytes.value > std::int64_t{1} << 32)
+    misuse(bytes.where, "shared memory needs between 0 and 2^32 bytes");
+  Kernel changed = *this;
+  changed.cuda_.sharedBytes = bytes.value;
   return changed;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,6 +62,8 @@ class Recording {
   plan::Plan plan;
   std::vector<BufferRecord> buffers;  ///< One for each of the plan's.
   std::vector<detail::Launch> launches;
+  /// By program and name: the buffer of each CUDA variable, unless the model gives it one.
+  std::map<std::pair<std::uint32_t, std::string>, std::optional<plan::BufferArgument>> variables;
   std::optional<std::uint32_t> loop;  ///< The innermost whose body is running.
   std::vector<Where> loopPlaces;      ///< One for each loop of the plan.
   bool audit = false;

@@ -45,7 +45,7 @@ measure() {
 
 # prove NAME FLAG...: as measure, and sets verdict. Running out of budget is a measurement too.
 prove() {
-  measure "$clprove" check "$here/$1.cl" --timeout 120 "${@:2}"
+  measure "$clprove" check "$here/$1".c[lu] --timeout 120 "${@:2}"
   verdict=${verdicts[status]:-crashed}
   if [[ $verdict != proved && $verdict != unknown ]]; then
     cat "$scratch/output" >&2
@@ -53,7 +53,7 @@ prove() {
   fi
 }
 
-check_lines() { sed -n 's|^// check: ||p' "$here/$1.cl"; }
+check_lines() { sed -n 's|^// check: ||p' "$here/$1".c[lu]; }
 
 # Sets flags to those of a workload with about $2 times its work, for safety alone.
 scale() {
@@ -210,6 +210,22 @@ floats() {
   done < <(check_lines floats)
 }
 
+cuda() {
+  local line walls cpus
+  table 'Matrix products in CUDA at 4,096, equal to the naive one; median of 5' \
+    kernel s 'CPU s' MiB verdict
+  while read -r line; do
+    mapfile -t flags < <(xargs -n 1 printf '%s\n' <<<"$line")
+    walls='' cpus=''
+    for _ in {1..5}; do
+      prove sgemm "${flags[@]}"
+      walls+="$seconds " cpus+="$cpu "
+    done
+    [[ $verdict == proved ]] || failed=1
+    row "${flags[1]%%<*}" "$(median "$walls")" "$(median "$cpus")" "$mib" "$verdict"
+  done < <(check_lines sgemm)
+}
+
 sizes() {
   local file
   table 'For every size' case s MiB verdict
@@ -271,7 +287,7 @@ kernels() {
   done
 }
 
-parts=(versus growth large startup atomics floats sizes launches kernels)
+parts=(versus growth large startup atomics floats cuda sizes launches kernels)
 for part; do
   if [[ " ${parts[*]} " != *" $part "* ]]; then
     echo "bench: there is no part '$part'; the parts are: ${parts[*]}" >&2

@@ -39,7 +39,7 @@ TEST_CASE("a run file is the same for the same seed, and survives reading") {
 
 TEST_CASE("a newer or foreign file is named as such") {
   std::string text = richFile();
-  text.insert(text.find('1', text.find("\"version\"")), "9");
+  text.insert(text.find('2', text.find("\"version\"")), "9");
   CHECK_THROWS_WITH_AS(decodeRunFile(text), Contains("version"), Error);
   CHECK_THROWS_AS(decodeRunFile("{\"schema\": 1}"), Error);
   const Outcome outcome = checkTexts({text.substr(0, 100)})[0];
@@ -48,7 +48,10 @@ TEST_CASE("a newer or foreign file is named as such") {
 }
 
 TEST_CASE("a damaged file is refused, or is safe to compare against") {
-  const std::string original = richFile();
+  RunFile whole = decodeRunFile(richFile());
+  whole.launches[0].arguments.emplace_back(RunFile::Value{16, {}, {{8, {0, 0, 8}}}});
+  whole.launches[0].variables = {{"bias", {1, 4, 4}}};
+  const std::string original = encodeRunFile(whole);
   const std::vector<std::string> pieces{"0",    "1",  "7", "64", "-1", "4294967296",
                                         "null", "\"", "]", "",   "ff", "18446744073709551615"};
   std::mt19937 random(7);

@@ -167,7 +167,7 @@ TEST_CASE("the runner's exit code is that of its worst file, and no device is an
   CHECK(mixed.output.c_str() == Contains(R"(bad\x1b.run.json)"));
   CHECK(mixed.output.c_str() == Contains("1 matched, 1 mismatched, 0 skipped, 0 failed"));
 
-  command.environment = {"OCL_ICD_VENDORS=" + folder.path()};
+  command.environment = {"OCL_ICD_VENDORS=" + folder.path(), "CLPROVE_LIBCUDA=" + folder.path()};
   const Completion none = runProcess(command);
   CHECK(none.exitCode == 2);
   CHECK(none.errors.c_str() == Contains("there is no OpenCL device"));

@@ -94,6 +94,18 @@ TEST_CASE("each run file is read whole, and runs") {
   CHECK(output == Contains("more than the 32 MiB"));
 }
 
+TEST_CASE("each run file of version 2 is read whole, and runs on a device for its language") {
+  for (const char* name : {"check", "cuda"}) {
+    const std::string text = readFile(sample(std::string(name) + ".run.json", 2));
+    checkNothingIsLost(text, device::encodeRunFile(device::decodeRunFile(text)));
+  }
+  const std::string programs = test::setting("CLPROVE_BIN_DIR");
+  const std::string mock = joinPath(parentPath(programs), "tests/libmock_cuda.so");
+  CHECK(runProcess({.arguments = {joinPath(programs, "clprove-runner"), sample("", 2)},
+                    .environment = {"CLPROVE_LIBCUDA=" + mock, "CLPROVE_NVRTC=" + mock}})
+            .output == Contains("Mock GPU: 2 matched, 0 mismatched, 0 skipped, 0 failed"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "a saved launch is still a check") {
   CHECK(check(quoteWord(sample("launch.cl"))).kinds == Contains("data-race"));
 }

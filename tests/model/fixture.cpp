@@ -28,6 +28,25 @@ kernel void sneak(global const int* in) { *(global int*)in = 1; }
 kernel void optional(global int* maybe, global int* out) { out[0] = maybe ? 1 : 2; }
 )";
 
+constexpr const char* kCudaKernels = R"(
+namespace demo {
+template <int Step, class T>
+__global__ void step_up(T* data) {
+  data[(blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x] += Step;
+}
+}
+__global__ void mirror(int* data) {
+  extern __shared__ int tile[];
+  tile[threadIdx.x] = data[threadIdx.x];
+  __syncthreads();
+  data[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
+}
+struct Job { const int* in; int offset; int* out; };
+__global__ void offset(Job job) { job.out[threadIdx.x] = job.in[threadIdx.x] ^ job.offset; }
+__device__ unsigned total = 5;
+__global__ void count(unsigned* out) { *out = ++total; }
+)";
+
 driver::Compiler& compiler() {
   static driver::Compiler shared;
   return shared;
@@ -36,7 +55,9 @@ driver::Compiler& compiler() {
 }  // namespace
 
 std::vector<driver::Job> jobsOf(Body body) {
-  const auto load = [](const std::string& file) { return Program{.path = file, .text = kKernels}; };
+  const auto load = [](const std::string& file) {
+    return Program{languageOf(file), file, file == "k.cu" ? kCudaKernels : kKernels};
+  };
   return model::jobsOf({"m", "", body, {"m.cpp", 1}}, load, {});
 }
 

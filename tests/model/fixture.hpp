@@ -13,7 +13,7 @@ namespace clprove::test {
 
 using Body = void (*)(Model&);
 
-/// The jobs of a model named "m", whose file "k.cl" has the kernels of fixture.cpp.
+/// The jobs of a model named "m", whose files "k.cl" and "k.cu" have the kernels of fixture.cpp.
 std::vector<driver::Job> jobsOf(Body body);
 plan::Plan planOf(Body body);
 /// The message of the Error that making the first point's plan throws; empty if there is none.

@@ -1,7 +1,10 @@
 #include <doctest/doctest.h>
 
+#include <array>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <numeric>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,14 +39,17 @@ void copyKernel(const std::string& file, const std::string& folder, const std::s
 
 TEST_CASE("each kernel has a model of its name, and each faulty kernel a faulty model") {
   const std::string kernels = environment("CLPROVE_SOURCE_DIR") + "/kernels";
-  std::string sound;
-  std::string faulty;
-  for (const std::string& path : findFiles(kernels, ".cl")) {
+  std::array<std::set<std::string>, 2> names;  // The sound ones, and the faulty.
+  for (const std::string& path : findFiles(kernels, isKernelFile)) {
     const std::string file = fileName(path);
-    (parentPath(path) == kernels ? sound : faulty) += file.substr(0, file.rfind('.')) + "\n";
+    names[parentPath(path) == kernels ? 0 : 1].insert(file.substr(0, file.rfind('.')) +
+                                                      (file.ends_with(".cu") ? "_cuda\n" : "\n"));
   }
-  CHECK(models({"--list"}).output == sound);
-  CHECK(models({"--list", "--faulty"}).output == faulty);
+  const auto lines = [](const std::set<std::string>& some) {
+    return std::accumulate(some.begin(), some.end(), std::string());
+  };
+  CHECK(models({"--list"}).output == lines(names[0]));
+  CHECK(models({"--list", "--faulty"}).output == lines(names[1]));
 }
 
 TEST_CASE("editing a kernel changes the verdict, at the smallest size that fails") {
@@ -86,6 +92,17 @@ TEST_CASE("no device is an error, and the reports are still written") {
   CHECK(run.exitCode == 2);
   CHECK(nlohmann::json::parse(readFile(folder.path() + "/reports/report.json"))["verdict"] ==
         "error");
+}
+
+TEST_CASE("with no GPU the CUDA models are proved, and named as unchecked") {
+  const std::vector<std::string> noGpu{"CLPROVE_LIBCUDA=/dev/null"};
+  const Completion run = models({"hello[n=1]", "matmul_cuda[m=1]", "--json", "-"}, noGpu);
+  CHECK(run.exitCode == 0);
+  CHECK(mentions(run, "warning: no device checked matmul_cuda: there is no CUDA device"));
+  const nlohmann::json results = nlohmann::json::parse(run.output)["results"];
+  CHECK(results[0]["deviceChecks"][0]["status"] == "matched");
+  CHECK(results[1]["deviceChecks"][0]["status"] == "skipped");
+  CHECK(models({"matmul_cuda[m=1]", "--device", "no such device"}, noGpu).exitCode == 2);
 }
 
 TEST_CASE("a wrong name or folder is an error that says so") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
 #include <set>
 
 #include "cli/command.hpp"
@@ -9,6 +10,7 @@
 #include "model/jobs.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "support/utf8.hpp"
 
 namespace clprove::cli {
@@ -92,11 +94,28 @@ class ModelsCommand {
     }
     session_.prove(jobs);
     const int exitCode = session_.finish();
+    warnOfMissingDevice();
     if (!faulty_) return exitCode;
 
     bool allFound = true;
     for (const std::string& selector : selectors) allFound &= reportExpectation(modelOf(selector));
     return allFound ? 0 : 1;
+  }
+
+  /// Names the models that were proved, but that no device ran, though one was asked for.
+  void warnOfMissingDevice() const {
+    std::map<std::string, std::set<std::string>> byReason;
+    for (const plan::Result& result : session_.results()) {
+      const auto& checks = result.deviceChecks;
+      if (session_.pipeline.device && result.verdict == plan::Verdict::Proved &&
+          checks.size() == 1 && checks[0].status == plan::DeviceCheck::Status::Skipped)
+        byReason[checks[0].detail].insert(result.name.substr(0, result.name.find('[')));
+    }
+    for (const auto& [reason, names] : byReason) {
+      fmt::print(stderr, "warning: no device checked {}: {}\n",
+                 printable(join(std::vector(names.begin(), names.end()), ", ")),
+                 printableLines(reason, "  "));
+    }
   }
 
   bool reportExpectation(const model::Definition& model) {
@@ -126,6 +145,7 @@ class ModelsCommand {
 int clprove::runModels(const ModelsProgram& program, int argc, const char* const* argv) {
   cli::Session session;
   session.pipeline.device = "";
+  session.pipeline.isCudaOptional = program.isCudaOptional;
   if (!pathExists(joinPath(programDirectory(), "clprove-runner"))) {
     session.pipeline.runner = program.runner;
     const std::string headers =

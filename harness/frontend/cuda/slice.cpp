@@ -6,6 +6,8 @@
 
 #include "frontend/source/clang.hpp"
 
+#include "support/text.hpp"
+
 namespace clprove::frontend::cuda {
 
 Slice::Slice(const Expansion& expansion, const std::vector<Declaration>& declarations,
@@ -125,13 +127,28 @@ const std::string& Slice::render() {
 }
 
 std::string Slice::plainText() const {
+  // What a toolkit declares only on request.
+  constexpr std::string_view kOptionalHeaders =
+      "cuda_fp16.h cuda_bf16.h cuda_fp8.h cooperative_groups.h cooperative_groups/reduce.h "
+      "cooperative_groups/scan.h cuda/atomic cuda/std/atomic";
   std::string text;
+  for (const std::string_view header : split(kOptionalHeaders, ' ')) {
+    if (std::ranges::any_of(expansion_.libraryFiles, [&](const std::string& path) {
+          return path.ends_with("/" + std::string(header));
+        }))
+      text += fmt::format("#include <{}>\n", header);
+  }
+  auto interlude = expansion_.interludes.begin();
   const std::vector<Token>& tokens = expansion_.tokens;
   std::size_t from = kLeftOut;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     for (const Declaration& declaration : declarations_) {
       if (declaration.body == at && from == at - 1 && declaration.isDefinition() && !hasToken(at))
         text += ';';
+    }
+    if (interlude != expansion_.interludes.end() && interlude->before == at) {
+      for (const std::string_view line : split(interlude++->text, '\n'))
+        text += line.starts_with("#pragma pack") ? fmt::format("\n{}\n", line) : "";
     }
     if (!hasToken(at)) continue;
     text.append(from != kLeftOut && tokens[from].line != tokens[at].line ? "\n" : " ");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <set>
 
@@ -57,11 +58,13 @@ class Campaign {
       }
     }
     if (tally.mutants == 0) complain(model + " has no mutant, so nothing was tried");
-    print(model, tally);
+    print(model, tally, std::ranges::none_of(files, [](const std::string& file) {
+            return languageOf(file) == std::string_view(kCuda);
+          }));
   }
 
   [[nodiscard]] int finish() const {
-    print("all", total_);
+    print("all", total_, true);
     return failed_ ? 1 : 0;
   }
 
@@ -71,13 +74,13 @@ class Campaign {
     failed_ = true;
   }
 
-  void print(const std::string& name, const Tally& tally) const {
+  void print(const std::string& name, const Tally& tally, bool mayRun) const {
     printRow(name, tally.mutants, tally.refuted, tally.equivalent,
-             onDevice_ ? std::to_string(tally.caughtOnDevice) : "-");
+             onDevice_ && mayRun ? std::to_string(tally.caughtOnDevice) : "-");
   }
 
   static void printRow(const std::string& name, const auto&... cells) {
-    fmt::print("{:<14}{:>8}{:>9}{:>12}{:>11}\n", name, cells...);
+    fmt::print("{:<17}{:>8}{:>9}{:>12}{:>11}\n", name, cells...);
     std::fflush(stdout);
   }
 

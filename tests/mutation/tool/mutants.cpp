@@ -43,10 +43,15 @@ constexpr Swap kSwaps[] = {
     {"get_group_id", "get_global_id"},
     {"get_global_size", "get_local_size"},
     {"get_local_size", "get_global_size"},
+    {"threadIdx", "blockIdx"},
+    {"blockIdx", "threadIdx"},
+    {"blockDim", "gridDim"},
+    {"gridDim", "blockDim"},
 };
 
 constexpr std::string_view kPairs[] = {
     "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=", "++", "--", "<<", ">>", "->"};
+constexpr std::string_view kSharedDeclarations[] = {"__local", "__shared__", "extern"};
 constexpr std::string_view kTypes[] = {"void", "char", "uchar", "short", "ushort", "int",
                                        "uint", "long", "ulong", "half",  "float",  "double"};
 
@@ -96,7 +101,7 @@ class Mutator {
   std::vector<Mutant> all() && {
     for (std::size_t i = 1; i < tokens_.size(); ++i) {
       const bool startsStatement = tokens_[i - 1] == ";" || tokens_[i - 1] == "{";
-      if (startsStatement && tokens_[i] == "__local") {
+      if (startsStatement && isAmong(kSharedDeclarations, tokens_[i])) {
         while (i < tokens_.size() && tokens_[i] != ";") ++i;
       } else {
         mutate(i);
@@ -113,6 +118,7 @@ class Mutator {
       if (token == swap.from) replace(i, swap.to);
     }
     if (token == "barrier") add(i, "(void)", "drop barrier");
+    if (token == "__syncthreads") add(i, "void", "drop barrier");
     if (token == "]") add(i, " + 1]", "index + 1");
     if (token.size() < 10 && token.find_first_not_of("0123456789") == std::string_view::npos) {
       replace(i, std::to_string(std::stoi(std::string(token)) + 1));

@@ -158,8 +158,10 @@ std::vector<Fate> tryMutants(const model::Definition& model, const model::Kernel
   proofOnly.device.reset();
 
   std::vector<Candidate> candidates;
+  bool hasCuda = false;
   for (const auto& original : proveOriginal(model, load, settings, proofOnly)) {
     const std::string& file = original.first;
+    hasCuda |= load(file).isCuda();
     for (const Mutant& mutant : mutantsOf(original.second)) {
       const auto loadMutant = [load, file, text = mutant.text](const std::string& wanted) {
         Program program = load(wanted);
@@ -171,7 +173,9 @@ std::vector<Fate> tryMutants(const model::Definition& model, const model::Kernel
     }
   }
   decide(candidates, proofOnly);
-  if (options.device) runOnDevice(candidates, plainJobs(model, load, settings), options);
+  // A faulty kernel can hang a GPU, and CUDA has no other device.
+  if (options.device && !hasCuda)
+    runOnDevice(candidates, plainJobs(model, load, settings), options);
 
   std::vector<Fate> fates;
   fates.reserve(candidates.size());

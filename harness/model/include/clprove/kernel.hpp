@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -62,6 +63,7 @@ struct Argument {
   Type element;
   View view;
   std::int64_t localCount = 0;
+  std::vector<Argument> pointers;  ///< Those among the members of a struct, in order.
 };
 
 struct KernelSource {
@@ -70,15 +72,24 @@ struct KernelSource {
   std::vector<std::string> options;
 };
 
+/// What a CUDA kernel is given beside its parameters.
+struct CudaSetup {
+  std::optional<std::int64_t> sharedBytes;
+  std::vector<std::pair<std::string, Argument>> variables;
+};
+
 struct Launch {
   KernelSource kernel;
   Range global;
   std::vector<std::int64_t> local;  ///< Empty for any.
   std::vector<std::int64_t> offset;
   std::vector<Argument> arguments;
+  CudaSetup cuda;
+  bool countsGroups = false;  ///< `global` is a grid.
 };
 
 void launch(Launch launch);
+Argument packOf(const std::vector<Argument>& members);
 
 }  // namespace detail
 
@@ -88,10 +99,11 @@ detail::Argument local(Size count) {
   return {detail::kTypeOf<T>, count};
 }
 
-/// The argument for a vector or struct parameter: its scalars, in order.
-template <Operand... A>
-detail::Argument pack(const A&... fields) {
-  return detail::Argument({detail::Argument(fields).fields.front()...});
+/// The argument for a vector or struct parameter: its scalars, in order. In CUDA, a pointer among
+/// them takes a buffer or nullptr.
+template <class... A>
+detail::Argument pack(const A&... members) {
+  return detail::packOf({detail::Argument(members)...});
 }
 
 /// A kernel in a file, with its build options. The `with…` members return a changed copy.
@@ -105,19 +117,36 @@ class Kernel {
   [[nodiscard]] Kernel withMacro(const std::string& name, const std::string& value) const;
   [[nodiscard]] Kernel withMacro(const std::string& name, Size value) const;
   [[nodiscard]] Kernel withOffset(const Range& offset) const;
+  /// The dynamic shared memory of each CUDA block.
+  [[nodiscard]] Kernel withSharedBytes(Size bytes) const;
+  /// The buffer stands for a `__device__` or `__constant__` variable, in each launch.
+  template <class T>
+  [[nodiscard]] Kernel withVariable(std::string name, const Buffer<T>& buffer) const {
+    Kernel changed = *this;
+    changed.cuda_.variables.emplace_back(std::move(name), buffer);
+    return changed;
+  }
 
   /// Runs the kernel after the launches made so far, as an in-order queue does.
   template <class... A>
   void launch(const Range& global, const Range& local, const A&... arguments) const {
-    detail::launch({source_, global, local.plain(), offset_, {detail::Argument(arguments)...}});
+    detail::launch(
+        {source_, global, local.plain(), offset_, {detail::Argument(arguments)...}, cuda_});
   }
   template <class... A>
   void launch(const Range& global, AnyLocalSize, const A&... arguments) const {
-    detail::launch({source_, global, {}, offset_, {detail::Argument(arguments)...}});
+    detail::launch({source_, global, {}, offset_, {detail::Argument(arguments)...}, cuda_});
+  }
+  /// As `<<<grid, block>>>` does: `grid` counts blocks, and a side that is left out is 1.
+  template <class... A>
+  void launchGrid(const Range& grid, const Range& block, const A&... arguments) const {
+    detail::launch(
+        {source_, grid, block.plain(), offset_, {detail::Argument(arguments)...}, cuda_, true});
   }
 
  private:
   detail::KernelSource source_;
+  detail::CudaSetup cuda_;
   std::vector<std::int64_t> offset_;
 };
 

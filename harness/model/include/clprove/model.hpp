@@ -136,7 +136,8 @@ class Model {
                                            {count.value, {}, count.open}, {}, count.where));
   }
 
-  /// `file` is looked for in the kernel folders. The name is needed if it has several kernels.
+  /// `file` is looked for in the kernel folders. The name is needed if it has several kernels,
+  /// and may be that of an instance of a CUDA template, such as "ns::scale<64, float>".
   Kernel kernel(std::string file, std::string name = {});
 
   /// Restricts the inputs. The verdict lists `text`, or else the condition.

@@ -10,7 +10,8 @@ inline namespace v1 {
 struct ModelsProgram {
   std::string name;
   std::vector<std::string> kernelFolders;
-  std::string runner;  ///< Used unless there is a clprove-runner beside the program.
+  std::string runner;           ///< Used unless there is a clprove-runner beside the program.
+  bool isCudaOptional = false;  ///< A CUDA check that has no device says so, and is no error.
 };
 
 /// The whole of `main` for a program that has models linked into it.

@@ -1,5 +1,3 @@
-#include "device/opencl/device.hpp"
-
 #include <fmt/core.h>
 
 #define CL_HPP_ENABLE_EXCEPTIONS
@@ -10,17 +8,20 @@
 #include <map>
 
 #include "device/features.hpp"
-#include "support/error.hpp"
+#include "device/worker/device.hpp"
 #include "support/text.hpp"
-#include "term/evaluate.hpp"
 
 namespace clprove::device {
 namespace {
 
-constexpr std::size_t kGuardBytes = 4096;
-
-/// Differs from byte to byte, so that a stray copy of one guard byte to another shows too.
-std::uint8_t guardByte(std::size_t offset) { return 0x80 | (offset * 37 % 127); }
+template <class Action>
+auto translatingErrors(const Action& action) {
+  try {
+    return action();
+  } catch (const cl::Error& error) {
+    throw Error(fmt::format("{} failed with OpenCL error {}", error.what(), error.err()));
+  }
+}
 
 std::vector<cl::Device> allDevices() {
   std::vector<cl::Platform> platforms;
@@ -48,91 +49,60 @@ cl::NDRange toRange(const plan::Extent& extent, unsigned dimensions) {
   return {extent[0], extent[1], extent[2]};
 }
 
-/// A buffer between two guard zones.
-class GuardedBuffer {
+class OpenClDevice final : public Device {
  public:
-  GuardedBuffer(const cl::Context& context, const Bytes& contents) : size_(contents.size()) {
-    Bytes whole(size_ + 2 * kGuardBytes);
-    for (std::size_t i = 0; i < kGuardBytes; ++i)
-      whole[i] = whole[kGuardBytes + size_ + i] = guardByte(i);
-    std::copy(contents.begin(), contents.end(), whole.begin() + kGuardBytes);
-    whole_ = cl::Buffer(context, CL_MEM_COPY_HOST_PTR, whole.size(), whole.data());
-  }
-
-  /// Equal parts are one object, since OpenCL does not order writes through overlapping ones.
-  const cl::Buffer& part(std::size_t offset, std::size_t bytes) {
-    cl::Buffer& part = parts_[{offset, bytes}];
-    const cl_buffer_region region{kGuardBytes + offset, std::max<std::size_t>(bytes, 1)};
-    if (part() == nullptr)
-      part = whole_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
-    return part;
-  }
-
-  /// Sets `stray` to the offset of the changed guard byte that is nearest to the contents.
-  Bytes read(const cl::CommandQueue& queue, std::optional<std::int64_t>& stray) const {
-    Bytes whole(size_ + 2 * kGuardBytes);
-    queue.enqueueReadBuffer(whole_, CL_TRUE, 0, whole.size(), whole.data());
-    for (std::size_t i = 0; i < kGuardBytes && !stray; ++i) {
-      if (whole[kGuardBytes + size_ + i] != guardByte(i)) stray = size_ + i;
-      if (whole[kGuardBytes - 1 - i] != guardByte(kGuardBytes - 1 - i))
-        stray = -1 - static_cast<std::int64_t>(i);
-    }
-    return {whole.begin() + kGuardBytes, whole.end() - kGuardBytes};
-  }
-
- private:
-  std::size_t size_;
-  cl::Buffer whole_;
-  std::map<std::pair<std::size_t, std::size_t>, cl::Buffer> parts_;
-};
-
-}  // namespace
-
-class Device::State {
- public:
-  explicit State(const cl::Device& device)
+  explicit OpenClDevice(const cl::Device& device)
       : device_(device), context_(device), queue_(context_, device) {
     features_.extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
     features_.version = device.getInfo<CL_DEVICE_OPENCL_C_VERSION>();
   }
 
-  Observation run(const RunFile& file, const Trial& trial) {
-    if (device_.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE ||
-        device_.getInfo<CL_DEVICE_ADDRESS_BITS>() != 64)
-      throw Unsuitable("the proof is for little-endian devices with 64-bit addresses");
-    std::vector<GuardedBuffer> buffers;
-    for (const Bytes& contents : trial.buffers) buffers.emplace_back(context_, contents);
-
-    Observation observed;
-    term::Evaluator evaluate(*file.terms, [&](term::SymbolId symbol, std::uint64_t index) {
-      return readCell(file, trial, observed, symbol, index).value_or(0);
+ private:
+  void allocate(std::vector<Bytes> contents) override {
+    translatingErrors([&] {
+      if (device_.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_FALSE ||
+          device_.getInfo<CL_DEVICE_ADDRESS_BITS>() != 64)
+        throw Unsuitable("the proof is for little-endian devices with 64-bit addresses");
+      parts_.clear();
+      buffers_.clear();
+      for (Bytes& whole : contents)
+        buffers_.emplace_back(context_, CL_MEM_COPY_HOST_PTR, whole.size(), whole.data());
     });
-    for (std::uint32_t index = 0; index < file.launches.size(); ++index) {
-      const RunFile::Launch& launch = file.launches[index];
+  }
+
+  void start(const RunFile& file, const RunFile::Launch& launch, const BytesOf& bytesOf) override {
+    translatingErrors([&] {
       cl::Kernel& kernel = kernelOf(file.sources[launch.source], launch.kernel);
       for (cl_uint parameter = 0; parameter < launch.arguments.size(); ++parameter)
-        setArgument(kernel, parameter, launch.arguments[parameter], *file.terms, evaluate, buffers);
+        setArgument(kernel, parameter, launch.arguments[parameter], bytesOf);
       requireRoom(kernel, launch.geometry);
       if (usesSubGroups(file.sources[launch.source].text))
         requireSubGroupSize(kernel, launch.geometry, file.subGroupSize);
       enqueue(kernel, launch.geometry);
-
-      for (std::uint32_t buffer = 0; buffer < buffers.size(); ++buffer) {
-        if (!isObserved(file, trial, index, buffer)) continue;
-        std::optional<std::int64_t> stray;
-        observed.contents[{index, buffer}] = buffers[buffer].read(queue_, stray);
-        if (stray && index + 1 == file.launches.size())
-          observed.strayWrites.emplace_back(buffer, *stray);
-      }
-    }
-    queue_.finish();
-    return observed;
+    });
   }
 
- private:
+  void read(std::uint32_t buffer, Bytes& contents) override {
+    translatingErrors([&] {
+      queue_.enqueueReadBuffer(buffers_[buffer], CL_TRUE, 0, contents.size(), contents.data());
+    });
+  }
+
+  void finish() override {
+    translatingErrors([&] { queue_.finish(); });
+  }
+
+  /// Equal parts are one object, since OpenCL does not order writes through overlapping ones.
+  const cl::Buffer& subBuffer(const RunFile::Part& part) {
+    cl::Buffer& made = parts_[{part.buffer, part.offset, part.bytes}];
+    const cl_buffer_region region{kGuardBytes + part.offset, std::max<std::size_t>(part.bytes, 1)};
+    if (made() == nullptr)
+      made = buffers_[part.buffer].createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
+                                                   &region);
+    return made;
+  }
+
   cl::Kernel& kernelOf(const RunFile::Source& source, const std::string& name) {
-    if (source.language != "opencl-c")
-      throw Unsuitable(fmt::format("the runner does not know the language '{}'", source.language));
     auto [entry, isNew] = programs_.try_emplace({source.text, source.options});
     Built& built = entry->second;
     if (isNew) {
@@ -156,18 +126,15 @@ class Device::State {
   }
 
   void setArgument(cl::Kernel& kernel, cl_uint parameter, const RunFile::Argument& argument,
-                   const term::Store& terms, term::Evaluator& evaluate,
-                   std::vector<GuardedBuffer>& buffers) const {
+                   const BytesOf& bytesOf) {
     if (const auto* value = std::get_if<RunFile::Value>(&argument)) {
-      Bytes bytes(value->bytes);
-      for (const RunFile::Field& field : value->fields)
-        store(bytes, field.offset, terms.type(field.value), evaluate(field.value));
+      const Bytes bytes = bytesOf(*value);
       kernel.setArg(parameter, bytes.size(), bytes.data());
     } else if (const auto* part = std::get_if<RunFile::Part>(&argument)) {
       const std::size_t alignment = device_.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8;
       if ((kGuardBytes + part->offset) % alignment != 0)
         throw Unsuitable(fmt::format("the device aligns parts of buffers to {} bytes", alignment));
-      kernel.setArg(parameter, buffers[part->buffer].part(part->offset, part->bytes));
+      kernel.setArg(parameter, subBuffer(*part));
     } else if (const auto* local = std::get_if<RunFile::Local>(&argument)) {
       kernel.setArg(parameter, cl::Local(std::max<std::size_t>(local->bytes, 1)));
     } else {
@@ -234,18 +201,9 @@ class Device::State {
   cl::CommandQueue queue_;
   Features features_;
   std::map<std::pair<std::string, std::string>, Built> programs_;  ///< By text and options.
+  std::vector<cl::Buffer> buffers_;
+  std::map<std::array<std::uint64_t, 3>, cl::Buffer> parts_;
 };
-
-namespace {
-
-template <class Action>
-auto translatingErrors(const Action& action) {
-  try {
-    return action();
-  } catch (const cl::Error& error) {
-    throw Error(fmt::format("{} failed with OpenCL error {}", error.what(), error.err()));
-  }
-}
 
 Description describeDevice(const cl::Device& device) {
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
@@ -262,7 +220,7 @@ Description describeDevice(const cl::Device& device) {
 
 }  // namespace
 
-std::vector<Description> findDevices() {
+std::vector<Description> findOpenClDevices() {
   return translatingErrors([] {
     std::vector<Description> descriptions;
     for (const cl::Device& device : allDevices()) descriptions.push_back(describeDevice(device));
@@ -270,13 +228,8 @@ std::vector<Description> findDevices() {
   });
 }
 
-Device::Device(std::size_t number)
-    : state_(translatingErrors([&] { return std::make_unique<State>(allDevices().at(number)); })) {}
-
-Device::~Device() = default;
-
-Observation Device::run(const RunFile& file, const Trial& trial) {
-  return translatingErrors([&] { return state_->run(file, trial); });
+std::unique_ptr<Device> openOpenClDevice(std::size_t number) {
+  return translatingErrors([&] { return std::make_unique<OpenClDevice>(allDevices().at(number)); });
 }
 
 }  // namespace clprove::device

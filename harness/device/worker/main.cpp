@@ -5,9 +5,9 @@
 #include <cstdlib>
 
 #include "device/export.hpp"
-#include "device/opencl/worker.hpp"
 #include "device/protocol.hpp"
 #include "device/runner.hpp"
+#include "device/worker/worker.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
@@ -18,13 +18,13 @@
 namespace clprove::device {
 namespace {
 
-constexpr std::string_view kUsage = R"(Checks exported run files on an OpenCL device.
+constexpr std::string_view kUsage = R"(Checks exported run files on an OpenCL or a CUDA device.
 
 Usage: clprove-runner FILE_OR_DIR... [--device D] [--timeout SECONDS]
        clprove-runner --list | --version | --help
 
-  --device D         a number from --list, cpu, gpu, or a part of a name; by default the first GPU,
-                     or else the first device
+  --device D         a number from --list, cpu, gpu, or a part of a name; by default the first GPU
+                     for a file's language, or else the first device
   --timeout SECONDS  for each file (default 120; 0 for none)
 
 Exit codes: 0 all matched, 1 a mismatch, 2 an error, 3 some were skipped.
@@ -80,10 +80,13 @@ int checkFiles(Invocation invocation) {
   const std::vector<Outcome> outcomes = checkOnDevice(invocation.files, invocation.options);
 
   std::array<std::size_t, 4> counts{};
+  std::vector<std::string> devices;
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     const plan::DeviceCheck& check = outcomes[i].check;
     const auto status = static_cast<std::size_t>(check.status);
     ++counts[status];
+    if (!check.device.empty() && std::ranges::count(devices, check.device) == 0)
+      devices.push_back(check.device);
     fmt::print("{:9}{}\n", kStatuses[status], printable(invocation.files[i]));
     if (outcomes[i].findings.empty() && !check.detail.empty())
       fmt::print("  {}\n", printableLines(check.detail, "  "));
@@ -92,9 +95,9 @@ int checkFiles(Invocation invocation) {
                  printable(join(finding.notes, "; ")));
   }
   const auto count = [&](Status status) { return counts[static_cast<std::size_t>(status)]; };
-  fmt::print("{}: {} matched, {} mismatched, {} skipped, {} failed\n", outcomes[0].check.device,
-             count(Status::Matched), count(Status::Mismatched), count(Status::Skipped),
-             count(Status::Failed));
+  fmt::print("{}: {} matched, {} mismatched, {} skipped, {} failed\n",
+             devices.empty() ? "no device" : join(devices, ", "), count(Status::Matched),
+             count(Status::Mismatched), count(Status::Skipped), count(Status::Failed));
   if (count(Status::Failed) > 0) return plan::exitCode(plan::Verdict::Error);
   if (count(Status::Mismatched) > 0) return plan::exitCode(plan::Verdict::Refuted);
   return count(Status::Skipped) > 0 ? plan::exitCode(plan::Verdict::Unknown) : 0;

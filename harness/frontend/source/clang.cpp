@@ -258,7 +258,10 @@ ClangRun preprocessWithDriver(const Program& program, std::vector<std::string> a
   return memoised(toolchain.memoFolder, keyOf(arguments, source, program), [&]() -> ClangRun {
     Overlay overlay;
     const std::string listing = overlay.write("includes", "");
-    std::vector<std::string> own = overlay.place(input, source, program.includes);
+    // `-include` finds a file that is not on disk only in a virtual file system.
+    std::map<std::string, std::string> includes = program.includes;
+    if (!pathExists(input)) includes.try_emplace(input, source);
+    std::vector<std::string> own = overlay.place(input, source, includes);
     own.insert(own.end(), {"-dependency-file", listing});
     for (const std::string& word : own) arguments.insert(arguments.end(), {"-Xclang", word});
     // The driver wants a file on disk, which a saved program need not have.

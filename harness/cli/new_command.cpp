@@ -17,7 +17,7 @@ struct Choice {
 };
 
 int printStarter(const Choice& choice, const std::vector<std::string>& operands) {
-  if (operands.size() != 1) throw Error("'new' takes one .cl file");
+  if (operands.size() != 1) throw Error("'new' takes one .cl or .cu file");
   const Program program = programOf(operands[0], readSource(operands[0]), choice.buildOptions);
   driver::Compiler compiler;
   std::vector<std::string> names = compiler.compile(program).kernels();
@@ -36,7 +36,7 @@ Subcommand newCommand() {
   const Option kernel{"--kernel", "NAME", "without it, a model for each kernel in the file",
                       [choice](const std::string& name) { choice->kernel = name; }};
   return {.name = "new",
-          .usage = "FILE.cl [flags]",
+          .usage = "FILE.cl|FILE.cu [flags]",
           .summary = "Print a starter model in C++ for a kernel.",
           .options = {{"Model", {kernel}}, buildOptions(choice->buildOptions)},
           .run = [choice](const auto& operands) { return printStarter(*choice, operands); }};

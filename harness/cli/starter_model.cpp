@@ -34,6 +34,15 @@ std::string variableFor(const ir::Function& kernel, std::string name) {
   return name;
 }
 
+std::string identifierFor(std::string text) {
+  std::erase_if(text, [](char character) {
+    return std::string_view("]>) ").find(character) != std::string_view::npos;
+  });
+  std::ranges::replace_if(
+      text, [](unsigned char character) { return std::isalnum(character) == 0; }, '_');
+  return text;
+}
+
 std::string stringLiteral(const std::string& text) {
   std::string literal = "\"";
   for (const char character : text) {
@@ -54,6 +63,7 @@ std::string typeOf(term::Scalar scalar) {
 }
 
 constexpr std::uint64_t kGroups = 4;
+constexpr std::uint64_t kWarp = 32;
 constexpr std::uint64_t kWorkOfContract = 1 << 24;
 /// Ends a range that the contract leaves open, since a model's buffers have a greatest size.
 constexpr std::int64_t kUsualHigh = 1 << 15;
@@ -66,10 +76,15 @@ class ModelWriter {
         kernel.requiredLocalSize.value_or(std::array<std::uint64_t, 3>{16, 1, 1});
     if (!kernel.requiredLocalSize)
       std::fill(local.begin() + 1, local.begin() + dimensions(local), 4);
-    std::vector<std::string> global{fmt::format("groups * {}", local[0])};
+    if (kernel.isCuda && dimensions(local) == 1) local[0] = kernel.largestGroup.value_or(kWarp);
+    if (local[0] * local[1] * local[2] > kernel.largestGroup.value_or(~std::uint64_t{0}))
+      local = {*kernel.largestGroup, 1, 1};
+    std::vector<std::string> global{kernel.isCuda ? "groups"
+                                                  : fmt::format("groups * {}", local[0])};
     std::vector<std::string> sizes{std::to_string(local[0])};
     for (std::size_t axis = 1; axis < dimensions(local); ++axis) {
-      global.push_back(sizes.emplace_back(std::to_string(local[axis])));
+      sizes.push_back(std::to_string(local[axis]));
+      global.push_back(kernel.isCuda ? "1" : sizes.back());
     }
     groupSize_ = local[0] * local[1] * local[2];
     arguments_ = {"{" + join(global, ", ") + "}", "{" + join(sizes, ", ") + "}"};
@@ -91,6 +106,14 @@ class ModelWriter {
     for (const ir::Parameter& parameter : kernel.parameters) declareValue(parameter);
     for (const Contract::Input& input : contract_.inputs) assumeClauses(input);
     for (const ir::Parameter& parameter : kernel.parameters) add(parameter);
+    for (const auto& [index, fields] : packs_) {
+      std::vector<std::string> ordered;
+      ordered.reserve(fields.size());
+      for (const auto& field : fields) ordered.push_back(field.second);
+      declarations_ +=
+          fmt::format("  const auto {} = pack({});\n",
+                      variableFor(kernel_, kernel.parameters[index].name), join(ordered, ", "));
+    }
   }
 
   [[nodiscard]] std::string text(const Program& program) const {
@@ -99,21 +122,21 @@ class ModelWriter {
       options += fmt::format(".withOption({})", stringLiteral(option));
     }
     return fmt::format(
-        "\nCLPROVE_MODEL({0}) {{\n"
+        "\nCLPROVE_MODEL({9}) {{\n"
         "  const int groups = {7};\n"
         "  [[maybe_unused]] const int items = groups * {1};\n\n"
         "  // {8}\n"
         "  // Make them those of your host. A buffer that must be written in full is a "
         "model.output.\n{2}\n"
         "  const auto kernel = model.kernel({3}, \"{0}\"){4};\n"
-        "  kernel.launch({5});\n\n"
+        "  kernel.{10}({5});\n\n"
         "  // So far this proves safety. State the result too, as in:\n"
         "  // for (int i = 0; i < items; ++i) model.ensure({6}[i] == ...);\n}}\n",
-        kernel_.name, groupSize_, declarations_, stringLiteral(fileName(program.path)), options,
-        join(arguments_, ", "), output_, kGroups,
-        isSafe_
-            ? "These sizes and ranges were inferred for this launch."
-            : "These sizes and ranges are guesses: none were found that make this launch safe.");
+        kernel_.name, groupSize_, declarations_, stringLiteral(fileName(program.path)),
+        options + shared_, join(arguments_, ", "), output_, kGroups,
+        isSafe_ ? "These sizes and ranges were inferred for this launch."
+                : "These sizes and ranges are guesses: none were found that make this launch safe.",
+        identifierFor(kernel_.name), kernel_.isCuda ? "launchGrid" : "launch");
   }
 
  private:
@@ -163,20 +186,16 @@ class ModelWriter {
   void declareValue(const ir::Parameter& parameter) {
     if (parameter.kind != Kind::Value) return;
     const std::string variable = variableFor(kernel_, parameter.name);
-    std::vector<std::string> fields;
     for (const term::Field& field : parameter.layout.fields) {
-      std::string own = variable + field.path;
-      std::erase(own, ']');
-      std::ranges::replace_if(
-          own, [](char character) { return character == '.' || character == '['; }, '_');
+      std::string own = identifierFor(variable + field.path);
       while (!field.path.empty() && findParameter(kernel_.parameters, own) != nullptr) own += '_';
       const std::string name = parameter.name + field.path;
       declarations_ += fmt::format("  const auto {} = model.scalar<{}>(\"{}\"{});\n", own,
                                    typeOf(field.scalar), name, boundsOf(name, field.scalar));
-      fields.push_back(scalars_[name] = own);
+      scalars_[name] = own;
+      if (own != variable)
+        packs_[&parameter - kernel_.parameters.data()].emplace(field.offset, own);
     }
-    if (fields != std::vector{variable})
-      declarations_ += fmt::format("  const auto {} = pack({});\n", variable, join(fields, ", "));
   }
 
   void assumeClauses(const Contract::Input& input) {
@@ -194,6 +213,8 @@ class ModelWriter {
   }
 
   void add(const ir::Parameter& parameter) {
+    using Origin = ir::Parameter::Origin;
+    if (parameter.origin == Origin::Variable) return;
     const term::Layout& layout = parameter.layout;
     const std::string type = typeOf(layout.cell());
     const std::uint64_t cells = layout.size / layout.cell().type.bytes();
@@ -204,10 +225,19 @@ class ModelWriter {
       const std::uint64_t elements = count.find_first_not_of("0123456789") == std::string::npos
                                          ? std::stoull(count)
                                          : groupSize_;
-      arguments_.push_back(fmt::format("local<{}>({})", type, elements * cells));
+      if (parameter.origin == Origin::DynamicShared) {
+        shared_ = fmt::format(".withSharedBytes({})", elements * layout.size);
+      } else {
+        arguments_.push_back(fmt::format("local<{}>({})", type, elements * cells));
+      }
       return;
     }
-    const std::string variable = arguments_.emplace_back(variableFor(kernel_, parameter.name));
+    const std::string variable = identifierFor(variableFor(kernel_, parameter.name));
+    if (parameter.origin == Origin::Member) {
+      packs_[parameter.owner].emplace(parameter.offset, variable);
+    } else {
+      arguments_.push_back(variable);
+    }
     if (parameter.kind == Kind::Value) return;
     const bool isInput = parameter.isConst || parameter.space == ir::Space::Constant;
     if (!isInput) output_ = variable;
@@ -224,6 +254,9 @@ class ModelWriter {
   std::uint64_t groupSize_ = 1;
   std::string declarations_;
   std::vector<std::string> arguments_;
+  std::map<std::size_t, std::multimap<std::uint32_t, std::string>>
+      packs_;  ///< By parameter and offset.
+  std::string shared_;
   std::string output_ = "out";
 };
 

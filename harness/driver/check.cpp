@@ -89,7 +89,7 @@ class Check {
     if (result.name.empty()) result.name = plan_.name;
     result.checkLine = planned_.checkLine;
     if (!planned_.remark.empty()) result.coverage.arguments.push_back(planned_.remark);
-    useCudaWords(result, code_);
+    useCudaWords(result, plan_, code_);
     attachSources(result, plan_.programs);
     attachStandIns(result, {job_.origin, kernelLocation()});
     result.seconds = budget_.secondsSpent();

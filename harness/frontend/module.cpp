@@ -16,6 +16,7 @@
 #include "frontend/builtins/call.hpp"
 #include "frontend/cuda/source.hpp"
 #include "frontend/lower/call_graph.hpp"
+#include "frontend/lower/cast_alignments.hpp"
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/folded_subscripts.hpp"
 #include "frontend/lower/lower.hpp"
@@ -84,7 +85,7 @@ const llvm::Function& entryOf(const llvm::Module& module, const cuda::Build& bui
   const std::vector<const llvm::CallInst*> calls = callsOf(*entry, cuda::kUnbuilt);
   if (calls.empty()) return *entry;
   const auto* number = llvm::cast<llvm::ConstantInt>(calls[0]->getArgOperand(0));
-  throw BuildError(build.unbuilt.at(number->getZExtValue()));
+  std::rethrow_exception(build.unbuilt.at(number->getZExtValue()));
 }
 
 }  // namespace
@@ -151,8 +152,11 @@ struct Module::State {
     if (const auto known = entries.find(name); known != entries.end()) return known->second;
     cuda::Unit unit = source->compile(name);
     addIncludes(source->includes());
-    const llvm::Function& function =
-        entryOf(*modules.emplace_back(parse(unit.build.bitcode, context)), unit.build);
+    llvm::Module& module = *modules.emplace_back(parse(unit.build.bitcode, context));
+    const llvm::Function& function = entryOf(module, unit.build);
+    if (!restoreCastAlignments(module))
+      unit.surroundings.assumptions.emplace_back(
+          "a variable is aligned for each type that it is cast to");
     unit.surroundings.dividesByZero = unit.build.dividesByZero;
     const Entry made{demangledName(function.getName()) + unit.parameters, &function,
                      std::move(unit.surroundings), std::move(unit.text)};
@@ -281,16 +285,14 @@ const ir::Function& Module::function(const std::string& spelling, bool boundsErr
   if (const auto known = state_->lowered.find({name, boundsErrors}); known != state_->lowered.end())
     return known->second;
   const Surroundings& around = entry != nullptr ? entry->surroundings : state_->surroundings;
-  Lowered lowered = lower(entry != nullptr ? *entry->function : state_->find(name), name,
+  ir::Graph graph = lower(entry != nullptr ? *entry->function : state_->find(name), name,
                           state_->symbols, around);
-  ir::Graph& graph = lowered.graph;
   append(graph.function.assumptions, around.assumptions);
   chooseErrorBounds(graph, boundsErrors);
   for (const std::string& assumption : state_->assumptions) {
     graph.function.assumptions.push_back(assumption);
   }
   ir::Function function = ir::optimize(std::move(graph));
-  lowered.alignments.noteReliance(function);
   ir::verify(function);
   return state_->lowered[{name, boundsErrors}] = std::move(function);
 }

@@ -52,7 +52,7 @@ Subcommand checkCommand(Session& session) {
   commandLine->record(options);
 
   return {.name = "check",
-          .usage = "FILE.cl|FOLDER... [flags]",
+          .usage = "FILE.cl|FILE.cu|FOLDER... [flags]",
           .summary = "Prove a kernel for every input and schedule, or show what breaks it.",
           .options = options,
           .run = [&session, commandLine](const std::vector<std::string>& operands) {

@@ -82,7 +82,7 @@ Condition appendCondition(Role role, std::size_t number, std::string text,
   std::string call = fmt::format("__{}", verb);
   std::string tail;
   if (kernel.isCuda) {
-    head.replace(0, head.find(' '), "__global__");
+    head.replace(0, head.find(' '), "__host__ __device__");
     call = role == Role::Precondition ? "__clprove___requires" : "__clprove___ensure";
     // It sees the names that the kernel sees.
     const std::string name = kernel.name.substr(0, kernel.name.find_first_of("<("));

@@ -41,7 +41,8 @@ class JobList {
   void addOperand(const std::string& path) {
     if (!isDirectory(path)) return addFile(path, false);
     const std::vector<std::string> files = findFiles(path, isKernelFile);
-    if (files.empty()) addFailure(path, fmt::format("the folder '{}' has no .cl file", path));
+    if (files.empty())
+      addFailure(path, fmt::format("the folder '{}' has no .cl file and no .cu file", path));
     for (const std::string& file : files) addFile(file, true);
   }
 

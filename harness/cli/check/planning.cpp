@@ -8,6 +8,7 @@
 #include "cli/check/arguments.hpp"
 #include "cli/check/conditions.hpp"
 #include "cli/check/element_types.hpp"
+#include "cli/check/reference.hpp"
 #include "cli/check/sides.hpp"
 #include "cli/check/values.hpp"
 #include "driver/geometry.hpp"
@@ -175,7 +176,7 @@ plan::Plan makePlan(const Request& given, const std::string& path, const std::st
   const ir::Function typed = typedSignature(request, kernel, source, compiler);
   const std::vector<Condition> conditions = appendConditions(request, typed, plan.programs[0]);
 
-  const ir::Function* reference = nullptr;
+  std::optional<ir::Function> reference;
   if (!request.reference.empty()) {
     if (!request.referenceFile.empty() && !isSameFile(request.referenceFile, path)) {
       const std::string& file = request.referenceFile;
@@ -191,14 +192,14 @@ plan::Plan makePlan(const Request& given, const std::string& path, const std::st
       }
     }
     const Program& home = plan.programs.size() > 1 ? plan.programs.back() : source;
-    reference = &compiler.compile(home).function(request.reference);
+    reference = withNamesOf(kernel, compiler.compile(home).function(request.reference), plan);
   }
   if ((!request.referenceGlobal.empty() || request.referenceLocal) &&
-      (reference == nullptr || !reference->isKernel)) {
+      (!reference || !reference->isKernel)) {
     throw Error("--against-global and --against-local need --against to name a kernel");
   }
 
-  const Bound bound = bindArguments(request, typed, plan, reference);
+  const Bound bound = bindArguments(request, typed, plan, reference ? &*reference : nullptr);
   const Placement placement = driver::checkedPlacement(
       requestedPlacement(request, bound.names, *plan.terms), kernel, *plan.terms);
   plan.assumptions.insert(plan.assumptions.begin(), describe(placement, request));
@@ -208,7 +209,7 @@ plan::Plan makePlan(const Request& given, const std::string& path, const std::st
                              where.geometry, argumentsFor(function, bound.arguments), where.open});
   };
   launch(Role::Kernel, 0, kernel, placement);
-  if (reference != nullptr) {
+  if (reference) {
     const Placement own =
         referencePlacement(request, *reference, placement, bound.names, *plan.terms);
     launch(Role::Reference, plan.programs.size() - 1, *reference, own);

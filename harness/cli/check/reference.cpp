@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "cli/check/arguments.hpp"
+#include "cli/check/bindings.hpp"
 #include "cli/check/element_types.hpp"
+#include "explore/facts.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace clprove::cli {
 namespace {
@@ -27,12 +31,62 @@ bool canShareArgument(const ir::Parameter& first, const ir::Parameter& second) {
                     });
 }
 
+/// Without its case, and without what tells the host's copy from the device's.
+std::string stemOf(std::string name) {
+  for (char& letter : name)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (const std::string mark : {"h", "d", "g", "host", "dev", "device", "cpu", "gpu", "ref"}) {
+    if (name.starts_with(mark + "_")) return name.substr(mark.size() + 1);
+    if (name.ends_with("_" + mark)) return name.substr(0, name.size() - mark.size() - 1);
+  }
+  return name;
+}
+
+/// The names of the declared parameters that the other function has not.
+std::vector<std::string> ownNames(const ir::Function& function, const ir::Function& other) {
+  std::vector<std::string> names;
+  for (const ir::Parameter& parameter : function.parameters) {
+    if (parameter.origin == ir::Parameter::Origin::Declared &&
+        findParameter(other.parameters, parameter.name) == nullptr)
+      names.push_back(parameter.name);
+  }
+  return names;
+}
+
 }  // namespace
+
+ir::Function withNamesOf(const ir::Function& kernel, const ir::Function& reference,
+                         plan::Plan& plan) {
+  ir::Function renamed = reference;
+  if (!kernel.isCuda) return renamed;
+  std::vector<std::string> pairs;
+  const auto rename = [&](const std::string& from, const std::string& to) {
+    for (ir::Parameter& parameter : renamed.parameters) {
+      if (isPartOf(parameter.name, from)) parameter.name.replace(0, from.size(), to);
+    }
+    pairs.push_back(fmt::format("{} is {}", from, to));
+  };
+  for (const std::string& name : ownNames(reference, kernel)) {
+    std::vector<std::string> alike = ownNames(kernel, renamed);
+    std::erase_if(alike, [&](const std::string& other) { return stemOf(other) != stemOf(name); });
+    if (alike.size() == 1) rename(name, alike[0]);
+  }
+  const std::vector<std::string> from = ownNames(renamed, kernel);
+  const std::vector<std::string> to = ownNames(kernel, renamed);
+  for (std::size_t at = 0; from.size() == to.size() && at < from.size(); ++at)
+    rename(from[at], to[at]);
+  if (!pairs.empty())
+    plan.assumptions.push_back(
+        {.text = fmt::format("in {}, {}", reference.name, join(pairs, ", "))});
+  return renamed;
+}
 
 std::vector<ir::Parameter> mergeParameters(const ir::Function& kernel,
                                            const ir::Function& reference) {
   std::vector<ir::Parameter> merged = kernel.parameters;
   bool hasOutput = false;
+  // Few of CUDA's authors mark their inputs as const.
+  const std::vector<bool> isWritten = explore::Facts(reference).written;
   for (const ir::Parameter& parameter : reference.parameters) {
     const ir::Parameter* shared = findParameter(kernel.parameters, parameter.name);
     if (shared == nullptr &&
@@ -48,7 +102,14 @@ std::vector<ir::Parameter> mergeParameters(const ir::Function& kernel,
                               shared->declaration));
     }
     hasOutput |= parameter.kind != Kind::Value && !isLocal(parameter) && !parameter.isConst &&
-                 parameter.space != ir::Space::Constant;
+                 parameter.space != ir::Space::Constant &&
+                 (!reference.isCuda || isWritten[parameter.object]);
+  }
+  if (!hasOutput && reference.isCuda) {
+    throw Error(
+        fmt::format("--against: '{0}' writes no buffer, so there is nothing to compare; if it "
+                    "returns the result, state that as in --ensure 'out[0] == {0}(...)'",
+                    reference.name));
   }
   if (!hasOutput) {
     throw Error(

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ir/function.hpp"
+#include "plan/plan.hpp"
 
 namespace clprove::cli {
 
@@ -11,5 +12,10 @@ namespace clprove::cli {
 /// to compare.
 std::vector<ir::Parameter> mergeParameters(const ir::Function& kernel,
                                            const ir::Function& reference);
+
+/// The reference with the kernel's names for its parameters. Beside a CUDA kernel they may differ:
+/// `h_out` stands for `d_out`, and the rest pair up in order. The plan lists that as an assumption.
+ir::Function withNamesOf(const ir::Function& kernel, const ir::Function& reference,
+                         plan::Plan& plan);
 
 }  // namespace clprove::cli

@@ -40,6 +40,8 @@ _clprove() {
         _clprove_offer "$word" -W "$choices --help"
       elif [[ $command == check || $command == new ]]; then
         _clprove_offer "$word" -o plusdirs -f -X '!*.cl'
+        _clprove_offer "$word" -f -X '!*.cu'
+        _clprove_offer "$word" -f -X '!*.cuh'
       fi
       ;;
   esac

@@ -70,7 +70,7 @@ class Repairer {
     }
     for (const auto& [number, own] : inBodies) {
       slice_.stub(number);
-      result.unbuilt.emplace(number, errorOf(own));
+      result.unbuilt.emplace(number, failureOf(number, own));
     }
     if (inBodies.empty() && ofDropped_.size() == before) throw errorOf(complaints);
   }
@@ -89,10 +89,14 @@ class Repairer {
       SourceLocation where = slice_.sourceOf(diagnostic->location);
       where.file = tidyPath(where.file);
       const bool isOfLibrary = expansion_.libraryFiles.contains(where.file);
-      if (diagnostic->isError || !isOfLibrary) {
+      const bool isOfRoot = where.file == kAppendixName;
+      const std::string_view text =
+          isOfRoot && diagnostic->text.find("overloaded function") != std::string_view::npos
+              ? "error: the arguments in the name fit no function, or several"
+              : diagnostic->text;
+      if (diagnostic->isError || (!isOfLibrary && !isOfRoot))
         complaint.lines.push_back(
-            fmt::format("{}:{}:{}: {}", where.file, where.line, where.column, diagnostic->text));
-      }
+            fmt::format("{}:{}:{}: {}", where.file, where.line, where.column, text));
       if (isOfLibrary || complaint.location.line != 0) continue;
       complaint.location = where;
       complaint.declaration = slice_.declarationAt(diagnostic->location);
@@ -135,6 +139,26 @@ class Repairer {
       }
     }
     return false;
+  }
+
+  [[nodiscard]] std::exception_ptr failureOf(std::size_t number,
+                                             const std::vector<Complaint>& complaints) const {
+    // Clang refuses some statements that are valid CUDA.
+    const Token* construct = nullptr;
+    for (std::size_t at = declarations_[number].body; at < declarations_[number].end; ++at) {
+      const Token& token = expansion_.tokens[at];
+      if (isListed(token.text, "<<< asm __asm__")) construct = &token;
+      if (token == ";" && expansion_.locationOf(token) >= complaints[0].location) break;
+      if (token == ";") construct = nullptr;
+    }
+    if (construct != nullptr) {
+      const char* what =
+          *construct == "<<<" ? "launching a kernel from checked code" : "inline PTX";
+      return std::make_exception_ptr(GaveUp(GaveUp::Reason::Unsupported,
+                                            fmt::format("{} is not supported", what), {},
+                                            expansion_.locationOf(*construct)));
+    }
+    return std::make_exception_ptr(errorOf(complaints));
   }
 
   /// The use of a declaration that was dropped is blamed on that declaration's own error.

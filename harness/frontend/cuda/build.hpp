@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <map>
 #include <string>
 
@@ -13,7 +14,7 @@ struct Build {
   std::string bitcode;
   bool dividesByZero = false;
   /// By the number that kUnbuilt is given: what to throw if the function is needed after all.
-  std::map<std::size_t, BuildError> unbuilt;
+  std::map<std::size_t, std::exception_ptr> unbuilt;
 };
 
 /// Compiles a slice. What does not build is taken out of it, if that cannot go unnoticed by code

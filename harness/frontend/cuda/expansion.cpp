@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "frontend/cuda/missing_headers.hpp"
 #include "frontend/limits.hpp"
 #include "frontend/source/clang.hpp"
 #include "frontend/source/diagnostics.hpp"
@@ -39,7 +40,8 @@ std::string headerFolder() {
   return folder;
 }
 
-ClangRun runPreprocessor(const Program& program, Side side, const Toolchain& toolchain) {
+ClangRun runPreprocessor(const Program& program, Side side, const Toolchain& toolchain,
+                         const std::set<std::string>& forced = {}) {
   const CudaOptions options = parseCudaOptions(program.options);
   const std::string headers = headerFolder();
   std::vector<std::string> arguments;
@@ -49,6 +51,7 @@ ClangRun runPreprocessor(const Program& program, Side side, const Toolchain& too
     arguments.push_back(fmt::format("-D__CUDA_ARCH__={}0", options.architecture));
   arguments.insert(arguments.end(),
                    {options.standard, "-isystem", headers, "-include", "clprove_cuda.h"});
+  for (const std::string& header : forced) arguments.insert(arguments.end(), {"-include", header});
   for (const std::string& option : options.preprocessing) {
     // The toolkit's own headers would hide ours.
     if (!option.starts_with("-I") || !pathExists(joinPath(option.substr(2), "crt/host_config.h")))
@@ -71,6 +74,34 @@ std::set<std::string> dependencies(std::string_view rule) {
     }
   }
   return names;
+}
+
+/// What the well-known libraries that a program includes ask of a second run.
+struct Libraries {
+  /// Their headers among the system's. They are written for NVIDIA's own, so they count as missing,
+  /// and a verdict does not depend on what a machine has installed.
+  std::set<std::string> installed;
+  std::set<std::string> brought;  ///< What they would have included, and nothing else has.
+};
+
+Libraries findLibraries(std::string_view output) {
+  constexpr std::string_view kInclude = "\n#include ";
+  Libraries found;
+  for (std::size_t at = 0; (at = output.find(kInclude, at)) != std::string_view::npos;) {
+    at += kInclude.size() + 1;
+    const std::string name(output.substr(at, output.find_first_of("\">", at) - at));
+    if (!isLibraryHeader(name)) continue;
+    for (const std::string_view header : headersBroughtBy(name)) {
+      if (output.find(fmt::format("/{}\" 1 3", header)) == std::string_view::npos)
+        found.brought.emplace(header);
+    }
+    const std::size_t entry = output.find("/" + name + "\" 1 3", at);
+    if (entry > output.find(kInclude, at) || entry == std::string_view::npos) continue;
+    const std::size_t start = output.rfind('\n', entry) + 1;
+    const auto marker = parseMarker(output.substr(start, output.find('\n', entry) - start));
+    if (marker && !marker->file.starts_with(headerFolder())) found.installed.insert(marker->file);
+  }
+  return found;
 }
 
 /// The preprocessor keeps lines but not columns. This finds them again from the longest common
@@ -104,8 +135,9 @@ void restoreColumns(std::span<Token> made, std::span<const Token> written) {
 
 class Reader {
  public:
-  Reader(Expansion& expansion, const Program& program, const std::string& listing)
-      : result_(expansion), program_(program), listed_(dependencies(listing)) {
+  Reader(Expansion& expansion, const Program& program, const std::string& listing,
+         const std::set<std::string>& emptied)
+      : result_(expansion), program_(program), listed_(dependencies(listing)), emptied_(emptied) {
     for (const auto& [path, contents] : program.includes) given_[tidyPath(path)] = &contents;
   }
 
@@ -127,7 +159,9 @@ class Reader {
     }
     std::erase_if(result_.missing, [&](const Expansion::Include& include) {
       const std::string name = tidyPath(include.name);
-      return !listed_.contains(name) || entered_.contains(name);
+      const auto isIt = [&](const std::string& path) { return path.ends_with("/" + name); };
+      return (!listed_.contains(name) || entered_.contains(name)) &&
+             std::ranges::none_of(emptied_, isIt);
     });
   }
 
@@ -195,7 +229,7 @@ class Reader {
                                  {place_.file, place_.line, 1},
                                  result_.tokens.size(),
                                  time_});
-    } else if (line.starts_with("#pragma pack") || line.starts_with("#pragma clang force_cuda") ||
+    } else if (line.starts_with("#pragma pack") ||
                (isSystem_ && line.find("unroll") == std::string_view::npos)) {
       // The user's other pragmas are hints, and may name macros that are gone.
       return keep(line);
@@ -229,6 +263,7 @@ class Reader {
   Expansion& result_;
   const Program& program_;
   std::set<std::string> listed_;  ///< The user's files, and those that were not found.
+  const std::set<std::string>& emptied_;
   std::set<std::string> entered_;
   std::map<std::string, const std::string*> given_;
   std::map<std::string, std::uint32_t> numbers_;
@@ -243,9 +278,14 @@ class Reader {
 
 Expansion::Expansion(const Program& program, Side which, const Toolchain& toolchain) : side(which) {
   ClangRun run = runPreprocessor(program, side, toolchain);
-  if (run.output.empty()) throwBuildError(run.errors, program.path, {});
+  const auto [installed, brought] = findLibraries(run.output);
+  Program without = program;
+  for (const std::string& path : installed) without.includes[path] = "\n";
+  if (!installed.empty() || !brought.empty())
+    run = runPreprocessor(without, side, toolchain, brought);
+  if (!run.errors.empty() || run.output.empty()) throwBuildError(run.errors, program.path, {});
   output = std::move(run.output);
-  Reader(*this, program, run.listing).run();
+  Reader(*this, program, run.listing, installed).run();
 }
 
 std::string lineMarker(std::uint32_t line, const std::string& file, bool isSystem) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -11,25 +12,49 @@ namespace clprove::frontend::cuda {
 
 namespace {
 
-/// How the names of headers start that keep to their own names and macros.
-constexpr std::string_view kLibraryHeaders =
-    "cublas cudnn cufft curand cusolver cusparse cutensor cupti cufile cudla cuda/ cub/ thrust/ "
-    "cutlass/ cute/ nccl. npp nvjpeg. nvml. nvrtc. nvtx3/ nvToolsExt nvshmem nvJitLink. NvInfer "
-    "cuda_gl_interop. cuda_egl_interop. cuda_profiler_api. cuda_occupancy. cudaProfiler. cudaGL. "
-    "cudaTypedefs. torch/ ATen/ c10/ THC/ pybind11/ nanobind/ Python. numpy/ helper_cuda. "
-    "helper_cuda_drvapi. helper_functions. helper_string. helper_timer. helper_image. helper_gl. "
-    "GL/ GLFW/ opencv2/ gtest/ mpi. omp.";
+/// A library that keeps to its own names: how those of its headers and of its macros start.
+struct Library {
+  std::string_view headers;
+  std::string_view macros;
+  std::string_view brings;  ///< Headers that it includes, and that its users rely on.
+};
 
-constexpr std::string_view kLibraryMacros =
-    "CUBLAS CUDNN CUFFT CURAND CUSOLVER CUSPARSE CUTENSOR CUB_ THRUST_ CUTLASS_ CUTE_ CCCL_ NCCL_ "
-    "NPP_ NVML_ NVTX_ NV_TENSORRT TORCH_ AT_ C10_ PYBIND11_ PY_ NPY_ GL_ CV_ MPI_";
+constexpr std::array<Library, 14> kLibraries{{
+    {"cublas cusolver cusparse", "CUBLAS_ CUSOLVER_ CUSPARSE_",
+     "cuComplex.h cuda_fp16.h cuda_bf16.h"},
+    {"cudnn", "CUDNN_"},
+    {"cufft", "CUFFT_", "cuComplex.h"},
+    {"curand", "CURAND_"},
+    {"cub/ thrust/ cuda/", "CUB_ THRUST_ CCCL_", "algorithm limits"},
+    {"cutlass/ cute/ cutensor", "CUTLASS_ CUTE_ CUTENSOR_", "cuda_fp16.h cuda_bf16.h"},
+    {"nccl. nvshmem", "NCCL_ NVSHMEM_", "cuda_fp16.h cuda_bf16.h"},
+    {"mpi. omp.", "MPI_ OMPI_ MPICH_"},
+    {"npp nvjpeg. nvml. nvrtc. nvtx3/ nvToolsExt nvJitLink. NvInfer cupti cufile. cudla.",
+     "NPP_ NVJPEG_ NVML_ NVTX_ NV_TENSORRT_ CUPTI_"},
+    {"cuda_gl_interop. cuda_egl_interop. cuda_occupancy. cudaProfiler. cudaGL. cudaEGL. "
+     "cudaTypedefs. GL/ GLFW/ EGL/",
+     "GL_ EGL_"},
+    {"torch/ ATen/ c10/ THC/",
+     "TORCH_ AT_ C10_ PYBIND11_ PY_ CUBLAS_ CUSOLVER_ CUSPARSE_ CUDNN_ CUB_ THRUST_",
+     "algorithm cassert cfloat cmath cstdint limits type_traits cuda_fp16.h cuda_bf16.h"},
+    {"pybind11/ nanobind/ Python. numpy/", "PYBIND11_ NB_ PY_ NPY_"},
+    {"helper_cuda. helper_cuda_drvapi. helper_functions. helper_string. helper_timer. "
+     "helper_image. helper_gl.",
+     "COMMON_HELPER_", "assert.h"},
+    {"opencv2/ gtest/", "CV_ GTEST_"},
+}};
 
 bool startsWithAny(std::string_view name, std::string_view prefixes) {
   return std::ranges::any_of(split(prefixes, ' '),
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-bool isLibraryHeader(std::string_view name) { return startsWithAny(name, kLibraryHeaders); }
+/// Null for a header of which nothing is known.
+const Library* libraryOf(std::string_view header) {
+  const auto* library = std::ranges::find_if(
+      kLibraries, [&](const Library& one) { return startsWithAny(header, one.headers); });
+  return library != kLibraries.end() ? library : nullptr;
+}
 
 [[noreturn]] void refuse(const SourceLocation& where, const std::string& message,
                          const std::string& help) {
@@ -43,7 +68,9 @@ struct Conditional {
   std::uint32_t first = 0;  ///< Lines.
   std::uint32_t last = 0;
   std::vector<Token> tested;
-  bool hasEffects = false;  ///< It defines a macro, includes a file or the like.
+  std::vector<Token> code;               ///< Of all its branches.
+  std::vector<std::string_view> macros;  ///< Those that it defines or undefines.
+  bool hasEffects = false;               ///< It includes a file, or has a pragma that is no hint.
 };
 
 std::vector<Conditional> findConditionals(const std::vector<Token>& written) {
@@ -51,16 +78,22 @@ std::vector<Conditional> findConditionals(const std::vector<Token>& written) {
   std::vector<Conditional> open;
   for (auto at = written.begin(); at != written.end(); ++at) {
     const auto end = *at == "#" ? std::find(at, written.end(), "\n") : written.end();
-    if (end == written.end()) continue;
+    if (end == written.end()) {
+      for (Conditional& around : open) around.code.push_back(*at);
+      continue;
+    }
     const std::string_view directive = at[1].text;
     if (directive.starts_with("if")) open.push_back({at->line});
     const bool isGuard = at == written.begin() && directive == "ifndef" && written.size() > 7 &&
                          at[5] == "define" && at[6].text == at[2].text && at[7] == "\n";
     if (!open.empty() && !isGuard && (directive.starts_with("if") || directive.starts_with("elif")))
       open.back().tested.insert(open.back().tested.end(), at + 2, end);
-    if (isListed(directive, "define undef include include_next") ||
-        (directive == "pragma" && at[2] != "unroll" && at[2] != "omp")) {
-      for (Conditional& around : open) around.hasEffects = true;
+    const bool hasEffects = (directive.starts_with("include") &&
+                             (at[2] != "<" || !isLibraryHeader(spell({at + 3, end})))) ||
+                            (directive == "pragma" && !isListed(at[2].text, "unroll omp message"));
+    for (Conditional& around : open) {
+      around.hasEffects |= hasEffects;
+      if (directive == "define" || directive == "undef") around.macros.push_back(at[2].text);
     }
     if (directive == "endif" && !open.empty()) {
       found.emplace_back(std::move(open.back())).last = at->line;
@@ -99,7 +132,7 @@ class Judge {
     if (names.empty()) return {};
     for (std::uint32_t file = 0; file < expansion_.files.size(); ++file) {
       for (const Conditional& conditional : findConditionals(expansion_.files[file].written)) {
-        if (conditional.hasEffects || !isInCodeLeftOut(file, conditional)) judge(file, conditional);
+        judge(file, conditional);
       }
     }
     return {fmt::format("{}, which {} not found, {} not change what the checked code means",
@@ -108,16 +141,82 @@ class Judge {
   }
 
  private:
-  /// Whether it lies within the body of one function that the slice has not.
-  [[nodiscard]] bool isInCodeLeftOut(std::uint32_t file, const Conditional& conditional) const {
+  /// Whether the slice is the same whichever branch is taken: it lies within a body that is left
+  /// out, or between declarations and has only host functions that the slice does not name.
+  [[nodiscard]] bool isHarmless(std::uint32_t file, const Conditional& conditional) const {
+    std::set<std::string_view> seen;
+    const auto isUnused = [&](std::string_view macro) {
+      return isOnlyInCodeLeftOut(macro, conditional, seen);
+    };
+    if (conditional.hasEffects || renumbersLines(file) ||
+        !std::ranges::all_of(conditional.macros, isUnused))
+      return false;
+    if (isInBodyLeftOut(file, conditional.first, conditional.last)) return true;
     const std::vector<Token>& tokens = expansion_.tokens;
-    return !renumbersLines(file) && std::ranges::any_of(declarations_, [&](const Declaration& one) {
-      if (!one.isDefinition() || slice_.hasToken(one.body)) return false;
-      const Token& first = tokens[one.body];
+    bool overlapsSlice = false;
+    for (std::size_t number = 0; number < declarations_.size(); ++number) {
+      const Declaration& one = declarations_[number];
+      const Token& first = tokens[one.begin];
       const Token& last = tokens[one.end - 1];
-      return first.file == file && last.file == file && first.line < conditional.first &&
-             conditional.last < last.line;
+      if (first.file != file && last.file != file) continue;
+      const bool straddles = first.line < conditional.first || last.line > conditional.last;
+      overlapsSlice |= (slice_.has(number) || straddles) &&
+                       (first.file != file || first.line <= conditional.last) &&
+                       (last.file != file || last.line >= conditional.first);
+    }
+    return !overlapsSlice && declaresNothingUsed(conditional.code);
+  }
+
+  [[nodiscard]] bool isInBodyLeftOut(std::uint32_t file, std::uint32_t firstLine,
+                                     std::uint32_t lastLine) const {
+    return std::ranges::any_of(declarations_, [&](const Declaration& one) {
+      if (!one.isDefinition() || slice_.hasToken(one.body)) return false;
+      const Token& first = expansion_.tokens[one.body];
+      const Token& last = expansion_.tokens[one.end - 1];
+      return first.file == file && last.file == file && first.line < firstLine &&
+             lastLine < last.line;
     });
+  }
+
+  /// Whether a macro is used only there, in other such macros, or by the conditional that sets it.
+  bool isOnlyInCodeLeftOut(std::string_view macro, const Conditional& own,
+                           std::set<std::string_view>& seen) const {
+    if (!seen.insert(macro).second) return true;
+    for (std::uint32_t file = 0; file < expansion_.files.size(); ++file) {
+      const std::vector<Token>& written = expansion_.files[file].written;
+      const Token* directive = nullptr;
+      for (const Token& token : written) {
+        if (token == "\n" || (token == "#" && directive == nullptr))
+          directive = token == "#" ? &token : nullptr;
+        const auto isIt = [&](const Token& tested) {
+          return tested.text.data() == token.text.data();
+        };
+        if (token != macro || std::ranges::any_of(own.tested, isIt)) continue;
+        const bool isOfMacro = directive != nullptr && &token >= directive + 2 &&
+                               isListed(directive[1].text, "define undef");
+        if (isOfMacro ? !isOnlyInCodeLeftOut(directive[2].text, own, seen)
+                      : directive != nullptr || renumbersLines(file) ||
+                            !isInBodyLeftOut(file, token.line, token.line))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool declaresNothingUsed(const std::vector<Token>& code) const {
+    int depth = 0;
+    for (std::size_t at = 0; at < code.size() && depth >= 0; ++at) {
+      const std::string_view word = code[at].text;
+      depth += isListed(word, "{ (") ? 1 : isListed(word, "} )") ? -1 : 0;
+      if (depth != 0 || !code[at].isWord()) continue;
+      const bool isDeclared =
+          at + 1 == code.size() || isListed(code[at + 1].text, "( { ; = , [ : <");
+      if ((isDeclared && slice_.names(word)) || expansion_.macros.contains(word) ||
+          isListed(word,
+                   "operator using namespace extern enum union template typedef __attribute__"))
+        return false;
+    }
+    return depth == 0 && (code.empty() || isListed(code.back().text, "; }"));
   }
 
   [[nodiscard]] bool renumbersLines(std::uint32_t file) const {
@@ -142,9 +241,8 @@ class Judge {
       for (const Expansion::Include* header : missing_) {
         std::set<std::string_view> seen;
         const std::string_view macro =
-            header->time <= latest ? doubtful(word, earliest, isLibraryHeader(header->name), seen)
-                                   : "";
-        if (macro.empty()) continue;
+            header->time <= latest ? doubtful(word, earliest, libraryOf(header->name), seen) : "";
+        if (macro.empty() || isHarmless(file, conditional)) continue;
         refuse({expansion_.files[file].name, word.line, word.column},
                fmt::format("this tests {}, which the missing header '{}' may define", macro,
                            header->name),
@@ -155,7 +253,7 @@ class Judge {
   }
 
   /// A macro that the word's value rests on and that the header may define; empty if there is none.
-  std::string_view doubtful(const Token& word, std::size_t time, bool isOfLibrary,
+  std::string_view doubtful(const Token& word, std::size_t time, const Library* library,
                             std::set<std::string_view>& seen) const {
     const std::string_view name = word.text;
     if (!word.isWord() || !seen.insert(name).second) return {};
@@ -164,10 +262,12 @@ class Judge {
       const bool isOfCompiler =
           name.starts_with("__") ||
           isListed(name, "defined true false and or not WIN32 WIN64 _WIN32 _WIN64 _MSC_VER");
-      return isLibraryMacro(name) || (!isOfLibrary && !isOfCompiler) ? name : std::string_view{};
+      return (library != nullptr ? startsWithAny(name, library->macros) : !isOfCompiler)
+                 ? name
+                 : std::string_view{};
     }
     for (const Token& inner : tokenize(macro->second.body)) {
-      if (const std::string_view found = doubtful(inner, time, isOfLibrary, seen); !found.empty())
+      if (const std::string_view found = doubtful(inner, time, library, seen); !found.empty())
         return found;
     }
     return {};
@@ -182,7 +282,18 @@ class Judge {
 
 }  // namespace
 
-bool isLibraryMacro(std::string_view name) { return startsWithAny(name, kLibraryMacros); }
+bool isLibraryHeader(std::string_view name) { return libraryOf(name) != nullptr; }
+
+std::vector<std::string_view> headersBroughtBy(std::string_view header) {
+  const Library* library = libraryOf(header);
+  if (library == nullptr || library->brings.empty()) return {};
+  return split(library->brings, ' ');
+}
+
+bool isLibraryMacro(std::string_view name) {
+  return std::ranges::any_of(kLibraries,
+                             [&](const Library& one) { return startsWithAny(name, one.macros); });
+}
 
 std::vector<std::string> judgeMissingHeaders(const Expansion& expansion,
                                              const std::vector<Declaration>& declarations,

@@ -8,8 +8,12 @@
 
 namespace clprove::frontend::cuda {
 
-/// Whether the name is of a kind that the headers of well-known libraries define.
+/// Whether the name is of a kind that a well-known library has, such as cuBLAS or PyTorch.
+bool isLibraryHeader(std::string_view name);
 bool isLibraryMacro(std::string_view name);
+
+/// Those of the toolkit and of C++ that such a header includes, and that code may use through it.
+std::vector<std::string_view> headersBroughtBy(std::string_view header);
 
 /// Throws a BuildError if a header that was not found could change the slice. Returns what a proof
 /// then takes for granted.

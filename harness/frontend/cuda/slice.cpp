@@ -116,8 +116,13 @@ const std::string& Slice::render() {
       last_.reset();
     }
     if (at == tokens.size() || !isShown_[at]) continue;
-    write(tokens[at]);
-    offsets_[at] = text_.size() - tokens[at].text.size();
+    Token token = tokens[at];
+    // nvcc takes `__shared__ alignas(16) float`, and Clang only C's spelling in that place.
+    if (token == "alignas" && at > 0 &&
+        isListed(tokens[at - 1].text, ") extern static const volatile"))
+      token.text = "_Alignas";
+    write(token);
+    offsets_[at] = text_.size() - token.text.size();
   }
   text_ += fmt::format("\n{}{}\n", lineMarker(1, kAppendixName), root_);
   lines_ = {0};
@@ -129,7 +134,8 @@ const std::string& Slice::render() {
 std::string Slice::plainText() const {
   // What a toolkit declares only on request.
   constexpr std::string_view kOptionalHeaders =
-      "cuda_fp16.h cuda_bf16.h cuda_fp8.h cooperative_groups.h cooperative_groups/reduce.h "
+      "cuComplex.h cuda_fp16.h cuda_bf16.h cuda_fp8.h cooperative_groups.h "
+      "cooperative_groups/reduce.h "
       "cooperative_groups/scan.h cuda/atomic cuda/std/atomic";
   std::string text;
   for (const std::string_view header : split(kOptionalHeaders, ' ')) {

@@ -29,6 +29,7 @@ class Slice {
   [[nodiscard]] std::string plainText() const;
 
   [[nodiscard]] bool has(std::size_t declaration) const { return isKept_[declaration]; }
+  [[nodiscard]] bool names(std::string_view name) const { return names_.contains(name); }
   [[nodiscard]] bool hasToken(std::size_t token) const { return offsets_[token] != kLeftOut; }
   /// The innermost one at a line and column of the unit; nothing in a system header or the root.
   [[nodiscard]] std::optional<std::size_t> declarationAt(const SourceLocation& place) const;

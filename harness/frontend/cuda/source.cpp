@@ -52,7 +52,7 @@ struct Source::View {
   [[nodiscard]] std::vector<const Declaration*> find(const std::string& name) const {
     std::vector<const Declaration*> found;
     for (const Declaration& one : declarations) {
-      const bool isOfSide = expansion.side == Side::Host ? !one.isDeviceOnly : one.isDeviceOnly;
+      const bool isOfSide = expansion.side == Side::Host ? !one.isDeviceOnly : suitsDevice(one);
       if (isFreeFunction(one) && isOfSide && isNameOf(name, one.qualifiedName()))
         found.push_back(&one);
     }
@@ -63,6 +63,23 @@ struct Source::View {
     prefer([&](const Declaration* one) { return one->qualifiedName() == name; });
     prefer([](const Declaration* one) { return !one->isSpecialization; });
     return found;
+  }
+
+  /// A function for both sides counts as the host's, unless it is a condition that needs no other.
+  [[nodiscard]] bool suitsDevice(const Declaration& function) const {
+    if (!isFreeFunction(function) || function.isDeviceOnly ||
+        !function.names[0].starts_with("__clprove_"))
+      return function.isDeviceOnly;
+    for (std::size_t at = function.body; at + 1 < function.end; ++at) {
+      if (expansion.tokens[at + 1] != "(" && expansion.tokens[at + 1] != "<") continue;
+      std::set<bool> areOfHost;
+      for (const Declaration& other : declarations) {
+        if (other.kind == Declaration::Kind::Function && expansion.tokens[at] == other.names[0])
+          areOfHost.insert(other.isHostOnly);
+      }
+      if (areOfHost == std::set{true}) return false;
+    }
+    return true;
   }
 
   /// With the names of the parameters, and without their default values.
@@ -114,6 +131,7 @@ struct Source::View {
       for (std::size_t at = one.begin; at < one.end; ++at) {
         const Token& token = expansion.tokens[at];
         if (slice.hasToken(at) || !token.isWord()) continue;
+        if (one.isDefinition() && one.names[0].starts_with("__clprove_")) continue;
         (one.isDeviceOnly ? around.namedByOtherKernels : around.namedByHost).emplace(token.text);
       }
     }
@@ -177,6 +195,8 @@ std::string Source::argumentsOf(const Spelling& name, const Declaration& chosen)
   auto end = head;
   for (int depth = 0; end != tokens.end() && (end == head || depth > 0); ++end)
     depth += *end == "<" ? 1 : end->text.starts_with('>') ? -static_cast<int>(end->text.size()) : 0;
+  const auto firstEnd = std::find(head, end, ",");
+  if (std::find(head, firstEnd, "=") != firstEnd) return "<>";
   throw Error(
       fmt::format("'{}' is a template, and no instance of it was found in '{}'; name one, "
                   "with arguments for {}{}",

@@ -28,7 +28,6 @@ struct Context {
   const llvm::DataLayout& dataLayout;
   const Dialect& dialect;
   const Surroundings& surroundings;
-  Alignments& alignments;
   std::map<const llvm::Function*, Body> bodies;
   std::vector<Call> calls;           ///< Innermost first.
   std::set<ir::Reg> loadedPointers;  ///< For expirePointers.
@@ -100,6 +99,7 @@ class Frame {
   Lanes pointerAt(ir::Reg address, const llvm::Type& type);
   Lanes lowerLoad(const llvm::LoadInst& load);
   void lowerStore(const llvm::StoreInst& store);
+  void lowerTransferLoop(const llvm::IntrinsicInst& call);
   void lowerBlockTransfer(const llvm::IntrinsicInst& call);
   void checkSubscripts(const llvm::Instruction& access, const llvm::Value& pointer);
   void locateAccess(const llvm::Instruction& access, const llvm::Value& pointer);

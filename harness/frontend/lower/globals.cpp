@@ -18,6 +18,8 @@ namespace clprove::frontend {
 
 namespace {
 
+constexpr std::uint32_t kAlignmentOfDynamicShared = 16;
+
 const llvm::DIVariable* variableOf(const llvm::GlobalVariable& global) {
   llvm::SmallVector<llvm::DIGlobalVariableExpression*, 1> notes;
   global.getDebugInfo(notes);
@@ -93,13 +95,12 @@ ir::Object makeObject(const llvm::DataLayout& layout, llvm::Type& type,
 }
 
 Globals::Globals(Builder& builder, const Symbols& symbols, const llvm::Function& entry,
-                 const Surroundings& surroundings, Alignments& alignments, ir::BlockId prologue)
+                 const Surroundings& surroundings, ir::BlockId prologue)
     : builder_(builder),
       symbols_(symbols),
       layout_(entry.getParent()->getDataLayout()),
       dialect_(Dialect::of(*entry.getParent())),
       surroundings_(surroundings),
-      alignments_(alignments),
       prologue_(prologue) {}
 
 Pointer Globals::addParameter(ir::Parameter parameter, ir::Object object) {
@@ -124,7 +125,7 @@ Pointer Globals::dynamicShared(ir::Object array) {
   ir::Function& function = builder_.graph.function;
   const auto known = std::ranges::find(function.parameters, ir::Parameter::Origin::DynamicShared,
                                        &ir::Parameter::origin);
-  array.alignment = std::max(array.alignment, Alignments::kWidest);
+  array.alignment = std::max(array.alignment, kAlignmentOfDynamicShared);
   if (known != function.parameters.end()) {
     std::uint32_t& alignment = function.objects[known->object].alignment;
     alignment = std::max(alignment, array.alignment);
@@ -154,28 +155,12 @@ Pointer Globals::hostVariable(const llvm::GlobalVariable& global, ir::Object obj
   return addParameter(std::move(parameter), std::move(object));
 }
 
-/// In whatever order they lie, each starts at a multiple of what divides all their sizes.
-void Globals::alignSharedArrays() {
-  std::vector<ir::Object>& objects = builder_.graph.function.objects;
-  const auto isStatic = [](const ir::Object& object) {
-    return object.space == ir::Space::Local && !object.parameter;
-  };
-  if (!dialect_.isCuda) return;
-  for (std::size_t number = 0; number < objects.size(); ++number) {
-    const auto keepsAlignment = [&](const ir::Object& other) {
-      return !isStatic(other) || &other == &objects[number] ||
-             other.size % Alignments::kWidest == 0;
-    };
-    if (isStatic(objects[number]) && std::ranges::all_of(objects, keepsAlignment))
-      alignments_.raise(objects[number], number);
-  }
-}
-
 Pointer Globals::pointerTo(const llvm::GlobalVariable& declared) {
   const llvm::GlobalVariable& global = symbols_.resolve(declared);
   if (const auto known = pointers_.find(&global); known != pointers_.end()) return known->second;
   const ir::Space space = dialect_.spaceOf(global.getAddressSpace());
   const std::string name = demangledName(global.getName());
+  if (name.starts_with("vtable for ")) throw Unhandled{"a class with virtual functions"};
   const llvm::DIVariable* variable = variableOf(global);
   const bool isSetOutside =
       dialect_.isCuda && space != ir::Space::Local && !global.isConstant() &&

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "frontend/lower/alignments.hpp"
 #include "frontend/lower/builder.hpp"
 #include "frontend/lower/dialect.hpp"
 #include "frontend/lower/symbols.hpp"
@@ -34,11 +33,9 @@ class Globals {
  public:
   /// Code that must run before the function's goes to the `prologue` block, which stays open.
   Globals(Builder& builder, const Symbols& symbols, const llvm::Function& entry,
-          const Surroundings& surroundings, Alignments& alignments, ir::BlockId prologue);
+          const Surroundings& surroundings, ir::BlockId prologue);
 
   Pointer pointerTo(const llvm::GlobalVariable& declared);
-  /// To be called once all are made.
-  void alignSharedArrays();
 
  private:
   /// A pointer within an initialiser.
@@ -59,7 +56,6 @@ class Globals {
   const llvm::DataLayout& layout_;
   const Dialect& dialect_;
   const Surroundings& surroundings_;
-  Alignments& alignments_;
   ir::BlockId prologue_;
   std::map<const llvm::GlobalVariable*, Pointer> pointers_;
 };

@@ -224,8 +224,8 @@ std::vector<Lanes> makeArguments(const llvm::Function& function, Builder& builde
 
 }  // namespace
 
-Lowered lower(const llvm::Function& function, const std::string& name, const Symbols& symbols,
-              const Surroundings& surroundings) {
+ir::Graph lower(const llvm::Function& function, const std::string& name, const Symbols& symbols,
+                const Surroundings& surroundings) {
   requireInlinable(function, symbols);
   const llvm::DISubprogram* source = function.getSubprogram();
   const SourceLocation location = locationOf(source, source != nullptr ? source->getLine() : 0);
@@ -235,9 +235,8 @@ Lowered lower(const llvm::Function& function, const std::string& name, const Sym
 
   const llvm::DataLayout& layout = function.getParent()->getDataLayout();
   const ir::BlockId prologue = builder.block;
-  Alignments alignments;
-  Globals globals(builder, symbols, function, surroundings, alignments, prologue);
-  Context context{builder, globals, symbols, layout, dialect, surroundings, alignments};
+  Globals globals(builder, symbols, function, surroundings, prologue);
+  Context context{builder, globals, symbols, layout, dialect, surroundings};
   Frame frame(context, function);
   std::vector<Lanes> arguments;
   try {
@@ -256,8 +255,7 @@ Lowered lower(const llvm::Function& function, const std::string& name, const Sym
   builder.jump(start);
   builder.graph.removeUnreachableBlocks();
   expirePointers(builder.graph, context.loadedPointers);
-  globals.alignSharedArrays();
-  return {std::move(builder.graph), std::move(alignments)};
+  return std::move(builder.graph);
 }
 
 }  // namespace clprove::frontend

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "frontend/lower/alignments.hpp"
 #include "frontend/lower/dialect.hpp"
 #include "frontend/lower/symbols.hpp"
 #include "ir/graph.hpp"
@@ -11,16 +10,11 @@ class Function;
 
 namespace clprove::frontend {
 
-struct Lowered {
-  ir::Graph graph;
-  Alignments alignments;
-};
-
 /// Translates a function with every call inlined, and gives it this name.
 ///
 /// Throws BuildError for recursion, and GaveUp past a limit or for a parameter of a type that has
 /// no lowering.
-Lowered lower(const llvm::Function& function, const std::string& name, const Symbols& symbols,
-              const Surroundings& surroundings);
+ir::Graph lower(const llvm::Function& function, const std::string& name, const Symbols& symbols,
+                const Surroundings& surroundings);
 
 }  // namespace clprove::frontend

@@ -49,8 +49,6 @@ Pointer Frame::allocate(const llvm::Value& address, llvm::Type& type, std::uint6
   ir::Object object = makeObject(context_.dataLayout, type, slot.variable, slot.column);
   object.variable = variableAt(address);
   object.alignment = static_cast<std::uint32_t>(alignment);
-  if (context_.dialect.isCuda && !object.dimensions.empty())
-    context_.alignments.raise(object, builder_.graph.function.objects.size());
   return objects_.emplace_back(builder_.newObject(std::move(object)));
 }
 
@@ -169,10 +167,66 @@ void Frame::lowerStore(const llvm::StoreInst& store) {
   if (isWide(type)) builder_.store(builder_.advance(pointerOf(address), 8), value[1], 1);
 }
 
+/// Goes by the elements that the alignment suggests, since a proof follows those better than bytes.
+void Frame::lowerTransferLoop(const llvm::IntrinsicInst& call) {
+  using term::Op;
+  const auto& transfer = llvm::cast<llvm::MemIntrinsic>(call);
+  const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call);
+  llvm::Align alignment = transfer.getDestAlign().valueOrOne();
+  if (copy != nullptr) alignment = std::min(alignment, copy->getSourceAlign().valueOrOne());
+  const std::uint32_t unit = alignment.value() > 8 ? 4 : alignment.value();
+  const auto number = [&](std::uint64_t value) { return builder_.constant(term::kI64, value); };
+  const auto compute = [&](Op op, ir::Reg a, ir::Reg b) {
+    return builder_.compute(
+        op, op == Op::Ne || op == Op::Ult || op == Op::Slt ? term::kBool : term::kI64, {a, b});
+  };
+  const ir::Reg bytes = builder_.resize(valueOf(*transfer.getLength()).at(0), term::kI64, false);
+  builder_.beginIf(compute(Op::Ne, compute(Op::And, bytes, number(unit - 1)), number(0)), 0);
+  builder_.unsupported("a memory copy or fill that ends within an element");
+  builder_.endIf();
+  const ir::Reg count = compute(Op::UDiv, bytes, number(unit));
+  const Pointer to = pointerOf(*transfer.getRawDest());
+  const Pointer from = copy != nullptr ? pointerOf(*copy->getRawSource()) : to;
+  const ir::Reg byte = copy != nullptr ? ir::kNoReg : valueOf(*call.getArgOperand(1)).at(0);
+
+  const ir::Reg done = builder_.newRegister(term::kI64);
+  const ir::BlockId head = builder_.graph.newBlock();
+  const ir::BlockId body = builder_.graph.newBlock();
+  const ir::BlockId exit = builder_.graph.newBlock();
+  builder_.assign({done}, {number(0)});
+  builder_.jump(head);
+  builder_.block = head;
+  builder_.branch(compute(Op::Ult, done, count), body, exit);
+  builder_.block = body;
+  const ir::Reg next = compute(Op::Add, done, number(1));
+  ir::Reg index = done;
+  if (llvm::isa<llvm::MemMoveInst>(call)) {
+    const ir::Reg isSame =
+        builder_.produce(ir::Opcode::SameObject, term::kBool, {to.object, from.object});
+    const ir::Reg movesUp =
+        builder_.compute(Op::And, term::kBool, {isSame, compute(Op::Slt, from.offset, to.offset)});
+    index = builder_.compute(Op::Ite, term::kI64, {movesUp, compute(Op::Sub, count, next), done});
+  }
+  const Pointer place = builder_.index(to, index, unit);
+  if (copy != nullptr) {
+    builder_.copy(place, builder_.index(from, index, unit), unit, unit);
+  } else {
+    builder_.append({.opcode = ir::Opcode::Fill,
+                     .operands = {place.object, place.offset, byte},
+                     .immediate = unit,
+                     .alignment = unit});
+  }
+  builder_.assign({done}, {next});
+  builder_.jump(head);
+  builder_.block = exit;
+}
+
 void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
   const auto& transfer = llvm::cast<llvm::MemIntrinsic>(call);
   const auto length = builder_.graph.valueOf(valueOf(*transfer.getLength()).at(0));
-  if (!length) throw Unhandled{"a memory copy or fill whose length is not constant"};
+  if (!context_.dialect.isCuda && !length)
+    throw Unhandled{"a memory copy or fill whose length is not constant"};
+  if (!length) return lowerTransferLoop(call);
   const std::uint64_t bytes = *length;
   if (bytes == 0) return;
   locateAccess(call, *transfer.getRawDest());

@@ -267,7 +267,7 @@ ClangRun preprocessWithDriver(const Program& program, std::vector<std::string> a
     // The driver wants a file on disk, which a saved program need not have.
     arguments.insert(arguments.end(), {"-Xclang", "-include", "-Xclang", input, "/dev/null"});
     Completion completion = runClang({.arguments = arguments}, program.path, toolchain.budget);
-    if (!completion.succeeded()) return {"", completion.errors};
+    if (!completion.succeeded()) return {std::move(completion.output), completion.errors + "\n"};
     return {std::move(completion.output), "", readFile(listing)};
   });
 }

@@ -30,6 +30,7 @@ struct ClangRun {
 };
 
 /// Runs Clang's driver on the program, with `prelude` before it. The listing is a rule for `make`.
+/// A run that fails has errors, and keeps its output.
 ClangRun preprocessWithDriver(const Program& program, std::vector<std::string> arguments,
                               const std::string& prelude, const Toolchain& toolchain);
 

@@ -162,8 +162,8 @@ std::string prelude(unsigned version, const std::vector<std::string>& deviceMacr
 
 std::string cudaAnnotations(std::string_view source) {
   std::string text = R"(# 1 "<annotations>" 3
-extern "C" __device__ void __clprove___requires(bool), __clprove___ensure(bool);
-__device__ inline void __assert(bool holds) { __clprove_assert(holds); }
+extern "C" __host__ __device__ void __clprove___requires(bool), __clprove___ensure(bool);
+__host__ __device__ inline void __assert(bool holds) { __clprove_assert(holds); }
 )";
   // The standard library has a right to these names, so only a source that uses them gets them.
   const auto define = [&](std::string_view names, std::string_view definition) {

@@ -38,8 +38,10 @@ std::vector<bool> findCandidates(const Graph& graph) {
         const auto object = graph.valueOf(in.operands[position]);
         const auto offset =
             accessSize(in) != 0 ? graph.valueOf(in.operands[position + 1]) : std::nullopt;
-        if (!object || !offset ||
-            !isValidAccess(objects[*object], *offset, accessSize(in), in.alignment)) {
+        // CUDA's authors cast arrays to vectors, and count on their ending up in registers.
+        const std::uint32_t needed = graph.function.isCuda ? 1 : in.alignment;
+        if (!object || !offset || *offset % in.alignment != 0 ||
+            !isValidAccess(objects[*object], *offset, accessSize(in), needed)) {
           escaping.push_back(in.operands[position]);
         }
       }

@@ -209,7 +209,17 @@ Polynomial Translator::ofChoice(const term::Node& node,
   const Formula condition = truth(node.a);
   if (isOpen(node.b))
     return algebra_.choice(algebra_.negate(condition), read(node.c), read(node.b), true);
-  return algebra_.choice(condition, read(node.b), read(node.c), isOpen(node.c));
+  const Polynomial ifTrue = read(node.b);
+  const Polynomial ifFalse = read(node.c);
+  // `t % 2 == 0 ? 0 : 4` is 4 * (t % 2), in which an address still tells its work-item.
+  const arith::FormulaNode& test = algebra_.formula(condition);
+  if (ifTrue.isConstant() && ifFalse.isConstant() &&
+      test.kind == arith::FormulaNode::Kind::AtLeastZero) {
+    const Range range = algebra_.rangeOf(test.polynomial);
+    if (range.low == -1 && range.high == 0)
+      return ifTrue + test.polynomial * (ifTrue.constant() - ifFalse.constant());
+  }
+  return algebra_.choice(condition, ifTrue, ifFalse, isOpen(node.c));
 }
 
 /// It rounds toward zero.

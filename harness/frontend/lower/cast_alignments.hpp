@@ -1,0 +1,14 @@
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace clprove::frontend {
+
+/// In `*(float4*)array`, Clang gives the access the alignment of the array, which it knows.
+/// NVIDIA's compiler relies on that of the type, so this gives it to such accesses. False if the
+/// module's pointers have no types to tell them by.
+bool restoreCastAlignments(llvm::Module& module);
+
+}  // namespace clprove::frontend

@@ -1,0 +1,15 @@
+// A missing library defines its own macros, and no others.
+// The kernel depends on its version, through another macro.
+// check: --grid 1 --block 8 --buffer v=8
+// expect: error+build-error
+#include <cudnn.h>
+
+#define IS_NEW (CUDNN_MAJOR >= 9)
+
+__global__ void fill(int* v) {
+#if IS_NEW
+  v[0] = threadIdx.x;
+#else
+  v[threadIdx.x] = 1;
+#endif
+}

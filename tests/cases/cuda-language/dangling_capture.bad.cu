@@ -1,0 +1,9 @@
+// A lambda holds references to what it captures.
+// This one outlives its variable.
+// check: --grid 1 --block 4 --buffer v=4
+// expect: uninitialized-read
+__device__ auto adder(int step) {
+  return [&](int x) { return x + step; };
+}
+
+__global__ void add(int* v) { v[threadIdx.x] = adder(2)(v[threadIdx.x]); }

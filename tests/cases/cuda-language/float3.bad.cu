@@ -1,0 +1,5 @@
+// A float3 has 12 bytes.
+// The last one does not fit.
+// check: --grid 1 --block 4 --buffer v=11
+// expect: out-of-bounds
+__global__ void clear(float* v) { reinterpret_cast<float3*>(v)[threadIdx.x] = make_float3(0, 0, 0); }

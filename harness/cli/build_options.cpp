@@ -50,7 +50,10 @@ std::string readSource(const std::string& path) {
 
 Program programOf(const std::string& path, const std::string& text,
                   const std::vector<std::string>& options) {
-  return {.language = languageOf(path), .path = path, .text = text, .options = options};
+  std::string name = path;
+  for (char& letter : name)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return {.language = languageOf(name), .path = path, .text = text, .options = options};
 }
 
 OptionGroup buildOptions(std::vector<std::string>& options) {

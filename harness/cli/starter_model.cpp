@@ -187,6 +187,12 @@ class ModelWriter {
     if (parameter.kind != Kind::Value) return;
     const std::string variable = variableFor(kernel_, parameter.name);
     for (const term::Field& field : parameter.layout.fields) {
+      // A struct that has only pointers has a byte in their place.
+      if (std::ranges::any_of(kernel_.parameters, [&](const ir::Parameter& other) {
+            return other.origin == ir::Parameter::Origin::Member && other.offset == field.offset &&
+                   &kernel_.parameters[other.owner] == &parameter;
+          }))
+        continue;
       std::string own = identifierFor(variable + field.path);
       while (!field.path.empty() && findParameter(kernel_.parameters, own) != nullptr) own += '_';
       const std::string name = parameter.name + field.path;

@@ -63,6 +63,9 @@ class Binder {
  private:
   [[nodiscard]] plan::Argument bindValues() const {
     const std::vector<term::Field>& fields = parameter_.layout.fields;
+    // The layout of a struct that has only pointers is one byte, which the first of them covers.
+    if (argument_.fields.empty() && parameter_.layout.size == 1 && !argument_.pointers.empty())
+      return plan::ValueArgument{{recording_.terms().constant(term::kI8, 0)}};
     if (argument_.kind != Argument::Kind::Values || argument_.fields.size() != fields.size()) {
       reject(fields.size() == 1 ? "pass a number or a Value"
                                 : fmt::format("pass its {} scalars as pack(...)", fields.size()));

@@ -161,8 +161,8 @@ std::vector<std::string> findFiles(const std::string& folder,
 
 bool isKernelFile(std::string_view name) {
   const std::string suffix = fs::path(name).extension();
-  return suffix == ".cu" || suffix == ".cuh" || ::strcasecmp(suffix.c_str(), ".cl") == 0 ||
-         ::strcasecmp(suffix.c_str(), ".ocl") == 0;
+  return ::strcasecmp(suffix.c_str(), ".cu") == 0 || ::strcasecmp(suffix.c_str(), ".cuh") == 0 ||
+         ::strcasecmp(suffix.c_str(), ".cl") == 0 || ::strcasecmp(suffix.c_str(), ".ocl") == 0;
 }
 
 std::string normalPath(const std::string& path) { return fs::absolute(path).lexically_normal(); }

@@ -21,7 +21,8 @@ class Binder {
          const ir::Function* reference)
       : request_(request),
         kernel_(kernel),
-        parameters_(reference != nullptr ? mergeParameters(kernel, *reference) : kernel.parameters),
+        parameters_(reference != nullptr ? mergeParameters(request, kernel, *reference)
+                                         : kernel.parameters),
         reference_(reference),
         draft_{request, plan, *plan.terms, macroNames(request.buildOptions, *plan.terms)} {}
 

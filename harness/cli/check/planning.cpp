@@ -192,7 +192,8 @@ plan::Plan makePlan(const Request& given, const std::string& path, const std::st
       }
     }
     const Program& home = plan.programs.size() > 1 ? plan.programs.back() : source;
-    reference = withNamesOf(kernel, compiler.compile(home).function(request.reference), plan);
+    reference =
+        withNamesOf(request, kernel, compiler.compile(home).function(request.reference), plan);
   }
   if ((!request.referenceGlobal.empty() || request.referenceLocal) &&
       (!reference || !reference->isKernel)) {

@@ -35,7 +35,8 @@ bool canShareArgument(const ir::Parameter& first, const ir::Parameter& second) {
 std::string stemOf(std::string name) {
   for (char& letter : name)
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  for (const std::string mark : {"h", "d", "g", "host", "dev", "device", "cpu", "gpu", "ref"}) {
+  for (const std::string mark :
+       {"h", "d", "g", "c", "host", "dev", "device", "cpu", "gpu", "ref"}) {
     if (name.starts_with(mark + "_")) return name.substr(mark.size() + 1);
     if (name.ends_with("_" + mark)) return name.substr(0, name.size() - mark.size() - 1);
   }
@@ -43,10 +44,12 @@ std::string stemOf(std::string name) {
 }
 
 /// The names of the declared parameters that the other function has not.
-std::vector<std::string> ownNames(const ir::Function& function, const ir::Function& other) {
+std::vector<std::string> ownNames(const ir::Function& function, const ir::Function& other,
+                                  bool withVariables = false) {
   std::vector<std::string> names;
   for (const ir::Parameter& parameter : function.parameters) {
-    if (parameter.origin == ir::Parameter::Origin::Declared &&
+    if ((parameter.origin == ir::Parameter::Origin::Declared ||
+         (withVariables && parameter.origin == ir::Parameter::Origin::Variable)) &&
         findParameter(other.parameters, parameter.name) == nullptr)
       names.push_back(parameter.name);
   }
@@ -55,10 +58,13 @@ std::vector<std::string> ownNames(const ir::Function& function, const ir::Functi
 
 }  // namespace
 
-ir::Function withNamesOf(const ir::Function& kernel, const ir::Function& reference,
-                         plan::Plan& plan) {
+ir::Function withNamesOf(const Request& request, const ir::Function& kernel,
+                         const ir::Function& reference, plan::Plan& plan) {
   ir::Function renamed = reference;
   if (!kernel.isCuda) return renamed;
+  const auto isGiven = [&](const std::string& name) {
+    return findBinding(request.values, name) != nullptr;
+  };
   std::vector<std::string> pairs;
   const auto rename = [&](const std::string& from, const std::string& to) {
     for (ir::Parameter& parameter : renamed.parameters) {
@@ -67,21 +73,23 @@ ir::Function withNamesOf(const ir::Function& kernel, const ir::Function& referen
     pairs.push_back(fmt::format("{} is {}", from, to));
   };
   for (const std::string& name : ownNames(reference, kernel)) {
-    std::vector<std::string> alike = ownNames(kernel, renamed);
+    std::vector<std::string> alike = ownNames(kernel, renamed, true);
     std::erase_if(alike, [&](const std::string& other) { return stemOf(other) != stemOf(name); });
-    if (alike.size() == 1) rename(name, alike[0]);
+    if (alike.size() == 1 && !isGiven(name)) rename(name, alike[0]);
   }
-  const std::vector<std::string> from = ownNames(renamed, kernel);
+  std::vector<std::string> from = ownNames(renamed, kernel);
+  std::erase_if(from, isGiven);
   const std::vector<std::string> to = ownNames(kernel, renamed);
-  for (std::size_t at = 0; from.size() == to.size() && at < from.size(); ++at)
-    rename(from[at], to[at]);
+  const bool areAlike =
+      from.size() == to.size() && ownNames(kernel, {}).size() == ownNames(reference, {}).size();
+  for (std::size_t at = 0; areAlike && at < from.size(); ++at) rename(from[at], to[at]);
   if (!pairs.empty())
     plan.assumptions.push_back(
         {.text = fmt::format("in {}, {}", reference.name, join(pairs, ", "))});
   return renamed;
 }
 
-std::vector<ir::Parameter> mergeParameters(const ir::Function& kernel,
+std::vector<ir::Parameter> mergeParameters(const Request& request, const ir::Function& kernel,
                                            const ir::Function& reference) {
   std::vector<ir::Parameter> merged = kernel.parameters;
   bool hasOutput = false;
@@ -89,8 +97,10 @@ std::vector<ir::Parameter> mergeParameters(const ir::Function& kernel,
   const std::vector<bool> isWritten = explore::Facts(reference).written;
   for (const ir::Parameter& parameter : reference.parameters) {
     const ir::Parameter* shared = findParameter(kernel.parameters, parameter.name);
+    const bool isGiven = kernel.isCuda && parameter.kind == Kind::Value &&
+                         findBinding(request.values, parameter.name) != nullptr;
     if (shared == nullptr &&
-        (isLocal(parameter) || parameter.origin == ir::Parameter::Origin::Variable)) {
+        (isGiven || isLocal(parameter) || parameter.origin == ir::Parameter::Origin::Variable)) {
       merged.push_back(parameter);
     } else if (shared == nullptr) {
       throw Error(fmt::format("--against: '{}' takes '{}', but kernel '{}' does not; {}",

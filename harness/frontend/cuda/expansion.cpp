@@ -150,6 +150,10 @@ class Reader {
         enter(*marker, line.substr(line.rfind('"')));
       } else if (line.starts_with('#')) {
         readDirective(line);
+        // A raw string in a macro may span lines, which Clang does not count.
+        for (end = line.find("R\"") != std::string_view::npos ? at : end;
+             end < text.size() && text[end] != '\n';)
+          end = endOfToken(text, end);
       } else if (isSystem_) {
         keep(line);
       } else {

@@ -43,6 +43,7 @@ Lanes Frame::lowerCall(const llvm::CallInst& call) {
   if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call)) {
     if (std::optional<Lanes> result = lowerIntrinsic(*intrinsic)) return *result;
   }
+  if (std::optional<Lanes> result = lowerHeapCall(call, callee->getName())) return *result;
   return callBuiltin(call, *callee);
 }
 
@@ -65,6 +66,15 @@ std::optional<Lanes> Frame::lowerIntrinsic(const llvm::IntrinsicInst& call) {
         forget(*alloca);
       }
       break;
+    }
+    case llvm::Intrinsic::umul_with_overflow: {
+      const Lanes factors{valueOf(*call.getArgOperand(0)).at(0),
+                          valueOf(*call.getArgOperand(1)).at(0)};
+      const term::Type type = builder_.graph.typeOf(factors[0]);
+      if (involvesWide(call)) return std::nullopt;
+      const ir::Reg high = builder_.compute(term::Op::UMulHigh, type, factors);
+      return Lanes{builder_.compute(term::Op::Mul, type, factors),
+                   builder_.compute(term::Op::Ne, term::kBool, {high, builder_.constant(type, 0)})};
     }
     case llvm::Intrinsic::dbg_label:
     case llvm::Intrinsic::dbg_value:

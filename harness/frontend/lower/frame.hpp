@@ -29,8 +29,9 @@ struct Context {
   const Dialect& dialect;
   const Surroundings& surroundings;
   std::map<const llvm::Function*, Body> bodies;
-  std::vector<Call> calls;           ///< Innermost first.
-  std::set<ir::Reg> loadedPointers;  ///< For expirePointers.
+  std::vector<Call> calls;                               ///< Innermost first.
+  std::set<ir::Reg> loadedPointers;                      ///< For expirePointers.
+  std::vector<std::pair<Pointer, ir::Reg>> allocations;  ///< With whether each is in use.
 };
 
 /// Lowers one call of a function that the program defines, at the builder's current place.
@@ -92,6 +93,10 @@ class Frame {
   Lanes extractPart(const llvm::ExtractValueInst& extract);
   Lanes insertPart(const llvm::InsertValueInst& insert);
 
+  // heap.cpp
+  Pointer allocateAtRunTime(llvm::Type& element, ir::Reg bytes);
+  std::optional<Lanes> lowerHeapCall(const llvm::CallInst& call, llvm::StringRef symbol);
+
   // memory.cpp
   void declareSlot(const llvm::AllocaInst& alloca);
   void forget(const llvm::Value& address);
@@ -99,7 +104,15 @@ class Frame {
   Lanes pointerAt(ir::Reg address, const llvm::Type& type);
   Lanes lowerLoad(const llvm::LoadInst& load);
   void lowerStore(const llvm::StoreInst& store);
-  void lowerTransferLoop(const llvm::IntrinsicInst& call);
+  struct Transfer {
+    Pointer to;
+    std::optional<Pointer> from;
+    ir::Reg byte = ir::kNoReg;  ///< What to fill with, if there is no source.
+    ir::Reg bytes = ir::kNoReg;
+    llvm::Align alignment;
+    bool mayOverlap = false;
+  };
+  void transferInLoop(const Transfer& transfer);
   void lowerBlockTransfer(const llvm::IntrinsicInst& call);
   void checkSubscripts(const llvm::Instruction& access, const llvm::Value& pointer);
   void locateAccess(const llvm::Instruction& access, const llvm::Value& pointer);

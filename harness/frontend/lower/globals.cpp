@@ -103,6 +103,14 @@ Globals::Globals(Builder& builder, const Symbols& symbols, const llvm::Function&
       surroundings_(surroundings),
       prologue_(prologue) {}
 
+ir::Reg Globals::newFlag() {
+  const ir::Reg flag = builder_.newRegister(term::kBool);
+  const ir::BlockId current = std::exchange(builder_.block, prologue_);
+  builder_.assign({flag}, {builder_.constant(term::kBool, 0)});
+  builder_.block = current;
+  return flag;
+}
+
 Pointer Globals::addParameter(ir::Parameter parameter, ir::Object object) {
   ir::Function& function = builder_.graph.function;
   parameter.name = object.variable.name;

@@ -36,6 +36,8 @@ class Globals {
           const Surroundings& surroundings, ir::BlockId prologue);
 
   Pointer pointerTo(const llvm::GlobalVariable& declared);
+  /// A register that is false at the start.
+  ir::Reg newFlag();
 
  private:
   /// A pointer within an initialiser.

@@ -137,6 +137,16 @@ Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
   if (load.getType()->isVectorTy()) return loadVector(load);
   if (load.getType()->isAggregateType())
     return loadParts(pointerOf(address), *load.getType(), load.getAlign());
+  if (context_.dialect.isCuda && isPointer(*load.getType())) {
+    // No flag can say where such a pointer leads.
+    const ir::Reg space =
+        builder_.produce(ir::Opcode::SpaceOf, term::kI32, {pointerOf(address).object});
+    const ir::Reg local =
+        builder_.constant(term::kI32, static_cast<std::uint64_t>(ir::Space::Local));
+    builder_.beginIf(builder_.compute(term::Op::Ult, term::kBool, {local, space}), 0);
+    builder_.unsupported("reading a pointer from global or constant memory");
+    builder_.endIf();
+  }
   const auto alignment = static_cast<std::uint32_t>(load.getAlign().value());
   const ir::Reg value = builder_.load(pointerOf(address), shape.back(), alignment);
   if (isWide(*load.getType()))
@@ -168,26 +178,19 @@ void Frame::lowerStore(const llvm::StoreInst& store) {
 }
 
 /// Goes by the elements that the alignment suggests, since a proof follows those better than bytes.
-void Frame::lowerTransferLoop(const llvm::IntrinsicInst& call) {
+void Frame::transferInLoop(const Transfer& transfer) {
   using term::Op;
-  const auto& transfer = llvm::cast<llvm::MemIntrinsic>(call);
-  const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call);
-  llvm::Align alignment = transfer.getDestAlign().valueOrOne();
-  if (copy != nullptr) alignment = std::min(alignment, copy->getSourceAlign().valueOrOne());
+  const auto& [to, from, byte, bytes, alignment, mayOverlap] = transfer;
   const std::uint32_t unit = alignment.value() > 8 ? 4 : alignment.value();
   const auto number = [&](std::uint64_t value) { return builder_.constant(term::kI64, value); };
   const auto compute = [&](Op op, ir::Reg a, ir::Reg b) {
     return builder_.compute(
         op, op == Op::Ne || op == Op::Ult || op == Op::Slt ? term::kBool : term::kI64, {a, b});
   };
-  const ir::Reg bytes = builder_.resize(valueOf(*transfer.getLength()).at(0), term::kI64, false);
   builder_.beginIf(compute(Op::Ne, compute(Op::And, bytes, number(unit - 1)), number(0)), 0);
   builder_.unsupported("a memory copy or fill that ends within an element");
   builder_.endIf();
   const ir::Reg count = compute(Op::UDiv, bytes, number(unit));
-  const Pointer to = pointerOf(*transfer.getRawDest());
-  const Pointer from = copy != nullptr ? pointerOf(*copy->getRawSource()) : to;
-  const ir::Reg byte = copy != nullptr ? ir::kNoReg : valueOf(*call.getArgOperand(1)).at(0);
 
   const ir::Reg done = builder_.newRegister(term::kI64);
   const ir::BlockId head = builder_.graph.newBlock();
@@ -200,16 +203,16 @@ void Frame::lowerTransferLoop(const llvm::IntrinsicInst& call) {
   builder_.block = body;
   const ir::Reg next = compute(Op::Add, done, number(1));
   ir::Reg index = done;
-  if (llvm::isa<llvm::MemMoveInst>(call)) {
+  if (mayOverlap) {
     const ir::Reg isSame =
-        builder_.produce(ir::Opcode::SameObject, term::kBool, {to.object, from.object});
+        builder_.produce(ir::Opcode::SameObject, term::kBool, {to.object, from->object});
     const ir::Reg movesUp =
-        builder_.compute(Op::And, term::kBool, {isSame, compute(Op::Slt, from.offset, to.offset)});
+        builder_.compute(Op::And, term::kBool, {isSame, compute(Op::Slt, from->offset, to.offset)});
     index = builder_.compute(Op::Ite, term::kI64, {movesUp, compute(Op::Sub, count, next), done});
   }
   const Pointer place = builder_.index(to, index, unit);
-  if (copy != nullptr) {
-    builder_.copy(place, builder_.index(from, index, unit), unit, unit);
+  if (from) {
+    builder_.copy(place, builder_.index(*from, index, unit), unit, unit);
   } else {
     builder_.append({.opcode = ir::Opcode::Fill,
                      .operands = {place.object, place.offset, byte},
@@ -226,7 +229,19 @@ void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
   const auto length = builder_.graph.valueOf(valueOf(*transfer.getLength()).at(0));
   if (!context_.dialect.isCuda && !length)
     throw Unhandled{"a memory copy or fill whose length is not constant"};
-  if (!length) return lowerTransferLoop(call);
+  if (!length) {
+    Transfer open{.to = pointerOf(*transfer.getRawDest()),
+                  .bytes = builder_.resize(valueOf(*transfer.getLength()).at(0), term::kI64, false),
+                  .alignment = transfer.getDestAlign().valueOrOne(),
+                  .mayOverlap = llvm::isa<llvm::MemMoveInst>(call)};
+    if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call)) {
+      open.from = pointerOf(*copy->getRawSource());
+      open.alignment = std::min(open.alignment, copy->getSourceAlign().valueOrOne());
+    } else {
+      open.byte = valueOf(*call.getArgOperand(1)).at(0);
+    }
+    return transferInLoop(open);
+  }
   const std::uint64_t bytes = *length;
   if (bytes == 0) return;
   locateAccess(call, *transfer.getRawDest());

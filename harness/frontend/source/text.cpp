@@ -103,7 +103,7 @@ std::string_view checkedSource(const std::string& path, std::string_view text) {
   // Programs often pass a string with its terminator.
   while (text.ends_with('\0')) text.remove_suffix(1);
   if (text.find('\0') != std::string_view::npos) {
-    throw Error(fmt::format("{} is a binary file, not OpenCL C source", path));
+    throw Error(fmt::format("{} is a binary file, not source text", path));
   }
   text = withoutByteOrderMark(text);
   if (trim(text).empty()) throw Error(fmt::format("{} is empty", path));

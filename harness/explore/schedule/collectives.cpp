@@ -1,5 +1,7 @@
 #include "explore/schedule/collectives.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "support/error.hpp"
@@ -178,12 +180,21 @@ class Gathering {
     return totals;
   }
 
+  /// A witness can name it, so that a result which rests on it is refuted.
+  Term fromAbsentLane(std::size_t own) {
+    const term::Type type = instruction_.type;
+    if (!instruction_.isMasked) return launch_.arbitrary(*present_[own], type);
+    const std::string name =
+        fmt::format("a shuffle of a {}-bit {} from a lane that takes no part does not give 0",
+                    type.bits(), type.isFloat() ? "float" : "integer");
+    return context_.choice(name, type, launch_.freshIndex(*present_[own]))
+        .value_or(terms_.constant(type, 0));
+  }
+
   Term fetch(std::size_t own) {
     const Value lane = context_.nominal(interpreter_.operand(*present_[own], 1));
     Term result = term::kNone;
-    const auto otherwise = [&] {
-      return result != term::kNone ? result : launch_.arbitrary(*present_[own], instruction_.type);
-    };
+    const auto otherwise = [&] { return result != term::kNone ? result : fromAbsentLane(own); };
     for (std::size_t other = 0; other < present_.size(); ++other) {
       if (lane.isConcrete() && lane.bits != laneOf(other)) continue;
       // The lane is one of the scope's, so it is the first unless it is another.

@@ -54,7 +54,9 @@ void chooseErrorBounds(ir::Graph& graph, bool everywhere) {
   for (ir::Instruction* choice : chosen) choice->operands[0] = graph.constant(term::kBool, 1);
   if (!chosen.empty()) {
     graph.function.assumptions.emplace_back(
-        "geometric and common functions are as precise as OpenCL 3.0 requires");
+        graph.function.isCuda
+            ? "fast intrinsics are as precise as CUDA's programming guide says"
+            : "geometric and common functions are as precise as OpenCL 3.0 requires");
   }
 }
 

@@ -78,22 +78,29 @@ class Races {
     };
     if (!meeting.ordersAfter || !isInLoop(a) || !isInLoop(b)) return kNever;
     const auto passes = [&](PathId path) {
-      return trace.commonAncestor(meeting.path, path) == meeting.path;
+      return algebra_.negate(
+          knowledge_.misses(trace.commonAncestor(meeting.path, path), meeting.path));
     };
-    const auto isSureBetween = [&](const Access& earlier, const Access& later) {
-      if (!follows(earlier, meeting) && passes(earlier.path)) return true;
-      if (follows(later, meeting)) return passes(later.path);
-      return trace.loops[loop].back && passes(*trace.loops[loop].back);
+    const std::optional<PathId> back = trace.loops[loop].back;
+    const bool isInEachRound = back && trace.commonAncestor(meeting.path, *back) == meeting.path;
+    // The earlier one passes it next, or the later one has passed it last.
+    const auto isBetween = [&](const Access& earlier, Formula earlierPasses, const Access& later,
+                               Formula laterPasses) {
+      const Formula inRoundBefore = isInEachRound ? kAlways : kNever;
+      return algebra_.either(follows(earlier, meeting) ? kNever : earlierPasses,
+                             follows(later, meeting) ? laterPasses : inRoundBefore);
     };
+    const Formula aPasses = passes(a.path);
+    const Formula bPasses = other.rename(passes(b.path));
     const auto iterationOf = [&](LoopId one) {
       return one == 0 ? Polynomial() : knowledge_.read.modular(trace.loops[one].iteration);
     };
     // How often each has been by its place in the code.
     const Polynomial mine = iterationOf(loop) + Int{follows(a, meeting) ? 1 : 0};
     const Polynomial theirs = other.rename(iterationOf(loop)) + Int{follows(b, meeting) ? 1 : 0};
-    std::vector<Formula> all{
-        algebra_.either(isSureBetween(a, b) ? algebra_.less(mine, theirs) : kNever,
-                        isSureBetween(b, a) ? algebra_.less(theirs, mine) : kNever)};
+    std::vector<Formula> all{algebra_.either(
+        algebra_.both(algebra_.less(mine, theirs), isBetween(a, aPasses, b, bPasses)),
+        algebra_.both(algebra_.less(theirs, mine), isBetween(b, bPasses, a, aPasses)))};
     if (all[0] == kNever) return kNever;
     const Polynomial party = knowledge_.read.number(meeting.party, false);
     all.push_back(algebra_.equal(party, other.rename(party)));

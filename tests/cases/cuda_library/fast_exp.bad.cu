@@ -1,7 +1,7 @@
 // __expf has an error that grows with its operand.
 // The tolerance is below it.
 // check: --grid 1 --block 2 --arg x=-1..1 --kernel grow --against grow_ref --rtol 1e-8
-// expect: wrong-result|unknown
+// expect: wrong-result
 __global__ void grow(const float* x, float* y) { y[threadIdx.x] = __expf(x[threadIdx.x]); }
 
 void grow_ref(const float* x, float* y) {

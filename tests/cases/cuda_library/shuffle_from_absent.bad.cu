@@ -1,7 +1,7 @@
 // A value from a lane that has exited, or that a partial warp lacks, is arbitrary.
 // It is added all the same.
 // check: --grid 1 --block 20 --buffer v=20 --buffer out=1 --kernel total --against total_ref
-// expect: wrong-result|unknown
+// expect: wrong-result
 __global__ void total(const unsigned* v, unsigned* out) {
   unsigned sum = v[threadIdx.x];
   for (int d = 16; d > 0; d /= 2) {

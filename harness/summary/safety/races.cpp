@@ -58,12 +58,12 @@ class Races {
 
   [[nodiscard]] bool follows(const Access& access, const Meeting& meeting) const {
     return static_cast<std::size_t>(&access - knowledge_.trace.accesses.data()) >=
-           meeting.ordersAfter;
+           meeting.accessesBefore;
   }
 
   [[nodiscard]] bool hasWarpBarrierBetween(const Access& a, const Access& b) const {
     return std::ranges::any_of(knowledge_.trace.meetings, [&](const Meeting& meeting) {
-      return meeting.ordersAfter && follows(a, meeting) != follows(b, meeting);
+      return meeting.ordersParty() && follows(a, meeting) != follows(b, meeting);
     });
   }
 
@@ -76,7 +76,7 @@ class Races {
       return loop == 0 ||
              std::ranges::count(trace.nestOf(trace.paths[access.path].loop), loop) != 0;
     };
-    if (!meeting.ordersAfter || !isInLoop(a) || !isInLoop(b)) return kNever;
+    if (!meeting.ordersParty() || !isInLoop(a) || !isInLoop(b)) return kNever;
     const auto passes = [&](PathId path) {
       return algebra_.negate(
           knowledge_.misses(trace.commonAncestor(meeting.path, path), meeting.path));
@@ -266,14 +266,23 @@ class Races {
   std::size_t warnings_ = 0;
 };
 
-/// The narrowest path outside all loops that leads to every meeting, and to every access that could
-/// race. A work-item that leaves it just ends, and it is as if the group did not have it.
-PathId pathOfTheBusy(const Knowledge& knowledge) {
+/// For a meeting that excuses the ended: a path outside all loops such that a work-item which
+/// leaves it may as well not be there. It comes to no meeting from this one on; and if this is a
+/// barrier, what it did that could race lies before an earlier one of the group.
+PathId pathOfTheBusy(const Knowledge& knowledge, std::size_t number) {
   const Trace& trace = knowledge.trace;
-  PathId common = trace.meetings.at(0).path;
-  for (const Meeting& meeting : trace.meetings) common = trace.commonAncestor(common, meeting.path);
-  for (const Access& access : trace.accesses) {
-    const std::vector<Memory>& memories = knowledge.setting.memories;
+  const Meeting& meeting = trace.meetings[number];
+  PathId common = meeting.path;
+  for (const Meeting& later : std::span(trace.meetings).subspan(number))
+    common = trace.commonAncestor(common, later.path);
+  std::size_t ordered = meeting.isBarrier ? 0 : trace.accesses.size();
+  for (const Meeting& earlier : std::span(trace.meetings).first(number)) {
+    if (earlier.isBarrier && earlier.party == kNone && trace.paths[earlier.path].loop == 0 &&
+        trace.commonAncestor(earlier.path, meeting.path) == earlier.path)
+      ordered = std::max(ordered, earlier.accessesBefore);
+  }
+  const std::vector<Memory>& memories = knowledge.setting.memories;
+  for (const Access& access : std::span(trace.accesses).subspan(ordered)) {
     const Memory& memory = memories[memories[access.object].region];
     if (access.isReal() && memory.isShared() && memory.isWritten)
       common = trace.commonAncestor(common, access.path);
@@ -304,13 +313,12 @@ void checkConvergence(Knowledge& knowledge, Doubts& doubts) {
   const auto isUniform = [&](Term term) {
     return knowledge.setting.symbols.dependenceOf(term).isUniform();
   };
-  const PathId busy = trace.meetings.empty() ? 0 : pathOfTheBusy(knowledge);
-  for (const Meeting& meeting : trace.meetings) {
+  for (std::size_t number = 0; number < trace.meetings.size(); ++number) {
+    const Meeting& meeting = trace.meetings[number];
     // Results take a collective to have a value from everybody.
-    const ir::Instruction& instruction = knowledge.setting.code.at(meeting.pc);
-    const bool needsAll = !instruction.excusesEnded || (knowledge.setting.comparesResults &&
-                                                        instruction.opcode != ir::Opcode::Barrier);
-    const PathId start = needsAll ? 0 : busy;
+    const bool needsAll = !knowledge.setting.code.at(meeting.pc).excusesEnded ||
+                          (knowledge.setting.comparesResults && !meeting.isBarrier);
+    const PathId start = needsAll ? 0 : pathOfTheBusy(knowledge, number);
     const bool isPlain = std::ranges::all_of(trace.between(start, meeting.path), [&](PathId node) {
       return isUniform(trace.paths[node].entersLoop ? trace.loops[trace.paths[node].loop].count
                                                     : trace.paths[node].condition);

@@ -204,13 +204,14 @@ Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
     return {unknown(instruction.type, {.own = eachTime()})};
   }
   if (instruction.isMasked) meeting.party = partyOf(state, instruction);
-  if (instruction.isMasked && instruction.opcode == Opcode::Barrier)
-    meeting.ordersAfter = trace_.accesses.size();
+  meeting.isBarrier = instruction.opcode == Opcode::Barrier;
+  meeting.accessesBefore = trace_.accesses.size();
+  if (meeting.ordersParty()) fixedAccesses_ = meeting.accessesBefore;
   if (instruction.collective == ir::Collective::Agree)
     meeting.uniform.push_back(use(state, instruction.operands[0]));
   for (const std::uint32_t loop : instruction.iterations)
     meeting.uniform.push_back(use(state, code_.function.loops[loop].counter));
-  const bool isBarrier = instruction.opcode == Opcode::Barrier;
+  const bool isBarrier = meeting.isBarrier;
   if (isBarrier || instruction.collective == ir::Collective::Broadcast)
     meeting.uniform.push_back(use(state, instruction.operands[isBarrier ? 0 : 1]));
   trace_.meetings.push_back(std::move(meeting));

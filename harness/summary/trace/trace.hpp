@@ -97,8 +97,10 @@ struct Meeting {
   std::vector<Term> uniform;  ///< What they must agree on.
   std::vector<Term> offered;  ///< The operands of a collective.
   Term party = kNone;  ///< If it is not for the whole group: what those who meet have in common.
-  /// If it orders the accesses of its party: how many of the trace's come before it.
-  std::optional<std::size_t> ordersAfter;
+  bool isBarrier = false;
+  std::size_t accessesBefore = 0;
+
+  [[nodiscard]] bool ordersParty() const { return isBarrier && party != kNone; }
 };
 
 /// All that one arbitrary work-item does, with one arbitrary iteration for each summarised loop.

@@ -142,7 +142,8 @@ class Tracer {
   Term hint_ = kNone;          ///< The last one met.
   std::vector<Term> indices_;  ///< Private offsets and shift counts, which are best constant.
   std::map<const explore::LoopSpan*, bool> isUnrolled_;  ///< As it went the last time.
-  std::size_t fixedAccesses_ = 0;  ///< So many lie before a loop, and cannot grow.
+  std::size_t fixedAccesses_ =
+      0;  ///< So many lie before a loop or a warp's barrier, and cannot grow.
   /// By region, address, type and loop.
   std::map<std::tuple<std::uint32_t, Term, std::uint8_t, LoopId>, Term> initialValues_;
   std::map<std::uint64_t, Term> deviceConstants_;

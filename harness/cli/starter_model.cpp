@@ -23,7 +23,7 @@ constexpr std::string_view kTakenNames =
     "constinit decltype delete explicit export friend mutable namespace new noexcept not not_eq "
     "nullptr operator or or_eq protected public requires template this throw try typeid typename "
     "using virtual xor xor_eq errno stdin stdout stderr linux unix EOF "
-    "model kernel pack std groups items Half ";
+    "model kernel pack std groups items Half BFloat16 ";
 
 std::string variableFor(const ir::Function& kernel, std::string name) {
   const auto isParameter = [&](const ir::Parameter& other) { return other.name == name; };
@@ -58,6 +58,7 @@ std::string stringLiteral(const std::string& text) {
 
 std::string typeOf(term::Scalar scalar) {
   if (scalar.type == term::kF16) return "Half";
+  if (scalar.type == term::kBF16) return "BFloat16";
   if (scalar.type.isFloat()) return scalar.type == term::kF32 ? "float" : "double";
   return fmt::format("std::{}int{}_t", scalar.isSigned ? "" : "u", scalar.type.bytes() * 8);
 }

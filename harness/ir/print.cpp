@@ -43,6 +43,7 @@ const char* nameIn(const std::array<const char*, N>& names, Enum value) {
 }
 
 std::string printType(term::Type type) {
+  if (type == term::kBF16) return "bf16";
   return fmt::format("{}{}", type.isFloat() ? 'f' : 'i', type.bits());
 }
 

@@ -39,12 +39,14 @@ Recording& Recording::owning(std::uint32_t run) {
 term::Scalar scalarOf(detail::Type type) {
   using Kind = detail::Type::Kind;
   if (type.kind == Kind::Bool) return {term::kBool, false};
+  if (type.isBfloat) return {term::kBF16, false};
   if (type.kind == Kind::Float) return {term::Type::floating(8 * type.bytes), false};
   return {term::Type::integer(8 * type.bytes), type.kind == Kind::Signed};
 }
 
 std::string typeName(term::Scalar scalar) {
   const unsigned bits = scalar.type.bits();
+  if (scalar.type == term::kBF16) return "bfloat16";
   if (scalar.type.isFloat()) return bits == 16 ? "half" : bits == 32 ? "float" : "double";
   if (bits == 1) return "bool";
   const std::string name = bits == 8 ? "char" : bits == 16 ? "short" : bits == 32 ? "int" : "long";

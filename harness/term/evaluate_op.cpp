@@ -10,6 +10,16 @@
 namespace clprove::term {
 namespace {
 
+/// The odd one of the two doubles around an inexact sum. It rounds to a narrower type as the sum
+/// does.
+double sumRoundedToOdd(double a, double b) {
+  const double sum = a + b;
+  const double part = sum - a;
+  const double error = (a - (sum - part)) + (b - part);
+  if (!std::isfinite(sum) || error == 0 || std::bit_cast<std::uint64_t>(sum) % 2 != 0) return sum;
+  return std::nextafter(sum, std::copysign(HUGE_VAL, error));
+}
+
 bool overflows(__int128_t exact, unsigned bits) {
   return exact != signExtend(static_cast<std::uint64_t>(exact), bits);
 }
@@ -108,6 +118,7 @@ std::uint64_t floatOp(Op op, Type result, Type operand, std::uint8_t aux, std::u
     case Op::FNeg: return a ^ signBit(operand);
     case Op::FAbs: return magnitudeBits(operand, a);
     case Op::Fma:
+      if (result.bits() == 16) return fromDouble(result, sumRoundedToOdd(x * y, z));
       if (result != kF32) return fromDouble(result, std::fma(x, y, z));
       return fromDouble(
           result, std::fma(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)));

@@ -9,6 +9,7 @@ namespace clprove::term {
 
 constexpr unsigned fractionBits(Type type) {
   if (type == kF16) return 10;
+  if (type == kBF16) return 7;
   return type == kF32 ? 23 : 52;
 }
 constexpr std::uint64_t signBit(Type type) { return std::uint64_t{1} << (type.bits() - 1); }

@@ -10,7 +10,9 @@ namespace clprove::term {
 namespace {
 
 /// Denormal halves may be flushed by arithmetic, but not by conversions.
-bool mayFlush(Op op, Type type) { return type == kF32 || (type == kF16 && op != Op::FToF); }
+bool mayFlush(Op op, Type type) {
+  return type == kF32 || type == kBF16 || (type == kF16 && op != Op::FToF);
+}
 
 bool readsFlushable(const ConcreteOperation& o) {
   return mayFlush(o.op, o.operand) &&

@@ -260,6 +260,9 @@ Term Store::make(Op op, Type type, Term a, Term b, Term c, std::uint8_t aux) {
   if (op == Op::Ne) return negate(eq(a, b));
   if (op == Op::Ule) return negate(compare(Op::Ult, b, a));
   if (op == Op::Sle) return negate(compare(Op::Slt, b, a));
+  // One side of a Bitcast is always an integer.
+  if (op == Op::Bitcast && type.isFloat() && this->type(a).isFloat() && this->type(a) != type)
+    a = bitcast(a, Type::integer(type.bits()));
 
   Node wanted{op, type, 0, aux, a, b, c};
   const bool isConstantA = isConstant(a);

@@ -127,7 +127,7 @@ Estimate Rounder::apply(const Node& node, Type operand, Estimate a, Estimate b, 
       result = finish(unroundedCall(node, a, b), std::max(allowedUlps(node), 0.5));
       break;
     case Op::FToF: {
-      const bool widens = type.bits() >= operand.bits();
+      const bool widens = type.bits() > operand.bits() || type == operand;
       const double ulps = term::Rounding{node.aux} == term::Rounding::NearestEven ? 0.5 : 1;
       result = widens ? a : round(type, a, ulps, type != term::kF16);
       // A rounding toward zero stays finite.

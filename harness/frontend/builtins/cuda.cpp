@@ -1,6 +1,7 @@
 // The primitives of cuda/include/clprove/primitives.h, and the C library's mathematics.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "frontend/builtins/table.hpp"
 
@@ -43,6 +44,22 @@ Reg toFloatWithMode(Code& code, const Lane& x) {
                       static_cast<std::uint8_t>(rounding));
 }
 
+/// A host's calling convention passes a bfloat16 as an integer.
+void addBfloatPrimitives(Table& table) {
+  table.addLanewise("to_bfloat", "ni", [](Code& code, Lane x) {
+    const Type passed = std::exchange(x.result, term::kBF16);
+    return code.bitcast(toFloatWithMode(code, x), passed);
+  });
+  table.addLanewise("from_bfloat", "f", [](Code& code, const Lane& x) {
+    return code.convertFloat(code.bitcast(x.a, term::kBF16), x.result);
+  });
+  table.addLanewise("bfloat_fma", "fff", [](Code& code, const Lane& x) {
+    Lanes operands{x.a, x.b, x.c};
+    for (Reg& operand : operands) operand = code.bitcast(operand, term::kBF16);
+    return code.bitcast(code.compute(Op::Fma, term::kBF16, operands), x.result);
+  });
+}
+
 void addNumberPrimitives(Table& table) {
   for (const char* name : {"to_half", "to_float", "to_double"})
     table.addLanewise(name, "ni", toFloatWithMode);
@@ -66,6 +83,7 @@ const Table& cudaTable() {
   static const Table table = [] {
     Table all;
     addNumberPrimitives(all);
+    addBfloatPrimitives(all);
     addCudaAtomics(all);
     addWarpFunctions(all);
     for (const char* name : {"arbitrary", "printf", "vprintf"})

@@ -108,6 +108,11 @@ class FieldCollector {
     if (!type->isVector()) return addMembers(*composite, path, offset);
     const std::uint64_t lanes = extentsOf(*composite).at(0);
     const DIType* element = composite->getBaseType();
+    if (lanes == 1 && scalarOf(underlying(element)).type == term::kF16) {
+      addScalar(type, path, offset);
+      layout_.fields.back().scalar = {term::kBF16, true};
+      return sizeOf(type);
+    }
     for (std::uint64_t lane = 0; lane < lanes; ++lane) {
       add(element, path + laneName(lane, lanes), offset + lane * sizeOf(element));
     }

@@ -68,6 +68,8 @@ std::vector<term::Type> tryShapeOf(const llvm::Type& type) {
   const std::size_t lanes = vector != nullptr ? vector->getNumElements() : 1;
   const llvm::Type& lane = *type.getScalarType();
   const unsigned bits = lane.getScalarSizeInBits();
+  // Clang has no bfloat16 for a GPU, so our headers spell it as a vector of one half.
+  if (vector != nullptr && lanes == 1 && lane.isHalfTy()) return {term::kBF16};
   if (lane.isHalfTy() || lane.isFloatTy() || lane.isDoubleTy()) {
     return std::vector(lanes, term::Type::floating(bits));
   }

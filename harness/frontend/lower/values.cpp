@@ -129,6 +129,7 @@ Lanes Frame::lowerConstant(const llvm::Constant& constant, bool isPartial) {
     for (unsigned lane = 0; lane < shape.size(); ++lane) {
       lanes.push_back(lowerConstant(*constant.getAggregateElement(lane), isPartial).at(0));
     }
+    if (shape[0] == term::kBF16) return {builder_.compute(Op::Bitcast, shape[0], lanes)};
     return lanes;
   }
   if (constant.getType()->isAggregateType()) {

@@ -21,6 +21,7 @@ Op overflowTest(Op op) {
 bool isExact(const Instruction& instruction, term::Type operand, std::uint64_t a, std::uint64_t b) {
   constexpr std::int64_t kExactInHalf = 2048;
   constexpr std::int64_t kExactInFloat = 1 << 24;
+  if (instruction.type == term::kBF16 && instruction.op != Op::Bitcast) return false;
   const std::int64_t exact = instruction.type == term::kF16 ? kExactInHalf : kExactInFloat;
   const std::int64_t signedA = term::signExtend(a, operand.bits());
   switch (instruction.op) {

@@ -59,6 +59,7 @@ bool isOrdered(term::Scalar scalar, std::uint64_t low, std::uint64_t high) {
 
 void describe(const Archive& archive, term::Type& type) {
   std::string text = (type.isFloat() ? "f" : "i") + std::to_string(type.bits());
+  if (type == term::kBF16) text = "bf16";
   describe(archive, text);
   if (!archive.reading()) return;
   unsigned bits = 0;
@@ -68,6 +69,8 @@ void describe(const Archive& archive, term::Type& type) {
     type = term::Type::integer(bits);
   else if (numbered && text[0] == 'f' && (bits == 16 || bits == 32 || bits == 64))
     type = term::Type::floating(bits);
+  else if (text == "bf16")
+    type = term::kBF16;
   else
     archive.fail("expected a type such as i32 or f64");
 }

@@ -33,9 +33,10 @@ std::string describeOperation(const term::Store& terms, const floats::Trace& tra
     text = fmt::format("{} * {} + {}", a, b, show(node.c));
   } else if (node.op == Op::FToF || node.op == Op::SToF || node.op == Op::UToF) {
     text = fmt::format("{} as {}", a,
-                       node.type == term::kF16   ? "half"
-                       : node.type == term::kF32 ? "float"
-                                                 : "double");
+                       node.type == term::kF16    ? "half"
+                       : node.type == term::kBF16 ? "bfloat16"
+                       : node.type == term::kF32  ? "float"
+                                                  : "double");
   } else {
     const std::string_view name = node.op == Op::Call    ? term::name(term::Function{node.aux})
                                   : node.op == Op::FSqrt ? "sqrt"

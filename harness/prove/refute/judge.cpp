@@ -161,7 +161,7 @@ class Judge {
     if (!type.isFloat())
       return !terms.has(goal.actual, term::kHasFloat) && !terms.has(goal.expected, term::kHasFloat);
     // Room for the errors of many constants, which may be floats even in a result of doubles.
-    const double tolerance = type == term::kF16 ? 0x1p-4 : 0x1p-14;
+    const double tolerance = type == term::kBF16 ? 0x1p-2 : type == term::kF16 ? 0x1p-4 : 0x1p-14;
     const double gap =
         term::toDouble(type, bits(goal.actual)) - term::toDouble(type, bits(goal.expected));
     return std::abs(gap) > tolerance * std::max(scaleOf(goal.actual), scaleOf(goal.expected));

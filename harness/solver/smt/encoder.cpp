@@ -17,6 +17,7 @@ using term::Term;
 using term::Type;
 
 std::string typeName(Type type) {
+  if (type == term::kBF16) return ".bf16";
   return (type.isFloat() ? ".f" : ".i") + std::to_string(type.bits());
 }
 

@@ -8,10 +8,11 @@ namespace clprove::solver::smt {
 
 using term::Rounding;
 
-FloatBits::FloatBits(Expr bits)
+FloatBits::FloatBits(Expr bits, term::Type type)
     : bits_(std::move(bits)),
-      width_(widthOf(bits_)),
-      fraction_(term::fractionBits(term::Type::floating(width_))) {}
+      type_(type),
+      width_(type.bits()),
+      fraction_(term::fractionBits(type)) {}
 
 Expr FloatBits::powerOfTwo(int exponent) const {
   return like(magnitude(), std::min(bias() + exponent, 2 * bias() + 1) << fraction_);
@@ -26,7 +27,7 @@ Expr FloatBits::withSign(const Expr& negative) const {
 }
 
 Expr FloatBits::zero(const Expr& negative) const {
-  return FloatBits(like(bits_, 0)).withSign(negative);
+  return FloatBits(like(bits_, 0), type_).withSign(negative);
 }
 
 Expr FloatBits::quietNan() const { return like(bits_, (4 * bias() + 3) << (fraction_ - 1)); }
@@ -74,7 +75,7 @@ Expr FloatBits::fits(term::Scalar to) const {
   const unsigned width = to.type.bits();
   if (!to.isSigned) return magnitude() < ite(isNegative(), powerOfTwo(0), powerOfTwo(width));
   const Expr limit = powerOfTwo(width - 1);
-  const Expr whole = FloatBits(integral(Rounding::TowardZero)).magnitude();
+  const Expr whole = FloatBits(integral(Rounding::TowardZero), type_).magnitude();
   return magnitude() < limit || (isNegative() && isFinite() && equal(whole, limit));
 }
 

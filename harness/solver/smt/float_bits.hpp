@@ -10,9 +10,10 @@ namespace clprove::solver::smt {
 /// cheaper on bits than in Z3's theory of floats.
 class FloatBits {
  public:
-  explicit FloatBits(Expr bits);
+  FloatBits(Expr bits, term::Type type);
 
   [[nodiscard]] const Expr& bits() const { return bits_; }
+  [[nodiscard]] term::Type type() const { return type_; }
   [[nodiscard]] unsigned exponentWidth() const { return width_ - 1 - fraction_; }
 
   [[nodiscard]] Expr isNegative() const { return topBit(bits_); }
@@ -46,6 +47,7 @@ class FloatBits {
   [[nodiscard]] Expr powerOfTwo(int exponent) const;
 
   Expr bits_;
+  term::Type type_;
   unsigned width_;
   unsigned fraction_;
 };

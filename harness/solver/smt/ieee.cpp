@@ -31,7 +31,8 @@ class Ieee final : public FloatTheory {
   Value cell(const term::Symbol& symbol, const std::string& name,
              const std::vector<Expr>& index) override {
     const Expr bits = formula_.apply(name, index, formula_.bitsSort(symbol.scalar.type.bits()));
-    if (symbol.range) formula_.require(within(bits, {symbol.range->low, symbol.range->high}));
+    if (symbol.range)
+      formula_.require(within({bits, symbol.scalar.type}, {symbol.range->low, symbol.range->high}));
     return {bits};
   }
 
@@ -39,21 +40,22 @@ class Ieee final : public FloatTheory {
     const Expr& a = operation.a.expr;
     const Expr& b = operation.b.expr;
     const Type type = operation.node.type;
+    const Type from = operation.operandType;
     switch (operation.node.op) {
       case Op::Bitcast:
         return type.isFloat() ? Value{integers_.toBits(operation.a, operation.operandType)}
                               : integers_.fromBits(a, type);
       case Op::Eq: return {equal(a, b)};
-      case Op::FNeg: return {FloatBits(a).withSign(!topBit(a))};
-      case Op::FAbs: return {FloatBits(a).withSign(formula_.truth(false))};
-      case Op::FIsNan: return {FloatBits(a).isNan()};
-      case Op::FEq: return {compared(a).equals(compared(b))};
-      case Op::FLt: return {compared(a).isLess(compared(b))};
-      case Op::FLe: return {compared(a).isAtMost(compared(b))};
+      case Op::FNeg: return {FloatBits(a, from).withSign(!topBit(a))};
+      case Op::FAbs: return {FloatBits(a, from).withSign(formula_.truth(false))};
+      case Op::FIsNan: return {FloatBits(a, from).isNan()};
+      case Op::FEq: return {compared({a, from}).equals(compared({b, from}))};
+      case Op::FLt: return {compared({a, from}).isLess(compared({b, from}))};
+      case Op::FLe: return {compared({a, from}).isAtMost(compared({b, from}))};
       case Op::FMin:
       case Op::FMax: return {extreme(operation)};
       case Op::FRound: {
-        const FloatBits x(operand(a));
+        const FloatBits x = operand({a, from});
         return {ite(x.isNan(), someNan(operation), x.integral(Rounding{operation.node.aux}))};
       }
       case Op::FToS:
@@ -72,27 +74,28 @@ class Ieee final : public FloatTheory {
   }
 
  private:
-  static Expr within(const Expr& bits, term::Bounds<std::uint64_t> bounds) {
-    const FloatBits x(bits);
-    return FloatBits(like(bits, bounds.low)).isAtMost(x) &&
-           x.isAtMost(FloatBits(like(bits, bounds.high)));
+  static Expr within(const FloatBits& x, term::Bounds<std::uint64_t> bounds) {
+    return FloatBits(like(x.bits(), bounds.low), x.type()).isAtMost(x) &&
+           x.isAtMost({like(x.bits(), bounds.high), x.type()});
   }
 
   /// Below double precision a device may read or write a denormal as a zero of either sign. It does
   /// so always or never at each `stage`.
-  Expr flush(const Expr& bits, const char* stage) {
-    if (detail_ == Detail::Nominal || widthOf(bits) == 64) return bits;
-    const FloatBits x(bits);
+  FloatBits flush(const FloatBits& x, const char* stage) {
+    if (detail_ == Detail::Nominal || x.type() == term::kF64) return x;
+    const Expr& bits = x.bits();
     const Expr isDenormal = isNumeral(bits) ? make(Z3_simplify, x.isDenormal()) : x.isDenormal();
-    const std::string name = std::string("flushes.") + stage + std::to_string(widthOf(bits));
+    const std::string name = std::string("flushes.") + stage +
+                             (x.type() == term::kBF16 ? "bf" : "") + std::to_string(widthOf(bits));
     const Expr keepsSign = formula_.apply(name + ".sign", {}, formula_.boolSort());
     const Expr negative = formula_.apply(name + ".negative", {}, formula_.boolSort());
-    return ite(isDenormal && formula_.apply(name, {}, formula_.boolSort()),
-               x.zero(ite(keepsSign, x.isNegative(), negative)), bits);
+    return {ite(isDenormal && formula_.apply(name, {}, formula_.boolSort()),
+                x.zero(ite(keepsSign, x.isNegative(), negative)), bits),
+            x.type()};
   }
-  Expr operand(const Expr& bits) { return flush(bits, "operands"); }
-  Expr result(const Expr& bits) { return flush(bits, "results"); }
-  FloatBits compared(const Expr& bits) { return FloatBits(flush(bits, "comparisons")); }
+  FloatBits operand(const FloatBits& x) { return flush(x, "operands"); }
+  Expr result(const FloatBits& x) { return flush(x, "results").bits(); }
+  FloatBits compared(const FloatBits& x) { return flush(x, "comparisons"); }
 
   /// A value that the device picks. Opaque has equal operands give equal results, which costs too
   /// much beside real arithmetic.
@@ -102,26 +105,29 @@ class Ieee final : public FloatTheory {
   }
 
   Expr someNan(const Operation& operation) {
-    const FloatBits any(picked(operation, formula_.bitsSort(operation.node.type.bits())));
+    const FloatBits any(picked(operation, formula_.bitsSort(operation.node.type.bits())),
+                        operation.node.type);
     return detail_ == Detail::Nominal ? any.quietNan()
                                       : ite(any.isNan(), any.bits(), any.quietNan());
   }
 
   Expr extreme(const Operation& operation) {
-    const FloatBits a(operand(operation.a.expr));
-    const FloatBits b(operand(operation.b.expr));
+    const Type type = operation.node.type;
+    const FloatBits a = operand({operation.a.expr, type});
+    const FloatBits b = operand({operation.b.expr, type});
     const FloatBits& low = operation.node.op == Op::FMin ? a : b;
     const FloatBits& high = operation.node.op == Op::FMin ? b : a;
     const Expr takesA = b.isNan() || low.isLess(high) ||
                         (a.isZero() && b.isZero() && picked(operation, formula_.boolSort()));
-    return ite(a.isNan() && b.isNan(), someNan(operation), result(ite(takesA, a.bits(), b.bits())));
+    return ite(a.isNan() && b.isNan(), someNan(operation),
+               result({ite(takesA, a.bits(), b.bits()), type}));
   }
 
   Expr toInteger(const Operation& operation) {
     const Op op = operation.node.op;
     const term::Scalar to{operation.node.type, op == Op::FToS || op == Op::FToSSat};
     const unsigned width = to.type.bits();
-    const FloatBits x(operation.a.expr);
+    const FloatBits x(operation.a.expr, operation.operandType);
     const std::uint64_t largest = to.type.mask() >> (to.isSigned ? 1 : 0);
     const Expr clamped = ite(x.isNan(), formula_.bits(0, width),
                              ite(x.isNegative(), formula_.bits(to.type.mask() - largest, width),
@@ -142,9 +148,9 @@ class Ieee final : public FloatTheory {
     const Expr bits =
         formula_.apply(operation.name(), operation.operands(), formula_.bitsSort(type.bits()));
     for (const auto& fact : term::ieeeFacts(function, type)) {
-      Expr applies = within(operation.a.expr, fact.first);
-      if (fact.second) applies = applies && within(operation.b.expr, *fact.second);
-      formula_.require(implies(applies, within(bits, fact.result)));
+      Expr applies = within({operation.a.expr, type}, fact.first);
+      if (fact.second) applies = applies && within({operation.b.expr, type}, *fact.second);
+      formula_.require(implies(applies, within({bits, type}, fact.result)));
     }
     if (operation.node.c == term::kNone && operation.store.isConstant(operation.node.a) &&
         (operation.node.b == term::kNone || operation.store.isConstant(operation.node.b))) {
@@ -152,7 +158,7 @@ class Ieee final : public FloatTheory {
           operation.node.b == term::kNone ? 0 : operation.store.immediate(operation.node.b);
       if (const auto bounds = term::ieeeEnclosure(
               function, type, operation.store.immediate(operation.node.a), second))
-        formula_.require(within(bits, *bounds));
+        formula_.require(within({bits, type}, *bounds));
     }
     return {bits};
   }
@@ -160,27 +166,31 @@ class Ieee final : public FloatTheory {
   Expr opaque(const Operation& operation) {
     const Sort sort = formula_.bitsSort(operation.node.type.bits());
     std::vector<Expr> operands = operation.operands();
-    const FloatBits x(formula_.apply(operation.name(), operands, sort));
+    const FloatBits x(formula_.apply(operation.name(), operands, sort), operation.node.type);
     if (operation.node.op == Op::FAdd || operation.node.op == Op::FMul) {
-      const FloatBits swapped(formula_.apply(operation.name(), {operands[1], operands[0]}, sort));
+      const FloatBits swapped(formula_.apply(operation.name(), {operands[1], operands[0]}, sort),
+                              x.type());
       formula_.require(equal(x.bits(), swapped.bits()) || (x.isNan() && swapped.isNan()));
     }
     return x.bits();
   }
 
-  Sort floatSort(unsigned width) {
-    const unsigned fraction = term::fractionBits(Type::floating(width));
+  Sort floatSort(Type type) {
+    const unsigned fraction = term::fractionBits(type);
     return {formula_.context(),
-            Z3_mk_fpa_sort(formula_.context(), width - 1 - fraction, fraction + 1)};
+            Z3_mk_fpa_sort(formula_.context(), type.bits() - 1 - fraction, fraction + 1)};
   }
-  Expr decode(const Expr& bits) { return make(Z3_mk_fpa_to_fp_bv, bits, floatSort(widthOf(bits))); }
+  Expr decode(const FloatBits& x) {
+    return make(Z3_mk_fpa_to_fp_bv, x.bits(), floatSort(x.type()));
+  }
   /// The theory has one NaN, so this gives any payload.
-  Expr encode(const Expr& number, unsigned width) {
-    const FloatBits x(formula_.fresh(formula_.bitsSort(width)));
-    formula_.require(equal(decode(x.bits()), number));
+  FloatBits encode(const Expr& number, Type type) {
+    FloatBits x(formula_.fresh(formula_.bitsSort(type.bits())), type);
+    formula_.require(equal(decode(x), number));
     if (detail_ == Detail::Nominal)
-      formula_.require(!x.isNan() || equal(x.magnitude(), FloatBits(x.quietNan()).magnitude()));
-    return x.bits();
+      formula_.require(!x.isNan() ||
+                       equal(x.magnitude(), FloatBits(x.quietNan(), type).magnitude()));
+    return x;
   }
   Expr mode(Rounding rounding) {
     Z3_context context = formula_.context();
@@ -196,10 +206,11 @@ class Ieee final : public FloatTheory {
   /// Does without the `fma` of Z3, which later releases corrected: it adds in a format that holds
   /// the product exactly, rounds that sum either way and then to nearest; one of the two is the
   /// fused result.
-  Expr fused(const Expr& a, const Expr& b, const Expr& c, unsigned width) {
-    const unsigned fraction = term::fractionBits(Type::floating(width));
-    const Sort wide(formula_.context(),
-                    Z3_mk_fpa_sort(formula_.context(), width - fraction + 1, 2 * fraction + 2));
+  FloatBits fused(const Expr& a, const Expr& b, const Expr& c, Type type) {
+    const unsigned fraction = term::fractionBits(type);
+    const Sort wide(
+        formula_.context(),
+        Z3_mk_fpa_sort(formula_.context(), type.bits() - fraction + 1, 2 * fraction + 2));
     const Expr even = mode(Rounding::NearestEven);
     const auto widen = [&](const Expr& x) { return make(Z3_mk_fpa_to_fp_float, even, x, wide); };
     const Expr direction =
@@ -208,61 +219,65 @@ class Ieee final : public FloatTheory {
             : ite(formula_.fresh(formula_.boolSort()), mode(Rounding::Up), mode(Rounding::Down));
     const Expr sum =
         make(Z3_mk_fpa_add, direction, make(Z3_mk_fpa_mul, even, widen(a), widen(b)), widen(c));
-    return encode(make(Z3_mk_fpa_to_fp_float, even, sum, floatSort(width)), width);
+    return encode(make(Z3_mk_fpa_to_fp_float, even, sum, floatSort(type)), type);
   }
 
   /// Any value within the allowed error of a correctly rounded one. Operands that are zero or not
   /// finite have prescribed results.
-  Expr approximate(const Operation& operation, const Expr& correct) {
-    if (detail_ == Detail::Nominal || widthOf(correct) == 64) return correct;
-    const FloatBits x(correct);
+  FloatBits approximate(const Operation& operation, const FloatBits& x) {
+    const Type type = x.type();
+    if (detail_ == Detail::Nominal || type == term::kF64) return x;
     Expr prescribed = x.isNan();
     for (const Expr& bits : operation.operands())
-      prescribed = prescribed || FloatBits(operand(bits)).isZero() || !FloatBits(bits).isFinite();
+      prescribed =
+          prescribed || operand({bits, type}).isZero() || !FloatBits(bits, type).isFinite();
     const Expr error = formula_.fresh(formula_.bitsSort(4));
     const Expr steps = like(x.magnitude(), kAllowedSteps);
     formula_.require(error <= like(error, 2 * kAllowedSteps));
     const Expr raised = x.magnitude() + resize(error, widthOf(steps));
-    const FloatBits near(resize(raised - steps, widthOf(correct)));
-    return ite(prescribed || raised < steps || near.isNan(), correct,
-               near.withSign(x.isNegative()));
+    const FloatBits near(resize(raised - steps, type.bits()), type);
+    return {
+        ite(prescribed || raised < steps || near.isNan(), x.bits(), near.withSign(x.isNegative())),
+        type};
   }
 
   Expr rounded(const Operation& operation) {
     const Op op = operation.node.op;
-    const unsigned width = operation.node.type.bits();
+    const Type type = operation.node.type;
     const Expr even = mode(Rounding::NearestEven);
     if (op == Op::SToF || op == Op::UToF) {
       // Z3's conversion wants room for the significand and the exponent.
       const Expr bits = resize(integers_.toBits(operation.a, operation.operandType),
                                std::max(32U, operation.operandType.bits()), op == Op::SToF);
       return encode(make(op == Op::SToF ? Z3_mk_fpa_to_fp_signed : Z3_mk_fpa_to_fp_unsigned,
-                         mode(Rounding{operation.node.aux}), bits, floatSort(width)),
-                    width);
+                         mode(Rounding{operation.node.aux}), bits, floatSort(type)),
+                    type)
+          .bits();
     }
     std::vector<Expr> x;
-    for (const Expr& bits : operation.operands()) x.push_back(decode(operand(bits)));
+    for (const Expr& bits : operation.operands())
+      x.push_back(decode(operand({bits, operation.operandType})));
     const auto nearest = [&](auto maker, const auto&... operands) {
-      return encode(make(maker, even, operands...), width);
+      return encode(make(maker, even, operands...), type);
     };
     switch (op) {
       case Op::FAdd: return result(nearest(Z3_mk_fpa_add, x[0], x[1]));
       case Op::FSub: return result(nearest(Z3_mk_fpa_sub, x[0], x[1]));
       case Op::FMul: return result(nearest(Z3_mk_fpa_mul, x[0], x[1]));
       case Op::FDiv: return result(approximate(operation, nearest(Z3_mk_fpa_div, x[0], x[1])));
-      case Op::FSqrt: return approximate(operation, nearest(Z3_mk_fpa_sqrt, x[0]));
-      case Op::Fma: return result(fused(x[0], x[1], x[2], width));
+      case Op::FSqrt: return approximate(operation, nearest(Z3_mk_fpa_sqrt, x[0])).bits();
+      case Op::Fma: return result(fused(x[0], x[1], x[2], type));
       case Op::FMulAdd: {
-        const Expr product = decode(operand(result(nearest(Z3_mk_fpa_mul, x[0], x[1]))));
+        const Expr product = decode(operand({result(nearest(Z3_mk_fpa_mul, x[0], x[1])), type}));
         Expr twice = result(nearest(Z3_mk_fpa_add, product, x[2]));
         if (detail_ == Detail::Nominal) return twice;
         return ite(formula_.fresh(formula_.boolSort()), twice,
-                   result(fused(x[0], x[1], x[2], width)));
+                   result(fused(x[0], x[1], x[2], type)));
       }
       case Op::FToF:
         return result(encode(
-            make(Z3_mk_fpa_to_fp_float, mode(Rounding{operation.node.aux}), x[0], floatSort(width)),
-            width));
+            make(Z3_mk_fpa_to_fp_float, mode(Rounding{operation.node.aux}), x[0], floatSort(type)),
+            type));
       default: throw std::logic_error("not a float operator");
     }
   }

@@ -216,15 +216,16 @@ class Reals final : public FloatTheory {
   }
 
   /// Bits have a sign and an uninterpreted magnitude.
-  Value decode(const Expr& bits) {
-    const FloatBits x(bits);
-    const Expr size = formula_.apply("magnitude." + std::to_string(widthOf(bits)), {x.magnitude()},
-                                     formula_.realSort());
+  Value decode(const Expr& bits, term::Type type) {
+    const FloatBits x(bits, type);
+    const Expr size = formula_.apply(
+        "magnitude." + std::to_string(x.exponentWidth()) + "." + std::to_string(type.bits()),
+        {x.magnitude()}, formula_.realSort());
     formula_.require(ite(x.isZero() || x.isNan(), isZero(size), formula_.real(0) < size));
     // Bits are ordered as magnitudes are, which an atomic maximum of floats relies on.
     if (decoded_.size() < kMostOrdered) {
       for (const auto& [other, otherSize] : decoded_) {
-        if (widthOf(other.bits()) != widthOf(bits)) continue;
+        if (other.type() != type) continue;
         formula_.require(implies(x.isFinite() && other.isFinite(),
                                  equal(x.magnitude() < other.magnitude(), size < otherSize) &&
                                      equal(other.magnitude() < x.magnitude(), otherSize < size)));
@@ -235,7 +236,7 @@ class Reals final : public FloatTheory {
   }
 
   Value fromBits(const Operation& operation) {
-    Value x = decode(integers_.toBits(operation.a, operation.operandType));
+    Value x = decode(integers_.toBits(operation.a, operation.operandType), operation.node.type);
     // A float in a struct lies in integer cells, and is a finite input all the same.
     if (operation.isFloatInput) {
       formula_.require(!x.special);
@@ -250,7 +251,7 @@ class Reals final : public FloatTheory {
     const Sort sort = formula_.bitsSort(operation.node.type.bits());
     const Expr bits = ite(isZero(x.expr), formula_.fresh(sort),
                           formula_.apply(operation.name(), arguments(operation), sort));
-    formula_.require(same(decode(bits), x));
+    formula_.require(same(decode(bits, operation.operandType), x));
     return integers_.fromBits(bits, operation.node.type);
   }
 

@@ -100,7 +100,7 @@ Expr Algebra::apply(const Node& node, Type operand, std::array<Expr, 3> operands
     if (node.op == Op::SToF || node.op == Op::UToF) aux = 0;
     // What the device makes of bits, or of a value out of range, depends on the format.
     if (node.op == Op::Bitcast || node.op == Op::FToS || node.op == Op::FToU) {
-      aux = static_cast<std::uint8_t>((operand.isFloat() ? operand : node.type).bits());
+      aux = (operand.isFloat() ? operand : node.type).code();
     }
   }
   return table_.intern({Kind::Apply, node.op, typeFor(node.type), aux, a, b, c});

@@ -121,7 +121,7 @@ Term Exporter::writeOperation(const Expression& e) {
   if (view_ == View::Ieee || !dependsOnFormat) {
     return store_.make(e.op, e.type, a, terms_.get(e.b), terms_.get(e.c), e.aux);
   }
-  const Type format = Type::floating(e.aux);
+  const Type format = Type::withCode(e.aux);
   if (e.type.isFloat()) return store_.make(Op::FToF, kReal, store_.bitcast(a, format));
   if (const Node& widened = store_.node(a); widened.op == Op::FToF) a = widened.a;
   // Verbatim, since folding would round.

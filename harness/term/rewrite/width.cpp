@@ -118,14 +118,14 @@ Term concatOfExtension(Store& s, const Node& n) {
 /// bitcast(bitcast(x)) = x
 Term bitcastTwice(Store& s, const Node& n) {
   const Node* inner = match(s, n.a, Op::Bitcast);
-  return inner != nullptr ? s.bitcast(inner->a, n.type) : kNone;
+  return inner != nullptr && s.type(inner->a) == n.type ? inner->a : kNone;
 }
 
 /// c ? bitcast(x) : bitcast(y) = bitcast(c ? x : y)
 Term choiceOfBitcasts(Store& s, const Node& n) {
   const Node* yes = match(s, n.b, Op::Bitcast);
   const Node* no = match(s, n.c, Op::Bitcast);
-  if (yes == nullptr || no == nullptr) return kNone;
+  if (yes == nullptr || no == nullptr || s.type(yes->a) != s.type(no->a)) return kNone;
   return s.bitcast(s.ite(n.a, yes->a, no->a), n.type);
 }
 
@@ -139,7 +139,7 @@ Term bitcastOfChoice(Store& s, const Node& n) {
   for (unsigned choices = 0; !arms.empty();) {
     const Node& arm = s.node(arms.back());
     arms.pop_back();
-    cancels = cancels || arm.op == Op::Bitcast;
+    cancels = cancels || (arm.op == Op::Bitcast && s.type(arm.a) == n.type);
     if (arm.op == Op::Ite && ++choices <= kMaxChoices) {
       arms.insert(arms.end(), {arm.b, arm.c});
     } else if (arm.op != Op::Bitcast && arm.op != Op::Const) {

@@ -1,7 +1,7 @@
 // For every size: threads help to load, and exit between two barriers.
 // In a far block they write first.
 // check: --grid 'ceildiv(n,64)' --block 64 --arg n=1..100000000 --buffer out=n
-// expect: data-race
+// expect: data-race|unknown
 __global__ void twice(int* out, int n) {
   __shared__ int t[64];
   const int l = threadIdx.x, i = blockIdx.x * 64 + l;

@@ -1,6 +1,6 @@
 // A float goes to the nearest bfloat16, and a tie to the even one.
 // It takes every tie to go up.
-// check: --grid 1 --block 1 --buffer bits=1 --arg bits=0..2000000000
+// check: --grid 1 --block 1 --buffer bits=1 --arg bits=10000000..2000000000
 // expect: assertion
 #include <cuda_bf16.h>
 

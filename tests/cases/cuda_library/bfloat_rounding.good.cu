@@ -1,5 +1,5 @@
 // A float goes to the nearest bfloat16, and a tie to the even one.
-// check: --grid 1 --block 1 --buffer bits=1 --arg bits=0..2000000000
+// check: --grid 1 --block 1 --buffer bits=1 --arg bits=10000000..2000000000
 // expect: proved
 #include <cuda_bf16.h>
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The untyped core under Value and Buffer. Models use only Where and Half from this file.
+// The untyped core under Value and Buffer. Models use only Where and the 16-bit floats from this
+// file.
 
 #include <bit>
 #include <cstdint>
@@ -24,8 +25,16 @@ struct Half {
   std::uint16_t bits = 0;
 };
 
+/// CUDA's `__nv_bfloat16`, by its bits.
+struct BFloat16 {
+  std::uint16_t bits = 0;
+};
+
 template <class T>
-concept ScalarType = (std::is_arithmetic_v<T> && sizeof(T) <= 8) || std::is_same_v<T, Half>;
+concept NarrowFloat = std::is_same_v<T, Half> || std::is_same_v<T, BFloat16>;
+
+template <class T>
+concept ScalarType = (std::is_arithmetic_v<T> && sizeof(T) <= 8) || NarrowFloat<T>;
 
 namespace detail {
 
@@ -33,6 +42,7 @@ struct Type {
   enum class Kind : std::uint8_t { Bool, Signed, Unsigned, Float };
   Kind kind = Kind::Bool;
   std::uint8_t bytes = 1;
+  bool isBfloat = false;
   friend constexpr bool operator==(Type, Type) = default;
 };
 
@@ -43,7 +53,7 @@ inline constexpr Type kTypeOf{std::is_same_v<T, bool>  ? Type::Kind::Bool
                               : (std::is_signed_v<T> || std::is_same_v<T, char>)
                                   ? Type::Kind::Signed
                                   : Type::Kind::Unsigned,
-                              sizeof(T)};
+                              sizeof(T), std::is_same_v<T, BFloat16>};
 
 template <ScalarType T>
 constexpr std::uint64_t bitsOf(T value) {
@@ -106,12 +116,15 @@ Expression choose(Expression condition, Expression ifTrue, Expression ifFalse);
 /// Throws unless the condition is a constant.
 bool decide(Expression condition);
 
-/// The type of `A() + B()`. Half ranks above the integers and below float.
+/// The type of `A() + B()`. A 16-bit float ranks above the integers and below float, where the two
+/// kinds of them meet.
 template <ScalarType A, ScalarType B>
 constexpr auto promote() {
-  if constexpr (std::is_same_v<A, Half>) {
-    return std::conditional_t<std::is_floating_point_v<B>, B, Half>();
-  } else if constexpr (std::is_same_v<B, Half>) {
+  if constexpr (NarrowFloat<A> && NarrowFloat<B>) {
+    return std::conditional_t<std::is_same_v<A, B>, A, float>();
+  } else if constexpr (NarrowFloat<A>) {
+    return std::conditional_t<std::is_floating_point_v<B>, B, A>();
+  } else if constexpr (NarrowFloat<B>) {
     return promote<B, A>();
   } else {
     return decltype(A() + B())();

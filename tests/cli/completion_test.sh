@@ -18,7 +18,7 @@ expect() {
 }
 
 expect check ch
-expect '--against --against-block --against-global --against-grid --against-local' check --ag
+expect '--against --against-global --against-local --against-grid --against-block' check --ag
 expect 'real exact' check --float ''
 expect CL2.0 check --std CL2
 expect 'data-race deadlock division-by-zero' check --allow d

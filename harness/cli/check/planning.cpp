@@ -218,7 +218,8 @@ plan::Plan makePlan(const Request& given, const std::string& path, const std::st
       plan.assumptions.push_back({own.isValid, "the reference's launch is a valid one too"});
   }
   for (const Condition& condition : conditions) {
-    const ir::Function& code = compiler.compile(plan.programs[0]).function(condition.function);
+    const ir::Function code =
+        withVariablesOf(kernel, compiler.compile(plan.programs[0]).function(condition.function));
     const plan::Geometry geometry = conditionGeometry(condition, code, placement.geometry);
     const bool asksIds =
         std::ranges::count(code.code, ir::Opcode::Id, &ir::Instruction::opcode) != 0;

@@ -58,9 +58,23 @@ std::vector<std::string> ownNames(const ir::Function& function, const ir::Functi
 
 }  // namespace
 
+ir::Function withVariablesOf(const ir::Function& kernel, ir::Function function) {
+  for (ir::Parameter& parameter : function.parameters) {
+    if (parameter.origin != ir::Parameter::Origin::Variable) continue;
+    const auto same = std::ranges::find(kernel.parameters, parameter.qualifiedName,
+                                        &ir::Parameter::qualifiedName);
+    if (same != kernel.parameters.end()) {
+      parameter.name = same->name;
+    } else if (findParameter(kernel.parameters, parameter.name) != nullptr) {
+      parameter.name = "::" + parameter.qualifiedName;
+    }
+  }
+  return function;
+}
+
 ir::Function withNamesOf(const Request& request, const ir::Function& kernel,
                          const ir::Function& reference, plan::Plan& plan) {
-  ir::Function renamed = reference;
+  ir::Function renamed = withVariablesOf(kernel, reference);
   if (!kernel.isCuda) return renamed;
   const auto isGiven = [&](const std::string& name) {
     return findBinding(request.values, name) != nullptr;

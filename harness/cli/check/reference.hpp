@@ -14,6 +14,9 @@ namespace clprove::cli {
 std::vector<ir::Parameter> mergeParameters(const Request& request, const ir::Function& kernel,
                                            const ir::Function& reference);
 
+/// The function with the kernel's names for the variables that both use, and others for the rest.
+ir::Function withVariablesOf(const ir::Function& kernel, ir::Function function);
+
 /// The reference with the kernel's names for its parameters. Beside a CUDA kernel they may differ:
 /// `h_out` stands for `d_out`, and the rest pair up in order. The plan lists that as an assumption.
 ir::Function withNamesOf(const Request& request, const ir::Function& kernel,

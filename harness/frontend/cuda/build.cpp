@@ -120,7 +120,8 @@ class Repairer {
                               !declaration.isDeviceOnly;
     return !declaration.names.empty() &&
            std::ranges::all_of(declaration.names, [&](std::string_view name) {
-             return countDeclarations(name) == 1 && (hidesNothing || !isInLibrary(name));
+             return countDeclarations(name) == 1 && !isCalledInTemplate(name, number) &&
+                    (hidesNothing || !isInLibrary(name));
            });
   }
 
@@ -129,6 +130,20 @@ class Repairer {
       return !other.parent && std::ranges::count(other.names, name) != 0 &&
              !(other.isHostOnly && expansion_.side == Side::Device);
     });
+  }
+
+  /// There, a call that finds nothing may choose another overload rather than fail.
+  [[nodiscard]] bool isCalledInTemplate(std::string_view name, std::size_t own) const {
+    for (std::size_t number = 0; number < declarations_.size(); ++number) {
+      const Declaration& other = declarations_[number];
+      for (std::size_t at = other.begin; other.isTemplate && number != own && at + 1 < other.end;
+           ++at) {
+        if (slice_.hasToken(at) && expansion_.tokens[at] == name &&
+            expansion_.tokens[at + 1] == "(")
+          return true;
+      }
+    }
+    return false;
   }
 
   [[nodiscard]] bool isInLibrary(std::string_view name) const {

@@ -233,8 +233,9 @@ class Reader {
                                  {place_.file, place_.line, 1},
                                  result_.tokens.size(),
                                  time_});
-    } else if (line.starts_with("#pragma pack") ||
-               (isSystem_ && line.find("unroll") == std::string_view::npos)) {
+    } else if (line.starts_with("#pragma pack")) {
+      return keep(result_.withoutMacros(line));
+    } else if (isSystem_ && line.find("unroll") == std::string_view::npos) {
       // The user's other pragmas are hints, and may name macros that are gone.
       return keep(line);
     }
@@ -290,6 +291,20 @@ Expansion::Expansion(const Program& program, Side which, const Toolchain& toolch
   if (!run.errors.empty() || run.output.empty()) throwBuildError(run.errors, program.path, {});
   output = std::move(run.output);
   Reader(*this, program, run.listing, installed).run();
+}
+
+std::string Expansion::withoutMacros(std::string_view text,
+                                     std::set<std::string_view> active) const {
+  std::string result;
+  for (const Token& token : tokenize(text)) {
+    const auto macro = macros.find(token.text);
+    const bool isMacro = macro != macros.end() && macro->second.body.starts_with(' ') &&
+                         active.insert(token.text).second;
+    result.append(isMacro ? withoutMacros(macro->second.body, active) : token.text);
+    if (token != "#") result += ' ';
+    if (isMacro) active.erase(token.text);
+  }
+  return std::string(trim(result));
 }
 
 std::string lineMarker(std::uint32_t line, const std::string& file, bool isSystem) {

@@ -25,6 +25,10 @@ struct Expansion {
     return {files[token.file].name, token.line, token.column};
   }
 
+  /// The text with the macros that take no arguments replaced, but for those that are `active`.
+  [[nodiscard]] std::string withoutMacros(std::string_view text,
+                                          std::set<std::string_view> active = {}) const;
+
   struct File {
     std::string name;
     std::vector<Token> written;  ///< Before the preprocessor.

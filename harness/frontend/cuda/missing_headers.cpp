@@ -129,12 +129,12 @@ class Judge {
       missing_.push_back(&header);
       if (std::ranges::count(names, header.name) == 0) names.push_back(header.name);
     }
-    if (names.empty()) return {};
     for (std::uint32_t file = 0; file < expansion_.files.size(); ++file) {
       for (const Conditional& conditional : findConditionals(expansion_.files[file].written)) {
         judge(file, conditional);
       }
     }
+    if (names.empty()) return {};
     return {fmt::format("{}, which {} not found, {} not change what the checked code means",
                         join(names, ", "), names.size() == 1 ? "was" : "were",
                         names.size() == 1 ? "does" : "do")};
@@ -227,7 +227,18 @@ class Judge {
   }
 
   void judge(std::uint32_t file, const Conditional& conditional) const {
-    const bool isRenumbered = !conditional.tested.empty() && renumbersLines(file);
+    const std::vector<Token>& tested = conditional.tested;
+    for (auto at = tested.begin(); tested.end() - at > 3; ++at) {
+      if (*at != "__has_include" || expansion_.macros.contains(at->text)) continue;
+      const std::string header = spell({at + 2, std::find(at + 2, tested.end(), ")")});
+      if (header.empty() || !isLibraryHeader(header.substr(1)) || isHarmless(file, conditional))
+        continue;
+      refuse({expansion_.files[file].name, at->line, at->column},
+             fmt::format("this tests for {}, which is never read", header),
+             "to check the code for a machine without it, add -D '__has_include(x)=0'");
+    }
+    if (missing_.empty()) return;
+    const bool isRenumbered = !tested.empty() && renumbersLines(file);
     for (const Token& word : conditional.tested) {
       // The first and the last time at which the preprocessor can have come to this line.
       std::size_t earliest = 0;

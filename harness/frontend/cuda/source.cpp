@@ -96,20 +96,6 @@ struct Source::View {
     return spell(kept);
   }
 
-  /// The text with the file's macros that take no arguments replaced.
-  [[nodiscard]] std::string expand(std::string_view text,
-                                   std::set<std::string_view> active = {}) const {
-    std::string result;
-    for (const Token& token : tokenize(text)) {
-      const auto macro = expansion.macros.find(token.text);
-      const bool isMacro = macro != expansion.macros.end() && macro->second.body.starts_with(' ') &&
-                           active.insert(token.text).second;
-      result.append(isMacro ? expand(macro->second.body, active) : token.text) += ' ';
-      if (isMacro) active.erase(token.text);
-    }
-    return result;
-  }
-
   /// Those in launches, as `<4, float>`, that name nothing.
   [[nodiscard]] std::vector<std::string> literalArguments(std::string_view name) const {
     const auto isLiteral = [](const Token& token) {
@@ -231,10 +217,10 @@ Unit Source::compile(const std::string& name) {
   const std::string variable =
       wanted.parameters.empty()
           ? fmt::format("auto* {}", kEntry)
-          : fmt::format("void (*{}){}", kEntry, chosen.expand(wanted.parameters));
+          : fmt::format("void (*{}){}", kEntry, chosen.expansion.withoutMacros(wanted.parameters));
   std::string root = fmt::format(
       "{}{} = &::{}{};", chosen.expansion.side == Side::Device ? "__attribute__((device)) " : "",
-      variable, qualified, chosen.expand(wanted.arguments));
+      variable, qualified, chosen.expansion.withoutMacros(wanted.arguments));
   if (!scope.empty())
     root = fmt::format("namespace {} {{ {} }}", scope.substr(0, scope.size() - 2), root);
 

@@ -95,7 +95,7 @@ class Frame {
 
   // heap.cpp
   Pointer allocateAtRunTime(llvm::Type& element, ir::Reg bytes);
-  std::optional<Lanes> lowerHeapCall(const llvm::CallInst& call, llvm::StringRef symbol);
+  std::optional<Lanes> lowerHeapCall(const llvm::CallInst& call, std::string_view symbol);
 
   // memory.cpp
   void declareSlot(const llvm::AllocaInst& alloca);

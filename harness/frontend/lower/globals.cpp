@@ -190,6 +190,9 @@ Pointer Globals::pointerTo(const llvm::GlobalVariable& declared) {
   if (isSetOutside && !(variable != nullptr && isConst(variable->getType())))
     return pointers_[&global] = hostVariable(global, std::move(object));
 
+  // Launches share a variable by its name, and each instance of a template has its own.
+  if (dialect_.isCuda && space == ir::Space::Global && !global.isConstant())
+    object.variable.name = name;
   std::vector<Link> links;
   if (object.space != ir::Space::Local) {
     object.initial.resize(object.size);

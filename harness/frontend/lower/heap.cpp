@@ -30,10 +30,10 @@ Pointer Frame::allocateAtRunTime(llvm::Type& element, ir::Reg bytes) {
   return memory;
 }
 
-std::optional<Lanes> Frame::lowerHeapCall(const llvm::CallInst& call, llvm::StringRef symbol) {
+std::optional<Lanes> Frame::lowerHeapCall(const llvm::CallInst& call, std::string_view symbol) {
   if (!context_.dialect.isCuda || builder_.graph.function.isKernel) return std::nullopt;
   const ir::Reg no = builder_.constant(term::kBool, 0);
-  if (symbol == "free" || symbol.startswith("_ZdlPv") || symbol.startswith("_ZdaPv")) {
+  if (symbol == "free" || symbol.starts_with("_ZdlPv") || symbol.starts_with("_ZdaPv")) {
     const Pointer freed = pointerOf(*call.getArgOperand(0));
     for (const auto& [memory, isInUse] : context_.allocations) {
       builder_.beginIf(

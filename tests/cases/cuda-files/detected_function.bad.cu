@@ -1,0 +1,15 @@
+// A template may test whether a function exists.
+// So one that does not build cannot be left out.
+// check: --grid 1 --block 8 --buffer v=8
+// expect: error+build-error
+#include <cublas_v2.h>
+
+struct Tag {};
+__device__ cublasStatus_t tuning(Tag);
+
+template <class T>
+__device__ auto place(T tag, int) -> decltype(tuning(tag), 0) { return 0; }
+template <class T>
+__device__ int place(T, long) { return threadIdx.x; }
+
+__global__ void fill(int* v) { v[place(Tag(), 0)] = threadIdx.x; }

@@ -102,6 +102,7 @@ struct Module::State {
 #endif
     if (program.isCuda()) {
       source = std::make_unique<cuda::Source>(program, toolchain);
+      dividesCorrectly = !program.relaxesMath();
       for (const std::string& text : parseCudaOptions(program.options).assumptions)
         assumptions.insert(text);
       allowComments = findAllowComments(tidyPath(path), program.text);
@@ -205,6 +206,7 @@ struct Module::State {
   std::set<std::string> assumptions;
   Surroundings surroundings;
   std::unique_ptr<cuda::Source> source;
+  bool dividesCorrectly = false;
   std::map<std::string, Entry> entries;
   std::set<std::string> digests;  ///< Of those.
   std::vector<Definition> definitions;
@@ -289,6 +291,7 @@ const ir::Function& Module::function(const std::string& spelling, bool boundsErr
                           state_->symbols, around);
   append(graph.function.assumptions, around.assumptions);
   chooseErrorBounds(graph, boundsErrors);
+  if (state_->dividesCorrectly) roundDivisionsCorrectly(graph);
   for (const std::string& assumption : state_->assumptions) {
     graph.function.assumptions.push_back(assumption);
   }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "term/division.hpp"
 #include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
 
@@ -38,9 +39,10 @@ bool devicesAgree(const ConcreteOperation& o, std::uint64_t bits) {
   if (readsFlushable(o)) return false;
   switch (o.op) {
     case Op::FDiv:
-      return o.result == kF64 || (isFinite(o.operand, o.b) &&
-                                  std::has_single_bit(toDyadic(o.operand, o.b).significand));
-    case Op::FSqrt: return o.result == kF64;
+      return dividesCorrectly(o.result, o.aux) ||
+             (isFinite(o.operand, o.b) &&
+              std::has_single_bit(toDyadic(o.operand, o.b).significand));
+    case Op::FSqrt: return dividesCorrectly(o.result, o.aux);
     case Op::FMulAdd: {
       const std::uint64_t product = evaluateOp(Op::FMul, o.result, o.operand, 0, o.a, o.b, 0);
       return !writesFlushable(o.op, o.result, product) &&

@@ -5,6 +5,7 @@
 
 #include "frontend/builtins/code.hpp"
 #include "ir/passes/effects.hpp"
+#include "term/division.hpp"
 
 namespace clprove::frontend {
 
@@ -25,6 +26,16 @@ Reg criticalOperand(const ir::Graph& graph, const ir::Instruction& in) {
 }
 
 }  // namespace
+
+void roundDivisionsCorrectly(ir::Graph& graph) {
+  for (ir::Block& block : graph.blocks) {
+    for (ir::Instruction& in : block.code) {
+      if (in.opcode == Opcode::Compute && (in.op == term::Op::FDiv || in.op == term::Op::FSqrt) &&
+          in.type == term::kF32)
+        in.aux = term::kCorrectlyRounded;
+    }
+  }
+}
 
 void chooseErrorBounds(ir::Graph& graph, bool everywhere) {
   const auto hasChoice = [](const ir::Block& block) {

@@ -9,4 +9,7 @@ namespace clprove::frontend {
 /// subscript, a divisor or an assertion; or `everywhere`.
 void chooseErrorBounds(ir::Graph& graph, bool everywhere);
 
+/// Gives the quotients and square roots of floats no more error than their rounding, as in CUDA.
+void roundDivisionsCorrectly(ir::Graph& graph);
+
 }  // namespace clprove::frontend

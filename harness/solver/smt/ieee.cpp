@@ -4,6 +4,7 @@
 
 #include "solver/smt/float_bits.hpp"
 #include "solver/smt/theory.hpp"
+#include "term/division.hpp"
 #include "term/float_bits.hpp"
 #include "term/function.hpp"
 
@@ -226,7 +227,7 @@ class Ieee final : public FloatTheory {
   /// finite have prescribed results.
   FloatBits approximate(const Operation& operation, const FloatBits& x) {
     const Type type = x.type();
-    if (detail_ == Detail::Nominal || type == term::kF64) return x;
+    if (detail_ == Detail::Nominal || term::dividesCorrectly(type, operation.node.aux)) return x;
     Expr prescribed = x.isNan();
     for (const Expr& bits : operation.operands())
       prescribed =

@@ -97,7 +97,8 @@ Expr Algebra::apply(const Node& node, Type operand, std::array<Expr, 3> operands
     if (isKnown(a)) {
       if (const auto folded = foldReal(node, a)) return *folded;
     }
-    if (node.op == Op::SToF || node.op == Op::UToF) aux = 0;
+    if (node.op == Op::SToF || node.op == Op::UToF || node.op == Op::FDiv || node.op == Op::FSqrt)
+      aux = 0;
     // What the device makes of bits, or of a value out of range, depends on the format.
     if (node.op == Op::Bitcast || node.op == Op::FToS || node.op == Op::FToU) {
       aux = (operand.isFloat() ? operand : node.type).code();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "term/division.hpp"
 #include "term/evaluate.hpp"
 #include "term/float_bits.hpp"
 #include "term/numeric/image.hpp"
@@ -129,7 +130,7 @@ FloatRange exactResult(const Node& node, const FloatRange& a, const FloatRange& 
 
 double allowedUlps(const Node& node) {
   if (node.op == Op::Call) return allowedUlps(Function{node.aux});
-  if (node.type == kF64) return 0;
+  if (dividesCorrectly(node.type, node.aux)) return 0;
   return node.op == Op::FDiv ? 2.5 : (node.op == Op::FSqrt ? 3 : 0);
 }
 

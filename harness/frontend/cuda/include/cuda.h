@@ -7,6 +7,8 @@
 
 using CUdevice = int;
 using CUdeviceptr = unsigned long long;
+using CUtexObject = unsigned long long;
+using CUsurfObject = unsigned long long;
 using CUstream = cudaStream_t;
 using CUevent = cudaEvent_t;
 using CUcontext = struct CUctx_st*;

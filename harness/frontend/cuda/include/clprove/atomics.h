@@ -23,11 +23,11 @@
   F(_block, __clprove_block, __VA_ARGS__) \
   F(_system, __clprove_system, __VA_ARGS__)
 #define __CLPROVE_ATOMIC(...) __CLPROVE_EACH_SCOPE(__CLPROVE_ATOMIC_IN, __VA_ARGS__)
-#define __CLPROVE_ORDERED(T)                                                        \
-  __CLPROVE_ATOMIC(atomicMin, fetch_min, T)                                         \
-  __CLPROVE_ATOMIC(atomicMax, fetch_max, T)                                         \
-  __CLPROVE_ATOMIC(atomicAnd, fetch_and, T) __CLPROVE_ATOMIC(atomicOr, fetch_or, T) \
-      __CLPROVE_ATOMIC(atomicXor, fetch_xor, T)
+#define __CLPROVE_ORDERED(T)                \
+  __CLPROVE_ATOMIC(atomicMin, fetch_min, T) \
+  __CLPROVE_ATOMIC(atomicMax, fetch_max, T) \
+  __CLPROVE_ATOMIC(atomicAnd, fetch_and, T) \
+  __CLPROVE_ATOMIC(atomicOr, fetch_or, T) __CLPROVE_ATOMIC(atomicXor, fetch_xor, T)
 #define __CLPROVE_INTEGER(T)                \
   __CLPROVE_ORDERED(T)                      \
   __CLPROVE_ATOMIC(atomicAdd, fetch_add, T) \
@@ -54,7 +54,7 @@ __CLPROVE_EACH_SCOPE(__CLPROVE_VECTOR_ADD_IN, )
 
 #define __CLPROVE_FENCE_IN(suffix, scope, unused) \
   __CLPROVE_DEVICE void __threadfence##suffix() { __clprove_fence(__ATOMIC_SEQ_CST, scope); }
-__CLPROVE_DEVICE void __clprove_fence(int order, int scope) {
+__CLPROVE_BOTH void __clprove_fence(int order, int scope) {
   constexpr int sharedAndGlobal = 3;
   __clprove_atomic_work_item_fence(sharedAndGlobal, order, scope);
 }

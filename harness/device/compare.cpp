@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "device/bounds/encloser.hpp"
+#include "term/float_bits.hpp"
 
 namespace clprove::device {
 namespace {

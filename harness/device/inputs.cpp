@@ -101,6 +101,28 @@ Inputs::Inputs(const ProvedCase& proved, Flavour flavour)
   for (std::uint32_t buffer = 0; buffer < proved.plan.buffers.size(); ++buffer)
     if (proved.plan.buffers[buffer].fixed.empty())
       bufferOf_[proved.plan.buffers[buffer].contents] = buffer;
+  for (std::size_t launch = 0; launch < proved.parameters.size(); ++launch) {
+    const std::vector<plan::Argument>& arguments = proved.plan.launches[launch].arguments;
+    for (std::size_t parameter = 0; parameter < arguments.size(); ++parameter) {
+      const auto* value = std::get_if<plan::ValueArgument>(&arguments[parameter]);
+      for (std::size_t i = 0; value != nullptr && i < value->fields.size(); ++i) {
+        const term::Node& node = store_.node(value->fields[i]);
+        if (node.op == term::Op::Input &&
+            proved.parameters[launch].at(parameter).fields.at(i).isBool)
+          boolArguments_.emplace(node.c, store_.immediate(value->fields[i]));
+      }
+    }
+  }
+}
+
+bool Inputs::isBool(term::SymbolId symbol, std::uint64_t index) const {
+  if (store_.symbol(symbol).scalar.type.bytes() != 1) return false;
+  if (symbol >= bufferOf_.size() || !bufferOf_[symbol])
+    return boolArguments_.contains({symbol, index});
+  const term::Layout& element = proved_.plan.buffers[*bufferOf_[symbol]].element;
+  return std::ranges::any_of(element.fields, [&](const term::Field& field) {
+    return field.isBool && field.offset == index % element.size;
+  });
 }
 
 term::Scalar Inputs::meaning(term::SymbolId symbol, std::uint64_t index) const {
@@ -132,6 +154,9 @@ std::uint64_t Inputs::unbounded(term::SymbolId id, std::uint64_t index) const {
     return pinned_.get(store_, id, index);
   const std::uint64_t random =
       mix(mix(mix(mix(proved_.settings.seed) + static_cast<unsigned>(flavour_)) + id) + index);
+  // A flag that is false often switches off much of the kernel, so that is only an edge.
+  if (!symbol.range && isBool(id, index))
+    return symbol.isArray ? random & 1 : flavour_ == Flavour::Edges ? 0 : 1;
   const term::Type type = meaning(id, index).type;
   return type.isFloat() ? drawFloat(flavour_, symbol, type, proved_.settings.exactFloats, random)
                         : drawInteger(flavour_, symbol, random);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -37,12 +38,14 @@ class Inputs {
   [[nodiscard]] bool hold(const std::vector<term::Term>& conditions) const;
   /// The type that the kernel sees in a cell, which for a struct may not be the cell's.
   [[nodiscard]] term::Scalar meaning(term::SymbolId symbol, std::uint64_t index) const;
+  [[nodiscard]] bool isBool(term::SymbolId symbol, std::uint64_t index) const;
 
   const ProvedCase& proved_;
   const term::Store& store_;
   Flavour flavour_;
   term::Assignment pinned_;
   std::vector<std::optional<std::uint32_t>> bufferOf_;  ///< By symbol.
+  std::set<term::Assignment::Cell> boolArguments_;
 };
 
 }  // namespace clprove::device

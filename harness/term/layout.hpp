@@ -12,6 +12,7 @@ struct Field {
   std::string path;  ///< What follows the element's name: "", ".x", ".pos[2].y".
   std::uint32_t offset = 0;
   Scalar scalar;
+  bool isBool = false;  ///< A byte in which a device expects 0 or 1.
 };
 
 /// One element of a buffer or array. Bytes that no field covers are padding; the fields of a

@@ -1,6 +1,9 @@
 // The runner's CUDA side, against mock/mock_cuda.cpp.
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <map>
+
 #include "device/cuda_text.hpp"
 #include "device/run_file.hpp"
 #include "fixture.hpp"
@@ -177,6 +180,28 @@ TEST_CASE_FIXTURE(MockGpu,
     CHECK(check(device).c_str() == Contains("no CUDA device"));
     CHECK(check(device).ends_with("exit 2"));
   }
+}
+
+TEST_CASE_FIXTURE(MockGpu, "a bool is given no other value than 0 or 1") {
+  const std::string source = write("flags.cu", R"(
+    struct Options { char level; bool isOn; };
+    __global__ void k(const bool* in, bool flag, Options options, int* out) {
+      out[threadIdx.x] = in[threadIdx.x] + flag + options.isOn + options.level;
+    })");
+  REQUIRE(
+      run("clprove", {"check", source, "--grid", "1", "--block", "32", "--export", folder.path()})
+          .ends_with("exit 0"));
+  const RunFile file = decodeRunFile(readFile(findFiles(folder.path(), kRunFileSuffix).at(0)));
+  std::map<std::string, std::uint64_t> greatest;
+  for (const Trial& trial : file.trials) {
+    greatest["in"] = std::max<std::uint64_t>(greatest["in"], std::ranges::max(trial.buffers[0]));
+    for (const auto& [cell, bits] : trial.inputs.cells) {
+      std::uint64_t& most = greatest[file.terms->symbol(cell.first).name];
+      most = std::max(most, bits);
+    }
+  }
+  for (const char* name : {"in", "flag", "options.isOn"}) CHECK(greatest[name] == 1);
+  CHECK(greatest["options.level"] > 1);
 }
 
 TEST_CASE("NVRTC is given what the text uses of the host's libraries, and no more") {

@@ -128,7 +128,9 @@ class FieldCollector {
     }
     const std::uint64_t size = sizeOf(type);
     if (size > 0 && size <= 8) {
-      layout_.fields.push_back({path, static_cast<std::uint32_t>(offset), scalarOf(type)});
+      const auto* basic = llvm::dyn_cast<llvm::DIBasicType>(type);
+      layout_.fields.push_back({path, static_cast<std::uint32_t>(offset), scalarOf(type),
+                                basic != nullptr && basic->getEncoding() == dwarf::DW_ATE_boolean});
     }
     // A wider scalar is held in words.
     for (std::uint64_t part = 0; size > 8 && part < size; part += 8) {

@@ -81,8 +81,9 @@ void describe(const Archive& archive, term::Scalar& scalar) {
 }
 
 static void describe(const Archive& archive, term::Field& field) {
-  auto& [path, offset, scalar] = field;
+  auto& [path, offset, scalar, isBool] = field;
   archive.field("path", path).field("offset", offset).field("scalar", scalar);
+  if (archive.has("bool", isBool)) archive.field("bool", isBool);
 }
 
 void describe(const Archive& archive, term::Layout& layout) {

@@ -284,13 +284,22 @@ void Tracer::transfer(State& state, const ir::Instruction& instruction) {
   const std::uint64_t bytes = instruction.immediate;
   if (bytes == 0) return;
   const std::vector<Target> targets = locate(state, instruction, 0, instruction.alignment);
+  const bool isFill = instruction.opcode == ir::Opcode::Fill;
+  const std::vector<Target> sources =
+      isFill ? std::vector<Target>() : locate(state, instruction, 2, instruction.alignment);
+  const auto cellBytes = [&](const Target& one) {
+    return setting_.memories[one.object].object->element.cell().type.bytes();
+  };
   std::uint64_t unit = std::min<std::uint64_t>(bytes & -bytes, 8);
-  for (const Target& target : targets)
-    unit = std::min<std::uint64_t>(
-        unit, setting_.memories[target.object].object->element.cell().type.bytes());
+  for (const Target& target : targets) {
+    // Local memory that is declared as bytes is a pool for values of other types.
+    const bool isPool = setting_.memories[target.object].space == ir::Space::Local &&
+                        cellBytes(target) == 1 && !sources.empty();
+    unit = std::min<std::uint64_t>(unit, cellBytes(isPool ? sources[0] : target));
+  }
   const Type type = Type::integer(8 * unit);
   std::vector<Term> values(bytes / unit <= kMostCopiedCells ? bytes / unit : 0, kNone);
-  if (instruction.opcode == ir::Opcode::Fill) {
+  if (isFill) {
     const Term byte = terms_.resize(use(state, instruction.operands[2]), type, false);
     std::ranges::fill(
         values,
@@ -309,7 +318,7 @@ void Tracer::transfer(State& state, const ir::Instruction& instruction) {
             terms_.eq(terms_.binary(Op::URem, targets[0].offset, number(layout.size)), number(0)));
     return true;
   };
-  for (const Target& source : locate(state, instruction, 2, instruction.alignment)) {
+  for (const Target& source : sources) {
     const std::size_t access = record(state, source, {.bytes = bytes});
     const auto requireWritten = [&](Term undefined) {
       require(state, plan::Kind::UninitializedRead,

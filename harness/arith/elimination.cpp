@@ -8,6 +8,8 @@ namespace clprove::arith {
 namespace {
 
 constexpr std::size_t kMostRows = 256;
+/// The steps of Euclid's algorithm on two equations can undo each other.
+constexpr std::size_t kMostColumns = 1024;
 
 /// Of the direction with a positive first coefficient.
 std::uint64_t keyOf(const Row& row) {
@@ -205,7 +207,7 @@ bool Elimination::solveEquation() {
                                              : floorDiv(entry.coefficient, size);
     if (part != 0) change.entries.push_back({part, entry.column});
   }
-  if (change.entries.size() == 1) {
+  if (change.entries.size() == 1 || low_.size() >= kMostColumns) {
     lines_.erase(found);
     for (const Line& line : take(column))
       combine(line.row, size, equation, line.row.at(column), line.isEquation);

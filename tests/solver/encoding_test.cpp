@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(Encoded, "integer operators are encoded as they are evaluated"
 
 TEST_CASE_FIXTURE(Encoded, "float operators are encoded as they are evaluated") {
   const smt::Encoding nominal{Integers::Bits, Detail::Nominal};
-  for (const Type type : {kF16, kF32, kF64}) {
+  for (const Type type : {kF16, term::kBF16, kF32, kF64}) {
     for (const Signature& signature : floatSignatures(type)) {
       // A nominal fused product rounds twice, which only a check of the witness can catch.
       const auto exact =
@@ -161,6 +161,7 @@ TEST_CASE_FIXTURE(Encoded, "no encoding rules out an input that meets a random c
   checkNoFalseProof(joined(integers, integerSignatures(kI64)), View::Ieee, 150);
   checkNoFalseProof(joined(floatSignatures(kF32), integerSignatures(kI32)), View::Real, 150);
   checkNoFalseProof(floatSignatures(kF16), View::Ieee, 25);
+  checkNoFalseProof(joined(floatSignatures(kF16), floatSignatures(term::kBF16)), View::Ieee, 25);
 }
 
 }  // namespace clprove::solver

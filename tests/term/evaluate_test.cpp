@@ -73,6 +73,20 @@ TEST_CASE("conversions round as they are told") {
   CHECK(convert(FToSSat, kI32, kF32, fromDouble(kF32, NAN), TowardZero) == 0);
 }
 
+TEST_CASE("a bfloat16 is the upper half of a float, and its fused product rounds once") {
+  unsigned wrong = 0;
+  for (std::uint64_t bits = 0; bits <= kBF16.mask(); ++bits)
+    wrong += !isNan(kBF16, bits) && fromDouble(kF32, toDouble(kBF16, bits)) != bits << 16 ? 1 : 0;
+  CHECK(wrong == 0);
+  // 3 * 87 lies halfway between 260 and 262, and the addend is lost in a double.
+  const auto fused = [](double addend) {
+    return toDouble(kBF16, evaluateOp(Op::Fma, kBF16, kBF16, 0, fromDouble(kBF16, 3),
+                                      fromDouble(kBF16, 87), fromDouble(kBF16, addend)));
+  };
+  CHECK(fused(0) == 260);
+  CHECK(fused(0x1p-100) == 262);
+}
+
 TEST_CASE("rounding agrees with the host's, and every half survives a round trip") {
   std::mt19937_64 random(1);
   unsigned wrong = 0;

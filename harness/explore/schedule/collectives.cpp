@@ -36,7 +36,7 @@ class Gathering {
         instruction_(launch.code.at(present[0]->pc)),
         arrives_(present.size(), kTrue) {
     if (instruction_.isNonUniform) findActive();
-    if (instruction_.excusesEnded) findCallers();
+    if (instruction_.excusesEnded || instruction_.isMasked) findCallers();
   }
 
   std::vector<Value> run() {

@@ -149,7 +149,8 @@ bool ConvergentOperations::hold(Members members, WorkItem& leader, Copies& copie
                   [](const WorkItem* item) { return item->hangs; })) {
     return false;
   }
-  if (launch_.code.at(leader.pc).excusesEnded) return excusing_.hold(members, leader);
+  if (launch_.code.at(leader.pc).excusesEnded || launch_.code.at(leader.pc).isMasked)
+    return excusing_.hold(members, leader);
   std::vector<WorkItem*> present;
   const std::vector<std::uint64_t> here = positionOf(launch_, leader);
   Term anyArrives = kFalse;

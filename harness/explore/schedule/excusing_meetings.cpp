@@ -38,7 +38,7 @@ bool makesSameCall(const Launch& launch, const WorkItem& item, const WorkItem& o
   const ir::Instruction& a = launch.code.at(item.pc);
   const ir::Instruction& b = launch.code.at(other.pc);
   return b.isMasked && a.opcode == b.opcode && a.collective == b.collective && a.op == b.op &&
-         a.aux == b.aux && a.type.bits() == b.type.bits() &&
+         a.aux == b.aux && a.excusesEnded == b.excusesEnded && a.type.bits() == b.type.bits() &&
          maskOf(launch, item) == maskOf(launch, other);
 }
 
@@ -167,7 +167,7 @@ class ExcusingMeetings::Holding {
     }
     for (std::size_t at = 0; at < members_.size(); ++at) {
       const WorkItem& item = *members_[at];
-      if (item.stop == Stop::Ended) continue;
+      if (item.stop == Stop::Ended && instruction_.excusesEnded) continue;
       const Term arrives = arrivals_[at];
       const Term isNamed = names(mask, item);
       if (arrives != kFalse && maskFor(item) == mask) {
@@ -181,8 +181,13 @@ class ExcusingMeetings::Holding {
                 [&] { return describeAbsence(item); });
       }
       const bool isSureToCome = arrives == kTrue || arrives == isCalled || arrives == isNamed;
-      if (isNamed != kFalse && !isSureToCome && !endsOtherwise(at))
-        excuse(item, terms_.both(terms_.both(isNamed, terms_.negate(arrives)), isCalled), arrives);
+      if (isNamed == kFalse || isSureToCome) continue;
+      const Term missed = terms_.both(terms_.both(isNamed, terms_.negate(arrives)), isCalled);
+      if (!instruction_.excusesEnded) {
+        diverge(leader_.pc, missed, [&] { return describeAbsence(item); });
+      } else if (!endsOtherwise(at)) {
+        excuse(item, missed, arrives);
+      }
     }
   }
 
@@ -294,7 +299,9 @@ class ExcusingMeetings::Holding {
         launch_.faultAt(leader_.id, leader_.pc, "barrier divergence: " + what, "waits here");
     fault.workItems.push_back(other.id);
     const std::string name = launch_.nameOf(other.id);
-    if (other.pc != leader_.pc) {
+    if (other.stop != Stop::Convergent) {
+      fault.finding.notes.push_back(name + " exits without reaching it");
+    } else if (other.pc != leader_.pc) {
       fault.finding.labels.push_back({launch_.code.siteOf(other.pc), name + " waits here instead"});
     } else if (instruction_.isMasked) {
       fault.finding.notes.push_back(
@@ -351,7 +358,8 @@ Members ExcusingMeetings::scopeOf(Members group, const WorkItem& item) const {
   if (!mask.isConcrete()) refuse("this mask rests on data");
   if (!isReady(group, item)) return group;
   const auto isOutside = [&](const WorkItem* other) {
-    return other != &item && (!mayName(mask, *other) || other->stop == Stop::Ended);
+    const bool isExcused = other->stop == Stop::Ended && launch_.code.at(item.pc).excusesEnded;
+    return other != &item && (!mayName(mask, *other) || isExcused);
   };
   while (isOutside(lanes.front())) lanes = lanes.subspan(1);
   while (isOutside(lanes.back())) lanes = lanes.first(lanes.size() - 1);

@@ -8,7 +8,7 @@
 
 namespace clprove::explore {
 
-/// The meetings that do not wait for work-items that end instead of coming, which are CUDA's.
+/// CUDA's meetings, which may have a mask, and as a rule do not wait for those that end instead.
 ///
 /// A masked meeting is *ready* once each lane of its mask has ended or stands at a matching one.
 /// Holding the ready ones, and else the earliest, is exact where no guard or mask rests on data,

@@ -79,11 +79,31 @@ void addNumberPrimitives(Table& table) {
   });
 }
 
+/// The functions of C with an integer result. A device has them from our headers, but a host and
+/// `std::` reach the C library's or LLVM's.
+void addIntegersOfC(Table& table) {
+  for (const char* name : {"c.abs", "c.labs", "c.llabs"})
+    table.addLanewise(name, "i", [](Code& code, const Lane& x) {
+      return code.ite(code.isNegative(x.a), code.apply(Op::Sub, code.integerLike(x.a, 0), x.a),
+                      x.a);
+    });
+  const auto addRounding = [&](const std::string& name, term::Rounding rounding) {
+    for (const std::string& form : {"c.l" + name, "c.l" + name + "f", "c.ll" + name,
+                                    "c.ll" + name + "f", "llvm.l" + name, "llvm.ll" + name})
+      table.addLanewise(form, "f", [rounding](Code& code, const Lane& x) {
+        return code.compute(Op::FToS, x.result, {code.round(x.a, rounding)});
+      });
+  };
+  addRounding("rint", term::Rounding::NearestEven);
+  addRounding("round", term::Rounding::NearestAway);
+}
+
 const Table& cudaTable() {
   static const Table table = [] {
     Table all;
     addNumberPrimitives(all);
     addBfloatPrimitives(all);
+    addIntegersOfC(all);
     addCudaAtomics(all);
     addWarpFunctions(all);
     for (const char* name : {"arbitrary", "printf", "vprintf"})
@@ -98,12 +118,6 @@ const Table& cudaTable() {
                                 .operands = {use.pointer(0).object},
                                 .type = term::kI32})};
     });
-    // A host's `abs` is a symbol of C, which does not say that its argument is signed.
-    for (const char* name : {"c.abs", "c.labs", "c.llabs"})
-      all.addLanewise(name, "i", [](Code& code, const Lane& x) {
-        return code.ite(code.isNegative(x.a), code.apply(Op::Sub, code.integerLike(x.a, 0), x.a),
-                        x.a);
-      });
     return all;
   }();
   return table;
@@ -141,8 +155,9 @@ std::optional<Lanes> lowerCudaBuiltin(Emitter& emitter, const Call& call) {
     return lowerFrom(builtinTable(), whole, emitter, call);
   }
   if (symbol == "llvm.nvvm.barrier0") return lowerFrom(cudaTable(), "block_barrier", emitter, call);
-  if (symbol == "printf" || symbol == "vprintf")
-    return lowerFrom(cudaTable(), symbol, emitter, call);
+  if (symbol == "printf" || symbol == "vprintf" || symbol.starts_with("llvm.")) {
+    if (auto result = lowerFrom(cudaTable(), name, emitter, call)) return result;
+  }
   if (symbol.starts_with("llvm.") || name.starts_with("__"))
     return lowerFrom(builtinTable(), name, emitter, call);
   if (const std::string_view builtin = builtinOfC(symbol); !builtin.empty())

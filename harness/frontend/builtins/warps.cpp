@@ -134,8 +134,11 @@ void addWarpFunctions(Table& table) {
   });
   table.add("warp_combine", "iinii", [](Code& code, const Use& use) {
     const auto kind = static_cast<Collective>(literalAt(code, use, 4));
-    return Lanes{code.define(
-        inWarp(code, use, combining(code, combinerAt(code, use, 2), use.scalar(2), kind)))};
+    ir::Instruction instruction =
+        inWarp(code, use, combining(code, combinerAt(code, use, 2), use.scalar(2), kind));
+    // A tile's reduction reads each of its lanes, whether or not that has exited.
+    instruction.excusesEnded = instruction.immediate == 0;
+    return Lanes{code.define(instruction)};
   });
   // The value is widened, so that one type serves it and the set of lanes.
   table.add("warp_match", "iin", [](Code& code, const Use& use) {

@@ -133,10 +133,10 @@ class thread_block_tile<Size, void> {
     return __detail::shuffle(__mask(), __tile, value, lanes, __tile, __clprove_across);
   }
   static __CLPROVE_DEVICE int all(int predicate) {
-    return __clprove_warp_vote(__mask(), __tile, predicate, __clprove_and);
+    return __clprove_outcome(__clprove_warp_vote(__mask(), __tile, predicate, __clprove_and));
   }
   static __CLPROVE_DEVICE int any(int predicate) {
-    return __clprove_warp_vote(__mask(), __tile, predicate, __clprove_or);
+    return __clprove_outcome(__clprove_warp_vote(__mask(), __tile, predicate, __clprove_or));
   }
   static __CLPROVE_DEVICE unsigned ballot(int predicate) {
     return __clprove_warp_ballot(__mask(), __tile, predicate) >> firstLane();

@@ -41,8 +41,16 @@ __CLPROVE_BOTH float rsqrt(float x) { return rsqrtf(x); }
 __CLPROVE_DEVICE float sinpi(float x) { return sinpif(x); }
 __CLPROVE_DEVICE float cospi(float x) { return cospif(x); }
 static __CLPROVE_DEVICE float exp10(float x) { return exp10f(x); }
-static __CLPROVE_DEVICE float pow(float x, int n) { return __clprove_pown(x, n); }
-static __CLPROVE_DEVICE double pow(double x, int n) { return __clprove_pown(x, n); }
+/// It may multiply again and again, so only a small power has a bound on its error.
+#define __CLPROVE_POWER(T)                                                             \
+  static __CLPROVE_DEVICE T pow(T x, int n) {                                          \
+    const T power = __clprove_pown(x, n);                                              \
+    return __clprove_choose((n >= -8) & (n <= 8), power,                               \
+                            __clprove_imprecise(power, __CLPROVE_NAME(pow), x, T(n))); \
+  }
+__CLPROVE_POWER(float)
+__CLPROVE_POWER(double)
+#undef __CLPROVE_POWER
 
 // `f` is the suffix of the name, and `g` that of the functions which compute it.
 #define __CLPROVE_BY_FORMULA(name, formula, a, b) \
@@ -90,19 +98,20 @@ __CLPROVE_COMPOSED(double, , )
     __CLPROVE_UNSUPPORTED("the function '" #name "'"); \
     return x;                                          \
   }
-#define __CLPROVE_OTHERS(T, f)                                                                   \
-  static __CLPROVE_DEVICE long lrint##f(T x) { return rint##f(x); }                              \
-  static __CLPROVE_DEVICE long long llrint##f(T x) { return rint##f(x); }                        \
-  static __CLPROVE_DEVICE long lround##f(T x) { return round##f(x); }                            \
-  static __CLPROVE_DEVICE long long llround##f(T x) { return round##f(x); }                      \
-  static __CLPROVE_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }                 \
-  static __CLPROVE_DEVICE int ilogb##f(T x) {                                                    \
-    return __clprove_choose((x == 0) | (x != x), -__INT_MAX__ - 1, __clprove_ilogb(x));          \
-  }                                                                                              \
-  __CLPROVE_LACKING(T, erfinv##f)                                                                \
-  __CLPROVE_LACKING(T, erfcinv##f)                                                               \
-  __CLPROVE_LACKING(T, erfcx##f) __CLPROVE_LACKING(T, normcdfinv##f) __CLPROVE_LACKING(T, j0##f) \
-      __CLPROVE_LACKING(T, j1##f) __CLPROVE_LACKING(T, y0##f) __CLPROVE_LACKING(T, y1##f)        \
+#define __CLPROVE_OTHERS(T, f)                                                                \
+  static __CLPROVE_DEVICE long lrint##f(T x) { return rint##f(x); }                           \
+  static __CLPROVE_DEVICE long long llrint##f(T x) { return rint##f(x); }                     \
+  static __CLPROVE_DEVICE long lround##f(T x) { return round##f(x); }                         \
+  static __CLPROVE_DEVICE long long llround##f(T x) { return round##f(x); }                   \
+  static __CLPROVE_DEVICE T nan##f(const char*) { return __builtin_nan##f(""); }              \
+  static __CLPROVE_DEVICE int ilogb##f(T x) {                                                 \
+    return __clprove_choose((x == 0) | (x != x), -__INT_MAX__ - 1, __clprove_ilogb(x));       \
+  }                                                                                           \
+  __CLPROVE_LACKING(T, erfinv##f)                                                             \
+  __CLPROVE_LACKING(T, erfcinv##f)                                                            \
+  __CLPROVE_LACKING(T, erfcx##f)                                                              \
+  __CLPROVE_LACKING(T, normcdfinv##f) __CLPROVE_LACKING(T, j0##f) __CLPROVE_LACKING(T, j1##f) \
+      __CLPROVE_LACKING(T, y0##f) __CLPROVE_LACKING(T, y1##f)                                 \
           __CLPROVE_LACKING(T, cyl_bessel_i0##f) __CLPROVE_LACKING(T, cyl_bessel_i1##f)
 __CLPROVE_OTHERS(float, f)
 __CLPROVE_OTHERS(double, )

@@ -6,15 +6,25 @@ using cudaSurfaceObject_t = unsigned long long;
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 
-#define __CLPROVE_FETCH(name)                                             \
-  template <class T, class... Place>                                      \
-  __CLPROVE_DEVICE T name(unsigned long long, Place...) {                 \
-    __CLPROVE_UNSUPPORTED("the texture or surface function '" #name "'"); \
-    return T();                                                           \
-  }                                                                       \
-  template <class T, class... Place>                                      \
-  __CLPROVE_DEVICE void name(T*, unsigned long long object, Place...) {   \
-    name<T>(object);                                                      \
+/// The references of CUDA 11 and before.
+template <class T, int Dimensions = 1, cudaTextureReadMode Mode = cudaReadModeElementType>
+struct __attribute__((device_builtin_texture_type)) texture {};
+enum { cudaTextureType1D = 1, cudaTextureType2D, cudaTextureType3D };
+
+#define __CLPROVE_FETCH(name)                                                  \
+  template <class T, int Dimensions, cudaTextureReadMode Mode, class... Place> \
+  __CLPROVE_DEVICE T name(const texture<T, Dimensions, Mode>&, Place...) {     \
+    __CLPROVE_UNSUPPORTED("the texture function '" #name "'");                 \
+    return T();                                                                \
+  }                                                                            \
+  template <class T, class... Place>                                           \
+  __CLPROVE_DEVICE T name(unsigned long long, Place...) {                      \
+    __CLPROVE_UNSUPPORTED("the texture or surface function '" #name "'");      \
+    return T();                                                                \
+  }                                                                            \
+  template <class T, class... Place>                                           \
+  __CLPROVE_DEVICE void name(T*, unsigned long long object, Place...) {        \
+    name<T>(object);                                                           \
   }
 #define __CLPROVE_SURFACE(shape)                                               \
   __CLPROVE_FETCH(surf##shape##read)                                           \

@@ -21,6 +21,12 @@ __CLPROVE_INDEX(gridDim, get_num_groups)
 
 static constexpr __device__ int warpSize = 32;
 
+/// CUDA only promises that it is not 0.
+__CLPROVE_DEVICE int __clprove_outcome(int vote) {
+  __CLPROVE_ASSUMES("a vote gives 1 for true");
+  return vote;
+}
+
 // `__syncthreads` itself is built into Clang.
 __CLPROVE_DEVICE int __syncthreads_count(int predicate) {
   __syncthreads();
@@ -28,11 +34,11 @@ __CLPROVE_DEVICE int __syncthreads_count(int predicate) {
 }
 __CLPROVE_DEVICE int __syncthreads_and(int predicate) {
   __syncthreads();
-  return __clprove_block_reduce(predicate != 0, __clprove_and);
+  return __clprove_outcome(__clprove_block_reduce(predicate != 0, __clprove_and));
 }
 __CLPROVE_DEVICE int __syncthreads_or(int predicate) {
   __syncthreads();
-  return __clprove_block_reduce(predicate != 0, __clprove_or);
+  return __clprove_outcome(__clprove_block_reduce(predicate != 0, __clprove_or));
 }
 
 __CLPROVE_DEVICE void __syncwarp(unsigned mask = ~0U) { __clprove_warp_barrier(mask, 0); }
@@ -42,10 +48,10 @@ __CLPROVE_DEVICE unsigned __ballot_sync(unsigned mask, int predicate) {
   return __clprove_warp_ballot(mask, 0, predicate);
 }
 __CLPROVE_DEVICE int __all_sync(unsigned mask, int predicate) {
-  return __clprove_warp_vote(mask, 0, predicate, __clprove_and);
+  return __clprove_outcome(__clprove_warp_vote(mask, 0, predicate, __clprove_and));
 }
 __CLPROVE_DEVICE int __any_sync(unsigned mask, int predicate) {
-  return __clprove_warp_vote(mask, 0, predicate, __clprove_or);
+  return __clprove_outcome(__clprove_warp_vote(mask, 0, predicate, __clprove_or));
 }
 __CLPROVE_DEVICE int __uni_sync(unsigned mask, int predicate) {
   return __all_sync(mask, predicate) | !__any_sync(mask, predicate);

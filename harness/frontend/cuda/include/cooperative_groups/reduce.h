@@ -29,16 +29,12 @@ template <template <class> class Op, class T>
 constexpr bool isBuiltIn<Op<T>, T, std::void_t<decltype(Op<T>::__op)>> = std::is_arithmetic_v<T> &&
                                                                          sizeof(T) >= 4;
 
-/// The library reads the value of each lane, whether or not it is there.
-template <class Group>
-__CLPROVE_DEVICE void requireAll(const Group& group) {
-  __CLPROVE_REQUIRE(__clprove_warp_ballot(group.__mask(), Group::__tile, true) == group.__mask(),
-                    "a reduction or a scan that some threads of the group do not take part in");
-}
-
 template <int Kind, class Group, class T, class Op>
 __CLPROVE_DEVICE T combine(const Group& group, T value, Op op) {
-  requireAll(group);
+  if constexpr (Group::__tile != 0) {
+    __CLPROVE_REQUIRE(lane() / Group::__tile < __clprove_get_sub_group_size() / Group::__tile,
+                      "a reduction or a scan in a tile that the block does not fill");
+  }
   if constexpr (isBuiltIn<Op, T>) {
     if constexpr (std::is_floating_point_v<T> && Op::__op != __clprove_add)
       __CLPROVE_ASSUMES("no NaN meets cooperative_groups::less or greater");

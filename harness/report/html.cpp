@@ -105,8 +105,9 @@ class FindingData {
                   {"faulty", step.faulty},
                   {"place", placeJson(step.location)}};
     };
+    const bool hasThreads = !timeline.lanes.empty() && timeline.lanes[0].name.starts_with("thread");
     return {{"title", printable(timeline.title)},
-            {"workItems", counted(timeline.workItems, "work-item")},
+            {"workItems", counted(timeline.workItems, hasThreads ? "thread" : "work-item")},
             {"lanes", arrayOf(timeline.lanes, laneJson)},
             {"cells", arrayOf(timeline.cells, shownValue)},
             {"steps", arrayOf(timeline.steps, stepJson)}};

@@ -323,7 +323,7 @@ std::optional<SourceLocation> parseMarker(std::string_view line) {
     unsigned code = static_cast<unsigned char>(line[at]);
     if (code == '\\') {
       const char* digits = line.data() + ++at;
-      code = line[at] == 'n' ? '\n' : line[at] == 't' ? '\t' : line[at];
+      code = line[at] == 'n' ? '\n' : line[at] == 't' ? '\t' : static_cast<unsigned char>(line[at]);
       if (at + 3 <= close && std::from_chars(digits, digits + 3, code, 8).ec == std::errc{})
         at += 2;
     }

@@ -146,12 +146,13 @@ std::string Slice::plainText() const {
   }
   auto interlude = expansion_.interludes.begin();
   const std::vector<Token>& tokens = expansion_.tokens;
+  std::set<std::size_t> bodies;
+  for (const Declaration& declaration : declarations_) {
+    if (declaration.isDefinition()) bodies.insert(declaration.body);
+  }
   std::size_t from = kLeftOut;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    for (const Declaration& declaration : declarations_) {
-      if (declaration.body == at && from == at - 1 && declaration.isDefinition() && !hasToken(at))
-        text += ';';
-    }
+    if (from + 1 == at && bodies.contains(at) && !hasToken(at)) text += ';';
     if (interlude != expansion_.interludes.end() && interlude->before == at) {
       for (const std::string_view line : split(interlude++->text, '\n'))
         text += line.starts_with("#pragma pack") ? fmt::format("\n{}\n", line) : "";

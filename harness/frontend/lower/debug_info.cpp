@@ -216,7 +216,7 @@ std::string spaceQualifier(const DIDerivedType& pointer) {
 
 std::string plainName(const DIType* type) {
   if (type == nullptr) return "void";
-  const std::string name = type->getName().str();
+  std::string name = type->getName().str();
   // Only C++ gives its types identifiers, and needs no keyword before their names.
   const auto* composite = llvm::dyn_cast<DICompositeType>(type);
   if (composite != nullptr && !composite->getIdentifier().empty()) return name;

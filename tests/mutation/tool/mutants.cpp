@@ -103,6 +103,8 @@ class Mutator {
       const bool startsStatement = tokens_[i - 1] == ";" || tokens_[i - 1] == "{";
       if (startsStatement && isAmong(kSharedDeclarations, tokens_[i])) {
         while (i < tokens_.size() && tokens_[i] != ";") ++i;
+      } else if (tokens_[i - 1] == "template") {
+        while (i < tokens_.size() && tokens_[i] != ">") ++i;
       } else {
         mutate(i);
       }

@@ -26,6 +26,11 @@ TEST_CASE("each mutant changes one place") {
   CHECK(mutants[4].text == "{\n  a[i] += b <= 7;\n  (void)(F);\n}");
 }
 
+TEST_CASE("CUDA's ids and barriers are changed, and its declarations are not") {
+  CHECK(namesOf("template <int N> f() { __shared__ int t[4];\ng(blockIdx.x); __syncthreads(); }") ==
+        "2:3 blockIdx to threadIdx; 2:16 drop barrier");
+}
+
 TEST_CASE("comments, strings, directives and types are left alone") {
   CHECK(
       namesOf(

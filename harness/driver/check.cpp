@@ -7,6 +7,7 @@
 #include "driver/cache.hpp"
 #include "driver/cuda_words.hpp"
 #include "driver/failure.hpp"
+#include "driver/order_advice.hpp"
 #include "driver/run_files.hpp"
 #include "driver/shared_modules.hpp"
 #include "driver/sources.hpp"
@@ -74,6 +75,7 @@ class Check {
     plan::Result result = deliver(std::move(proof->result));
     // The verdict is safe by now, even if the advice overruns the budget.
     if (job_.advise && job_.advise(result, compiler_, budget_)) channel_.deliver(result);
+    if (suggestOrders(result, {plan_, code_, settings_, budget_})) channel_.deliver(result);
     if (suggestBarriers(result, {plan_, code_, settings_, budget_})) channel_.deliver(result);
   }
 

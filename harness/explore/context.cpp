@@ -20,6 +20,7 @@ constexpr std::uint64_t kWorkToFirstCheckpoint = 1 << 20;
 constexpr std::uint64_t kShareOfCheckpoint = 8;
 /// A replay goes on for this long after its first error.
 constexpr std::uint64_t kWorkAfterError = 1 << 16;
+constexpr std::size_t kMostWeakStepsShown = 8;
 
 }  // namespace
 
@@ -124,6 +125,9 @@ void Context::recordFault(const FaultKey& key, ReplayedFault fault) {
                                             : plan::Severity::Error;
   if (!tolerates(key) && !std::exchange(replay.hasError, true))
     workToCheckpoint_ = session.budget.workSpent() - workAtStart_ + kWorkAfterError;
+  const std::size_t shown = std::min(replay.weakSteps.size(), kMostWeakStepsShown);
+  fault.finding.notes.insert(fault.finding.notes.end(), replay.weakSteps.end() - shown,
+                             replay.weakSteps.end());
   replay.faults.push_back(std::move(fault));
   if (observer != nullptr) observer->fault(key);
 }

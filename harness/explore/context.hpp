@@ -8,8 +8,10 @@
 #include "explore/faults.hpp"
 #include "explore/memory/relevance.hpp"
 #include "explore/run/approximations.hpp"
+#include "explore/run/names.hpp"
 #include "explore/run/obligations.hpp"
 #include "explore/run/premises.hpp"
+#include "explore/run/trail.hpp"
 #include "explore/run/unknowns.hpp"
 #include "explore/session.hpp"
 #include "explore/value.hpp"
@@ -28,6 +30,9 @@ struct ReplayState {
   bool assumptionFailed = false;
   /// It has gone on with a made-up value, after which faults on unknowns prove nothing.
   bool hasGuessed = false;
+  /// A sentence for each step so far that sequential consistency would not allow.
+  std::vector<std::string> weakSteps;
+  std::string staleness;  ///< Of the atomic that is under way, for the observer.
 
   struct Maker {
     std::uint32_t launch = 0;
@@ -107,8 +112,10 @@ class Context {
 
   /// The case that a search is in, and how it got there. Faults are decided at once in a search.
   term::Term path = term::kTrue;
-  std::vector<plan::Turn> schedule;
+  Trail trail;
+  std::vector<plan::UnscheduledObject> unscheduled;
   bool isSearching = false;
+  Names names{session};
 
   Unknowns unknowns{session};
   Premises premises{session.solver};

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "explore/schedule/barrier_intervals.hpp"
-#include "explore/schedule/search.hpp"
+#include "explore/search/search.hpp"
 #include "plan/open_sizes.hpp"
 
 namespace clprove::explore {
@@ -82,9 +82,12 @@ term::Substitution Execution::resolver(World& world) {
 }
 
 Grid Execution::gridOf(std::uint32_t launch) const {
-  return {
-      plan::geometryAt(plan_, launch, context_.isReplay() ? context_.witness->inputs : case_.fixed),
-      case_.dispatch.localSizes[launch], case_.dispatch.subGroupSize};
+  plan::Geometry geometry =
+      plan::geometryAt(plan_, launch, context_.isReplay() ? context_.witness->inputs : case_.fixed);
+  const plan::Extent& local = case_.dispatch.localSizes[launch];
+  if (case_.fewerGroups != 0 && launch == lastKernel_)
+    geometry.global = {case_.fewerGroups * local[0], local[1], local[2]};
+  return {geometry, local, case_.dispatch.subGroupSize};
 }
 
 Value Execution::sizeOf(std::uint32_t buffer) const { return extents_[buffer].value(); }
@@ -126,13 +129,13 @@ bool Execution::runOnce(Launch& launch, std::vector<Storage>& buffers) {
     const bool isScheduled =
         std::any_of(witness->schedule.begin(), witness->schedule.end(),
                     [&](const plan::Turn& turn) { return turn.launch == launch.index; });
-    if (isScheduled || launch.precision.search) return followSchedule(launch, buffers);
     choice.reversed = witness->reversed;
     choice.delaysAtomics = witness->delaysAtomics;
     if (launch.index == lastKernel_) choice.only = witness->groups;
     if (!choice.only.empty()) choice.leaders = witness->leaders;
     std::erase_if(choice.only,
                   [&](std::uint64_t group) { return group >= launch.grid.groupCount(); });
+    if (isScheduled || launch.precision.search) return followSchedule(launch, buffers, choice.only);
   }
   choice.symbolic = case_.anyGroup && launch.index == lastKernel_;
   if (launch.index == lastKernel_) choice.partition = case_.partition;
@@ -147,8 +150,9 @@ bool Execution::runFrom(std::size_t position, World& world,
     const Role role = plan_.launches[number].role;
     if (role == Role::Postcondition && !world.isComplete) continue;
     // Some of the groups give no result to compare.
-    const bool isPartial = context_.isReplay() ? !context_.witness->groups.empty() : case_.anyGroup;
-    if (role == Role::Reference && isPartial) continue;
+    const bool isPartial =
+        context_.isReplay() ? !context_.witness->groups.empty() : !case_.givesResult();
+    if ((role == Role::Reference || role == Role::Postcondition) && isPartial) continue;
     if (role != Role::Kernel && context_.isReplay() &&
         context_.witness->floats == plan::Witness::Floats::NonFinite)
       continue;
@@ -159,7 +163,9 @@ bool Execution::runFrom(std::size_t position, World& world,
     launch.isKernel = role == Role::Kernel;
     const bool everyAccess = context_.session.settings.allSchedules && role == Role::Kernel;
     if (!context_.isReplay() && (everyAccess || launch.precision.search)) {
-      return searchSchedules(launch, memoryOf(world), everyAccess, coverage_,
+      SearchOptions options{.everyAccess = everyAccess};
+      if (number == lastKernel_) options.groups = case_.groups;
+      return searchSchedules(launch, memoryOf(world), options, coverage_,
                              [&](std::vector<Storage>& outcome) {
                                World next = world;
                                memoryOf(next) = outcome;

@@ -27,6 +27,13 @@ struct Case {
   bool anyGroup = false;
   /// If set, the last kernel runs only this partition of its groups.
   GroupPartition* partition = nullptr;
+  /// If not empty, a search runs only these groups of the last kernel, in rising order.
+  std::vector<std::uint64_t> groups;
+  /// If not 0, the last kernel is launched with one row of so many groups.
+  std::uint64_t fewerGroups = 0;
+
+  /// Whether it leaves what the plan's launches would.
+  [[nodiscard]] bool givesResult() const { return !anyGroup && groups.empty() && fewerGroups == 0; }
 };
 
 /// The memory of a plan at some point of one schedule.

@@ -130,6 +130,7 @@ Facts::Facts(const ir::Function& function)
       case Opcode::Load: markObject(function, instruction.operands[0], usedPlainly); break;
       case Opcode::Atomic:
         hasAtomics = true;
+        hasWeakSwaps |= instruction.operands.size() > 4;
         usesAtomicResults |= instruction.result != ir::kNoReg;
         orders |= instruction.order != ir::Order::Relaxed;
         markObject(function, instruction.operands[0], written);
@@ -153,11 +154,12 @@ Facts::Facts(const ir::Function& function)
     }
   }
   synchronises = hasAtomics && orders;
+  tellsGroups = dependsOnGroups || meets || usesSubGroups ||
+                std::any_of(function.objects.begin(), function.objects.end(),
+                            [](const ir::Object& o) { return o.space == ir::Space::Local; });
   // Groups of one are the worst case for a fence of narrow scope, but not a case that a runtime
   // must choose; such a kernel is checked for each size, like any other that depends on it.
-  dependsOnGroups |= meets || usesSubGroups || synchronises ||
-                     std::any_of(function.objects.begin(), function.objects.end(),
-                                 [](const ir::Object& o) { return o.space == ir::Space::Local; });
+  dependsOnGroups = tellsGroups || synchronises;
 
   overflowMatters = traceInfluence(function, exposesOverflow).results;
   for (std::size_t pc = 0; pc < function.code.size(); ++pc) {

@@ -29,10 +29,12 @@ struct Facts {
   [[nodiscard]] bool leavesLoop(std::uint32_t from, std::uint32_t to) const;
 
   bool dependsOnGroups = false;  ///< The local size can change what the kernel does.
+  bool tellsGroups = false;      ///< Likewise, but for the scopes of its fences.
   bool usesSubGroups = false;
   bool meets = false;  ///< Work-items wait for each other.
   bool hasAtomics = false;
   bool usesAtomicResults = false;
+  bool hasWeakSwaps = false;
   bool synchronises = false;  ///< Atomics can order plain accesses.
   bool hasFences = false;
   bool copiesAsynchronously = false;

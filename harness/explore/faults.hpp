@@ -45,6 +45,7 @@ class Observer {
     std::function<std::string()> cell;    ///< "tmp[8]"; call these during the event only.
     std::function<std::string()> before;  ///< The cell's value, or "uninitialised".
     std::function<std::string()> after;
+    std::string staleness;  ///< See plan::Timeline::Step.
   };
 
   virtual ~Observer() = default;

@@ -21,13 +21,30 @@ struct OrderModel {
   bool wasTightened = false;
 };
 
+/// What a search makes of a release sequence that goes on through a store of its head's work-item.
+/// Another work-item's store may come between the two after a reader has relied on it.
+enum class Continuations : std::uint8_t {
+  Unbroken,     ///< That has not been seen.
+  Interleaved,  ///< All orders of the atomics on a cell are tried, to find the race.
+  Ignored,      ///< The sequence ends at the store, which can only add faults.
+};
+
 /// How a function is explored. A run starts with the cheapest methods; when one of them turns out
 /// not to apply, it notes a stronger one here and throws Restart.
 struct Precision {
   std::set<std::uint32_t> logged;  ///< Objects whose accesses are compared one by one.
   std::map<std::uint32_t, OrderModel> unordered;  ///< Objects where the order of atomics matters.
   std::set<std::uint32_t> plainSwaps;  ///< Compare-and-swaps in loops that are no mere retries.
+  std::set<std::uint32_t> unretried;   ///< Weak ones whose spurious failure may have an effect.
   bool search = false;                 ///< Enumerate schedules.
+  /// The search may allow more than can happen, to reach more groups: it takes them as symmetric,
+  /// and ignores the single order of sequentially consistent atomics.
+  bool isAbstract = false;
+  bool usedSymmetry = false;          ///< For the report.
+  bool isAsymmetric = false;          ///< The groups do not play interchangeable parts.
+  std::set<std::uint32_t> contended;  ///< Objects whose atomics a search must schedule.
+  bool readsStale = false;            ///< The memory model allows more than the interleavings.
+  Continuations continuations = Continuations::Unbroken;
   /// Objects with a cell that several steps of a schedule use, so that it matters who they are.
   std::set<std::uint32_t> revisited;
   std::set<std::uint32_t> arbitrary;  ///< Accesses in a waived race, whose values mean nothing.
@@ -42,7 +59,9 @@ struct Precision {
                                   !model.lawful, !model.undisturbed, model.wasTightened})
         sum += isRaised ? 1 : 0;
     }
-    return sum + (search ? 1 : 0) + (runsWhole ? 1 : 0);
+    for (const bool isRaised : {search, runsWhole, isAsymmetric, readsStale})
+      sum += isRaised ? 1 : 0;
+    return sum + unretried.size() + contended.size() + static_cast<unsigned>(continuations);
   }
 };
 

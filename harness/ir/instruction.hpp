@@ -19,9 +19,11 @@ enum class Opcode : std::uint8_t {
   /// One to three, for `op` and `aux`. Division and remainder fault on 0 and give an unspecified
   /// value for the signed minimum over -1.
   Compute,
-  Index,      ///< offset, index: offset + sign-extended index * `immediate`, in 64 bits.
-  Undefine,   ///< The result is uninitialised; `immediate` indexes Function::variables.
-  Arbitrary,  ///< The result is initialised, to any value.
+  Index,     ///< offset, index: offset + sign-extended index * `immediate`, in 64 bits.
+  Undefine,  ///< The result is uninitialised; `immediate` indexes Function::variables.
+  /// The result is initialised, to any value. With `immediate` 1, it says whether the weak
+  /// compare-exchange that follows fails spuriously.
+  Arbitrary,
   /// Any value, but the same one throughout; `immediate` indexes its name in Function::messages.
   DeviceConstant,
   Id,  ///< dimension (32 bits, any value): the 64-bit answer to `query`.
@@ -44,8 +46,9 @@ enum class Opcode : std::uint8_t {
   SameObject,  ///< object, object: two parameters may name one buffer, or null.
   SpaceOf,     ///< object: its Space, in 32 bits.
 
-  /// object, offset[, value[, expected]]: does `atomic` on a cell of `type`. The result is the old
-  /// value, and kNoReg if nothing uses it.
+  /// object, offset[, value[, expected[, fails]]]: does `atomic` on a cell of `type`. The result is
+  /// the old value, and kNoReg if nothing uses it. Where a weak compare-exchange `fails`, its value
+  /// is the expected one, and `failureOrder` holds.
   Atomic,
   Fence,  ///< Orders `spaces` by `order` within `scope`, and waits for nobody.
 

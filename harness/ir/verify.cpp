@@ -131,6 +131,8 @@ class Verifier {
       case Opcode::SameObject: return Types{kI32, kI32};
       case Opcode::Atomic:
         if (in.atomic == AtomicOp::Load) return Types{kI32, kI64};
+        if (in.atomic == AtomicOp::CompareExchange && in.operands.size() == 5)
+          return Types{kI32, kI64, in.type, in.type, kBool};
         if (in.atomic == AtomicOp::CompareExchange) return Types{kI32, kI64, in.type, in.type};
         return Types{kI32, kI64, in.type};
       case Opcode::Collective: return std::nullopt;

@@ -5,7 +5,7 @@
 
 namespace clprove::plan {
 
-constexpr std::uint64_t kVersion = 3;
+constexpr std::uint64_t kVersion = 4;
 
 static void requireFits(const Archive& archive, const Witness& witness, const Plan& plan) {
   requireFits(archive, witness.inputs, *plan.terms);

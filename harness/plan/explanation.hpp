@@ -43,6 +43,7 @@ struct Timeline {
     std::string value;  ///< What the cell holds after the step.
     SourceLocation location;
     bool faulty = false;
+    std::string staleness;  ///< If an atomic misses the latest store: which one it meets instead.
   };
 
   std::string title;  ///< Tells the timelines of one finding apart.

@@ -20,6 +20,16 @@ struct Dispatch {
 struct Turn {
   std::uint32_t launch = 0;
   std::uint64_t workItem = 0;  ///< Linear group id * full group size + linear local id.
+  /// How many of the latest stores to its cell the operation comes before; a load is then stale.
+  std::uint32_t age = 0;
+  bool fails = false;  ///< It is a weak compare-exchange that fails spuriously.
+};
+
+/// An object whose atomics take no turns, but are carried out as they are reached.
+struct UnscheduledObject {
+  std::uint32_t launch = 0;
+  std::uint32_t object = 0;
+  friend bool operator==(const UnscheduledObject&, const UnscheduledObject&) = default;
 };
 
 /// One execution of a plan: all that a replay needs.
@@ -51,6 +61,7 @@ struct Witness {
   /// With `groups`: these work-items run first from each barrier, and the execution stops at their
   /// first error. In a kernel with no barrier no others run.
   std::vector<std::uint64_t> leaders;
+  std::vector<UnscheduledObject> unscheduled;  ///< With Grain::Atomics.
 };
 
 }  // namespace clprove::plan

@@ -103,6 +103,7 @@ class FindingData {
                   {"cell", optionalIndex(step.cell)},
                   {"value", printable(step.value)},
                   {"faulty", step.faulty},
+                  {"staleness", printable(step.staleness)},
                   {"place", placeJson(step.location)}};
     };
     const bool hasThreads = !timeline.lanes.empty() && timeline.lanes[0].name.starts_with("thread");

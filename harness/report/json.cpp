@@ -41,7 +41,10 @@ Json outcomeJson(const plan::Outcome& outcome) {
 }
 
 Json turnJson(const plan::Turn& turn) {
-  return {{"launch", turn.launch}, {"workItem", turn.workItem}};
+  Json json{{"launch", turn.launch}, {"workItem", turn.workItem}};
+  if (turn.age != 0) json["age"] = turn.age;
+  if (turn.fails) json["fails"] = true;
+  return json;
 }
 
 Json findingJson(const plan::Finding& finding, const Report& report) {

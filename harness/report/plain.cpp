@@ -162,6 +162,7 @@ std::string describeStep(const plan::Timeline& timeline, const plan::Timeline::S
     case Action::Read: return fmt::format("{} reads {} = {}", lane.name, cell, step.value);
     case Action::Write: return fmt::format("{} writes {} = {}", lane.name, cell, step.value);
     case Action::Atomic:
+      if (!step.staleness.empty()) return lane.name + " " + step.staleness;
       return fmt::format("{} atomically leaves {} = {}", lane.name, cell, step.value);
     case Action::Wait: return lane.name + " waits at a barrier";
     case Action::Barrier: return lane.group + " passes the barrier";

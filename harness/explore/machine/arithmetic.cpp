@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "explore/guards.hpp"
 #include "term/function.hpp"
@@ -72,28 +71,6 @@ void checkOverflow(Launch& launch, const WorkItem& item, Op op, Term a, Term b) 
   });
 }
 
-/// An integer sum with its terms in one fixed order, so that schedules which add them in different
-/// orders reach one state.
-Term orderedSum(term::Store& terms, Term a, Term b) {
-  constexpr std::size_t kMostAddends = 32;
-  std::vector<Term> addends{a, b};
-  for (std::size_t at = 0; at < addends.size();) {
-    const term::Node& node = terms.node(addends[at]);
-    if (node.op != Op::Add) {
-      ++at;
-      continue;
-    }
-    if (addends.size() == kMostAddends) return terms.binary(Op::Add, a, b);
-    addends[at] = node.a;
-    addends.push_back(node.b);
-  }
-  std::sort(addends.begin(), addends.end(), [&](Term x, Term y) {
-    return std::pair(terms.isConstant(x), x) < std::pair(terms.isConstant(y), y);
-  });
-  return std::accumulate(addends.begin() + 1, addends.end(), addends[0],
-                         [&](Term sum, Term addend) { return terms.binary(Op::Add, sum, addend); });
-}
-
 Value globalId(const Launch& launch, const WorkItem& item, unsigned d) {
   const std::uint64_t within = launch.grid.offset[d] + item.localId[d];
   const Value group = item.groupId[d];
@@ -121,12 +98,6 @@ Value compute(Launch& launch, WorkItem& item) {
   if (isDivision(instruction.op)) return context.value(divide(launch, item, instruction.op, a, b));
   if (instruction.noSignedWrap && launch.code.facts.overflowMatters[item.pc]) {
     checkOverflow(launch, item, instruction.op, a, b);
-  }
-  const plan::Settings& settings = context.session.settings;
-  // The second opinions must see each sum as the kernel wrote it.
-  if (instruction.op == Op::Add && context.isSearching && !settings.allSchedules &&
-      !settings.audit) {
-    return context.value(orderedSum(terms, a, b));
   }
   if (instruction.op == Op::Ite && !context.isReplay() && !terms.has(a, term::kHasUninitialized)) {
     if (const auto known = knownUnder(terms, item.guard, a)) return context.value(*known ? b : c);

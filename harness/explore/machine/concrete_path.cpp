@@ -88,8 +88,7 @@ struct Operands {
 
 /// For the steps that only make a term.
 inline bool Interpreter::computeFast(WorkItem& item, const Step& step) {
-  if (step.plainOperands == 0 || context_.isSearching ||
-      (step.op == term::Op::Ite && item.guard != term::kTrue)) {
+  if (step.plainOperands == 0 || (step.op == term::Op::Ite && item.guard != term::kTrue)) {
     return false;
   }
   term::Store& terms = context_.terms;

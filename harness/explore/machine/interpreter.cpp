@@ -102,7 +102,9 @@ Value Interpreter::evaluate(WorkItem& item) {
       return {0, terms.input(*symbol, launch_.freshIndex(item))};
     }
     case Opcode::Hinting: return {};
-    case Opcode::Arbitrary: return {0, launch_.arbitrary(item, instruction.type)};
+    case Opcode::Arbitrary:
+      return {0, instruction.immediate == 1 ? context_.unknowns.spuriousFailure()
+                                            : launch_.arbitrary(item, instruction.type)};
     case Opcode::DeviceConstant: {
       const std::string& name = launch_.code.function.messages[instruction.immediate];
       const std::optional<Term> chosen = context_.choice(name, instruction.type, 0);

@@ -63,4 +63,7 @@ struct WorkItem {
   }
 };
 
+/// Whether a work-item has come back to the very state that it had.
+bool isAsItWas(const Code& code, const WorkItem& before, const WorkItem& after);
+
 }  // namespace clprove::explore

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace clprove::explore {
 
@@ -78,7 +79,8 @@ void Memory::observe(const WorkItem& item, const Place& place, Type type, Use us
                              .size = type.bytes(),
                              .cell = [&] { return binding.nameAt(offset); },
                              .before = before,
-                             .after = [&] { return use.writes ? show(after) : before(); }});
+                             .after = [&] { return use.writes ? show(after) : before(); },
+                             .staleness = std::exchange(context_.replay.staleness, {})});
 }
 
 void Memory::announce(const WorkItem& item, const Place& place, Type type, Use use, Value after,

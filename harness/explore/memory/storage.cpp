@@ -286,10 +286,7 @@ void Storage::describe(std::vector<std::uint64_t>& key) const {
   for (const LoggedWrite& write : log_) {
     key.insert(key.end(), {write.guard, write.index, write.update.value, write.update.hole});
   }
-  forEachWritten([&](std::uint64_t index, Value value) {
-    key.insert(key.end(), {index << 1 | (value.isConcrete() ? 0 : 1), value.bits + value.term});
-  });
-  key.push_back(~std::uint64_t{0});
+  written_.describe(context().names, key);
 }
 
 bool Storage::matches(const Storage& other, const std::function<bool(Value, Value)>& relate) const {

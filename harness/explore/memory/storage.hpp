@@ -54,8 +54,9 @@ class Storage {
 
   [[nodiscard]] const std::vector<LoggedWrite>& log() const { return log_; }
   /// Puts another write, to the same effect, in the place of a logged one.
-  void rewrite(std::size_t entry, term::Term guard, term::Term index, term::Term value) {
-    log_[entry] = {guard, index, {value}, candidatesOf(index, guard)};
+  void rewrite(std::size_t entry, term::Term guard, term::Term index, Update update) {
+    log_[entry] = {guard, index, update, candidatesOf(index, guard)};
+    lastRead_ = {};
   }
 
   /// Makes `nextWritten` meet every cell that may have been written. False if there is no telling.

@@ -1,221 +1,227 @@
 #include "explore/races/history.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <map>
 
 namespace clprove::explore {
 
-using ir::Order;
-using ir::Scope;
+using term::kFalse;
+using term::kTrue;
 
 namespace {
 
-constexpr std::uint8_t kAllMemory = ir::kLocalMemory | ir::kGlobalMemory;
-constexpr std::array kLevels{Scope::SubGroup, Scope::Group, Scope::Device};
+/// In the ticks of Meter.
+constexpr std::uint64_t kTicksOfRecord = 48;
 
-std::uint8_t spaceOfCell(bool isLocal) { return isLocal ? ir::kLocalMemory : ir::kGlobalMemory; }
-
-bool acquires(Order order) { return order != Order::Relaxed && order != Order::Release; }
-bool releases(Order order) { return order != Order::Relaxed && order != Order::Acquire; }
-
-/// An atomic orders its own kind of memory; a sequentially consistent one orders both.
-std::uint8_t spacesOrderedBy(History::Cell cell, Order order) {
-  return order == Order::Sequential ? kAllMemory : spaceOfCell(cell.isLocal);
-}
-
-auto identity(const Access& a) {
-  return std::tuple(a.region, a.item, a.copy, a.pc, a.offset.term, a.offset.bits, a.size, a.guard,
-                    a.value.term, a.value.bits, a.use.writes);
+/// Whether one work-item, or one asynchronous copy, makes both.
+bool haveOneActor(const Grid& grid, const Access& a, const Access& b) {
+  if (a.copy != b.copy) return false;
+  return a.copy == 0 ? a.item == b.item : grid.groupOf(a.item) == grid.groupOf(b.item);
 }
 
 }  // namespace
 
-std::uint32_t History::holder(Holder kind, std::uint64_t a, std::uint64_t b,
-                              std::uint64_t c) const {
-  if (kind == Holder::Item) return a;
-  const std::uint32_t next = grid().groupCount() * grid().groupSize() + holders_->numbers.size();
-  return holders_->numbers.try_emplace({static_cast<std::uint64_t>(kind), a, b, c}, next)
-      .first->second;
-}
-
-/// A cell passes knowledge on separately within each sub-group, each group and the device.
-std::uint32_t History::cellHolder(std::uint64_t item, Cell cell, Scope level) const {
-  const std::uint64_t instance = level == Scope::SubGroup                ? grid().subGroupOf(item)
-                                 : level == Scope::Group || cell.isLocal ? grid().groupOf(item)
-                                                                         : 0;
-  return holder(Holder::Cell, std::uint64_t{cell.region} << 8 | static_cast<unsigned>(level),
-                cell.offset, instance);
-}
-
-void History::pass(std::uint32_t from, std::uint32_t to, std::uint8_t spaces) {
-  for (Record& record : records_) {
-    if ((spaces & record.access.space()) != 0 && record.before.has(from)) record.before.add(to);
-  }
+History::History(Launch& launch, const AtomicUses& uses, HappensBefore& happensBefore,
+                 ModificationOrder& cells, bool reduces)
+    : bundles(launch, reduces),
+      launch_(launch),
+      uses_(uses),
+      happensBefore_(happensBefore),
+      cells_(cells),
+      reduces_(reduces) {
+  for (const AtomicUse& use : uses.regions)
+    bundles.runsAtOnce.push_back(!use.isScheduled && !launch.context.isReplay());
 }
 
 bool History::isAnonymous(const Access& access) const {
-  return holders_->forgetsOwners && !holders_->launch.precision.revisited.contains(access.region);
+  return reduces_ && !launch_.precision.isAbstract && !launch_.code.facts.copiesAsynchronously &&
+         !launch_.precision.revisited.contains(access.region);
 }
 
-void History::noticeReturns(const Access& access) const {
-  Conflicts& conflicts = holders_->conflicts;
-  for (const Record& record : records_) {
-    const Access& earlier = record.access;
-    if (earlier.region == access.region &&
-        (record.step != holders_->step || earlier.item != access.item || access.copy != 0) &&
-        (earlier.use.writes || access.use.writes) &&
-        conflicts.overlap(earlier, access) != term::kFalse) {
-      holders_->launch.precision.revisited.insert(access.region);
+void History::compare(const Access& earlier, const Access& access) {
+  if (bundles.mayContend(earlier, access)) {
+    term::Store& terms = launch_.context.terms;
+    if (launch_.context.mayHold(terms.both(terms.both(earlier.guard, access.guard),
+                                           bundles.conflicts.overlap(earlier, access)))) {
+      launch_.precision.contended.insert(access.region);
       throw Restart{};
     }
   }
+  if (bundles.conflicts.canMatter(earlier, access)) bundles.conflicts.check(earlier, access, kTrue);
+}
+
+void History::compareWithPast(const Access& access, const Spot& spot) {
+  const BitSet& present = happensBefore_.ordering().bundles;
+  const SpaceIndex space = std::countr_zero(access.space());
+  const BitSet& ofGroup = happensBefore_.group().known[space]->accesses;
+  const BitSet& ofItem = happensBefore_.of(access.item).known[space]->accesses;
+  const auto knows = [&](std::uint32_t mark) {
+    return ofGroup.has(mark) || (access.copy == 0 && ofItem.has(mark));
+  };
+  const std::uint64_t work = bundles.index.search(
+      access, spot, [&](const Access& earlier) { return bundles.canMatter(earlier, access); },
+      [&](std::uint32_t number) { return !present.has(number) || knows(bundles[number].mark); },
+      [&](const Access& earlier, std::uint32_t number) {
+        if (bundles[number].isAnonymous) {
+          if (bundles.conflicts.overlap(earlier, access) == kFalse) return true;
+          launch_.precision.revisited.insert(access.region);
+          throw Restart{};
+        }
+        const std::optional<std::uint32_t> part = bundles.findMark(number, earlier.item);
+        if (!haveOneActor(launch_.grid, earlier, access) && !(part && knows(*part)))
+          compare(earlier, access);
+        return true;
+      });
+  launch_.charge(4 * work, access.pc);
 }
 
 void History::record(const Access& access) {
-  if (isAnonymous(access)) noticeReturns(access);
-  const std::uint64_t group = grid().groupOf(access.item);
-  const std::uint32_t actor =
-      access.copy != 0 ? holder(Holder::Group, group) : holder(Holder::Item, access.item);
-  Conflicts& conflicts = holders_->conflicts;
-  for (const Record& record : records_) {
-    const Access& earlier = record.access;
-    if (earlier.region != access.region || record.before.has(actor)) continue;
-    const bool sameGroup = grid().groupOf(earlier.item) == group;
-    if (sameGroup ? access.copy != 0 && earlier.copy == access.copy : access.isLocal) continue;
-    if (conflicts.canMatter(earlier, access)) conflicts.check(earlier, access, term::kTrue);
+  const Spot spot = bundles.spots.of(access);
+  // Each bundle of local memory is open until it is dropped.
+  if (!access.isLocal || !happensBefore_.group().open.empty()) compareWithPast(access, spot);
+  AccessIndex& log = access.isLocal ? localLog_ : globalLog_;
+  const std::uint64_t work = log.search(
+      access, spot, [&](const Access& earlier) { return bundles.canMatter(earlier, access); },
+      [](std::uint32_t) { return false; },
+      [&](const Access& earlier, std::uint32_t) {
+        if (!haveOneActor(launch_.grid, earlier, access)) compare(earlier, access);
+        return true;
+      });
+  launch_.charge(kTicksOfRecord + 4 * work, access.pc);
+  log.add(access, spot, 0);
+  if (!access.isLocal && !isScheduled(access)) ++globalAccesses;
+  if (access.use == kWrite && uses_.regions[access.region].isUsed) cells_.overwrite(access);
+}
+
+void History::forget(const BitSet& marks) {
+  if (marks.empty()) return;
+  Ordering& ordering = happensBefore_.ordering();
+  launch_.context.session.budget.spendOnSteps((ordering.groups.size() + ordering.cells.size()) / 8);
+  ordering.edit([&](const Knowledge::Contents& known) { return known.accesses.intersects(marks); },
+                [&](Knowledge::Contents& known) { known.accesses.subtract(marks); });
+}
+
+/// A bundle that is repeated replaces its earlier self, which happens before no less.
+void History::add(std::uint32_t number, bool matters) {
+  const Bundle& bundle = bundles[number];
+  const std::vector<std::uint32_t>& open = happensBefore_.group().open;
+  const bool isOpen = std::ranges::binary_search(open, number);
+  const bool isNew = happensBefore_.ordering().bundles.add(number);
+  const auto isPublished = [&](std::uint64_t item) {
+    return happensBefore_.knownBy(item, bundle.space)->accesses.intersects(bundle.marksInUse);
+  };
+  if (!isNew && (bundle.isAnonymous || (isOpen && std::ranges::none_of(bundle.items, isPublished))))
+    return;
+  additions += matters ? 1 : 0;
+  if (!isNew) forget(bundle.marksInUse);
+  if (isOpen || (bundle.isAnonymous && bundle.space != kLocalSpace)) return;
+  std::vector<std::uint32_t>& own = happensBefore_.ownGroup().open;
+  own.insert(std::ranges::upper_bound(own, number), number);
+}
+
+void History::flush(AccessIndex& log) {
+  std::map<std::tuple<std::uint32_t, bool, std::uint32_t>, std::vector<Access>> parts;
+  for (const Access& access : log.accesses())
+    parts[{access.region, access.use.writes, access.copy}].push_back(access);
+  log.clear();
+  for (auto& [key, accesses] : parts) {
+    launch_.charge(kTicksOfRecord * accesses.size(), accesses[0].pc);
+    // The attempt that ends a wait is after those that failed, and races with no less.
+    const bool matters =
+        !std::ranges::all_of(accesses, [&](const Access& one) { return isScheduled(one); });
+    const bool forgetsOwner = isAnonymous(accesses[0]);
+    add(bundles.numberOf(std::move(accesses), forgetsOwner), matters);
   }
-  // A repeated access replaces its earlier self, which happens before no less.
-  Record record{access, {}, holders_->step};
-  if (access.copy == 0) record.before.add(actor);
-  const auto place = std::partition_point(
-      records_.begin(), records_.end(),
-      [&](const Record& other) { return identity(other.access) < identity(access); });
-  if (place != records_.end() && identity(place->access) == identity(access)) {
-    *place = std::move(record);
-  } else {
-    records_.insert(place, std::move(record));
+}
+
+void History::flush() {
+  flush(localLog_);
+  flush(globalLog_);
+}
+
+void History::publish(std::uint64_t item) {
+  flush();
+  std::array<Knowledge::Contents, kSpaceCount> own;
+  for (const std::uint32_t number : happensBefore_.group().open) {
+    if (std::ranges::binary_search(bundles[number].items, item))
+      own[bundles[number].space].accesses.add(bundles.useMark(number, item));
   }
+  for (SpaceIndex space = 0; space < kSpaceCount; ++space)
+    happensBefore_.learn(item, space, Knowledge(std::move(own[space])));
 }
 
 void History::synchronise(const Sync& sync) {
-  if (sync.guard != term::kTrue && sync.arrivals.empty()) return;
-  const auto came = [&](std::uint64_t n) {
-    return sync.arrivalOf(sync.firstItem + n) == term::kTrue;
-  };
-  const std::uint64_t group = grid().groupOf(sync.firstItem);
-  for (Record& record : records_) {
-    bool shared = record.access.copy != 0 && sync.awaited == Value{record.access.event} &&
-                  grid().groupOf(record.access.item) == group;
-    if ((sync.spaces & record.access.space()) != 0) {
-      for (std::uint64_t n = 0; n < sync.itemCount && !shared; ++n) {
-        shared = came(n) && record.before.has(holder(Holder::Item, sync.firstItem + n));
+  if (sync.guard != kTrue && sync.arrivals.empty()) return;
+  const auto hasCome = [&](std::uint64_t item) { return sync.arrivalOf(item) == kTrue; };
+  const bool haveAllCome = sync.wholeGroup && sync.arrivals.empty();
+  const bool awaits = sync.awaited != Value{};
+  if ((sync.spaces & ir::kLocalMemory) != 0 && sync.wholeGroup &&
+      std::ranges::all_of(localLog_.accesses(),
+                          [&](const Access& one) { return one.copy == 0 && hasCome(one.item); }))
+    localLog_.clear();
+  if ((sync.spaces & ir::kLocalMemory) != 0 || awaits) flush(localLog_);
+  if ((sync.spaces & ~ir::kLocalMemory) != 0 || awaits) flush(globalLog_);
+
+  std::array<Knowledge::Contents, kSpaceCount> ordered;
+  std::vector<std::uint32_t> stillOpen;
+  BitSet dropped;
+  for (const std::uint32_t number : happensBefore_.group().open) {
+    const Bundle& bundle = bundles[number];
+    const Access& first = bundles.accessesOf(number)[0];
+    const bool isNamed = first.copy == 0 && (sync.spaces >> bundle.space & 1) != 0;
+    const bool isWhole =
+        first.copy != 0 ? sync.awaited == Value{first.event}
+                        : isNamed && (haveAllCome || (sync.wholeGroup && !bundle.isAnonymous &&
+                                                      std::ranges::all_of(bundle.items, hasCome)));
+    if (!isWhole) {
+      stillOpen.push_back(number);
+      for (const std::uint64_t item : bundle.items) {
+        if (isNamed && hasCome(item))
+          ordered[bundle.space].accesses.add(bundles.useMark(number, item));
       }
-    }
-    if (!shared) continue;
-    for (std::uint64_t n = 0; n < sync.itemCount; ++n) {
-      if (came(n)) record.before.add(holder(Holder::Item, sync.firstItem + n));
-    }
-    if (sync.wholeGroup && holders_->launch.code.facts.copiesAsynchronously) {
-      record.before.add(holder(Holder::Group, group));
+    } else if (bundle.space == kLocalSpace) {
+      happensBefore_.ordering().bundles.remove(number);
+      dropped.unite(bundle.marksInUse);
+    } else {
+      ordered[bundle.space].accesses.add(bundles.useMark(number, std::nullopt));
     }
   }
+  if (stillOpen.size() != happensBefore_.group().open.size())
+    happensBefore_.ownGroup().open = std::move(stillOpen);
+  for (SpaceIndex space = 0; space < kSpaceCount; ++space)
+    happensBefore_.meet(sync, space, Knowledge(std::move(ordered[space])));
+  forget(dropped);
 }
 
-void History::acquire(std::uint64_t item, Cell cell, Order order, Scope scope) {
-  for (const Scope level : kLevels) {
-    if (level > scope) break;
-    const std::uint32_t source = cellHolder(item, cell, level);
-    if (acquires(order)) pass(source, holder(Holder::Item, item), spacesOrderedBy(cell, order));
-    if (holders_->launch.code.facts.hasFences) {
-      pass(source, holder(Holder::PendingAcquire, item, static_cast<unsigned>(level)), kAllMemory);
-    }
+void History::endGroup(std::uint64_t id) {
+  localLog_.clear();
+  flush(globalLog_);
+  for (const std::uint32_t number : happensBefore_.group().open) {
+    if (bundles[number].space == kLocalSpace) happensBefore_.ordering().bundles.remove(number);
   }
+  happensBefore_.retireGroup(id);
 }
 
-void History::release(std::uint64_t item, Cell cell, Order order, Scope scope, bool continues) {
-  if (!continues) {
-    for (const auto& [name, number] : holders_->numbers) {
-      const bool isThisCell = name[0] == static_cast<std::uint64_t>(Holder::Cell) &&
-                              name[1] >> 8 == cell.region && name[2] == cell.offset;
-      const bool bySubGroup = static_cast<Scope>(name[1] & 0xFF) == Scope::SubGroup;
-      if (!isThisCell || (cell.isLocal && (bySubGroup ? grid().groupOf(name[3]) : name[3]) !=
-                                              grid().groupOf(item))) {
-        continue;
-      }
-      for (Record& record : records_) record.before.remove(number);
-    }
+void History::dropSettled(const BitSet& running,
+                          const std::function<const GroupOrder*(std::uint64_t)>& orderOf) {
+  if (!reduces_) return;
+  BitSet& present = happensBefore_.ordering().bundles;
+  BitSet marks;
+  for (const std::uint64_t number : present.members()) {
+    Bundle& bundle = bundles[number];
+    const auto cannotRace = [&](std::uint64_t rival) {
+      if (!running.has(rival)) return true;
+      const GroupOrder* order = orderOf(rival);
+      return order != nullptr && order->known[bundle.space]->accesses.has(bundle.mark);
+    };
+    if (bundle.isAnonymous || bundle.space == kLocalSpace ||
+        (bundle.rivals.intersects(running) && !bundle.rivals.all(cannotRace)))
+      continue;
+    bundle.wasDropped = true;
+    present.remove(number);
+    marks.unite(bundle.marksInUse);
   }
-  for (const Scope level : kLevels) {
-    if (level > scope) break;
-    const std::uint32_t target = cellHolder(item, cell, level);
-    if (releases(order)) pass(holder(Holder::Item, item), target, spacesOrderedBy(cell, order));
-    if (holders_->launch.code.facts.hasFences) {
-      pass(holder(Holder::ReleaseFence, item, static_cast<unsigned>(level)), target, kAllMemory);
-    }
-  }
-}
-
-void History::fence(std::uint64_t item, std::uint8_t spaces, Order order, Scope scope) {
-  const std::uint32_t self = holder(Holder::Item, item);
-  for (const Scope level : kLevels) {
-    if (level <= scope && acquires(order)) {
-      pass(holder(Holder::PendingAcquire, item, static_cast<unsigned>(level)), self, spaces);
-    }
-  }
-  for (const Scope level : kLevels) {
-    if (level <= scope && releases(order)) {
-      pass(self, holder(Holder::ReleaseFence, item, static_cast<unsigned>(level)), spaces);
-    }
-  }
-}
-
-void History::prune(const std::vector<std::uint64_t>& running) {
-  if (holders_->launch.code.facts.copiesAsynchronously) return;
-  std::erase_if(records_, [&](const Record& record) {
-    const std::uint64_t group = grid().groupOf(record.access.item);
-    return !isAnonymous(record.access) &&
-           std::all_of(running.begin(), running.end(), [&](std::uint64_t item) {
-             return record.before.has(holder(Holder::Item, item)) ||
-                    (record.access.isLocal && grid().groupOf(item) != group);
-           });
-  });
-}
-
-void History::retire(std::uint64_t item) {
-  for (Record& record : records_) record.before.remove(holder(Holder::Item, item));
-}
-
-bool History::onlyOrdersMoreThan(const History& other) const {
-  const auto includes = [](std::uint64_t less, std::uint64_t more) { return (less & ~more) == 0; };
-  return std::equal(records_.begin(), records_.end(), other.records_.begin(), other.records_.end(),
-                    [&](const Record& mine, const Record& theirs) {
-                      const auto& less = theirs.before.words;
-                      return identity(mine.access) == identity(theirs.access) &&
-                             less.size() <= mine.before.words.size() &&
-                             std::equal(less.begin(), less.end(), mine.before.words.begin(),
-                                        includes);
-                    });
-}
-
-void History::describe(std::vector<std::uint64_t>& key) const {
-  std::vector<std::array<std::uint64_t, 3>> anonymous;
-  for (const Record& record : records_) {
-    const Access& access = record.access;
-    if (!isAnonymous(access)) continue;
-    anonymous.push_back({std::uint64_t{access.region} << 32 | access.offset.term,
-                         access.offset.bits, 2U * access.size + (access.use.writes ? 1U : 0U)});
-  }
-  std::sort(anonymous.begin(), anonymous.end());
-  key.push_back(anonymous.size());
-  for (const auto& words : anonymous) key.insert(key.end(), words.begin(), words.end());
-  for (const Record& record : records_) {
-    if (isAnonymous(record.access)) continue;
-    std::apply(
-        [&](auto... fields) { key.insert(key.end(), {static_cast<std::uint64_t>(fields)...}); },
-        identity(record.access));
-    key.push_back(record.before.words.size());
-    key.insert(key.end(), record.before.words.begin(), record.before.words.end());
-  }
+  forget(marks);
 }
 
 }  // namespace clprove::explore

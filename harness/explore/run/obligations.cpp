@@ -170,7 +170,7 @@ void Obligations::review(const FaultKey& key, Obligation& obligation, bool isFin
   } else if (answer.status == Answer::Status::Sat) {
     obligation.status = Status::Sat;
     obligation.witness = std::move(answer.witness);
-    obligation.schedule = context_.schedule;
+    obligation.schedule = context_.trail.turns();
     term::Evaluator evaluate(context_.terms, obligation.witness);
     const auto met = std::ranges::find_if(conditions, [&](Term one) { return evaluate(one) != 0; });
     obligation.conditions = {met == conditions.end() ? conditions.front() : *met};

@@ -29,6 +29,8 @@ class Unknowns {
     return session_.terms.input(entry->second, index);
   }
   term::Term fresh(term::Type type) { return arbitrary(type, uniqueIndex()); }
+  /// Stands for the failure of each weak compare-exchange, until a scheduler comes to that.
+  term::Term spuriousFailure() { return arbitrary(term::kBool, ~std::uint64_t{0}); }
 
  private:
   Session& session_;

@@ -132,14 +132,6 @@ Term AtomicCall::updated(Context& context, Term old) const {
   return terms.ite(matches, value, old);
 }
 
-Term AtomicCall::spuriousFailure(const term::Store& terms) const {
-  if (instruction.atomic != AtomicOp::CompareExchange || operand.isConcrete()) return term::kNone;
-  const term::Node& node = terms.node(operand.term);
-  const bool isFree = node.op == Op::Ite && terms.node(node.a).op == Op::Input &&
-                      terms.has(node.a, term::kHasChoice);
-  return isFree && valueOf(terms, node.b) == expected ? node.a : term::kNone;
-}
-
 Places locateAtomic(Memory& memory, WorkItem& item, const AtomicCall& call) {
   return memory.locate(item, call.pointer, call.type.bytes(), call.type.bytes(), item.guard,
                        call.use.writes ? "update" : "read");
@@ -186,11 +178,11 @@ Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const Atomic
   return result == term::kNone ? Value{} : context.value(result);
 }
 
-void resolveChoice(const Launch& launch, WorkItem& item, Term choice, bool value) {
-  for (const ir::Reg reg : launch.code.liveBefore(item.pc)) {
-    item.registers[reg] = replaceLeaf(launch.context.terms, item.registers[reg], choice,
-                                      value ? kTrue : term::kFalse);
-  }
+void resolveSpuriousFailure(const Launch& launch, WorkItem& item, Term fails) {
+  Context& context = launch.context;
+  const Term open = context.unknowns.spuriousFailure();
+  for (const ir::Reg reg : launch.code.liveBefore(item.pc))
+    item.registers[reg] = replaceLeaf(context.terms, item.registers[reg], open, fails);
 }
 
 }  // namespace clprove::explore

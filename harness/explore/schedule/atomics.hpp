@@ -18,8 +18,7 @@ struct AtomicCall {
   [[nodiscard]] term::Term addedUnder(Context& context, term::Term guard) const;
   /// The cell's value afterwards.
   [[nodiscard]] term::Term updated(Context& context, term::Term old) const;
-  /// The unknown that decides whether a weak compare-and-swap fails for no reason, or kNone.
-  [[nodiscard]] term::Term spuriousFailure(const term::Store& terms) const;
+  [[nodiscard]] bool mayFailSpuriously() const { return instruction.operands.size() > 4; }
   /// Its use, where its order with other atomics is dealt with elsewhere.
   [[nodiscard]] Use useInAnyOrder() const { return {true, use.writes, true, kAnyOrder}; }
 
@@ -42,7 +41,7 @@ bool logUpdate(Launch& launch, const AtomicCall& call, const Place& place);
 Value performAtomic(Launch& launch, Memory& memory, WorkItem& item, const AtomicCall& call,
                     const Places& places);
 
-/// Gives a Boolean unknown a value in the work-item's live registers.
-void resolveChoice(const Launch& launch, WorkItem& item, term::Term choice, bool value);
+/// Says when the weak compare-and-swap at which the work-item stands fails spuriously.
+void resolveSpuriousFailure(const Launch& launch, WorkItem& item, term::Term fails);
 
 }  // namespace clprove::explore

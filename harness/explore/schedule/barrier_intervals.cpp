@@ -11,6 +11,7 @@
 #include "explore/schedule/lock_step.hpp"
 #include "explore/schedule/unordered_atomics.hpp"
 #include "explore/schedule/weak_meetings.hpp"
+#include "explore/schedule/weak_swaps.hpp"
 #include "support/error.hpp"
 
 namespace clprove::explore {
@@ -235,6 +236,7 @@ class IntervalScheduler final : private RaceDetector {
   }
 
   Value atomic(WorkItem& item) {
+    settleWeakSwap(launch_, interpreter_, item);
     const AtomicCall call(launch_, item);
     const Places places = locateAtomic(interpreter_.memory, item, call);
     for (const Place& place : places) {

@@ -212,7 +212,7 @@ void numberSymmetricWrites(const Launch& launch, const Batch& batch, Storage& st
     if (earlier->second.first != ticket) earlier->second.first = kNone;
   }
   std::size_t entry = storage.log().size() - tail.size();
-  for (const auto& [ticket, write] : tail) storage.rewrite(entry++, write[0], write[1], write[2]);
+  for (const auto& [ticket, write] : tail) storage.rewrite(entry++, write[0], write[1], {write[2]});
 }
 
 void constrainResults(Context& context, const Batch& batch) {

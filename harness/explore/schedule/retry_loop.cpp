@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "explore/guards.hpp"
+#include "explore/schedule/weak_swaps.hpp"
 #include "explore/substitute.hpp"
 
 namespace clprove::explore {
@@ -57,6 +58,7 @@ std::optional<Retry> failAndRetry(Launch& launch, Interpreter& interpreter, Work
   item.loops = loops;
   if (item.stop != Stop::Atomic || item.pc != pc || launch.sharedChanges != changes)
     return std::nullopt;
+  settleWeakSwap(launch, interpreter, item);
   const AtomicCall again(launch, item);
   if (again.pointer.object != call.pointer.object || again.pointer.offset != call.pointer.offset)
     return std::nullopt;

@@ -21,8 +21,10 @@ std::optional<std::uint64_t> flagsOf(const Launch& launch, const ir::Instruction
   return launch.code.function.registers[instruction.operands[0]].constant;
 }
 
-/// The atomics that can follow this one with a meeting between, but no barrier or fence for it.
-std::set<std::uint32_t> atomicsPastWeakMeetings(const Launch& launch, std::uint32_t atomic) {
+}  // namespace
+
+std::set<std::uint32_t> atomicsPastWeakMeetings(const Launch& launch, std::uint32_t atomic,
+                                                bool stopsAtFences) {
   const std::uint8_t spaces = spacesOfAtomic(launch, atomic);
   std::set<std::uint32_t> found;
   std::set<std::pair<std::uint32_t, bool>> seen;
@@ -31,7 +33,8 @@ std::set<std::uint32_t> atomicsPastWeakMeetings(const Launch& launch, std::uint3
     open.pop_back();
     const ir::Instruction& instruction = launch.code.at(pc);
     if (!seen.emplace(pc, hasMet).second || instruction.opcode == Opcode::Return ||
-        (flagsOf(launch, instruction).value_or(0) & spaces) == spaces)
+        ((stopsAtFences || instruction.opcode != Opcode::Fence) &&
+         (flagsOf(launch, instruction).value_or(0) & spaces) == spaces))
       continue;
     if (instruction.opcode == Opcode::Atomic && hasMet) found.insert(pc);
     hasMet |= isConvergent(instruction.opcode);
@@ -41,8 +44,6 @@ std::set<std::uint32_t> atomicsPastWeakMeetings(const Launch& launch, std::uint3
   }
   return found;
 }
-
-}  // namespace
 
 bool mayOrder(const Launch& launch, std::uint32_t meeting, std::uint32_t atomic) {
   const std::optional<std::uint64_t> flags = flagsOf(launch, launch.code.at(meeting));
@@ -82,15 +83,21 @@ void WeakMeetings::review() const {
   std::map<std::uint32_t, std::set<std::uint32_t>> followers;
   for (const auto& [key, users] : users_) {
     for (const User& first : users) {
-      // One that releases is covered by the listed assumption of sequential consistency.
-      if (launch_.code.at(first.pc).order != ir::Order::Relaxed) continue;
+      const ir::Instruction& atomic = launch_.code.at(first.pc);
+      // The memory model lets a later atomic come before these.
+      const bool canBePreceded = atomic.atomic == ir::AtomicOp::Store ||
+                                 (!launch_.code.facts.synchronises &&
+                                  (first.family != 0 || (atomic.atomic == ir::AtomicOp::Exchange &&
+                                                         atomic.result == ir::kNoReg)));
+      if (canBePreceded || atomic.order != ir::Order::Relaxed) continue;
       const auto [later, isNew] = followers.try_emplace(first.pc);
-      if (isNew) later->second = atomicsPastWeakMeetings(launch_, first.pc);
+      if (isNew) later->second = atomicsPastWeakMeetings(launch_, first.pc, true);
       if (later->second.empty()) continue;
       for (const User& second : users) {
         const bool mayShareCell = first.offset == second.offset || first.offset == kAnyOffset ||
                                   second.offset == kAnyOffset;
-        if (first.item == second.item || !mayShareCell || !later->second.contains(second.pc) ||
+        if (first.item == second.item || !mayShareCell || !second.modifies ||
+            !later->second.contains(second.pc) ||
             !orderMatters({.modifies = first.modifies, .family = first.family},
                           {.modifies = second.modifies, .family = second.family}))
           continue;

@@ -10,15 +10,19 @@ namespace clprove::explore {
 // Work-items wait for each other at a collective, at a copy and at a barrier for other memory, but
 // none of those orders their relaxed atomics: one from before may take effect after.
 
+/// The atomics that can follow this one with a meeting between, but no barrier for its memory.
+std::set<std::uint32_t> atomicsPastWeakMeetings(const Launch& launch, std::uint32_t atomic,
+                                                bool stopsAtFences);
+
 /// False if the meeting at `meeting` is sure not to order the atomic at `atomic`.
 bool mayOrder(const Launch& launch, std::uint32_t meeting, std::uint32_t atomic);
 
 /// Whether its own work-item could not tell if this atomic took effect only at its next one.
 bool canBeDelayed(const Launch& launch, std::uint32_t atomic);
 
-/// A search carries out atomics in the order of the meetings between them. This tells whether it
-/// has relied on that: whether two work-items of a group used one cell in ways that do not commute,
-/// at instructions with only such meetings between them.
+/// In a search, an atomic reads only what has run before the meetings that follow it. This tells
+/// whether the search has relied on that: whether a work-item has read a cell that another of its
+/// group changes later, with only such meetings between them.
 class WeakMeetings {
  public:
   explicit WeakMeetings(Launch& launch) : launch_(launch) {}

@@ -25,6 +25,8 @@ class Access {
     for (const Reg value : values) instruction_.operands.push_back(code.bitsOf(value));
   }
 
+  void failWhere(Reg condition) { instruction_.operands.push_back(condition); }
+
   /// Returns the old value, or any value if it is not `wanted`.
   Reg emit(bool wanted) {
     return code_.bitcast(run(wanted).value_or(code_.constant(instruction_.type, 0)), cell_.type);
@@ -98,31 +100,19 @@ Lanes legacy(Code& code, const Use& use, AtomicOp operation, const Lanes& values
   return {Access(code, use, operation, values).emit(use.resultIsUsed)};
 }
 
-/// A weak exchange may fail though the values are equal, and then leaves the cell as it was. In a
-/// loop that could go on for ever, so there it is assumed not to happen.
+/// A weak exchange may fail though the values are equal, and then leaves the cell as it was.
 Lanes compareExchange(Code& code, const Use& use, bool isWeak) {
   const Pointer wanted = use.pointer(1);
   const Type type = code.type(use.scalar(2));
   const Reg expected = code.load(wanted, type, type.bytes());
-  if (isWeak && use.isInLoop)
-    code.assumption("a weak compare-exchange inside a loop does not fail spuriously");
+  if (isWeak) code.assumption("a weak compare-exchange does not fail spuriously for ever");
   const Reg givesUp =
-      isWeak && !use.isInLoop ? code.arbitrary(term::kBool) : code.constant(term::kBool, 0);
-  const Reg desired = code.ite(givesUp, expected, use.scalar(2));
-  const auto exchange = [&](const Use& call) {
-    return Access(code, call, AtomicOp::CompareExchange, {desired, expected}).emitOrdered(true, 3);
-  };
-  Reg old = ir::kNoReg;
-  if (use.arguments.size() == 3 || use.scalar(3) == use.scalar(4)) {
-    old = exchange(use);
-  } else {
-    // One that gives up has the order for failure, although the values are equal.
-    Use failing = use;
-    failing.arguments[3] = use.arguments[4];
-    old = code.variable(expected);
-    code.when(givesUp, [&] { code.assign(old, exchange(failing)); });
-    code.when(code.negate(givesUp), [&] { code.assign(old, exchange(use)); });
-  }
+      isWeak ? code.define({.opcode = ir::Opcode::Arbitrary, .type = term::kBool, .immediate = 1})
+             : code.constant(term::kBool, 0);
+  Access access(code, use, AtomicOp::CompareExchange,
+                {code.ite(givesUp, expected, use.scalar(2)), expected});
+  if (isWeak) access.failWhere(givesUp);
+  const Reg old = access.emitOrdered(true, 3);
   const Reg matched = code.test(Op::Eq, code.bitsOf(old), code.bitsOf(expected));
   code.when(code.negate(matched), [&] { code.store(wanted, old, type.bytes()); });
   return {code.resize(code.ite(givesUp, code.integerLike(matched, 0), matched), use.resultType)};

@@ -49,8 +49,7 @@ struct Call {
   term::Type resultType;     ///< Of one lane; ignored for a pointer and for no result.
   unsigned resultLanes = 0;  ///< 0 for no result, 2 for a pointer.
   bool resultIsUsed = true;
-  bool isInLoop = false;  ///< In its own function, or in one that calls it.
-  bool isCuda = false;    ///< Only the C library and the primitives of our headers are built in.
+  bool isCuda = false;  ///< Only the C library and the primitives of our headers are built in.
 };
 
 /// Emits the code of a built-in and returns its result, or emits nothing and returns nothing if

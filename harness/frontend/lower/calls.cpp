@@ -131,7 +131,6 @@ Lanes Frame::callBuiltin(const llvm::CallInst& call, const llvm::Function& calle
   if (involvesWide(call) && callee.getName() != "printf")
     throw Unhandled{fmt::format("calling '{}' on 'long long'", nameOf(callee))};
   builtins::Call request{.symbol = callee.getName(), .resultIsUsed = !call.use_empty()};
-  request.isInLoop = !builder_.loops.empty();
   request.isCuda = context_.dialect.isCuda;
   for (const llvm::Value* argument : call.args()) {
     request.arguments.push_back(valueOf(*argument));

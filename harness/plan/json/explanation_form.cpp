@@ -19,10 +19,11 @@ static void describe(const Archive& archive, Timeline::Lane& lane) {
 }
 
 static void describe(const Archive& archive, Timeline::Step& step) {
-  auto& [action, lane, cell, value, location, faulty] = step;
+  auto& [action, lane, cell, value, location, faulty, staleness] = step;
   archive.member("action").enumerator(action, kActionNames);
   archive.field("lane", lane).field("cell", cell).field("value", value);
   archive.field("location", location).field("faulty", faulty);
+  if (archive.isAtLeast(4)) archive.field("staleness", staleness);
 }
 
 static void describe(const Archive& archive, Timeline& timeline) {

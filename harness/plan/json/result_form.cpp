@@ -10,19 +10,26 @@ constexpr Names<Witness::Floats::NonFinite> kFloatsNames{"as-claimed", "spoiled"
 void describe(const Archive& archive, Kind& kind) { archive.enumerator(kind, kKindNames); }
 
 static void describe(const Archive& archive, Turn& turn) {
-  auto& [launch, workItem] = turn;
+  auto& [launch, workItem, age, fails] = turn;
   archive.field("launch", launch).field("workItem", workItem);
+  if (archive.isAtLeast(4)) archive.field("age", age).field("fails", fails);
+}
+
+static void describe(const Archive& archive, UnscheduledObject& unscheduled) {
+  auto& [launch, object] = unscheduled;
+  archive.field("launch", launch).field("object", object);
 }
 
 void describe(const Archive& archive, Witness& witness) {
   auto& [inputs, dispatch, grain, schedule, reversed, groups, delaysAtomics, choices, floats,
-         leaders] = witness;
+         leaders, unscheduled] = witness;
   archive.field("inputs", inputs).field("dispatch", dispatch);
   archive.member("grain").enumerator(grain, kGrainNames);
   archive.field("schedule", schedule).field("reversed", reversed).field("groups", groups);
   if (!archive.isAtLeast(2)) return;
   archive.field("delaysAtomics", delaysAtomics).field("choices", choices).field("leaders", leaders);
   archive.member("floats").enumerator(floats, kFloatsNames);
+  if (archive.isAtLeast(4)) archive.field("unscheduled", unscheduled);
 }
 
 static void describe(const Archive& archive, Call& call) {

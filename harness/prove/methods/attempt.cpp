@@ -169,7 +169,7 @@ class Attempter {
     ++ends_;
     context_.obligations.reviewAll();
     if (context_.obligations.hasCandidate() || !context_.approximations.overApproximate() ||
-        case_.anyGroup || context_.session.isRefuted)
+        !case_.givesResult() || context_.session.isRefuted)
       return true;
     if (!world.isComplete) {
       // The run stopped for a fault, which the assumptions then ruled out.
@@ -208,7 +208,7 @@ class Attempter {
                                 ruling.assumptions.end());
       return true;
     }
-    Candidate candidate{key, witnessFrom(std::move(ruling.witness), context_.schedule),
+    Candidate candidate{key, witnessFrom(std::move(ruling.witness), context_.trail.turns()),
                         context_.tolerates(key), leavesOrderOpen()};
     if (ruling.isSpoiled) {
       // If it does not replay, the next run lists "no overflow" instead.
@@ -247,10 +247,12 @@ class Attempter {
     plan::Witness witness{.dispatch = case_.dispatch,
                           .schedule = schedule,
                           .reversed = case_.isSample,
+                          .groups = case_.groups,
                           .choices = context_.session.choicesIn(inputs)};
     if (!schedule.empty()) {
       witness.grain = task_.settings.allSchedules ? plan::Witness::Grain::Accesses
                                                   : plan::Witness::Grain::Atomics;
+      witness.unscheduled = context_.unscheduled;
     }
     if (case_.anyGroup) {
       witness.groups =

@@ -15,7 +15,8 @@ bool isApproximate(const Subject& subject, std::size_t launch,
                    const explore::Precision& precision) {
   const bool isExhaustive = subject.task.settings.allSchedules && isKernel(subject.task, launch);
   return !precision.search && !isExhaustive &&
-         (!precision.unordered.empty() || subject.factsOf(launch).synchronises);
+         (!precision.unordered.empty() || subject.factsOf(launch).synchronises ||
+          subject.factsOf(launch).hasWeakSwaps);
 }
 
 /// Has every launch searched whose barrier intervals may be too coarse. False if there is none.
@@ -99,6 +100,8 @@ std::vector<std::string> scheduleArguments(const Subject& subject, Refinement& r
     } else if (precision.search) {
       texts.emplace_back(
           "partial-order reduction: the other schedules only reorder independent steps");
+      if (precision.usedSymmetry)
+        texts.emplace_back("symmetry: the groups are alike, so one order of them stands for all");
     } else {
       texts.emplace_back(
           "barrier intervals: no two unordered accesses conflict, so one schedule stands for all");

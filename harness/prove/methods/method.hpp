@@ -63,8 +63,9 @@ struct Outcome {
   std::vector<Candidate> candidates;
   std::vector<plan::Finding> gaps;
   std::vector<std::string>
-      covered;           ///< Values of the scalars for which all holds, though that proves nothing.
-  bool refines = false;  ///< It has raised its Refinement, so another run may show more.
+      covered;  ///< Values of the scalars for which all holds, though that proves nothing.
+  std::uint64_t safeGroups = 0;  ///< A smaller launch of so many groups has no fault.
+  bool refines = false;          ///< It has raised its Refinement, so another run may show more.
   term::Assignment example;  ///< Lists the cells that the assumptions read, with values that do.
 };
 
@@ -81,10 +82,16 @@ class Method {
 // For one case.
 const Method& everyGroup();
 const Method& scheduleSearch();
+const Method& symmetricSearch();
 const Method& arbitraryGroup();
 const Method& partitions();
 // For the whole plan.
 const Method& summaries();
+
+/// Whether a launch's work-items can hand data over through atomics.
+bool handsOver(const Subject& subject, std::size_t launch);
+/// Has those launches searched under the abstractions of the symmetric search.
+void searchAbstractly(const Subject& subject, Refinement& refinement);
 
 /// Whether barrier intervals, at this precision, may allow a fault that no schedule has.
 bool needsSearch(const Subject& subject, const Refinement& refinement);

@@ -5,6 +5,7 @@
 
 #include "prove/ledger/samples.hpp"
 #include "prove/methods/attempt.hpp"
+#include "prove/schedule/smaller_searches.hpp"
 
 namespace clprove::prove {
 
@@ -88,6 +89,22 @@ bool suitsPartitions(const Subject& subject) {
 
 bool suitsEveryGroup(const Subject& subject) { return everyGroup().covers(subject) != 0; }
 
+bool suitsSymmetry(const Subject& subject) {
+  bool suits = false;
+  for (std::size_t launch = 0; launch < subject.task.code.size(); ++launch)
+    suits = suits || handsOver(subject, launch);
+  return suits && symmetricSearch().covers(subject) != 0;
+}
+
+bool hasSeveralGroups(const Subject& subject) {
+  return gridOf(subject).groupCount() > 1 && !subject.task.settings.allSchedules;
+}
+
+bool hasManyGroups(const Subject& subject) {
+  return hasSeveralGroups(subject) && gridOf(subject).groupCount() > kGroupsWorthOneGroup &&
+         !subject.factsOf(subject.task.lastKernel()).assumes;
+}
+
 bool always(const Subject& /*subject*/) { return true; }
 
 /// Runs only the reverse schedule, on symbolic inputs. It can find a fault, but covers nothing.
@@ -149,14 +166,21 @@ std::span<const Contender> contenders() {
                 Shortcut, &arbitraryGroup(), suitsOneGroup},
       Contender{named("reverse-schedule", "looks for a wrong result in one order of atomics"),
                 Shortcut, &reverseSchedule, suitsSample},
+      Contender{named("symmetric-search",
+                      "searches the orders of atomics with the groups taken as alike"),
+                Shortcut, &symmetricSearch(), suitsSymmetry},
       Contender{named("partitions", "shares the groups out among the cores"), Parallel,
                 &partitions(), suitsPartitions},
       Contender{named("every-group", "runs each group in turn, from barrier to barrier"), Plain,
                 &everyGroup(), suitsEveryGroup},
       Contender{named("trials", "looks for a fault on edge and seeded inputs"), Trials, nullptr,
                 always},
+      Contender{named("few-groups", "looks for a fault in the schedules of two or three groups"),
+                Aide, &fewGroups(), hasManyGroups},
       Contender{named("schedule-search", "searches the orders of atomics"), Search,
                 &scheduleSearch(), always},
+      Contender{named("smaller-launches", "finds out for how many groups a search proves safety"),
+                Aide, &smallerLaunches(), hasSeveralGroups},
   };
   return all;
 }

@@ -15,6 +15,7 @@ struct Contender {
     Plain,
     Trials,  ///< Starts once another has had a turn in vain.
     Search,  ///< Starts once the plain run has turned out too coarse.
+    Aide,    ///< Starts with the search, and ends with it.
   };
   Technique technique;
   Role role;

@@ -103,6 +103,10 @@ class Scheduler {
     }
     if (!gaps.empty() && !covered_.empty())
       gaps.back().notes.push_back("it is proved for " + clprove::join(covered_, "; "));
+    if (!gaps.empty() && safeGroups_ != 0 && cases.count() == 1) {
+      gaps.back().notes.push_back(fmt::format("safety is proved for a launch of {} group{}",
+                                              safeGroups_, safeGroups_ == 1 ? "" : "s"));
+    }
     return gaps;
   }
 
@@ -159,7 +163,13 @@ class Scheduler {
     };
     Entrant* const search = of(Role::Search);
     Entrant* const plain = of(Role::Plain);
-    if (search != nullptr) search->isLive = plain == nullptr;
+    const auto setSearching = [&](bool isOn) {
+      for (Entrant& one : entrants) {
+        if (&one == search || one.contender->role == Role::Aide)
+          one.isLive = isOn && search != nullptr;
+      }
+    };
+    setSearching(plain == nullptr);
     bool hasSearched = plain == nullptr;
     do {
       // Samples can only refute, so they get the smaller share.
@@ -172,7 +182,11 @@ class Scheduler {
         if (!entrant.isLive || !isOpen() || (role == Role::Plain && isLive(Role::Parallel)))
           continue;
         // A search is seldom the faster one, so it stays a turn behind.
-        if (role == Role::Search && isLive(Role::Plain) && kGrowth * entrant.fuel >= plain->fuel)
+        const bool searches = role == Role::Search || role == Role::Aide;
+        if (searches && isLive(Role::Plain) && kGrowth * entrant.fuel >= plain->fuel) continue;
+        // What follows the search only says how far that has got, so it stays behind in turn.
+        if (role == Role::Aide && &entrant > search && search->isLive &&
+            kGrowth * kGrowth * entrant.fuel > search->fuel)
           continue;
         // A run of every group cannot pause, so only what might spare it is worth its restart.
         const bool runsAll = role == Role::Parallel || role == Role::Plain;
@@ -182,16 +196,18 @@ class Scheduler {
               return other.isLive && &other != &entrant && !(runsAll && &other == plain);
             });
         takeTurn(subject, entrant,
-                 isAlone && role != Role::Trials ? Budget::kUnlimited : entrant.fuel,
+                 isAlone && role != Role::Trials && role != Role::Aide ? Budget::kUnlimited
+                                                                       : entrant.fuel,
                  runsAll && !hasCheaperRival);
         if (&entrant == plain && search != nullptr && !hasSearched &&
             needsSearch(subject, lastRefinement_)) {
           search->refinement.precisions = lastRefinement_.precisions;
-          search->isLive = hasSearched = true;
+          setSearching(hasSearched = true);
         }
       }
     } while (isOpen() && !wasRefuted && std::ranges::any_of(entrants, [](const Entrant& one) {
-               return one.isLive && one.contender->role != Role::Trials;
+               return one.isLive && one.contender->role != Role::Trials &&
+                      one.contender->role != Role::Aide;
              }));
     if (!isOpen()) return {};
     for (const Entrant* entrant : {search, plain}) {
@@ -222,6 +238,7 @@ class Scheduler {
     if (!outcome.example.cells.empty()) example = outcome.example;
     if (found) findings_.confirmSeeded(*found);
     noteCovered(outcome.covered);
+    safeGroups_ = std::max(safeGroups_, outcome.safeGroups);
     {
       // A summary's candidate may take a work-item through very many iterations.
       const bool mayBeFar = contender.role == Role::WholePlan;
@@ -290,6 +307,7 @@ class Scheduler {
   std::uint64_t workAtStart_ = budget_.workSpent();
   std::uint64_t workOnWholePlan_ = isCostlyByCases(plan_) ? 0 : kFirstFuel / 2;
   std::vector<std::string> covered_;  ///< See Outcome.
+  std::uint64_t safeGroups_ = 0;      ///< Likewise.
   Refinement lastRefinement_;         ///< As the last turn left it.
   std::set<std::uint64_t> tried_;     ///< The cases whose trials have shown nothing.
   std::optional<plan::Finding> timeOut_;

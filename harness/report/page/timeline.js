@@ -4,6 +4,7 @@ const VERBS = { read: "read", write: "write", atomic: "atomic", wait: "wait at b
 
 function stepText(timeline, step) {
   if (step.cell === null) return VERBS[step.action] ?? step.value;
+  if (step.staleness) return step.staleness;
   return `${VERBS[step.action]} ${timeline.cells[step.cell].name} = ${step.value}`;
 }
 

@@ -73,9 +73,8 @@ bool retriesSwap(Knowledge& knowledge, LoopId id, Context back) {
                                       look->object == swap->object && look->offset == swap->offset;
                              });
   arith::Prover& prover = knowledge.prover();
-  return expectsLatest &&
-         prover.proves(back, prover.simplify(back, knowledge.read.truth(terms.compare(
-                                                       Op::Ne, swap->result, swap->expected))));
+  const Term fails = terms.either(swap->fails, terms.compare(Op::Ne, swap->result, swap->expected));
+  return expectsLatest && prover.proves(back, prover.simplify(back, knowledge.read.truth(fails)));
 }
 
 }  // namespace

@@ -368,6 +368,8 @@ Tracer::Value Tracer::atomic(State& state, const ir::Instruction& instruction) {
                 .values = std::vector<Term>(isLoad ? 0 : 1, stored),
                 .result = old,
                 .expected = expected,
+                .fails = instruction.operands.size() > 4 ? use(state, instruction.operands[4])
+                                                         : term::kFalse,
                 .operand = operand});
     if (instruction.atomic != AtomicOp::Store)
       require(state, plan::Kind::UninitializedRead,

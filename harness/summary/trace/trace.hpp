@@ -72,8 +72,9 @@ struct Access {
   std::vector<Term> values;  ///< What is written, in parts of one type; empty if that is not known.
   Term result = kNone;       ///< Of an atomic.
   Term expected = kNone;     ///< By a compare-and-swap.
-  Term operand = kNone;      ///< Of an atomic.
-  Term unwritten = kNone;    ///< The symbol that says whether it reads uninitialised bytes.
+  Term fails = term::kFalse;  ///< That a weak one fails spuriously.
+  Term operand = kNone;       ///< Of an atomic.
+  Term unwritten = kNone;     ///< The symbol that says whether it reads uninitialised bytes.
 
   [[nodiscard]] bool isReal() const { return kind <= Kind::AtomicWrite; }
   [[nodiscard]] bool isAtomic() const {

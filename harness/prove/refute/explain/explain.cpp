@@ -19,6 +19,7 @@ using plan::Witness;
 
 constexpr std::size_t kMostLanes = 4;
 constexpr std::uint64_t kWorkForLeaders = 1 << 20;
+constexpr std::uint64_t kWorkOfSimplifying = 1 << 22;
 constexpr std::uint64_t kMostInterleaved = 256;
 constexpr std::uint64_t kItemsWorthNarrowing = 1 << 13;
 
@@ -58,7 +59,12 @@ class Explainer {
 
   /// Only schedules that give the very same finding are taken, so its text stays true.
   void simplifySchedule() {
-    witness_ = withFewerSwitches(witness_, [&](const Witness& other) { return shows(other); });
+    const auto stillShows = [&](const Witness& other) { return shows(other); };
+    witness_ = withFewerSwitches(withFewerWeakSteps(witness_, stillShows), stillShows);
+    if (witness_.schedule.empty()) return;
+    for (const explore::ReplayedFault& again : replay_(witness_, nullptr)) {
+      if (again.key == fault_.key) finding_.notes = again.finding.notes;
+    }
   }
 
   void addTimelines() {
@@ -153,7 +159,10 @@ class Explainer {
     if (workItems.empty() || launch >= task_.plan.launches.size()) return std::nullopt;
 
     // A fault that needs a schedule involves whoever the schedule names.
-    for (const plan::Turn& turn : witness_.schedule)
+    std::vector<plan::Turn> turns = witness_.schedule;
+    std::stable_partition(turns.begin(), turns.end(),
+                          [](const plan::Turn& turn) { return turn.age != 0; });
+    for (const plan::Turn& turn : turns)
       if (turn.launch == launch && workItems.size() < kMostLanes &&
           std::find(workItems.begin(), workItems.end(), turn.workItem) == workItems.end())
         workItems.push_back(turn.workItem);
@@ -237,7 +246,10 @@ void explain(explore::ReplayedFault& fault, const Task& task, const Replayer& re
                   fault.finding.witness->leaders.empty() ? Budget::kUnlimited : kWorkForLeaders);
   Explainer explainer(fault, task, replay);
   if (inequality) ifAffordable([&] { explainWrongSum(fault.finding, task, *inequality); });
-  ifAffordable([&] { explainer.simplifySchedule(); });
+  ifAffordable([&] {
+    const Fuel ofSchedule(task.budget, kWorkOfSimplifying);
+    explainer.simplifySchedule();
+  });
   ifAffordable([&] { explainer.addTimelines(); });
 }
 

@@ -26,6 +26,7 @@ class Selector : public Events {
       }
     };
     for (const Trail& trail : recent_) keep(trail, isRace ? kEventsAfterRace : kEventsPerLane);
+    keep(stale_, kEventsPerLane);
     if (lastBarrier_) result.events.emplace(*lastBarrier_, false);
     std::map<std::uint64_t, std::uint64_t> workItemByTime;
     for (std::size_t i = 0; i < culprits_.size(); ++i) {
@@ -65,6 +66,7 @@ class Selector : public Events {
       note(*lane, {event.number, std::nullopt, stuck});
     } else {
       note(*lane, {event.number, cellOf(*event.access), false, event.action != Action::Read});
+      if (!event.access->staleness.empty()) stale_.push_back(recent_[*lane].back());
       noteCulprit(event, *lane);
     }
   }
@@ -102,8 +104,9 @@ class Selector : public Events {
                         [](const Trail& trail) { return trail.back().writes; });
   }
 
-  std::vector<Trail> recent_;                 ///< By lane.
-  std::vector<Trail> culprits_;               ///< Each one's latest access, with what led up to it.
+  std::vector<Trail> recent_;    ///< By lane.
+  std::vector<Trail> culprits_;  ///< Each one's latest access, with what led up to it.
+  Trail stale_;
   std::optional<std::uint64_t> lastBarrier_;  ///< That all lanes passed together.
   bool done_ = false;
 };

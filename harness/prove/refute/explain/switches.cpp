@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "prove/refute/explain/reduce.hpp"
+
 namespace clprove::prove {
 namespace {
 
 constexpr unsigned kMostDeletions = 200;
+constexpr unsigned kMostWeakDeletions = 32;
 constexpr std::size_t kMostTurns = 2000;
 
 bool isSameWorkItem(const plan::Turn& a, const plan::Turn& b) {
@@ -49,6 +52,28 @@ bool join(plan::Witness& witness, std::size_t run, unsigned& tries,
 }
 
 }  // namespace
+
+plan::Witness withFewerWeakSteps(plan::Witness witness,
+                                 const std::function<bool(const plan::Witness&)>& shows) {
+  std::vector<std::size_t> weak;
+  for (std::size_t at = 0; at < witness.schedule.size(); ++at) {
+    if (witness.schedule[at].age != 0 || witness.schedule[at].fails) weak.push_back(at);
+  }
+  if (weak.empty()) return witness;
+  const plan::Witness given = witness;
+  const auto showsWith = [&](const std::vector<std::size_t>& kept) {
+    plan::Witness other = given;
+    for (const std::size_t at : weak) {
+      plan::Turn& turn = other.schedule[at];
+      if (!std::ranges::binary_search(kept, at)) turn = {turn.launch, turn.workItem};
+    }
+    if (!shows(other)) return false;
+    witness = std::move(other);
+    return true;
+  };
+  if (!showsWith({})) reduce(weak, kMostWeakDeletions, showsWith);
+  return witness;
+}
 
 plan::Witness withFewerSwitches(plan::Witness witness,
                                 const std::function<bool(const plan::Witness&)>& shows) {

@@ -11,4 +11,8 @@ namespace clprove::prove {
 plan::Witness withFewerSwitches(plan::Witness witness,
                                 const std::function<bool(const plan::Witness&)>& shows);
 
+/// Likewise, with fewer stale atomics and spurious failures.
+plan::Witness withFewerWeakSteps(plan::Witness witness,
+                                 const std::function<bool(const plan::Witness&)>& shows);
+
 }  // namespace clprove::prove

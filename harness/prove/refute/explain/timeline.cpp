@@ -102,6 +102,7 @@ class Recorder : public Events {
       if (isNew) timeline_.cells.push_back({nameOf(*event.access), event.access->before()});
       step.cell = cell->second;
       step.value = event.access->after();
+      step.staleness = event.access->staleness;
     }
     return step;
   }

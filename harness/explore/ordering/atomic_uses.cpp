@@ -1,0 +1,104 @@
+#include "explore/ordering/atomic_uses.hpp"
+
+#include <algorithm>
+
+#include "explore/schedule/weak_meetings.hpp"
+
+namespace clprove::explore {
+
+using ir::AtomicOp;
+using ir::Order;
+
+namespace {
+
+std::vector<std::uint32_t> regionsOfAtomic(const Launch& launch, const ir::Instruction& atomic) {
+  const auto object = launch.code.function.registers[atomic.operands[0]].constant;
+  std::vector<std::uint32_t> regions;
+  for (std::uint32_t at = 0; at < launch.bindings.size(); ++at) {
+    if (object.value_or(at) == at && launch.bindings[at].isShared())
+      regions.push_back(launch.bindings[at].region);
+  }
+  return regions;
+}
+
+bool isLoose(const ir::Function& function, const ir::Instruction& atomic) {
+  if (atomic.atomic == AtomicOp::Load || atomic.atomic == AtomicOp::Store) return false;
+  const auto operand = function.registers[atomic.operands[2]].constant;
+  const bool keepsOnes = atomic.atomic == AtomicOp::And || atomic.atomic == AtomicOp::UMin;
+  return atomic.result == ir::kNoReg ||
+         (atomic.atomic != AtomicOp::Exchange && operand == (keepsOnes ? atomic.type.mask() : 0));
+}
+
+/// Whether a work-item may stay at the atomic until another has done something, or a step must
+/// choose what it does.
+bool needsTurn(const Code& code, std::uint32_t pc) {
+  const ir::Instruction& atomic = code.at(pc);
+  const auto mayWaitIn = [&](const LoopSpan& loop) { return loop.contains(pc) && !loop.control; };
+  return !code.function.registers[atomic.operands[0]].constant || atomic.operands.size() > 4 ||
+         (atomic.result != ir::kNoReg && std::ranges::any_of(code.facts.loops, mayWaitIn));
+}
+
+/// One past the last instruction from which this one can be reached, or a later one.
+std::uint32_t endOfReach(const Code& code, std::uint32_t pc) {
+  for (const LoopSpan& loop : code.facts.loops) {
+    if (loop.contains(pc)) pc = loop.last;
+  }
+  return pc + 1;
+}
+
+bool isUnscheduledIn(const plan::Witness& witness, std::uint32_t launch, std::uint32_t region) {
+  return std::ranges::count(witness.unscheduled, plan::UnscheduledObject{launch, region}) != 0;
+}
+
+}  // namespace
+
+AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
+    : regions(launch.bindings.size()), reachEnd_(regions.size()) {
+  const Code& code = launch.code;
+  const Precision& precision = launch.precision;
+  const plan::Witness* const witness = launch.context.witness;
+  std::vector<std::uint32_t> atomics;
+  bool hasSequential = false;
+  for (std::uint32_t pc = 0; pc < code.steps.size(); ++pc) {
+    const ir::Instruction& one = code.at(pc);
+    hasSequential |= one.order == Order::Sequential;
+    if (one.opcode != ir::Opcode::Atomic) continue;
+    atomics.push_back(pc);
+    for (const std::uint32_t region : regionsOfAtomic(launch, one)) {
+      AtomicUse& use = regions[region];
+      use.isUsed = true;
+      // An atomic that is not scheduled orders nothing, which is exact only if none does.
+      use.isScheduled |=
+          everyAccess ||
+          (witness != nullptr ? !isUnscheduledIn(*witness, launch.index, region)
+                              : needsTurn(code, pc) || precision.contended.contains(region) ||
+                                    (code.facts.synchronises && !precision.isAbstract));
+      use.hasLoadsOrStores |= one.atomic == AtomicOp::Load || one.atomic == AtomicOp::Store ||
+                              one.atomic == AtomicOp::CompareExchange;
+      use.hasLooseUpdates |= isLoose(code.function, one);
+      use.hasWeakStores |= one.atomic == AtomicOp::Store &&
+                           (one.order == Order::Relaxed || one.scope != ir::Scope::Device);
+      reachEnd_[region] = std::max(reachEnd_[region], endOfReach(code, pc));
+    }
+  }
+  for (const std::uint32_t pc : atomics) {
+    const ir::Instruction& one = code.at(pc);
+    if (std::ranges::none_of(regionsOfAtomic(launch, one),
+                             [&](std::uint32_t region) { return regions[region].isScheduled; }))
+      continue;
+    areSequential &= one.order == Order::Sequential && (one.atomic != AtomicOp::CompareExchange ||
+                                                        one.failureOrder == Order::Sequential);
+    meetsWeakly |=
+        launch.grid.groupSize() > 1 && !atomicsPastWeakMeetings(launch, pc, false).empty();
+  }
+  if (witness != nullptr) {
+    readsStale = std::ranges::any_of(witness->schedule, [&](const plan::Turn& turn) {
+      return turn.launch == launch.index && turn.age != 0;
+    });
+  } else {
+    readsStale = everyAccess || precision.readsStale || precision.isAbstract || meetsWeakly;
+  }
+  keepsTotalOrder = readsStale && hasSequential && !precision.isAbstract;
+}
+
+}  // namespace clprove::explore

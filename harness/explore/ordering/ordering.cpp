@@ -1,0 +1,116 @@
+#include "explore/ordering/ordering.hpp"
+
+#include <algorithm>
+
+namespace clprove::explore {
+
+namespace {
+
+/// Calls `onKnowledge(knowledge, index, space)` and `onHandovers(handovers, index, list)`.
+template <typename Group, typename OnKnowledge, typename OnHandovers>
+void visitGroup(Group& group, const OnKnowledge& onKnowledge, const OnHandovers& onHandovers) {
+  for (SpaceIndex space = 0; space < kSpaceCount; ++space)
+    onKnowledge(group.known[space], ~std::uint32_t{0}, space);
+  for (auto& [index, item] : group.items) {
+    for (SpaceIndex space = 0; space < kSpaceCount; ++space)
+      onKnowledge(item.known[space], index, space);
+    onHandovers(item.fenced, index, 0);
+    onHandovers(item.pending, index, 1);
+  }
+}
+
+void describeMessage(Names& names, Words& shape, const Message& message) {
+  names.append(shape, message.value);
+  names.append(shape, message.operand);
+  shape.insert(shape.end(), {(message.redo ? static_cast<unsigned>(*message.redo) + 1 : 0) << 2 |
+                                 (message.isUpdate ? 2U : 0U) | (message.continuesOwn ? 1U : 0U),
+                             message.acquirers, message.writer});
+  message.sources.describe(shape);
+  message.targets.describe(shape);
+}
+
+}  // namespace
+
+void Ordering::edit(const std::function<bool(const Knowledge::Contents&)>& concerns,
+                    const std::function<void(Knowledge::Contents&)>& change) {
+  const auto isConcerned = [&](const Handovers& all) {
+    return std::ranges::any_of(all, [&](const Handover& one) { return concerns(*one.knowledge); });
+  };
+  const auto editOne = [&](Knowledge& knowledge, auto...) {
+    if (!concerns(*knowledge)) return;
+    Knowledge::Contents contents = *knowledge;
+    change(contents);
+    knowledge = Knowledge(std::move(contents));
+  };
+  const auto editAll = [&](Handovers& all, auto...) {
+    for (Handover& one : all) editOne(one.knowledge);
+    std::erase_if(all, [](const Handover& one) { return one.knowledge.empty(); });
+  };
+  for (std::shared_ptr<GroupOrder>& group : groups) {
+    if (!group) continue;
+    bool changes = false;
+    visitGroup(
+        *group, [&](const Knowledge& one, auto...) { changes = changes || concerns(*one); },
+        [&](const Handovers& all, auto...) { changes = changes || isConcerned(all); });
+    if (changes) visitGroup(own(group), editOne, editAll);
+  }
+  for (std::shared_ptr<Messages>& cell : cells) {
+    for (std::size_t at = 0; cell && at < cell->size(); ++at) {
+      if (!isConcerned((*cell)[at]->handovers) && !isConcerned((*cell)[at]->released)) continue;
+      Message& message = own(own(cell)[at]);
+      editAll(message.released);
+      editAll(message.handovers);
+    }
+  }
+}
+
+std::vector<Ordering::Holding> Ordering::describe(Names& names, Words& shape) const {
+  std::vector<Holding> holdings;
+  Words holder;
+  const auto holdAll = [&](const Handovers& all, std::uint64_t owner, std::uint64_t index,
+                           unsigned list) {
+    for (const Handover& one : all) {
+      holder.assign({owner, index, list, one.space, one.through, static_cast<unsigned>(one.needs),
+                     static_cast<unsigned>(one.scope), one.instance, one.head});
+      holdings.push_back({names.of(holder), one.knowledge});
+    }
+  };
+  for (std::uint64_t position = 0; position < groups.size(); ++position) {
+    if (!groups[position]) continue;
+    const GroupOrder& group = *groups[position];
+    for (const std::uint32_t bundle : group.open) shape.insert(shape.end(), {1, position, bundle});
+    for (const auto& [index, item] : group.items) {
+      if (item.lastEvent == 0) continue;
+      shape.insert(shape.end(), {2, item.lastEvent});
+      for (const BitSet& fences : item.fences) fences.describe(shape);
+    }
+    visitGroup(
+        group,
+        [&](const Knowledge& one, std::uint32_t index, SpaceIndex space) {
+          if (one.empty()) return;
+          holder.assign({position, index, space});
+          holdings.push_back({names.of(holder), one});
+        },
+        [&](const Handovers& all, std::uint32_t index, unsigned list) {
+          holdAll(all, position, index, list);
+        });
+  }
+  for (std::uint64_t cell = 0; cell < cells.size(); ++cell) {
+    for (std::uint64_t at = 0; cells[cell] && at < cells[cell]->size(); ++at) {
+      const Message& message = *(*cells[cell])[at];
+      holdAll(message.released, cell, at, 2);
+      holdAll(message.handovers, cell, at, 3);
+      // One message says no more than the cell's storage.
+      if (cells[cell]->size() == 1 && message.sources.empty() && message.targets.empty()) continue;
+      shape.insert(shape.end(), {3, cell});
+      describeMessage(names, shape, message);
+    }
+  }
+  shape.push_back(0);
+  bundles.describe(shape);
+  if (totalOrder) totalOrder->describe(shape);
+  std::ranges::sort(holdings, {}, &Holding::holder);
+  return holdings;
+}
+
+}  // namespace clprove::explore

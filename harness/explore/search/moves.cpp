@@ -1,0 +1,165 @@
+#include "explore/search/moves.hpp"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace clprove::explore {
+
+using ir::AtomicOp;
+using Change = Successor::Change;
+
+namespace {
+
+bool handsOverNoMore(const Handovers& less, const Handovers& more) {
+  return std::ranges::all_of(less, [&](const Handover& one) {
+    const auto other = std::ranges::lower_bound(more, one.key(), {}, &Handover::key);
+    return other != more.end() && other->key() == one.key() &&
+           other->knowledge.includes(one.knowledge);
+  });
+}
+
+bool hasConcreteAddress(const AtomicCall& call) {
+  return call.pointer.object.isConcrete() && call.pointer.offset.isConcrete();
+}
+
+bool standsAtWait(const Successor& one) { return one.change == Change::None; }
+
+}  // namespace
+
+/// Of two stores with one value, a load gains nothing by the later unless that hands over less.
+std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& target) const {
+  const AtomicSteps& atomics = stepper_.atomics;
+  const AtomicCall& call = target.call;
+  const bool skipsRepeats = stepper_.footprints && !stepper_.uses.keepsTotalOrder &&
+                            !stepper_.uses.regions[target.place.binding->region].hasLooseUpdates &&
+                            call.instruction.atomic == AtomicOp::Load;
+  absl::flat_hash_map<std::pair<std::uint64_t, term::Term>, const Message*> oldest;
+  std::vector<plan::Turn> turns;
+  for (std::uint32_t age = atomics.agesOpenTo(item, target); age-- > 0;) {
+    if (skipsRepeats && age != 0) {
+      const Value value = atomics.valueAt(target, age);
+      const Message& message = atomics.messageAt(target, age);
+      const auto [first, isNew] = oldest.try_emplace({value.bits, value.term}, &message);
+      if (!isNew && handsOverNoMore(first->second->handovers, message.handovers)) continue;
+    }
+    turns.push_back({stepper_.launch.index, item.id, age});
+  }
+  if (call.instruction.atomic == AtomicOp::Store) std::reverse(turns.begin(), turns.end());
+  return turns;
+}
+
+Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
+  Attempts result;
+  const auto take = [&](const plan::Turn& turn) {
+    std::vector<Successor> cases = stepper_.step(state, slot, turn);
+    const bool waits = cases.size() == 1 && standsAtWait(cases[0]);
+    result.waits |= waits && !turn.fails;
+    std::ranges::move(cases, std::back_inserter(result.all));
+    return waits && result.all.back().isOfGroup;
+  };
+  Group& group = *state.groups[slot.group];
+  WorkItem& item = group.members[slot.index]->item;
+  stepper_.look(state, slot.group);
+  const std::optional<Target> target =
+      item.stop == Stop::Atomic ? stepper_.atomics.locate(item) : std::nullopt;
+  if (!target) {
+    take({stepper_.launch.index, item.id});
+    return result;
+  }
+  const AtomicCall& call = target->call;
+  const bool isSwap = call.instruction.atomic == AtomicOp::CompareExchange;
+  const bool mayFail = call.mayFailSpuriously() && !context_.isReplay();
+  const bool remembers = stepper_.footprints && !stepper_.cells.cell(target->cell).isUsedPlainly;
+  const std::vector<plan::Turn> turns = turnsOf(item, *target);
+  context_.session.budget.spendOnSteps(turns.size() / 8);
+  // Reading one value twice in a row is the same to the work-item, if it fails spuriously.
+  absl::flat_hash_set<std::pair<std::uint64_t, term::Term>> retried;
+  for (plan::Turn turn : turns) {
+    const Value value = stepper_.atomics.valueAt(*target, turn.age);
+    const auto key = std::tuple(slot.index, state.path, value.term, value.bits);
+    const bool isKnown = remembers && group.waits.contains(key);
+    result.waits |= isKnown;
+    if (isKnown && (turn.age != 0 || std::ranges::all_of(result.all, standsAtWait))) continue;
+    const bool matches = isSwap && value == call.expected;
+    const bool mayMatch = matches || !value.isConcrete() || !call.expected.isConcrete();
+    if ((isSwap && !matches) ||
+        stepper_.cells.fits(stepper_.atomics.describe(item, *target, turn.age, matches))) {
+      if (take(turn)) group.waits.insert(key);
+    }
+    turn.fails = true;
+    if (mayFail && mayMatch && !(remembers && retried.contains({value.bits, value.term})) &&
+        take(turn))
+      retried.insert({value.bits, value.term});
+    stepper_.look(state, slot.group);
+  }
+  return result;
+}
+
+Moves::Attempts Moves::attempt(State& state, Slot slot) {
+  const WorkItem& item = state.itemAt(slot);
+  if (item.stop != Stop::Atomic || context_.isReplay() ||
+      hasConcreteAddress(AtomicCall(stepper_.launch, item)))
+    return attemptPinned(state, slot);
+  Attempts result;
+  for (State& pinned : stepper_.pinDown(state, slot)) {
+    std::vector<Successor> moves = of(pinned, slot);
+    // The case in which it waits is still one of its own.
+    if (moves.empty()) moves.push_back({.state = std::move(pinned), .mayCycle = true});
+    for (Successor& move : moves) {
+      move.change = Change::More;
+      result.all.push_back(std::move(move));
+    }
+  }
+  return result;
+}
+
+/// A load that may be stale can as well come just before its work-item's next atomic. If that is on
+/// the same cell, as in a lock that is tested before it is tried, the two make one move.
+void Moves::fuse(const State& state, Slot slot, std::vector<Successor>& all) {
+  const Launch& launch = stepper_.launch;
+  const auto cellOf = [&](const State& where) {
+    const Pointer pointer = AtomicCall(launch, where.itemAt(slot)).pointer;
+    return std::pair(pointer.object, pointer.offset);
+  };
+  std::vector<Successor> fused;
+  for (Successor& first : all) {
+    Attempts second{.waits = true};
+    if (first.change == Change::Item && cellOf(first.state) == cellOf(state) &&
+        launch.code.at(state.itemAt(slot).pc).atomic == AtomicOp::Load)
+      second = attemptPinned(first.state, slot);
+    const auto recordsOnly = [](const Successor& one) { return one.change == Change::Records; };
+    if (second.waits || std::ranges::any_of(second.all, recordsOnly)) {
+      fused.push_back(std::move(first));
+      continue;
+    }
+    for (Successor& both : second.all) {
+      // A spurious failure that is retried at once leads nowhere new.
+      if (standsAtWait(both)) continue;
+      if (both.change == Change::Item &&
+          isAsItWas(launch.code, state.itemAt(slot), both.state.itemAt(slot)))
+        both.change = Change::None;
+      both.mayCycle |= first.mayCycle;
+      both.isLatest &= first.isLatest;
+      fused.push_back(std::move(both));
+    }
+  }
+  all = std::move(fused);
+}
+
+std::vector<Successor> Moves::of(State& state, Slot slot) {
+  Attempts attempts = attempt(state, slot);
+  std::vector<Successor>& all = attempts.all;
+  sawWait |= attempts.waits;
+  if (stepper_.footprints && stepper_.uses.readsStale &&
+      stepper_.launch.precision.continuations != Continuations::Interleaved)
+    fuse(state, slot, all);
+  const bool mayMiss = std::ranges::any_of(
+      all, [](const Successor& one) { return !standsAtWait(one) && !one.isLatest; });
+  std::erase_if(
+      all, [&](const Successor& one) { return standsAtWait(one) && !(mayMiss && one.isLatest); });
+  return std::move(all);
+}
+
+}  // namespace clprove::explore

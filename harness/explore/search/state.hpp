@@ -1,0 +1,85 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "explore/ordering/ordering.hpp"
+#include "explore/schedule/copies.hpp"
+
+namespace clprove::explore {
+
+inline bool isStep(Stop stop) { return stop == Stop::Atomic || stop == Stop::Access; }
+
+/// A work-item of a State.
+struct Slot {
+  std::uint32_t group = 0;  ///< In State::groups.
+  std::uint32_t index = 0;
+  friend auto operator<=>(const Slot&, const Slot&) = default;  // NOLINT
+};
+
+inline constexpr std::uint32_t kNoNode = ~std::uint32_t{0};
+
+struct Member {
+  WorkItem item;
+  std::uint32_t restedAt = 0;    ///< Its instruction between the last two steps.
+  std::uint32_t node = kNoNode;  ///< That place, as Footprints knows it.
+  std::uint32_t name = 0;        ///< Once it is known.
+};
+
+/// A group between two steps. Only its `ready` work-items take part in the search.
+struct Group {
+  std::uint64_t id = 0;
+  std::vector<std::shared_ptr<Member>> members;
+  std::vector<Storage> local;
+  Copies copies;
+  std::vector<std::uint32_t> ready;    ///< The indices of those that can take a step.
+  std::vector<std::uint32_t> waiting;  ///< One index for each meeting at which some wait.
+  /// It has taken no step since Symmetry made it interchangeable with the other fresh groups.
+  bool isFresh = false;
+
+  // What has been worked out about it, until it changes.
+  std::uint32_t name = 0;
+  /// A work-item's index, a path and a value: reading that leaves it where it was.
+  absl::flat_hash_set<std::tuple<std::uint32_t, term::Term, term::Term, std::uint64_t>> waits;
+};
+
+/// A whole launch between two steps. States share the parts in which they agree.
+struct State {
+  // Parts that are made this state's own, so that they may change.
+  Group& ownGroup(std::uint32_t position);
+  Member& ownMember(Slot slot);
+
+  [[nodiscard]] const WorkItem& itemAt(Slot slot) const {
+    return groups[slot.group]->members[slot.index]->item;
+  }
+  /// The work-items that can take a step. The first fresh group stands for all.
+  [[nodiscard]] std::vector<Slot> enabled() const;
+
+  std::vector<std::shared_ptr<Group>> groups;  ///< Null before the start and after the end.
+  BitSet running;                              ///< Their ids.
+  std::vector<Storage> buffers;
+  Ordering ordering;
+  term::Term path = term::kTrue;
+  Trail trail;
+  bool isBroken = false;  ///< A fault has left it without meaning.
+};
+
+struct StateName {
+  std::uint32_t shape = 0;  ///< Of all but knowledge.
+  std::uint32_t whole = 0;
+  std::vector<Ordering::Holding> holdings;
+};
+
+StateName nameOf(const Launch& launch, const State& state);
+/// Of what a finished launch leaves behind.
+std::uint32_t nameOfOutcome(const Launch& launch, const State& state);
+/// Of two states with one shape, the one that knows less can do all that the other can.
+bool knowsNoMore(const std::vector<Ordering::Holding>& less,
+                 const std::vector<Ordering::Holding>& more);
+
+}  // namespace clprove::explore

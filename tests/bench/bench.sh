@@ -199,6 +199,41 @@ atomics() {
   done < <(check_lines atomics)
 }
 
+# Proves a protocol at $2 groups, in a minute at most.
+prove_protocol() {
+  case $1 in
+    last_group_sum)
+      flags=(--global "$((256 * $2))" --local 256 --arg "n=$((256 * $2))" --buffer in=n
+        --buffer scratch=256 --buffer "parts=$2" --arg done=0 --buffer done=1 --buffer total=1)
+      ;;
+    ticket_lock)
+      flags=(--global "$((64 * $2))" --local 64 --arg "n=$2" --buffer in=n --buffer total=1
+        --arg 'lock=0,0')
+      ;;
+    lookback_scan)
+      flags=(--global "$((256 * $2))" --local 256 --arg "n=$((256 * $2))" --buffer data=n
+        --buffer run=256 --arg next=0 --buffer next=1 --arg status=0 --buffer "status=$2"
+        --buffer "own=$2" --buffer "upto=$2")
+      ;;
+  esac
+  prove protocols --std CL2.0 --kernel "$1" --against "$1_ref" --timeout 60 "${flags[@]}"
+}
+
+protocols() {
+  local entry groups
+  table 'Groups that synchronise, results included; their number doubles for up to a minute' \
+    workload groups s 'CPU s' MiB verdict
+  for entry in last_group_sum:256 ticket_lock:256 lookback_scan:8; do
+    groups=${entry#*:}
+    for (( ; ; groups *= 2)); do
+      prove_protocol "${entry%:*}" "$groups"
+      row "${entry%:*}" "$groups" "$seconds" "$cpu" "$mib" "$verdict"
+      [[ $verdict == proved ]] || break
+    done
+    ((groups > ${entry#*:})) || failed=1
+  done
+}
+
 floats() {
   local line
   table 'Finiteness and error bounds' workload s MiB verdict bound
@@ -287,7 +322,7 @@ kernels() {
   done
 }
 
-parts=(versus growth large startup atomics floats cuda sizes launches kernels)
+parts=(versus growth large startup atomics protocols floats cuda sizes launches kernels)
 for part; do
   if [[ " ${parts[*]} " != *" $part "* ]]; then
     echo "bench: there is no part '$part'; the parts are: ${parts[*]}" >&2

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "prove/checks.hpp"
-#include "prove/tiny_kernels.hpp"
+#include "prove/protocol_kernels.hpp"
 
 namespace clprove::testing {
 namespace {
@@ -25,6 +25,8 @@ const std::map<std::string_view, Trial> kTrials{
     {"every-group", {tinyClaimingKernel, "", true}},
     {"trials", {tinyIndexingKernel}},
     {"schedule-search", {tinyConcurrentKernel, "", true}},
+    {"symmetric-search", {tinyProtocolKernel, "", true}},
+    {"few-groups", {tinyHandoverKernel, "", true}},
 };
 
 std::uint64_t successesOf(const Check& check, std::string_view method) {
@@ -39,7 +41,8 @@ TEST_CASE("each method decides some kernel, and only as the plain one does") {
   const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 30);
   driver::Compiler compiler;
   for (const Technique& method : prove::techniques()) {
-    if (method.level != Level::Method) continue;
+    // The smaller launches decide nothing, and have a test of their own.
+    if (method.level != Level::Method || method.name == "smaller-launches") continue;
     INFO(std::string(method.name));
     REQUIRE(kTrials.contains(method.name));
     const Trial& trial = kTrials.at(method.name);

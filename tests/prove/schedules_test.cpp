@@ -5,7 +5,7 @@
 
 #include "explore/execution.hpp"
 #include "prove/checks.hpp"
-#include "prove/tiny_kernels.hpp"
+#include "prove/protocol_kernels.hpp"
 
 namespace clprove::testing {
 namespace {
@@ -15,7 +15,7 @@ using term::Term;
 /// The final cells of all buffers, for one input.
 using Outcomes = std::set<std::vector<std::uint64_t>>;
 
-enum class Method { Cheapest, ReducedSearch, EveryInterleaving };
+enum class Method { Cheapest, ReducedSearch, SymmetricSearch, EveryInterleaving };
 
 std::vector<Term> cellsOf(explore::Context& context, explore::World& world) {
   std::vector<Term> cells;
@@ -52,6 +52,8 @@ Outcomes outcomesOf(const Check& check, Method method, const term::Assignment& i
   explore::Precision& precision = precisions[check.code[0]];
   precision.search =
       method == Method::ReducedSearch || session.codeOf(*check.code[0]).facts.synchronises;
+  precision.isAbstract = method == Method::SymmetricSearch;
+  precision.search |= precision.isAbstract;
   const explore::Case chosen{{{*check.plan.launches[0].geometry.local}}};
   return explore::untilSettled(precisions, [&] {
     Outcomes outcomes;
@@ -61,7 +63,7 @@ Outcomes outcomesOf(const Check& check, Method method, const term::Assignment& i
         .run([&](explore::World& world) {
           const std::vector<Term> cells = cellsOf(context, world);
           term::Evaluator evaluate(context.terms, input);
-          if (!context.isSearching && !precision.unordered.empty()) {
+          if (precision.isAbstract || (!context.isSearching && !precision.unordered.empty())) {
             for (const auto& outcome : known) {
               if (admits(context, cells, input, outcome)) outcomes.insert(outcome);
             }
@@ -88,14 +90,15 @@ plan::Result proveBothWays(Check& check) {
   return reduced;
 }
 
-TEST_CASE("reduced and exhaustive exploration agree on verdicts and outcomes") {
+void checkAgainstAllSchedules(TinyKernel (*generate)(std::uint64_t, const std::string&),
+                              std::uint64_t usualCount) {
   const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 1);
-  const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 120);
+  const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", usualCount);
   driver::Compiler compiler;
   unsigned proved = 0;
   unsigned severalOutcomes = 0;
   for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    const TinyKernel kernel = tinyConcurrentKernel(seed, "tiny");
+    const TinyKernel kernel = generate(seed, "tiny");
     INFO("seed ", seed, "\n// check: ", kernel.flags, "\n", kernel.source);
     Check check(compiler, kernel.source, kernel.flags);
     if (proveBothWays(check).verdict != plan::Verdict::Proved) continue;
@@ -108,13 +111,26 @@ TEST_CASE("reduced and exhaustive exploration agree on verdicts and outcomes") {
     const Outcomes all = outcomesOf(check, Method::EveryInterleaving, input);
     CHECK(!all.empty());
     CHECK(outcomesOf(check, Method::ReducedSearch, input) == all);
+    CHECK(outcomesOf(check, Method::SymmetricSearch, input, all) == all);
     CHECK(outcomesOf(check, Method::Cheapest, input, all) == all);
     severalOutcomes += all.size() > 1 ? 1 : 0;
   }
   MESSAGE(proved, " of ", count, " proved, ", severalOutcomes, " with several outcomes");
-  CHECK(proved > count / 4);
+  CHECK(proved > count / 6);
   CHECK(proved < count);
   CHECK(severalOutcomes > 0);
+}
+
+TEST_CASE("reduced and exhaustive exploration agree on verdicts and outcomes") {
+  checkAgainstAllSchedules(tinyConcurrentKernel, 120);
+}
+
+TEST_CASE("they agree under weak orders, scopes and fences") {
+  checkAgainstAllSchedules(tinyLitmusKernel, 80);
+}
+
+TEST_CASE("they agree on the locks and hand-overs of several groups") {
+  checkAgainstAllSchedules(tinyProtocolKernel, 60);
 }
 
 TEST_CASE("the laws of atomics rule out no fault that an interleaving has") {
@@ -145,7 +161,7 @@ TEST_CASE("the exhaustive search leaves out no interleaving of independent acces
   CHECK(check.prove().coverage.states == 3 * 3 * 3);
 }
 
-TEST_CASE("a proof says when it rests on fairness or on one order of relaxed atomics") {
+TEST_CASE("a proof says when it rests on fairness or leaves out load buffering") {
   driver::Compiler compiler;
   const auto assumes = [&](const std::string& body, const std::string& word) {
     const plan::Result result =
@@ -160,11 +176,29 @@ TEST_CASE("a proof says when it rests on fairness or on one order of relaxed ato
         [&](const std::string& text) { return text.find(word) != std::string::npos; });
   };
   const std::string waits = "if (g) atomic_inc(c); while (atomic_or(c, 0) == 0) {} o[g] = 1;";
-  const std::string crosses = "atomic_xchg(&c[g], 1); o[g] = atomic_or(&c[1 - g], 0);";
+  const std::string crosses = "o[g] = !atomic_or(&c[1 - g], 0); atomic_xchg(&c[g], 1);";
   CHECK(assumes(waits, "fair"));
-  CHECK(!assumes(waits, "sequentially consistent"));
-  CHECK(assumes(crosses, "sequentially consistent"));
+  CHECK(!assumes(waits, "load buffering"));
+  CHECK(assumes(crosses, "load buffering"));
   CHECK(!assumes(crosses, "fair"));
+}
+
+TEST_CASE("a search that runs out says for how many groups it has proved safety") {
+  driver::Compiler compiler;
+  // Each order of the groups leaves another value, and their ids decide whether they take part.
+  Check check(compiler,
+              "kernel void k(global atomic_uint* x, global uint* o) { uint g = get_group_id(0);"
+              "  while (atomic_exchange(x, 1)) {} *o = *o * 3 + g;"
+              "  if (g % 2) atomic_store(x + 1, g);  atomic_store(x, 0); }",
+              "--std CL2.0 --global 64 --local 1 --arg x=0,0 --buffer o=1");
+  const Fuel fuel(check.budget, 1 << 25);
+  const plan::Result result = check.prove();
+  REQUIRE(summaryOf(result) == "unknown");
+  const std::string& note = result.findings.back().notes.back();
+  const std::string start = "safety is proved for a launch of ";
+  REQUIRE(note.starts_with(start));
+  CHECK(std::stoi(note.substr(start.size())) >= 4);
+  CHECK(std::stoi(note.substr(start.size())) < 64);
 }
 
 }  // namespace

@@ -3,25 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <random>
 #include <vector>
+
+#include "prove/dice.hpp"
 
 namespace clprove::testing {
 
 namespace {
-
-/// Draws without the standard distributions, which differ between libraries.
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : engine_(seed) {}
-  unsigned below(unsigned bound) { return engine_() % bound; }
-  std::string among(const std::vector<std::string>& choices) {
-    return choices[below(choices.size())];
-  }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 std::string condition(Dice& dice) {
   return dice.among(

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "explore/context.hpp"
+#include "term/traverse.hpp"
 
 namespace clprove::explore {
 

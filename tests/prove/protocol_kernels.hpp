@@ -1,0 +1,16 @@
+#pragma once
+
+#include "prove/tiny_kernels.hpp"
+
+namespace clprove::testing {
+
+/// Two or three work-items, in one group or several, each with a few atomics and fences of any
+/// order and scope, on global and local cells. What they read ends in `out`.
+TinyKernel tinyLitmusKernel(std::uint64_t seed, const std::string& name);
+/// Groups that take a lock, count themselves or wait in a chain, with orders that are sometimes too
+/// weak and sections that sometimes do not commute or suit only some groups.
+TinyKernel tinyProtocolKernel(std::uint64_t seed, const std::string& name);
+/// Nine groups, of which some neighbours or the two at the ends hand data over, sometimes unsafely.
+TinyKernel tinyHandoverKernel(std::uint64_t seed, const std::string& name);
+
+}  // namespace clprove::testing

@@ -21,7 +21,7 @@ constexpr std::size_t kMostSynchronisers = 16;
 constexpr unsigned kMostRechecks = 6;
 constexpr double kMostSecondsOfOrders = 10;
 /// All replays and checks get this much work, and a few times what the refutation took.
-constexpr std::uint64_t kWorkOfOrders = 1 << 23;
+constexpr std::uint64_t kWorkOfOrders = 1 << 24;
 constexpr std::uint64_t kRefutationsPerAdvice = 4;
 
 bool isAtLeast(Order order, Order other) {
@@ -119,7 +119,8 @@ class OrderAdviser {
         budget_(std::min(kMostSecondsOfOrders, task.budget.secondsLeft() / 2),
                 task.budget.memoryMib()) {
     settings_.dumpSmtDirectory.clear();
-    settings_.disabled.emplace_back("cross-check");
+    for (const char* name : {"cross-check", "smaller-launches"})
+      settings_.disabled.emplace_back(name);
     for (std::size_t launch = 0; launch < task.code.size(); ++launch) {
       const ir::Function& function = *task.code[launch];
       for (const ir::Instruction& one : function.code) {
@@ -136,7 +137,7 @@ class OrderAdviser {
   }
 
   /// Empty if there is none. May throw GaveUp.
-  std::string adviceFor(plan::Witness witness, const std::string& file) {
+  std::string adviceFor(plan::Witness witness) {
     if (!readsAtomically_ || ladders_.size() > kMostSynchronisers) return {};
     const Fuel fuel(budget_, kWorkOfOrders + kRefutationsPerAdvice * task_.budget.workSpent());
     for (unsigned checks = 0; checks < kMostRechecks; ++checks) {
@@ -144,7 +145,7 @@ class OrderAdviser {
       const Changes changes = weakest();
       if (changes.empty()) break;
       const plan::Result result = prove::prove(taskWith(changes));
-      if (result.verdict == plan::Verdict::Proved) return describeAll(changes, file);
+      if (result.verdict == plan::Verdict::Proved) return describeAll(changes);
       if (result.verdict != plan::Verdict::Refuted || !result.findings[0].witness) break;
       witness = *result.findings[0].witness;
     }
@@ -169,21 +170,39 @@ class OrderAdviser {
     });
   }
 
+  /// Sequential consistency could make up for any one place, so it is left for when nothing less
+  /// does.
   Changes weakest() {
+    Changes changes = weakest(false);
+    if (changes.empty()) changes = weakest(true);
+    return changes;
+  }
+
+  Changes weakest(bool mayBeSequential) {
     Changes changes;
-    for (const auto& [place, ladder] : ladders_) changes[place] = ladder.rungs.back();
-    if (!keepsAllAway(changes)) return {};
     for (const auto& [place, ladder] : ladders_) {
       for (const Strength& rung : ladder.rungs) {
+        const bool addsSequential =
+            std::max({rung.fenceBefore, rung.fenceAfter,
+                      rung.order == ladder.instruction.order ? Order::Relaxed : rung.order}) ==
+            Order::Sequential;
+        if (mayBeSequential || !addsSequential) changes[place] = rung;
+      }
+    }
+    if (!keepsAllAway(changes)) return {};
+    for (const auto& [place, ladder] : ladders_) {
+      const Strength top = changes[place];
+      for (const Strength& rung : ladder.rungs) {
         changes[place] = rung;
-        if (&rung == &ladder.rungs.back() || keepsAllAway(changes)) break;
+        if (rung == top || keepsAllAway(changes)) break;
       }
       if (changes[place] == ladder.rungs[0]) changes.erase(place);
     }
     return changes;
   }
 
-  [[nodiscard]] std::string describeAll(const Changes& changes, const std::string& file) const {
+  [[nodiscard]] std::string describeAll(const Changes& changes) const {
+    const std::string& file = task_.code[task_.lastKernel()]->location.file;
     std::vector<std::string> texts;
     for (const auto& [place, rung] : changes) {
       describe(ladders_.at(place), rung,
@@ -213,7 +232,7 @@ bool suggestOrders(plan::Result& result, const prove::Task& task) {
   if (fault == result.findings.end() || task.budget.secondsLeft() < 1) return false;
   std::string advice;
   try {
-    advice = OrderAdviser(task).adviceFor(*fault->witness, fault->labels[0].site.location.file);
+    advice = OrderAdviser(task).adviceFor(*fault->witness);
   } catch (const Error&) {
     return false;
   } catch (const GaveUp&) {

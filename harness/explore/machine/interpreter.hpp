@@ -29,6 +29,14 @@ class Interpreter {
     item.stop = Stop::None;
     execute(item);
   }
+  /// Whether a result of its atomic plainly brings the work-item back there as it was. It must not
+  /// be able to store to shared memory but by the general path.
+  bool comesBack(const WorkItem& item, WorkItem trial, Value result) {
+    pass(trial, result);
+    runConcrete(trial);
+    trial.stop = item.stop;
+    return isAsItWas(launch_.code, item, trial);
+  }
   /// For when the next trip of a loop will not simply follow the last one.
   void forgetLastTrip() { probe_.pc = ~std::uint32_t{0}; }
   /// Goes past an instruction that the scheduler has carried out, with this result.

@@ -73,6 +73,21 @@ Operation AtomicSteps::describe(const WorkItem& item, const Target& target, std:
   return operation;
 }
 
+bool AtomicSteps::plainlyWaits(const WorkItem& item, const Target& target,
+                               std::uint32_t age) const {
+  const AtomicCall& call = target.call;
+  const Value value = valueAt(target, age);
+  const bool isSwap = call.instruction.atomic == AtomicOp::CompareExchange;
+  if (!value.isConcrete() || !call.expected.isConcrete() || (isSwap && value == call.expected) ||
+      target.place.valid != kTrue || launch_.precision.arbitrary.contains(item.pc))
+    return false;
+  const Operation operation = describe(item, target, age, false);
+  if (operation.stored && !operation.keepsValue) return false;
+  WorkItem trial = item;
+  if (call.mayFailSpuriously()) resolveSpuriousFailure(launch_, trial, term::kFalse);
+  return interpreter_.comesBack(item, std::move(trial), value);
+}
+
 void AtomicSteps::tellOfStaleness(const WorkItem& item, const Target& target,
                                   const Operation& operation) const {
   const Messages& messages = cells_.messagesOf(happensBefore_.ordering(), target.cell);

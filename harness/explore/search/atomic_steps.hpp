@@ -37,6 +37,9 @@ class AtomicSteps {
   /// A compare-exchange `swaps` or is a load.
   [[nodiscard]] Operation describe(const WorkItem& item, const Target& target, std::uint32_t age,
                                    bool swaps) const;
+  /// True only if taking this position would change nothing, and bring the work-item straight back.
+  [[nodiscard]] bool plainlyWaits(const WorkItem& item, const Target& target,
+                                  std::uint32_t age) const;
   /// False, with the state spoilt but nothing reported, if the model forbids it.
   bool perform(WorkItem& item, const Target& target, const Operation& operation);
   /// Carries out an atomic that is no step of the schedule.

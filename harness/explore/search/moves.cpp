@@ -29,7 +29,8 @@ bool standsAtWait(const Successor& one) { return one.change == Change::None; }
 }  // namespace
 
 /// Of two stores with one value, a load gains nothing by the later unless that hands over less.
-std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& target) const {
+std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& target,
+                                       std::uint32_t ages) const {
   const AtomicSteps& atomics = stepper_.atomics;
   const AtomicCall& call = target.call;
   const bool skipsRepeats = stepper_.footprints && !stepper_.uses.keepsTotalOrder &&
@@ -37,7 +38,7 @@ std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& targe
                             call.instruction.atomic == AtomicOp::Load;
   absl::flat_hash_map<std::pair<std::uint64_t, term::Term>, const Message*> oldest;
   std::vector<plan::Turn> turns;
-  for (std::uint32_t age = atomics.agesOpenTo(item, target); age-- > 0;) {
+  for (std::uint32_t age = ages; age-- > 0;) {
     if (skipsRepeats && age != 0) {
       const Value value = atomics.valueAt(target, age);
       const Message& message = atomics.messageAt(target, age);
@@ -72,28 +73,48 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
   const bool isSwap = call.instruction.atomic == AtomicOp::CompareExchange;
   const bool mayFail = call.mayFailSpuriously() && !context_.isReplay();
   const bool remembers = stepper_.footprints && !stepper_.cells.cell(target->cell).isUsedPlainly;
-  const std::vector<plan::Turn> turns = turnsOf(item, *target);
-  context_.session.budget.spendOnSteps(turns.size() / 8);
-  // Reading one value twice in a row is the same to the work-item, if it fails spuriously.
+  const Messages& messages = stepper_.cells.messagesOf(state.ordering, target->cell);
+  std::uint32_t ages = stepper_.atomics.agesOpenTo(item, *target);
+  if (const auto old = group.blockers.find(slot.index);
+      remembers && old != group.blockers.end() && old->second.first == state.path) {
+    // The latest message does not hold its value, so the same one may differ.
+    const Messages& before = *old->second.second;
+    const auto same =
+        std::mismatch(before.begin(), before.end() - 1, messages.begin(), messages.end() - 1);
+    ages = std::min<std::uint32_t>(ages, messages.end() - same.second);
+    result.waits = true;
+  }
   absl::flat_hash_set<std::pair<std::uint64_t, term::Term>> retried;
-  for (plan::Turn turn : turns) {
+  bool waitsOnAll = remembers;
+  for (plan::Turn turn : turnsOf(item, *target, ages)) {
+    context_.session.budget.spendOnSteps(2);
     const Value value = stepper_.atomics.valueAt(*target, turn.age);
     const auto key = std::tuple(slot.index, state.path, value.term, value.bits);
-    const bool isKnown = remembers && group.waits.contains(key);
+    // One attempt must be made in full, in case it races with an earlier store.
+    const bool mayGuess = result.waits || !target->place.binding->isLogged;
+    const bool isKnown =
+        remembers && (group.waits.contains(key) ||
+                      (mayGuess && stepper_.atomics.plainlyWaits(item, *target, turn.age)));
     result.waits |= isKnown;
     if (isKnown && (turn.age != 0 || std::ranges::all_of(result.all, standsAtWait))) continue;
     const bool matches = isSwap && value == call.expected;
     const bool mayMatch = matches || !value.isConcrete() || !call.expected.isConcrete();
     if ((isSwap && !matches) ||
         stepper_.cells.fits(stepper_.atomics.describe(item, *target, turn.age, matches))) {
-      if (take(turn)) group.waits.insert(key);
+      const bool waits = take(turn);
+      if (waits) group.waits.insert(key);
+      waitsOnAll &= waits;
     }
     turn.fails = true;
-    if (mayFail && mayMatch && !(remembers && retried.contains({value.bits, value.term})) &&
-        take(turn))
-      retried.insert({value.bits, value.term});
+    if (mayFail && mayMatch && !(remembers && retried.contains({value.bits, value.term}))) {
+      const bool isRetried = take(turn);
+      if (isRetried) retried.insert({value.bits, value.term});
+      waitsOnAll &= isRetried;
+    }
     stepper_.look(state, slot.group);
   }
+  if (waitsOnAll && messages.size() > 1 && call.instruction.atomic == AtomicOp::Load)
+    group.blockers[slot.index] = {state.path, state.ordering.cells[target->cell]};
   return result;
 }
 

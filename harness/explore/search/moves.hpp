@@ -26,7 +26,8 @@ class Moves {
     bool waits = false;  ///< In some of them, or in one that was known to and was left out.
   };
 
-  [[nodiscard]] std::vector<plan::Turn> turnsOf(const WorkItem& item, const Target& target) const;
+  [[nodiscard]] std::vector<plan::Turn> turnsOf(const WorkItem& item, const Target& target,
+                                                std::uint32_t ages) const;
   Attempts attempt(State& state, Slot slot);
   Attempts attemptPinned(State& state, Slot slot);
   void fuse(const State& state, Slot slot, std::vector<Successor>& all);

@@ -39,6 +39,7 @@ Group& State::ownGroup(std::uint32_t position) {
   }
   group->name = 0;
   if (!group->waits.empty()) group->waits.clear();
+  group->blockers.clear();
   return *group;
 }
 

@@ -54,7 +54,9 @@ Outcomes outcomesOf(const Check& check, Method method, const term::Assignment& i
       method == Method::ReducedSearch || session.codeOf(*check.code[0]).facts.synchronises;
   precision.isAbstract = method == Method::SymmetricSearch;
   precision.search |= precision.isAbstract;
-  const explore::Case chosen{{{*check.plan.launches[0].geometry.local}}};
+  explore::Case chosen;
+  for (const plan::Launch& launch : check.plan.launches)
+    chosen.dispatch.localSizes.push_back(launch.geometry.local.value_or(plan::Extent{1, 1, 1}));
   return explore::untilSettled(precisions, [&] {
     Outcomes outcomes;
     plan::Coverage coverage;

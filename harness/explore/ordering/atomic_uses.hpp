@@ -28,8 +28,13 @@ struct AtomicUses {
     return pc < reachEnd_[region];
   }
 
+  /// Otherwise each cell of the region keeps only its latest message.
+  [[nodiscard]] bool keepsMessages(std::uint32_t region) const {
+    return readsStale && (regions[region].hasLoadsOrStores || regions[region].hasLooseUpdates);
+  }
+
   std::vector<AtomicUse> regions;
-  bool readsStale = false;    ///< Otherwise each cell keeps only its latest message.
+  bool readsStale = false;
   bool areSequential = true;  ///< All that are scheduled, so that interleavings say all.
   bool meetsWeakly = false;   ///< A meeting that does not order them comes between two of them.
   bool keepsTotalOrder = false;

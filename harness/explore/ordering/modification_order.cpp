@@ -188,7 +188,7 @@ void ModificationOrder::write(const Operation& operation, Value latest) {
   const bool isEvent = uses_.keepsTotalOrder && writer.order == ir::Order::Sequential;
   if (!leavesMessage(operation)) return;
   const std::vector<Value> values = redone(operation);
-  const bool takesPlace = !uses_.readsStale || !(use.hasLoadsOrStores || use.hasLooseUpdates);
+  const bool takesPlace = !uses_.keepsMessages(cells_[operation.cell].region);
   const std::uint32_t position = takesPlace ? 0 : operation.position + 1;
   const bool isLatest = operation.position + 1 == messagesOf(operation.cell).size();
   if (!takesPlace && !isLatest) shift(happensBefore_.ordering(), operation.cell, position, 1);

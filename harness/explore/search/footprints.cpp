@@ -75,9 +75,9 @@ bool Footprints::dependsOn(const Effect& next, const Effect& other) const {
     return one.modifies || (one.writes && launch_.code.facts.synchronises);
   };
   if (uses_.readsStale) {
-    return launch_.precision.continuations == Continuations::Interleaved
-               ? changes(next) || changes(other)
-               : next.reads && changes(other);
+    const bool keepsMessages = next.region != kAnyRegion && uses_.keepsMessages(next.region) &&
+                               launch_.precision.continuations != Continuations::Interleaved;
+    return keepsMessages ? next.reads && changes(other) : changes(next) || changes(other);
   }
   return orderMatters({.modifies = next.modifies, .family = next.family},
                       {.modifies = other.modifies, .family = other.family}) ||

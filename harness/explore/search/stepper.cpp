@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/invariant.hpp"
 
 namespace clprove::explore {
 
@@ -246,6 +247,7 @@ void Stepper::rest(Moving& moving, Successor& result) {
   }
   const bool hasEnded = group.ready.empty();
   if (hasEnded) {
+    CLPROVE_ASSERT(group.waiting.empty());
     group.copies.end(launch, group.members[0]->item.id);
     history.endGroup(group.id);
     state.running.remove(group.id);

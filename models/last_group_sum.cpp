@@ -11,7 +11,7 @@ CLPROVE_MODEL(last_group_sum) {
   const auto total = model.output<float>("total", 1);
 
   model.kernel("last_group_sum.cl")
-      .withOption("-cl-std=CL2.0")
+      .withOption("-cl-std=CL3.0")
       .launch({groups * width}, {width}, in, n, local<float>(width), parts, done, total);
 
   model.ensure(total[0] == sum(in));

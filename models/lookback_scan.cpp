@@ -15,7 +15,7 @@ CLPROVE_MODEL(lookback_scan) {
   const auto upto = model.output<unsigned>("upto", tiles);
 
   model.kernel("lookback_scan.cl")
-      .withOption("-cl-std=CL2.0")
+      .withOption("-cl-std=CL3.0")
       .launch({tiles * width}, {width}, data, n, local<unsigned>(width), next, status, own, upto);
 
   Value<unsigned> prefix = 0;

@@ -56,9 +56,9 @@ Completion runOnDevice(const std::string& path) {
 
 TEST_CASE_FIXTURE(Workspace, "each counterexample is read whole, and shows its fault") {
   const std::vector<std::pair<std::string, int>> samples{
-      {"check-wrong-result", 1}, {"check-schedule", 1}, {"model", 1},
-      {"run-overlap", 1},        {"run-linked", 1},     {"check-far", 2},
-      {"check-tolerance", 2},    {"model-loops", 2},    {"run-read-only", 3}};
+      {"check-wrong-result", 1}, {"check-schedule", 1}, {"model", 1},           {"run-overlap", 1},
+      {"run-linked", 1},         {"check-far", 2},      {"check-tolerance", 2}, {"model-loops", 2},
+      {"run-read-only", 3},      {"check-stale", 4}};
   for (const auto& entry : samples) {
     INFO(entry.first);
     const std::string file = sample(entry.first + ".cex.json", entry.second);

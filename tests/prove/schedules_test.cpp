@@ -193,10 +193,10 @@ TEST_CASE("a search that runs out says for how many groups it has proved safety"
               "  while (atomic_exchange(x, 1)) {} *o = *o * 3 + g;"
               "  if (g % 2) atomic_store(x + 1, g);  atomic_store(x, 0); }",
               "--std CL2.0 --global 64 --local 1 --arg x=0,0 --buffer o=1");
-  const Fuel fuel(check.budget, 1 << 25);
+  const Fuel fuel(check.budget, 1 << 24);
   const plan::Result result = check.prove();
-  REQUIRE(summaryOf(result) == "unknown");
-  const std::string& note = result.findings.back().notes.back();
+  REQUIRE(summaryOf(result) == "unknown limit");
+  const std::string& note = result.findings.front().notes.back();
   const std::string start = "safety is proved for a launch of ";
   REQUIRE(note.starts_with(start));
   CHECK(std::stoi(note.substr(start.size())) >= 4);

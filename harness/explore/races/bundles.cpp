@@ -48,7 +48,18 @@ std::uint32_t Bundles::numberOf(std::vector<Access> accesses, bool isAnonymous) 
     if (learnsRivals_ && !isAnonymous && !access.isLocal) learnRivals(number, access, spot);
     index.add(access, spot, number);
   }
+  bundle.settledRivals = bundle.rivals;
   return number;
+}
+
+bool Bundles::settleRivals() {
+  bool hasMissedAny = false;
+  for (Bundle& bundle : bundles_) {
+    hasMissedAny |= bundle.wasDropped && !bundle.settledRivals.includes(bundle.rivals);
+    bundle.settledRivals = bundle.rivals;
+    bundle.wasDropped = false;
+  }
+  return hasMissedAny;
 }
 
 void Bundles::learnRivals(std::uint32_t number, const Access& access, const Spot& spot) {
@@ -61,7 +72,7 @@ void Bundles::learnRivals(std::uint32_t number, const Access& access, const Spot
       [&](const Access&, std::uint32_t tag) {
         Bundle& other = bundles_[tag];
         own.rivals.add(other.group);
-        if (other.rivals.add(own.group) && other.wasDropped) ++version;
+        other.rivals.add(own.group);
         return false;
       });
   launch_.charge(4 * work, access.pc);

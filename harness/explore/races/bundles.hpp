@@ -28,6 +28,9 @@ struct Bundle {
   std::uint32_t mark = 0;
   BitSet marksInUse;
   BitSet rivals;  ///< Its own group, and those that any schedule has shown in conflict with it.
+  /// Those of them that were known when this pass of the search began. If it learnt of more as it
+  /// went, equal states would drop different bundles.
+  BitSet settledRivals;
   bool wasDropped = false;
 };
 
@@ -48,6 +51,10 @@ class Bundles {
   [[nodiscard]] std::optional<std::uint32_t> findMark(std::uint32_t number,
                                                       std::uint64_t item) const;
 
+  /// For the end of a pass. True if a bundle that it has dropped has turned out to have more
+  /// rivals.
+  bool settleRivals();
+
   /// Whether accesses by these instructions, with these uses, may race or fail to commute.
   [[nodiscard]] bool canMatter(const Access& a, const Access& b) const {
     return conflicts.canMatter(a, b) || mayContend(a, b);
@@ -60,7 +67,6 @@ class Bundles {
   AccessIndex index;  ///< Tagged with the bundle.
   Conflicts conflicts;
   std::vector<bool> runsAtOnce;  ///< By region: one order of its atomics must stand for all.
-  std::uint64_t version = 0;     ///< Changes when a bundle that was dropped gets a new rival.
 
  private:
   void learnRivals(std::uint32_t number, const Access& access, const Spot& spot);

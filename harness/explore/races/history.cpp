@@ -215,7 +215,7 @@ void History::dropSettled(const BitSet& running,
       return order != nullptr && order->known[bundle.space]->accesses.has(bundle.mark);
     };
     if (bundle.isAnonymous || bundle.space == kLocalSpace ||
-        (bundle.rivals.intersects(running) && !bundle.rivals.all(cannotRace)))
+        (bundle.settledRivals.intersects(running) && !bundle.settledRivals.all(cannotRace)))
       continue;
     bundle.wasDropped = true;
     present.remove(number);

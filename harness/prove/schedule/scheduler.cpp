@@ -104,8 +104,8 @@ class Scheduler {
     if (!gaps.empty() && !covered_.empty())
       gaps.back().notes.push_back("it is proved for " + clprove::join(covered_, "; "));
     if (!gaps.empty() && safeGroups_ != 0 && cases.count() == 1) {
-      gaps.back().notes.push_back(fmt::format("safety is proved for a launch of {} group{}",
-                                              safeGroups_, safeGroups_ == 1 ? "" : "s"));
+      gaps.front().notes.push_back(fmt::format("safety is proved for a launch of {} group{}",
+                                               safeGroups_, safeGroups_ == 1 ? "" : "s"));
     }
     return gaps;
   }

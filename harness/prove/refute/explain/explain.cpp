@@ -156,7 +156,7 @@ class Explainer {
       culprits = {*last.culprit};
       workItems = {last.culprit->workItem};
     }
-    if (workItems.empty() || launch >= task_.plan.launches.size()) return std::nullopt;
+    if (launch >= task_.plan.launches.size()) return std::nullopt;
 
     // A fault that needs a schedule involves whoever the schedule names.
     std::vector<plan::Turn> turns = witness_.schedule;
@@ -166,6 +166,7 @@ class Explainer {
       if (turn.launch == launch && workItems.size() < kMostLanes &&
           std::find(workItems.begin(), workItems.end(), turn.workItem) == workItems.end())
         workItems.push_back(turn.workItem);
+    if (workItems.empty()) return std::nullopt;
     workItems.resize(std::min(workItems.size(), kMostLanes));
     const std::uint64_t faulty = workItems.front();
     std::sort(workItems.begin(), workItems.end());

@@ -88,8 +88,13 @@ AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
       continue;
     areSequential &= one.order == Order::Sequential && (one.atomic != AtomicOp::CompareExchange ||
                                                         one.failureOrder == Order::Sequential);
+    const auto end = code.function.code.begin() + endOfReach(code, pc);
+    // A meeting that excuses the ended waits for them all the same, and orders nothing of theirs.
     meetsWeakly |=
-        launch.grid.groupSize() > 1 && !atomicsPastWeakMeetings(launch, pc, false).empty();
+        launch.grid.groupSize() > 1 &&
+        (!atomicsPastWeakMeetings(launch, pc, false).empty() ||
+         std::any_of(code.function.code.begin(), end,
+                     [](const ir::Instruction& meeting) { return meeting.excusesEnded; }));
   }
   if (witness != nullptr) {
     readsStale = std::ranges::any_of(witness->schedule, [&](const plan::Turn& turn) {

@@ -4,7 +4,8 @@
 
 namespace clprove::explore {
 
-std::uint32_t Bundles::numberOf(std::vector<Access> accesses, bool isAnonymous) {
+std::uint32_t Bundles::numberOf(std::vector<Access> accesses, bool isAnonymous,
+                                std::uint32_t instance) {
   const Grid& grid = launch_.grid;
   const bool keepsGroup = !isAnonymous || accesses[0].isLocal;
   const std::uint64_t group = keepsGroup ? grid.groupOf(accesses[0].item) : 0;
@@ -20,7 +21,7 @@ std::uint32_t Bundles::numberOf(std::vector<Access> accesses, bool isAnonymous) 
   accesses.erase(std::unique(accesses.begin(), accesses.end(), isSame), accesses.end());
 
   const Access& first = accesses[0];
-  Words key{first.region, first.copy, first.event, first.use.writes ? 1U : 0U};
+  Words key{instance, first.region, first.copy, first.event, first.use.writes ? 1U : 0U};
   for (const Access& a : accesses) {
     key.insert(key.end(), {a.item, std::uint64_t{a.pc} << 32 | a.guard, a.offset.bits,
                            std::uint64_t{a.offset.term} << 32 | a.size << 16 | a.use.family << 1 |
@@ -52,14 +53,17 @@ std::uint32_t Bundles::numberOf(std::vector<Access> accesses, bool isAnonymous) 
   return number;
 }
 
-bool Bundles::settleRivals() {
-  bool hasMissedAny = false;
+bool Bundles::hasMissedRivals() const {
+  return std::ranges::any_of(bundles_, [](const Bundle& bundle) {
+    return bundle.wasDropped && !bundle.settledRivals.includes(bundle.rivals);
+  });
+}
+
+void Bundles::settleRivals() {
   for (Bundle& bundle : bundles_) {
-    hasMissedAny |= bundle.wasDropped && !bundle.settledRivals.includes(bundle.rivals);
     bundle.settledRivals = bundle.rivals;
     bundle.wasDropped = false;
   }
-  return hasMissedAny;
 }
 
 void Bundles::learnRivals(std::uint32_t number, const Access& access, const Spot& spot) {

@@ -40,8 +40,10 @@ class Bundles {
   Bundles(Launch& launch, bool learnsRivals)
       : spots(launch), conflicts(launch, false), launch_(launch), learnsRivals_(learnsRivals) {}
 
-  /// They must be of one group, region and asynchronous copy.
-  std::uint32_t numberOf(std::vector<Access> accesses, bool isAnonymous);
+  /// They must be of one group, region and asynchronous copy. The same accesses make the same
+  /// bundle, unless they are of another `instance`.
+  std::uint32_t numberOf(std::vector<Access> accesses, bool isAnonymous,
+                         std::uint32_t instance = 0);
   Bundle& operator[](std::uint32_t number) { return bundles_[number]; }
   [[nodiscard]] std::span<const Access> accessesOf(std::uint32_t number) const {
     return std::span(index.accesses()).subspan(bundles_[number].first, bundles_[number].count);
@@ -51,9 +53,10 @@ class Bundles {
   [[nodiscard]] std::optional<std::uint32_t> findMark(std::uint32_t number,
                                                       std::uint64_t item) const;
 
-  /// For the end of a pass. True if a bundle that it has dropped has turned out to have more
-  /// rivals.
-  bool settleRivals();
+  /// Whether this pass has dropped a bundle that has turned out to have more rivals.
+  [[nodiscard]] bool hasMissedRivals() const;
+  /// For the start of a pass.
+  void settleRivals();
 
   /// Whether accesses by these instructions, with these uses, may race or fail to commute.
   [[nodiscard]] bool canMatter(const Access& a, const Access& b) const {

@@ -21,6 +21,7 @@ class Conflicts {
 
   /// False if no two accesses by these instructions, with these uses, can matter.
   [[nodiscard]] bool canMatter(const Access& a, const Access& b) const;
+  [[nodiscard]] bool areAtomicTogether(const Access& a, const Access& b) const;
   /// Whether a race between the two instructions has been found already.
   bool isSettled(const Access& a, const Access& b, plan::Kind kind = plan::Kind::DataRace);
   term::Term overlap(const Access& a, const Access& b);
@@ -29,7 +30,6 @@ class Conflicts {
 
  private:
   [[nodiscard]] FaultKey keyOf(const Access& a, const Access& b, plan::Kind kind) const;
-  [[nodiscard]] bool areAtomicTogether(const Access& a, const Access& b) const;
 
   term::Term storeTheSame(const Access& a, const Access& b);
   [[nodiscard]] std::string reasonFor(const Access& a, const Access& b) const;

@@ -50,7 +50,8 @@ void History::compare(const Access& earlier, const Access& access) {
   if (bundles.conflicts.canMatter(earlier, access)) bundles.conflicts.check(earlier, access, kTrue);
 }
 
-void History::compareWithPast(const Access& access, const Spot& spot) {
+template <typename Visit>
+void History::forEachUnordered(const Access& access, const Spot& spot, const Visit& visit) {
   const BitSet& present = happensBefore_.ordering().bundles;
   const SpaceIndex space = std::countr_zero(access.space());
   const BitSet& ofGroup = happensBefore_.group().known[space]->accesses;
@@ -62,17 +63,30 @@ void History::compareWithPast(const Access& access, const Spot& spot) {
       access, spot, [&](const Access& earlier) { return bundles.canMatter(earlier, access); },
       [&](std::uint32_t number) { return !present.has(number) || knows(bundles[number].mark); },
       [&](const Access& earlier, std::uint32_t number) {
-        if (bundles[number].isAnonymous) {
-          if (bundles.conflicts.overlap(earlier, access) == kFalse) return true;
-          launch_.precision.revisited.insert(access.region);
-          throw Restart{};
-        }
         const std::optional<std::uint32_t> part = bundles.findMark(number, earlier.item);
-        if (!haveOneActor(launch_.grid, earlier, access) && !(part && knows(*part)))
-          compare(earlier, access);
+        if (bundles[number].isAnonymous ||
+            (!haveOneActor(launch_.grid, earlier, access) && !(part && knows(*part))))
+          visit(earlier, bundles[number]);
         return true;
       });
   launch_.charge(4 * work, access.pc);
+}
+
+void History::compareWithPast(const Access& access, const Spot& spot) {
+  forEachUnordered(access, spot, [&](const Access& earlier, const Bundle& bundle) {
+    if (!bundle.isAnonymous) return compare(earlier, access);
+    if (bundles.conflicts.overlap(earlier, access) == kFalse) return;
+    launch_.precision.revisited.insert(access.region);
+    throw Restart{};
+  });
+}
+
+bool History::isExposed(const Access& access) {
+  bool mayRace = false;
+  forEachUnordered(access, bundles.spots.of(access), [&](const Access& earlier, const Bundle&) {
+    mayRace = mayRace || !bundles.conflicts.areAtomicTogether(earlier, access);
+  });
+  return mayRace;
 }
 
 void History::record(const Access& access) {
@@ -126,7 +140,7 @@ void History::flush(AccessIndex& log) {
   log.clear();
   for (auto& [key, accesses] : parts) {
     launch_.charge(kTicksOfRecord * accesses.size(), accesses[0].pc);
-    // The attempt that ends a wait is after those that failed, and races with no less.
+    // A failed attempt of a wait is compared with the past, and made again in each later state.
     const bool matters =
         !std::ranges::all_of(accesses, [&](const Access& one) { return isScheduled(one); });
     const bool forgetsOwner = isAnonymous(accesses[0]);

@@ -22,6 +22,8 @@ class History final : public RaceDetector {
   void record(const Access& access) override;
   void synchronise(const Sync& sync) override;
 
+  /// Whether a work-item's access may race with the past, if it acquires nothing first.
+  bool isExposed(const Access& access);
   /// Moves the log into the state, which must be done before that is copied or left.
   void flush();
   /// Lets a work-item pass its own accesses on.
@@ -42,6 +44,8 @@ class History final : public RaceDetector {
     return access.use.isAtomic && uses_.regions[access.region].isScheduled;
   }
   void compare(const Access& earlier, const Access& access);
+  template <typename Visit>
+  void forEachUnordered(const Access& access, const Spot& spot, const Visit& visit);
   void compareWithPast(const Access& access, const Spot& spot);
   void flush(AccessIndex& log);
   void add(std::uint32_t number, bool matters);

@@ -32,12 +32,16 @@ std::set<std::uint32_t> atomicsPastWeakMeetings(const Launch& launch, std::uint3
     auto [pc, hasMet] = open.back();
     open.pop_back();
     const ir::Instruction& instruction = launch.code.at(pc);
+    // A sub-group's barrier does not order the atomic for the other sub-groups.
+    const bool mayStop = instruction.opcode == Opcode::Fence
+                             ? stopsAtFences
+                             : instruction.scope != ir::Scope::SubGroup;
     if (!seen.emplace(pc, hasMet).second || instruction.opcode == Opcode::Return ||
-        ((stopsAtFences || instruction.opcode != Opcode::Fence) &&
-         (flagsOf(launch, instruction).value_or(0) & spaces) == spaces))
+        (mayStop && (flagsOf(launch, instruction).value_or(0) & spaces) == spaces))
       continue;
     if (instruction.opcode == Opcode::Atomic && hasMet) found.insert(pc);
-    hasMet |= isConvergent(instruction.opcode);
+    hasMet |= isConvergent(instruction.opcode) &&
+              (flagsOf(launch, instruction).value_or(0) & spaces) != spaces;
     const bool jumps = instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch;
     open.emplace_back(jumps ? instruction.target : pc + 1, hasMet);
     if (instruction.opcode == Opcode::Branch) open.emplace_back(instruction.otherwise, hasMet);

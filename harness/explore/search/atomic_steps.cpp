@@ -73,6 +73,18 @@ Operation AtomicSteps::describe(const WorkItem& item, const Target& target, std:
   return operation;
 }
 
+bool AtomicSteps::mayRace(const WorkItem& item, const Target& target) {
+  const Binding& binding = *target.place.binding;
+  return binding.isLogged &&
+         history_.isExposed({.offset = target.place.offset,
+                             .item = item.id,
+                             .pc = item.pc,
+                             .region = binding.region,
+                             .size = static_cast<std::uint8_t>(target.call.type.bytes()),
+                             .use = target.call.use,
+                             .isLocal = binding.space == ir::Space::Local});
+}
+
 bool AtomicSteps::plainlyWaits(const WorkItem& item, const Target& target,
                                std::uint32_t age) const {
   const AtomicCall& call = target.call;

@@ -37,6 +37,8 @@ class AtomicSteps {
   /// A compare-exchange `swaps` or is a load.
   [[nodiscard]] Operation describe(const WorkItem& item, const Target& target, std::uint32_t age,
                                    bool swaps) const;
+  /// Whether the atomic may race with an earlier access, at some position.
+  bool mayRace(const WorkItem& item, const Target& target);
   /// True only if taking this position would change nothing, and bring the work-item straight back.
   [[nodiscard]] bool plainlyWaits(const WorkItem& item, const Target& target,
                                   std::uint32_t age) const;

@@ -31,6 +31,7 @@ class Follower {
       start(*group);
       take({*group, static_cast<std::uint32_t>(turn.workItem % launch_.grid.groupSize())}, turn);
     }
+    stepper_.keepOnlyLatest(state_);
     for (startGroups(); !state_.isBroken && !state_.running.empty(); startGroups()) {
       if (takeTurns()) continue;
       if (next_ == hasStarted_.size()) return searchForEnd(buffers);

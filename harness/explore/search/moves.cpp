@@ -30,10 +30,10 @@ bool standsAtWait(const Successor& one) { return one.change == Change::None; }
 
 /// Of two stores with one value, a load gains nothing by the later unless that hands over less.
 std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& target,
-                                       std::uint32_t ages) const {
+                                       std::uint32_t ages, bool reduces) const {
   const AtomicSteps& atomics = stepper_.atomics;
   const AtomicCall& call = target.call;
-  const bool skipsRepeats = stepper_.footprints && !stepper_.uses.keepsTotalOrder &&
+  const bool skipsRepeats = reduces && !stepper_.uses.keepsTotalOrder &&
                             !stepper_.uses.regions[target.place.binding->region].hasLooseUpdates &&
                             call.instruction.atomic == AtomicOp::Load;
   absl::flat_hash_map<std::pair<std::uint64_t, term::Term>, const Message*> oldest;
@@ -72,7 +72,8 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
   const AtomicCall& call = target->call;
   const bool isSwap = call.instruction.atomic == AtomicOp::CompareExchange;
   const bool mayFail = call.mayFailSpuriously() && !context_.isReplay();
-  const bool remembers = stepper_.footprints && !stepper_.cells.cell(target->cell).isUsedPlainly;
+  const bool remembers = stepper_.footprints && !stepper_.cells.cell(target->cell).isUsedPlainly &&
+                         !stepper_.atomics.mayRace(item, *target);
   const Messages& messages = stepper_.cells.messagesOf(state.ordering, target->cell);
   std::uint32_t ages = stepper_.atomics.agesOpenTo(item, *target);
   if (const auto old = group.blockers.find(slot.index);
@@ -86,15 +87,12 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
   }
   absl::flat_hash_set<std::pair<std::uint64_t, term::Term>> retried;
   bool waitsOnAll = remembers;
-  for (plan::Turn turn : turnsOf(item, *target, ages)) {
+  for (plan::Turn turn : turnsOf(item, *target, ages, remembers)) {
     context_.session.budget.spendOnSteps(2);
     const Value value = stepper_.atomics.valueAt(*target, turn.age);
     const auto key = std::tuple(slot.index, state.path, value.term, value.bits);
-    // One attempt must be made in full, in case it races with an earlier store.
-    const bool mayGuess = result.waits || !target->place.binding->isLogged;
-    const bool isKnown =
-        remembers && (group.waits.contains(key) ||
-                      (mayGuess && stepper_.atomics.plainlyWaits(item, *target, turn.age)));
+    const bool isKnown = remembers && (group.waits.contains(key) ||
+                                       stepper_.atomics.plainlyWaits(item, *target, turn.age));
     result.waits |= isKnown;
     if (isKnown && (turn.age != 0 || std::ranges::all_of(result.all, standsAtWait))) continue;
     const bool matches = isSwap && value == call.expected;
@@ -127,7 +125,8 @@ Moves::Attempts Moves::attempt(State& state, Slot slot) {
   for (State& pinned : stepper_.pinDown(state, slot)) {
     std::vector<Successor> moves = of(pinned, slot);
     // The case in which it waits is still one of its own.
-    if (moves.empty()) moves.push_back({.state = std::move(pinned), .mayCycle = true});
+    if (std::ranges::all_of(moves, &Successor::isSpurious))
+      moves.push_back({.state = std::move(pinned), .mayCycle = true});
     for (Successor& move : moves) {
       move.change = Change::More;
       result.all.push_back(std::move(move));
@@ -176,10 +175,12 @@ std::vector<Successor> Moves::of(State& state, Slot slot) {
   if (stepper_.footprints && stepper_.uses.readsStale &&
       stepper_.launch.precision.continuations != Continuations::Interleaved)
     fuse(state, slot, all);
-  const bool mayMiss = std::ranges::any_of(
-      all, [](const Successor& one) { return !standsAtWait(one) && !one.isLatest; });
-  std::erase_if(
-      all, [&](const Successor& one) { return standsAtWait(one) && !(mayMiss && one.isLatest); });
+  const bool mayMiss = std::ranges::any_of(all, [](const Successor& one) {
+    return !standsAtWait(one) && !one.isLatest && !one.isSpurious;
+  });
+  std::erase_if(all, [&](const Successor& one) {
+    return standsAtWait(one) && !(mayMiss && one.isLatest && !one.isSpurious);
+  });
   return std::move(all);
 }
 

@@ -27,7 +27,7 @@ class Moves {
   };
 
   [[nodiscard]] std::vector<plan::Turn> turnsOf(const WorkItem& item, const Target& target,
-                                                std::uint32_t ages) const;
+                                                std::uint32_t ages, bool reduces) const;
   Attempts attempt(State& state, Slot slot);
   Attempts attemptPinned(State& state, Slot slot);
   void fuse(const State& state, Slot slot, std::vector<Successor>& all);

@@ -106,18 +106,12 @@ bool searchSchedules(Launch& launch, std::vector<Storage> buffers, const SearchO
     coverage.states += search.states;
     coverage.schedules += search.schedules;
   };
-  const auto learnt = [&] { return stepper.footprints ? stepper.footprints->version() : 0; };
   bool complete = true;
   try {
     std::vector<State> initial = startAll(stepper, std::move(buffers));
     if (seeksSymmetry && initial.size() == 1) symmetry = Symmetry::impose(stepper, initial[0]);
     precision.usedSymmetry = symmetry.has_value();
-    stepper.history.bundles.settleRivals();
-    for (bool repeats = true; complete && repeats;) {
-      const std::uint64_t seen = learnt();
-      complete = search.run(initial);
-      repeats = stepper.history.bundles.settleRivals() || seen != learnt();
-    }
+    complete = search.run(initial);
   } catch (const GaveUp&) {
     tally();
     throw;

@@ -21,15 +21,42 @@ constexpr std::size_t kMostFinishedOfShape = 4;
 }  // namespace
 
 bool StateSearch::run(const std::vector<State>& initial) {
+  Bundles& bundles = stepper_.history.bundles;
+  const auto learnt = [&] { return stepper_.footprints ? stepper_.footprints->version() : 0; };
+  for (bool repeats = true; repeats && !ended_;) {
+    const std::uint64_t seen = learnt();
+    bundles.settleRivals();
+    makePass(initial);
+    repeats = bundles.hasMissedRivals() || seen != learnt();
+  }
+  return !ended_;
+}
+
+/// A pass that is blind to some races should not go on for long, since it will be repeated.
+bool StateSearch::isOutdated() {
+  if (schedules == 0 || states < nextLook_) return false;
+  nextLook_ = 2 * states;
+  return stepper_.history.bundles.hasMissedRivals();
+}
+
+void StateSearch::makePass(const std::vector<State>& initial) {
+  frames_.clear();
+  open_.clear();
   numbers_.clear();
   finished_.clear();
   isOpen_.clear();
   states = schedules = 0;
-  for (const State& state : initial) {
-    mostTurns_ = state.trail.size() +
-                 kMostStepsEach * state.groups.size() * stepper_.launch.grid.groupSize();
-    visit(state, !stepper_.footprints);
+  const auto lengthOf = [](const State& state) { return state.trail.size(); };
+  const State& longest = *std::ranges::max_element(initial, {}, lengthOf);
+  mostTurns_ =
+      lengthOf(longest) + kMostStepsEach * longest.groups.size() * stepper_.launch.grid.groupSize();
+  roots_.assign(initial.rbegin(), initial.rend());
+  for (bool isFirst = true; !roots_.empty(); isFirst = false) {
+    State root = std::move(roots_.back());
+    roots_.pop_back();
+    visit(std::move(root), !isFirst || !stepper_.footprints);
     while (!frames_.empty() && !ended_) {
+      if (isOutdated()) return;
       Frame& frame = frames_.back();
       fill(frame);
       if (frame.successors.empty()) {
@@ -42,7 +69,6 @@ bool StateSearch::run(const std::vector<State>& initial) {
     }
     if (ended_) break;
   }
-  return !ended_;
 }
 
 /// Gets the frame its next successors, if it has more.
@@ -59,6 +85,10 @@ void StateSearch::fill(Frame& frame) {
     }
     const Slot slot = frame.choices[frame.taken++];
     frame.successors = moves.of(frame.state, slot);
+    for (Successor& one : frame.successors) {
+      if (one.isSpurious) roots_.push_back(std::move(one.state));
+    }
+    std::erase_if(frame.successors, [](const Successor& one) { return one.isSpurious; });
     if (frame.successors.empty()) frame.blocked.insert(slot);
     // A state that has only gained reads can do all that this one can, and race with more.
     const auto includes = std::ranges::find_if(frame.successors, [&](const Successor& one) {

@@ -28,7 +28,7 @@ class StateSearch {
         context_(stepper.launch.context),
         sink_(std::move(sink)) {}
 
-  /// False if it was ended.
+  /// Makes passes until one has learnt nothing that it should have known. False if it was ended.
   bool run(const std::vector<State>& initial);
 
   Moves moves;
@@ -52,6 +52,8 @@ class StateSearch {
     std::uint32_t lowest = 0;  ///< The earliest open state that it is known to reach.
   };
 
+  void makePass(const std::vector<State>& initial);
+  bool isOutdated();
   void fill(Frame& frame);
   void joinCycle(Frame& frame, std::uint32_t lowest);
   void escape();
@@ -71,7 +73,11 @@ class StateSearch {
   std::vector<bool> isOpen_;  ///< By number: its component is not complete yet.
   std::vector<std::uint32_t> open_;
   std::deque<Frame> frames_;
+  /// Where a search has yet to start. A spurious failure leads to such a state, since it need never
+  /// happen and so is no way out of a deadlock.
+  std::vector<State> roots_;
   std::uint64_t mostTurns_ = 0;
+  std::uint64_t nextLook_ = 0;  ///< At so many states, see whether the pass is worth finishing.
   std::uint64_t sinceFault_ = 0;
   bool ended_ = false;
   bool wasCut_ = false;

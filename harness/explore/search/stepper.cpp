@@ -368,6 +368,7 @@ std::vector<Successor> Stepper::step(State state, Slot slot, plan::Turn turn) {
     result.mayCycle |= item != nullptr && item->pc <= before->item.pc;
     result.hasLearnt = happensBefore.lessons != lessons;
     result.isLatest = turn.age == 0;
+    result.isSpurious = turn.fails;
     result.isOfGroup = history.globalAccesses == globalAccesses;
     const bool records = history.additions != additions;
     if (item == nullptr || writes || launch.sharedChanges != changes || after.path != path ||
@@ -394,6 +395,9 @@ bool Stepper::performTurn(Moving& moving, Slot slot, plan::Turn turn, std::vecto
     return turn.age == 0;
   }
   if (turn.age >= atomics.agesOpenTo(*item, *target)) return false;
+  if (!context_.isReplay())
+    context_.session.budget.spendOnSteps(
+        cells.messagesOf(moving.state.ordering, target->cell).size() / 4);
   weakMeetings.note(*item, target->place, target->call.use);
   bool swaps = false;
   if (target->call.instruction.atomic == ir::AtomicOp::CompareExchange) {
@@ -440,6 +444,11 @@ void Stepper::forgetOld(State& state) {
     }
     return oldest;
   });
+}
+
+void Stepper::keepOnlyLatest(State& state) {
+  uses.readsStale = uses.keepsTotalOrder = false;
+  cells.forgetOld(state.ordering, [](std::uint32_t) { return ~std::uint32_t{0}; });
 }
 
 void Stepper::reportDeadlock(const State& state) {

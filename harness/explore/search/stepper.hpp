@@ -23,10 +23,11 @@ struct Successor {
   };
   State state;
   Change change = Change::More;
-  bool mayCycle = false;   ///< A work-item has gone back in the code.
-  bool hasLearnt = false;  ///< See HappensBefore::lessons.
-  bool isLatest = true;    ///< It has read nothing stale.
-  bool isOfGroup = false;  ///< It has read no memory of other groups, but for its atomic.
+  bool mayCycle = false;    ///< A work-item has gone back in the code.
+  bool hasLearnt = false;   ///< See HappensBefore::lessons.
+  bool isLatest = true;     ///< It has read nothing stale.
+  bool isSpurious = false;  ///< A weak compare-exchange has failed for no reason.
+  bool isOfGroup = false;   ///< It has read no memory of other groups, but for its atomic.
 };
 
 /// The steps of a launch whose schedule is chosen from outside. A step is one work-item's scheduled
@@ -53,13 +54,15 @@ class Stepper {
   void noteStops(State& state, std::uint32_t group, bool hasMet);
   /// Forgets the messages that nobody can read any more.
   void forgetOld(State& state);
+  /// For a replay that will read nothing stale from now on.
+  void keepOnlyLatest(State& state);
   void reportDeadlock(const State& state);
 
   [[nodiscard]] std::optional<std::uint32_t> positionOf(std::uint64_t group) const;
   [[nodiscard]] bool runsAll() const { return only_.empty(); }
 
   Launch& launch;
-  const AtomicUses uses;
+  AtomicUses uses;
   HappensBefore happensBefore;
   ModificationOrder cells;
   History history;

@@ -114,7 +114,10 @@ class Folder {
         const Roles::Span own = roles_.spanOf(step);
         const std::optional<Op> op =
             own.low == own.high ? commutingOpOf(terms_, {old, step}) : std::nullopt;
-        if (!op || op != common.value_or(*op)) continue;
+        // A parameter would hide a NaN, which keeps a choice of the larger from commuting.
+        if (!op || op != common.value_or(*op) ||
+            (type.isFloat() && terms_.has(inOrder_(step), term::kHasNonFinite)))
+          continue;
         common = op;
         steps.push_back(step);
         byRole[own.low].push_back(asFirst_(step));
@@ -214,6 +217,8 @@ bool forEachOutcome(const Symmetry& symmetry, const std::vector<Storage>& buffer
     const Override trail(context.trail, recast(symmetry, context.trail, rankOf));
     if (!sink(real)) return false;
   }
+  // Results are compared with each unknown float taken for a finite number.
+  if (!folder.isExact && roles.maySpoilFloats()) symmetry.abandon();
   return sink(general);
 }
 

@@ -4,6 +4,8 @@
 #include <bit>
 #include <string>
 
+#include "explore/substitute.hpp"
+
 namespace clprove::explore {
 
 using term::Op;
@@ -37,6 +39,22 @@ Value Roles::affine(std::uint32_t role, term::Type type, std::uint64_t start,
 std::vector<Value> Roles::generalise(const std::vector<Value>& byRank, term::Type type) {
   if (std::ranges::count(byRank, byRank[0]) == std::ssize(byRank)) return byRank;
   term::Store& terms = context.terms;
+  // A weak compare-exchange that is about to happen has its outcome filled in later.
+  const Term fails = context.unknowns.spuriousFailure();
+  const auto given = [&](Term outcome) {
+    std::vector<Value> values = byRank;
+    for (Value& one : values) one = replaceLeaf(terms, one, fails, outcome);
+    return values;
+  };
+  if (const auto failed = given(term::kTrue); failed != byRank) {
+    std::vector<Value> both = generalise(failed, type);
+    const std::vector<Value> otherwise = generalise(given(term::kFalse), type);
+    for (std::uint32_t role = 0; role < count(); ++role) {
+      both[role] = context.value(
+          terms.ite(fails, context.term(both[role], type), context.term(otherwise[role], type)));
+    }
+    return both;
+  }
   const bool isNumber = !type.isFloat() && type != term::kBool;
   const std::uint64_t stride = byRank[1].bits - byRank[0].bits;
   bool isAffine = isNumber;
@@ -72,6 +90,10 @@ std::vector<Value> Roles::generalise(const std::vector<Value>& byRank, term::Typ
       symbol.name += " from " + std::to_string(range.low);
       symbol.range = range;
     }
+    maySpoilFloats_ |=
+        type.isFloat() && std::ranges::any_of(table, [&](Term one) {
+          return terms.has(one, term::kHasNonFinite) || terms.has(one, term::kHasPartial);
+        });
     tables_.push_back(std::move(table));
     addLeaves(symbol);
   }

@@ -24,6 +24,9 @@ class Roles {
   [[nodiscard]] std::uint32_t count() const { return leaves_[0].size(); }
   [[nodiscard]] const std::vector<term::Term>& ranks() const { return leaves_[0]; }
 
+  /// Whether a float parameter may be infinite or NaN although the inputs are finite.
+  [[nodiscard]] bool maySpoilFloats() const { return maySpoilFloats_; }
+
   /// From a value for each rank, one for each role that may be any of them.
   std::vector<Value> generalise(const std::vector<Value>& byRank, term::Type type);
   /// `start + stride * rank`.
@@ -53,6 +56,7 @@ class Roles {
   std::map<std::vector<term::Term>, std::uint32_t> parameters_;  ///< By table.
   absl::flat_hash_map<term::Term, std::pair<std::uint32_t, std::uint32_t>> places_;  ///< Of leaves.
   absl::flat_hash_map<term::Term, Span> spans_;
+  bool maySpoilFloats_ = false;
 };
 
 }  // namespace clprove::explore

@@ -244,7 +244,7 @@ class RoleMaker {
             access.value = {0, context_.unknowns.fresh(term::Type::integer(8 * access.size))};
         }
         context_.session.budget.burn(4 * accesses.size());
-        numbers[role].push_back(bundles_.numberOf(std::move(accesses), false));
+        numbers[role].push_back(bundles_.numberOf(std::move(accesses), false, column + 1));
       }
     }
     for (std::uint32_t role = 0; role < ids_.size(); ++role)
@@ -296,12 +296,15 @@ std::optional<Symmetry> Symmetry::impose(Stepper& stepper, State& state) {
   if (symmetry.groups.size() < 2) return std::nullopt;
   symmetry.roles = std::make_shared<Roles>(launch.context, symmetry.groups.size());
   maker.run(*symmetry.roles, symmetry.groups);
-  stepper.onSplit = [&launch, roles = symmetry.roles](Term condition) {
-    if (roles->spanOf(condition).empty()) return;
-    launch.precision.isAsymmetric = true;
-    throw Restart{};
+  stepper.onSplit = [symmetry](Term condition) {
+    if (!symmetry.roles->spanOf(condition).empty()) symmetry.abandon();
   };
   return symmetry;
+}
+
+void Symmetry::abandon() const {
+  launch->precision.isAsymmetric = true;
+  throw Restart{};
 }
 
 }  // namespace clprove::explore

@@ -24,6 +24,9 @@ struct Symmetry {
   /// Changes the state, in which no step may have been taken, if enough groups are alike.
   static std::optional<Symmetry> impose(Stepper& stepper, State& state);
 
+  /// Throws Restart.
+  [[noreturn]] void abandon() const;
+
   const Launch* launch = nullptr;
   std::shared_ptr<Roles> roles;
   std::vector<std::uint64_t> groups;  ///< Their ids, by rank.

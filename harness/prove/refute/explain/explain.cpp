@@ -61,6 +61,7 @@ class Explainer {
   void simplifySchedule() {
     const auto stillShows = [&](const Witness& other) { return shows(other); };
     witness_ = withFewerSwitches(withFewerWeakSteps(witness_, stillShows), stillShows);
+    witness_ = withFewerWeakSteps(witness_, stillShows);
     if (witness_.schedule.empty()) return;
     for (const explore::ReplayedFault& again : replay_(witness_, nullptr)) {
       if (again.key == fault_.key) finding_.notes = again.finding.notes;
@@ -162,6 +163,7 @@ class Explainer {
     std::vector<plan::Turn> turns = witness_.schedule;
     std::stable_partition(turns.begin(), turns.end(),
                           [](const plan::Turn& turn) { return turn.age != 0; });
+    if (workItems.empty() && !turns.empty()) launch = turns.front().launch;
     for (const plan::Turn& turn : turns)
       if (turn.launch == launch && workItems.size() < kMostLanes &&
           std::find(workItems.begin(), workItems.end(), turn.workItem) == workItems.end())

@@ -1,0 +1,7 @@
+// The loop goes on while its exchange succeeds.
+// check: --std CL2.0 --global 2 --local 1 --buffer c=1 --arg c=0
+// expect: deadlock
+__kernel void k(__global atomic_int* c) {
+  int old;
+  do { old = atomic_load(c); } while (atomic_compare_exchange_strong(c, &old, old | 1));
+}

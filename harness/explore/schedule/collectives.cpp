@@ -35,7 +35,7 @@ class Gathering {
         present_(present),
         instruction_(launch.code.at(present[0]->pc)),
         arrives_(present.size(), kTrue) {
-    if (instruction_.isNonUniform) findActive();
+    if (instruction_.isNonUniform) launch.code.function.isCuda ? chooseActive() : findActive();
     if (instruction_.excusesEnded || instruction_.isMasked) findCallers();
   }
 
@@ -80,6 +80,22 @@ class Gathering {
     isShared_ = false;
     if (context_.isReplay()) return;
     for (WorkItem* item : present_) labels_.push_back(launch_.arbitrary(*item, term::kI8));
+  }
+
+  /// CUDA's lanes may part anywhere. A replay has them all together, or else each by itself.
+  void chooseActive() {
+    isShared_ = false;
+    areAll_ = kFalse;
+    for (std::size_t at = 0; at < present_.size(); ++at) {
+      arrives_[at] = present_[at]->guard;
+      const Term zero = terms_.constant(term::kI8, 0);
+      const Term label = context_
+                             .choice("the lanes of a warp are not active together", term::kI8,
+                                     launch_.freshIndex(*present_[at]))
+                             .value_or(zero);
+      labels_.push_back(
+          context_.isReplay() && label != zero ? terms_.constant(term::kI8, laneOf(at)) : label);
+    }
   }
 
   void findCallers() {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/error.hpp"
+
 namespace clprove::explore {
 
 using ir::Opcode;
@@ -29,8 +31,11 @@ WorkItem* ConvergentOperations::earliest(Members members) const {
   WorkItem* leader = excusing_.firstReady(members);
   if (leader != nullptr) return leader;
   std::vector<std::uint64_t> first;
+  const bool mustNotBlame = context_.isReplay() && launch_.code.function.isCuda;
   for (WorkItem* item : members) {
     if (item->stop != Stop::Convergent) continue;
+    // One that asks who is active waits for nobody, so it must not be taken to hold up the others.
+    if (mustNotBlame && launch_.code.at(item->pc).isNonUniform) return item;
     std::vector<std::uint64_t> here = positionOf(launch_, *item);
     if (leader == nullptr || here < first) {
       leader = item;
@@ -42,6 +47,14 @@ WorkItem* ConvergentOperations::earliest(Members members) const {
 
 Members ConvergentOperations::scopeOf(Members group, const WorkItem& item) const {
   if (launch_.code.at(item.pc).isMasked) return excusing_.scopeOf(group, item);
+  // The search would let no lane pass before all others of its warp have stopped.
+  if (context_.isSearching && launch_.code.function.isCuda &&
+      launch_.code.at(item.pc).isNonUniform) {
+    throw GaveUp(
+        GaveUp::Reason::Unsupported,
+        "the schedules of this launch must be searched, and it asks which lanes are active", {},
+        launch_.code.siteOf(item.pc).location);
+  }
   if (launch_.code.at(item.pc).scope != ir::Scope::SubGroup) return group;
   const std::size_t first = item.index - item.index % launch_.grid.subGroupSize;
   return group.subspan(first,

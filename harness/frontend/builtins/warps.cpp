@@ -99,12 +99,9 @@ Lanes shuffleInWarp(Code& code, const Use& use) {
                               .collective = Collective::Shuffle}))};
 }
 
-/// Any set of the warp's lanes that holds the caller.
-Lanes activeLanes(Code& code, const Use& /*use*/) {
-  const Reg count = code.resize(code.id(Query::SubGroupSize), term::kI32);
-  const Reg absent = code.apply(Op::Shl, code.integerLike(count, ~std::uint64_t{0}), count);
-  return {
-      code.either(code.both(code.arbitrary(term::kI32), code.negate(absent)), bitOfCaller(code))};
+Lanes activeLanes(Code& code, const Use& use) {
+  if (use.isInLoop) code.assumption("lanes in different iterations are not active together");
+  return {combine(code, kActiveLanes, Collective::Reduce, Op::Or, bitOfCaller(code))};
 }
 
 }  // namespace

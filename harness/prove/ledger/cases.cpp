@@ -56,12 +56,20 @@ std::uint64_t itemsAt(const Task& task, const term::Assignment& values) {
   return items;
 }
 
+bool mayFuseAnywhere(const ir::Function* function) {
+  return function->isCuda &&
+         std::ranges::count(function->code, term::Op::FMul, &ir::Instruction::op) != 0;
+}
+
 }  // namespace
 
 Cases::Cases(const Task& task, explore::Session& session) : task_(task), session_(session) {
   if (std::ranges::count(task.plan.launches, Role::Kernel, &plan::Launch::role) == 0)
     throw Error("nothing is launched, so there is nothing to check");
   findSubGroupSizes();
+  if (task.settings.exactFloats && std::ranges::any_of(task.code, mayFuseAnywhere))
+    assumptions.emplace_back(
+        "no product is fused with a sum in another statement, as with -fmad=false");
   findScalars();
   if (!splitSizesWithin(kFewCases, kLittleWork)) {
     areSamples_ = true;
@@ -239,13 +247,18 @@ std::vector<plan::Dispatch> Cases::dispatchesAt(const term::Assignment& values) 
 
 void Cases::findSubGroupSizes() {
   std::set<std::optional<std::uint32_t>> required;  // Of the launches that use sub-groups.
+  bool hasWarps = false;
   for (const ir::Function* function : task_.code) {
-    if (session_.codeOf(*function).facts.usesSubGroups)
-      required.insert(function->requiredSubGroupSize);
+    if (!session_.codeOf(*function).facts.usesSubGroups) continue;
+    required.insert(function->requiredSubGroupSize);
+    hasWarps |= function->isCuda;
   }
   if (required.empty()) return;
   std::optional<std::uint32_t> subGroupSize = task_.settings.subGroupSize;
   if (!subGroupSize && required.size() == 1) subGroupSize = *required.begin();
+  if (hasWarps && subGroupSize.value_or(ir::kMaskLanes) != ir::kMaskLanes)
+    throw Error("a warp has 32 threads; leave out --sub-group-size");
+  if (hasWarps) subGroupSize = ir::kMaskLanes;
   assumptions.push_back(
       fmt::format("sub-groups are runs of {} consecutive work-items",
                   subGroupSize ? std::to_string(*subGroupSize) : "1, 2, 4, 8, 16, 32 or 64"));

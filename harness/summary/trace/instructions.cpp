@@ -198,8 +198,9 @@ Term Tracer::partyOf(State& state, const ir::Instruction& instruction) {
 Tracer::Value Tracer::meet(State& state, const ir::Instruction& instruction) {
   Meeting meeting{pc_, state.path};
   // Safety does not rest on what a non-uniform one gives, so it need not be reached by all.
+  // In CUDA even those who come together may part.
   if (instruction.isNonUniform && instruction.collective != ir::Collective::Agree &&
-      !setting_.comparesResults) {
+      (!setting_.comparesResults || code_.function.isCuda)) {
     for (const ir::Reg reg : instruction.operands) use(state, reg);
     return {unknown(instruction.type, {.own = eachTime()})};
   }

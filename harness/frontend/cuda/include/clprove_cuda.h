@@ -9,6 +9,7 @@
 #include "clprove/c_library.h"
 #include "clprove/math.h"
 #include <stdlib.h>
+#include <assert.h>
 #include <limits.h>
 #include <math.h>
 #include <stdint.h>

@@ -86,6 +86,8 @@ class Gathering {
   void chooseActive() {
     isShared_ = false;
     areAll_ = kFalse;
+    if (!instruction_.iterations.empty())
+      context_.note("lanes in different iterations are not active together");
     for (std::size_t at = 0; at < present_.size(); ++at) {
       arrives_[at] = present_[at]->guard;
       const Term zero = terms_.constant(term::kI8, 0);

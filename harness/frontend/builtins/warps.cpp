@@ -99,8 +99,7 @@ Lanes shuffleInWarp(Code& code, const Use& use) {
                               .collective = Collective::Shuffle}))};
 }
 
-Lanes activeLanes(Code& code, const Use& use) {
-  if (use.isInLoop) code.assumption("lanes in different iterations are not active together");
+Lanes activeLanes(Code& code, const Use& /*use*/) {
   return {combine(code, kActiveLanes, Collective::Reduce, Op::Or, bitOfCaller(code))};
 }
 

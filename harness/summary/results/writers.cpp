@@ -184,7 +184,7 @@ bool Writers::isComplete(const Question& question) {
   bool isSame = true;
   for (const std::size_t slot : unknownSlots(question))
     isSame = isSame && indices_.areEqual(context, at[slot], writer.at[slot]);
-  const auto writesToo = [&] {
+  const auto writesToo = [&, context = context] {
     return stage_.reachOf(stage_.trace.accesses[question.store].path).data.empty() &&
            indices_.prover.proves(context, indices_.simplify(context, writer.writes));
   };

@@ -73,18 +73,20 @@ class Tracer {
   void runLoop(const explore::LoopSpan& span, State state);
   bool unroll(const explore::LoopSpan& span, State state);
   LoopId summarise(const explore::LoopSpan& span, State state, const Alternates& alternates = {});
-  Alternates alternatesOf(const Loop& loop);
   std::vector<Slot> openLoop(LoopId id, State& state, const Alternates& alternates);
-  void assumeWayBack(const Loop& loop, State& back);
   void closeLoop(LoopId id, const std::vector<Slot>& slots, const std::optional<State>& back,
                  std::size_t firstSymbol);
-  void findInductionVariables(Loop& loop, std::size_t firstSymbol);
-  Term stepOf(const Loop& loop, const Carried& carried, Term value);
   void resolveIntervals(LoopId id, const State& entry, const std::optional<State>& back,
                         Arrivals& exits);
   void leaveLoop(LoopId id, Arrivals exits);
   void takeHint(State state, std::uint32_t start);
   bool needsUnrolling(const Loop& loop, std::size_t firstIndex);
+
+  // variables.cpp
+  void assumeWayBack(const Loop& loop, State& back);
+  void findInductionVariables(Loop& loop, std::size_t firstSymbol);
+  Term stepOf(const Loop& loop, const Carried& carried, Term value);
+  Alternates alternatesOf(const Loop& loop);
 
   // instructions.cpp
   void execute(State& state, const ir::Instruction& instruction);

@@ -68,8 +68,8 @@ TEST_CASE("a damaged counterexample is refused with the cause") {
   CHECK(complaint("__kernel") == "not valid JSON at byte 1");
   CHECK(complaint(std::string(1000000, '[')) == "the JSON is nested too deeply");
   CHECK(complaint(R"({"schema": 1})") == "not a clprove-counterexample file");
-  CHECK(complaintAfter(R"("version":3)", R"("version":4)") ==
-        "the file has version 4 and this clprove reads version 3; it needs a newer clprove");
+  CHECK(complaintAfter(R"("version":4)", R"("version":5)") ==
+        "the file has version 5 and this clprove reads version 4; it needs a newer clprove");
   CHECK(complaintAfter(R"("program":0)", R"("program":1)") ==
         "plan.launches[0].program: refers to something that the plan does not have");
   CHECK(complaintAfter("[8,4,1]", "[0,4,1]") ==

@@ -19,7 +19,8 @@ bool meetsNeeds(const Synchroniser& one, Handover::Needs needs) {
     case Handover::Needs::FencesOfBothSpaces: return namesBoth;
     case Handover::Needs::Sequential:
       return one.order == Order::Sequential && (namesBoth || !one.isFence);
-    case Handover::Needs::Nothing: break;
+    case Handover::Needs::Nothing:
+    case Handover::Needs::Reading: break;
   }
   return true;
 }
@@ -89,8 +90,9 @@ bool HappensBefore::isWithinScope(const Handover& handover, std::uint64_t item) 
 }
 
 bool HappensBefore::accepts(const Synchroniser& acquirer, const Handover& handover) const {
-  return acquirer.acquires() && namesSpace(acquirer, handover.through) &&
-         handover.scope <= acquirer.scope && meetsNeeds(acquirer, handover.needs);
+  return (acquirer.acquires() || handover.needs == Handover::Needs::Reading) &&
+         namesSpace(acquirer, handover.through) && handover.scope <= acquirer.scope &&
+         meetsNeeds(acquirer, handover.needs);
 }
 
 void HappensBefore::acquire(const Synchroniser& reader, const Handovers& handovers) {

@@ -52,8 +52,9 @@ inline constexpr SpaceIndex kSpaceCount = 3;
 
 /// What a release leaves for the acquires that synchronise with it.
 struct Handover {
-  /// What both sides must be to order the space that their cell is not in.
-  enum class Needs : std::uint8_t { Nothing, FencesOfBothSpaces, Sequential };
+  /// What both sides must be: more than a release and an acquire to order the space that their cell
+  /// is not in, and less for the store itself, which in CUDA happens before all that reads it.
+  enum class Needs : std::uint8_t { Nothing, FencesOfBothSpaces, Sequential, Reading };
   static constexpr std::uint64_t kNoHead = ~std::uint64_t{0};
 
   SpaceIndex space = 0;    ///< Of the knowledge.

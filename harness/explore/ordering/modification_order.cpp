@@ -182,7 +182,7 @@ void ModificationOrder::inheritFrom(Messages& messages, std::size_t first) {
   }
 }
 
-void ModificationOrder::write(const Operation& operation, Value latest) {
+void ModificationOrder::write(const Operation& operation, Value latest, const Knowledge& itself) {
   const Synchroniser& writer = operation.synchroniser;
   const AtomicUse& use = uses_.regions[cells_[operation.cell].region];
   const bool isEvent = uses_.keepsTotalOrder && writer.order == ir::Order::Sequential;
@@ -206,6 +206,14 @@ void ModificationOrder::write(const Operation& operation, Value latest) {
       .writer = use.hasWeakStores || uses_.keepsTotalOrder ? writer.item : Message::kNobody,
       .author = {writer.item, operation.pc},
       .sources = sourcesOf(writer)};
+  if (!itself.empty()) {
+    const SpaceIndex space = cells_[operation.cell].space;
+    const ir::Scope scope =
+        std::min(writer.scope, space == kLocalSpace ? ir::Scope::Group : ir::Scope::Device);
+    unite(message.released,
+          {space, space, Handover::Needs::Reading, scope,
+           instanceOf(launch_.grid, scope, writer.item), Handover::kNoHead, itself});
+  }
   if (isEvent) message.targets.add(happensBefore_.of(writer.item).lastEvent);
   if (operation.reads && marksAcquirers(operation.cell) &&
       (writer.acquires() || happensBefore_.hasAcquireFences()))

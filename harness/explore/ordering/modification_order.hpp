@@ -55,8 +55,8 @@ class ModificationOrder {
   bool read(const Operation& operation);
   /// The cell's latest value once the operation is done, which was `latest` before.
   [[nodiscard]] Value latestAfter(const Operation& operation, Value latest) const;
-  /// The second half.
-  void write(const Operation& operation, Value latest);
+  /// The second half. Whoever reads the store learns `itself`, with no need to acquire.
+  void write(const Operation& operation, Value latest, const Knowledge& itself);
   void fence(const Synchroniser& fence);
   /// A plain store happens before or after each atomic, or races, so it ends all that went before.
   void overwrite(const Access& access);

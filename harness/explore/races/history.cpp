@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "support/invariant.hpp"
+
 namespace clprove::explore {
 
 using term::kFalse;
@@ -144,13 +146,22 @@ void History::flush(AccessIndex& log) {
     const bool matters =
         !std::ranges::all_of(accesses, [&](const Access& one) { return isScheduled(one); });
     const bool forgetsOwner = isAnonymous(accesses[0]);
-    add(bundles.numberOf(std::move(accesses), forgetsOwner), matters);
+    latest_ = bundles.numberOf(std::move(accesses), forgetsOwner);
+    add(latest_, matters);
   }
 }
 
 void History::flush() {
   flush(localLog_);
   flush(globalLog_);
+}
+
+Knowledge History::flushAlone() {
+  CLPROVE_ASSERT(localLog_.accesses().size() + globalLog_.accesses().size() == 1);
+  flush();
+  Knowledge::Contents itself;
+  if (!bundles[latest_].isAnonymous) itself.accesses.add(bundles.useMark(latest_, std::nullopt));
+  return Knowledge(std::move(itself));
 }
 
 void History::publish(std::uint64_t item) {

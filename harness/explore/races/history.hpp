@@ -26,6 +26,8 @@ class History final : public RaceDetector {
   bool isExposed(const Access& access);
   /// Moves the log into the state, which must be done before that is copied or left.
   void flush();
+  /// Flushes a log that holds one access, and gives the knowledge of that alone.
+  Knowledge flushAlone();
   /// Lets a work-item pass its own accesses on.
   void publish(std::uint64_t item);
   void endGroup(std::uint64_t id);
@@ -56,6 +58,7 @@ class History final : public RaceDetector {
   HappensBefore& happensBefore_;
   ModificationOrder& cells_;
   bool reduces_;
+  std::uint32_t latest_ = 0;  ///< The bundle that was flushed last.
   AccessIndex localLog_;
   AccessIndex globalLog_;
 };

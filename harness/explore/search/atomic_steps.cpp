@@ -140,10 +140,14 @@ bool AtomicSteps::perform(WorkItem& item, const Target& target, const Operation&
     if (operation.stored) result = call.expected;
   }
   const Value latest = cells_.latestAfter(operation, target.latest);
+  const bool isObserved = launch_.code.function.isCuda && launch_.code.facts.synchronises &&
+                          operation.stored && target.place.binding->isLogged;
+  if (isObserved) history_.flush();
   interpreter_.memory.announce(item, target.place, call.type, call.use, latest);
+  const Knowledge itself = isObserved ? history_.flushAlone() : Knowledge();
   if (operation.stored) {
     if (operation.synchroniser.releases()) history_.publish(item.id);
-    cells_.write(operation, target.latest);
+    cells_.write(operation, target.latest, itself);
     if (age != 0 && target.place.binding->space == ir::Space::Global)
       launch_.requireDefined(item, *operation.stored, kTrue, [] { return "is stored atomically"; });
     if (latest != target.latest) interpreter_.memory.put(item, target.place, call.type, latest);

@@ -68,14 +68,7 @@ class Stepper {
   History history;
   std::optional<Footprints> footprints;
   WeakMeetings weakMeetings;
-
- private:
-  Context& context_;
-  Interpreter interpreter_;
-  ConvergentOperations convergent_;
-  std::vector<std::uint64_t> only_;
-
- public:
+  Interpreter interpreter;
   AtomicSteps atomics;
   /// Is shown each condition before a state splits on it.
   std::function<void(term::Term)> onSplit;
@@ -103,6 +96,9 @@ class Stepper {
   bool performTurn(Moving& moving, Slot slot, plan::Turn turn, std::vector<Moving>& cases,
                    bool& writes);
 
+  Context& context_;
+  ConvergentOperations convergent_;
+  std::vector<std::uint64_t> only_;
   std::vector<Moving> moving_;
   std::vector<WorkItem*> members_;
 };

@@ -128,7 +128,7 @@ class FieldCollector {
     }
     const std::uint64_t size = sizeOf(type);
     if (size > 0 && size <= 8) {
-      const auto* basic = llvm::dyn_cast<llvm::DIBasicType>(type);
+      const auto* basic = llvm::dyn_cast_or_null<llvm::DIBasicType>(type);
       layout_.fields.push_back({path, static_cast<std::uint32_t>(offset), scalarOf(type),
                                 basic != nullptr && basic->getEncoding() == dwarf::DW_ATE_boolean});
     }

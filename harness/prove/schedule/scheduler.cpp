@@ -165,8 +165,7 @@ class Scheduler {
     Entrant* const plain = of(Role::Plain);
     const auto setSearching = [&](bool isOn) {
       for (Entrant& one : entrants) {
-        if (&one == search || one.contender->role == Role::Aide)
-          one.isLive = isOn && search != nullptr;
+        if (&one == search || one.contender->role == Role::Aide) one.isLive = isOn;
       }
     };
     setSearching(plain == nullptr);
@@ -185,7 +184,7 @@ class Scheduler {
         const bool searches = role == Role::Search || role == Role::Aide;
         if (searches && isLive(Role::Plain) && kGrowth * entrant.fuel >= plain->fuel) continue;
         // What follows the search only says how far that has got, so it stays behind in turn.
-        if (role == Role::Aide && &entrant > search && search->isLive &&
+        if (role == Role::Aide && search != nullptr && &entrant > search && search->isLive &&
             kGrowth * kGrowth * entrant.fuel > search->fuel)
           continue;
         // A run of every group cannot pause, so only what might spare it is worth its restart.

@@ -149,3 +149,12 @@ TEST_CASE_FIXTURE(Workspace, "a CUDA kernel gets a contract and a starter model 
   CHECK(model == Contains(".withSharedBytes(128)"));
   CHECK(model == Contains("launchGrid({groups}, {32}, s)"));
 }
+
+TEST_CASE_FIXTURE(Workspace, "a CUDA proof says where it took the branch for Clang") {
+  write("k.cu",
+        "#ifdef __clang__\n#define PAD 0\n#else\n#define PAD 100\n#endif\n"
+        "__global__ void k(int* v) { v[PAD] = 1; }\n");
+  CHECK(check("k.cu --grid 1 --block 1 --buffer v=1")
+            .assumes("where the program tests __clang__, it takes the branch for Clang and not "
+                     "that for nvcc"));
+}

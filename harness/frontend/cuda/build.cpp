@@ -109,7 +109,8 @@ class Repairer {
   /// Whether each use of the declaration is an error without it, and finds no other instead.
   [[nodiscard]] bool mayDrop(std::size_t number, const Complaint& complaint) const {
     const Declaration& declaration = declarations_[number];
-    if (declaration.kind == Declaration::Kind::UsingDirective) return true;
+    if (declaration.kind == Declaration::Kind::UsingDirective || slice_.isPrecaution(number))
+      return true;
     if (declaration.isImplicit || declaration.isSpecialization) return false;
     if (declaration.parent) return declaration.isHostOnly && expansion_.side == Side::Device;
     // At the top of a file, a variable or a type with a library's name would be a redefinition.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cstdlib>
 
@@ -90,7 +91,7 @@ Libraries findLibraries(std::string_view output) {
   for (std::size_t at = 0; (at = output.find(kInclude, at)) != std::string_view::npos;) {
     at += kInclude.size() + 1;
     const std::string name(output.substr(at, output.find_first_of("\">", at) - at));
-    if (!isLibraryHeader(name)) continue;
+    if (!isLibraryHeader(name, output[at - 1] == '"')) continue;
     for (const std::string_view header : headersBroughtBy(name)) {
       if (output.find(fmt::format("/{}\" 1 3", header)) == std::string_view::npos)
         found.brought.emplace(header);
@@ -156,6 +157,7 @@ class Reader {
           end = endOfToken(text, end);
       } else if (isSystem_) {
         keep(line);
+        addWords(line);
       } else {
         end = readTokens(at);
       }
@@ -175,7 +177,11 @@ class Reader {
     place_ = {tidyPath(marker.file), marker.line};
     needsMarker_ = true;
     isSystem_ = flags.find('3') != std::string_view::npos || place_.file == "<built-in>";
-    if (isEntry) entered_.insert(place_.file);
+    if (isEntry) {
+      entered_.insert(place_.file);
+      areStandard_.push_back(isSystem_ && (areStandard_.back() || isStandard(place_.file)));
+    }
+    if (flags.starts_with("\" 2") && areStandard_.size() > 1) areStandard_.pop_back();
     if (isSystem_ && (isEntry || place_.file.starts_with('<')))
       result_.libraryFiles.insert(place_.file);
     if (isSystem_) return;
@@ -190,6 +196,24 @@ class Reader {
     file_ = entry->second;
     if (isNew) result_.files.push_back({place_.file, tokenize(textOf(place_.file))});
     visit();
+  }
+
+  [[nodiscard]] bool isStandard(const std::string& file) const {
+    return file.starts_with('<') || file.starts_with(ownFolder_) ||
+           file.find("/include/c++/") != std::string::npos ||
+           file.find("/lib/clang/") != std::string::npos;
+  }
+
+  void addWords(std::string_view line) {
+    const auto isLetter = [](unsigned char c) {
+      return std::isalnum(c) != 0 || c == '_' || c == '$' || c >= 0x80;
+    };
+    auto& words = areStandard_.back() ? result_.standardWords : result_.foreignWords;
+    for (const char* at = line.begin();
+         (at = std::find_if(at, line.end(), isLetter)) != line.end();) {
+      const char* start = std::exchange(at, std::find_if_not(at, line.end(), isLetter));
+      words.insert(std::string_view(start, at));
+    }
   }
 
   [[nodiscard]] std::string_view textOf(const std::string& file) const {
@@ -272,6 +296,8 @@ class Reader {
   std::set<std::string> entered_;
   std::map<std::string, const std::string*> given_;
   std::map<std::string, std::uint32_t> numbers_;
+  std::string ownFolder_ = tidyPath(headerFolder());
+  std::vector<bool> areStandard_{false};  ///< For each open file.
   SourceLocation place_;
   std::uint32_t file_ = 0;
   std::size_t time_ = 0;

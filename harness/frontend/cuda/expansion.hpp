@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "frontend/cuda/tokens.hpp"
@@ -58,6 +59,9 @@ struct Expansion {
   std::vector<Token> tokens;  ///< Of those, at the places where they or their macros were written.
   std::vector<Interlude> interludes;
   std::set<std::string> libraryFiles;
+  /// The words of the standard library, of our headers and of what those include,
+  std::unordered_set<std::string_view> standardWords;
+  std::unordered_set<std::string_view> foreignWords;  ///< and of all other system headers.
   std::map<std::string_view, Macro> macros;
   std::vector<Include> missing;
   std::map<std::string, std::string> includes;  ///< As Module::includes gives them.

@@ -12,7 +12,7 @@ namespace clprove::frontend::cuda {
 
 namespace {
 
-/// A library that keeps to its own names: how those of its headers and of its macros start.
+/// A library that keeps to its own names: its headers and folders, and how its macros start.
 struct Library {
   std::string_view headers;
   std::string_view macros;
@@ -20,26 +20,32 @@ struct Library {
 };
 
 constexpr std::array<Library, 14> kLibraries{{
-    {"cublas cusolver cusparse", "CUBLAS_ CUSOLVER_ CUSPARSE_",
-     "cuComplex.h cuda_fp16.h cuda_bf16.h"},
-    {"cudnn", "CUDNN_"},
-    {"cufft", "CUFFT_", "cuComplex.h"},
-    {"curand", "CURAND_"},
+    {"cublas.h cublas_v2.h cublas_api.h cublasLt.h cublasXt.h cusolver_common.h cusolverDn.h "
+     "cusolverMg.h cusolverRf.h cusolverSp.h cusolverSp_LOWLEVEL_PREVIEW.h cusparse.h "
+     "cusparse_v2.h cusparseLt.h",
+     "CUBLAS_ CUSOLVER_ CUSPARSE_", "cuComplex.h cuda_fp16.h cuda_bf16.h"},
+    {"cudnn.h cudnn_backend.h cudnn_frontend.h cudnn_graph.h cudnn_version.h", "CUDNN_"},
+    {"cufft.h cufftXt.h cufftw.h cufftMp.h", "CUFFT_", "cuComplex.h"},
+    {"curand.h curand_kernel.h curand_mtgp32_host.h curand_mtgp32dc_p_11213.h curand_normal.h "
+     "curand_uniform.h curand_philox4x32_x.h",
+     "CURAND_"},
     {"cub/ thrust/ cuda/", "CUB_ THRUST_ CCCL_", "algorithm limits"},
-    {"cutlass/ cute/ cutensor", "CUTLASS_ CUTE_ CUTENSOR_", "cuda_fp16.h cuda_bf16.h"},
-    {"nccl. nvshmem", "NCCL_ NVSHMEM_", "cuda_fp16.h cuda_bf16.h"},
-    {"mpi. omp.", "MPI_ OMPI_ MPICH_"},
-    {"npp nvjpeg. nvml. nvrtc. nvtx3/ nvToolsExt nvJitLink. NvInfer cupti cufile. cudla.",
+    {"cutlass/ cute/ cutensor.h", "CUTLASS_ CUTE_ CUTENSOR_", "cuda_fp16.h cuda_bf16.h"},
+    {"nccl.h nvshmem.h nvshmemx.h", "NCCL_ NVSHMEM_", "cuda_fp16.h cuda_bf16.h"},
+    {"mpi.h omp.h", "MPI_ OMPI_ MPICH_"},
+    {"npp.h nppcore.h nppdefs.h nppi.h npps.h nvjpeg.h nvml.h nvrtc.h nvtx3/ nvToolsExt.h "
+     "nvToolsExtCuda.h nvToolsExtCudaRt.h nvJitLink.h NvInfer.h NvInferPlugin.h "
+     "NvInferRuntime.h cupti.h cufile.h cudla.h",
      "NPP_ NVJPEG_ NVML_ NVTX_ NV_TENSORRT_ CUPTI_"},
-    {"cuda_gl_interop. cuda_egl_interop. cuda_occupancy. cudaProfiler. cudaGL. cudaEGL. "
-     "cudaTypedefs. GL/ GLFW/ EGL/",
+    {"cuda_gl_interop.h cuda_egl_interop.h cuda_occupancy.h cudaProfiler.h cudaGL.h cudaEGL.h "
+     "cudaTypedefs.h GL/ GLFW/ EGL/",
      "GL_ EGL_"},
     {"torch/ ATen/ c10/ THC/",
      "TORCH_ AT_ C10_ PYBIND11_ PY_ CUBLAS_ CUSOLVER_ CUSPARSE_ CUDNN_ CUB_ THRUST_",
      "algorithm cassert cfloat cmath cstdint limits type_traits cuda_fp16.h cuda_bf16.h"},
-    {"pybind11/ nanobind/ Python. numpy/", "PYBIND11_ NB_ PY_ NPY_"},
-    {"helper_cuda. helper_cuda_drvapi. helper_functions. helper_string. helper_timer. "
-     "helper_image. helper_gl.",
+    {"pybind11/ nanobind/ Python.h numpy/", "PYBIND11_ NB_ PY_ NPY_"},
+    {"helper_cuda.h helper_cuda_drvapi.h helper_functions.h helper_string.h helper_timer.h "
+     "helper_image.h helper_gl.h",
      "COMMON_HELPER_", "assert.h"},
     {"opencv2/ gtest/", "CV_ GTEST_"},
 }};
@@ -50,9 +56,15 @@ bool startsWithAny(std::string_view name, std::string_view prefixes) {
 }
 
 /// Null for a header of which nothing is known.
-const Library* libraryOf(std::string_view header) {
+const Library* libraryOf(std::string_view header, bool isQuoted) {
+  // Many projects have a folder of this name, but libcu++'s headers look like the standard's.
+  if (header.starts_with("cuda/") && (isQuoted || header.find('.') != std::string_view::npos))
+    return nullptr;
+  const std::size_t slash = header.find('/');
+  const std::string_view key =
+      slash == std::string_view::npos ? header : header.substr(0, slash + 1);
   const auto* library = std::ranges::find_if(
-      kLibraries, [&](const Library& one) { return startsWithAny(header, one.headers); });
+      kLibraries, [&](const Library& one) { return isListed(key, one.headers); });
   return library != kLibraries.end() ? library : nullptr;
 }
 
@@ -88,9 +100,10 @@ std::vector<Conditional> findConditionals(const std::vector<Token>& written) {
                          at[5] == "define" && at[6].text == at[2].text && at[7] == "\n";
     if (!open.empty() && !isGuard && (directive.starts_with("if") || directive.starts_with("elif")))
       open.back().tested.insert(open.back().tested.end(), at + 2, end);
-    const bool hasEffects = (directive.starts_with("include") &&
-                             (at[2] != "<" || !isLibraryHeader(spell({at + 3, end})))) ||
-                            (directive == "pragma" && !isListed(at[2].text, "unroll omp message"));
+    const bool hasEffects =
+        (directive.starts_with("include") &&
+         (at[2] != "<" || !isLibraryHeader(spell({at + 3, std::find(at + 3, end, ">")}), false))) ||
+        (directive == "pragma" && !isListed(at[2].text, "unroll omp message"));
     for (Conditional& around : open) {
       around.hasEffects |= hasEffects;
       if (directive == "define" || directive == "undef") around.macros.push_back(at[2].text);
@@ -121,7 +134,7 @@ class Judge {
     std::vector<std::string> names;
     for (const Expansion::Include& header : expansion_.missing) {
       if (header.before >= reach_) continue;
-      if (header.isQuoted && !isLibraryHeader(header.name)) {
+      if (header.isQuoted && !isLibraryHeader(header.name, true)) {
         refuse(header.location,
                fmt::format("'{}' was not found, and it could change the kernel", header.name),
                "name its folder with -I; if only host code needs it, an empty file will do");
@@ -129,18 +142,49 @@ class Judge {
       missing_.push_back(&header);
       if (std::ranges::count(names, header.name) == 0) names.push_back(header.name);
     }
+    std::vector<std::string> ofClang;
     for (std::uint32_t file = 0; file < expansion_.files.size(); ++file) {
       for (const Conditional& conditional : findConditionals(expansion_.files[file].written)) {
         judge(file, conditional);
+        std::set<std::string_view> seen;
+        const std::string macro(macroOfClang(conditional.tested, seen));
+        if (!macro.empty() && std::ranges::count(ofClang, macro) == 0 &&
+            !isHarmless(file, conditional))
+          ofClang.push_back(macro);
       }
     }
-    if (names.empty()) return {};
-    return {fmt::format("{}, which {} not found, {} not change what the checked code means",
-                        join(names, ", "), names.size() == 1 ? "was" : "were",
-                        names.size() == 1 ? "does" : "do")};
+    std::vector<std::string> assumptions;
+    if (!names.empty()) {
+      assumptions.push_back(fmt::format(
+          "{}, which {} not found, {} not change what the checked code means", join(names, ", "),
+          names.size() == 1 ? "was" : "were", names.size() == 1 ? "does" : "do"));
+    }
+    if (!ofClang.empty()) {
+      assumptions.push_back(fmt::format(
+          "where the program tests {}, it takes the branch for Clang and not that for nvcc",
+          join(ofClang, ", ")));
+    }
+    return assumptions;
   }
 
  private:
+  /// One that nvcc does not define and that the words rest on; empty if there is none.
+  std::string_view macroOfClang(const std::vector<Token>& words,
+                                std::set<std::string_view>& seen) const {
+    for (const Token& word : words) {
+      if (!word.isWord() || !seen.insert(word.text).second) continue;
+      if (word.text.starts_with("__clang") ||
+          isListed(word.text, "__CUDA__ __NVPTX__ __PTX__ __llvm__ __has_feature __has_extension"))
+        return word.text;
+      const auto macro = expansion_.macros.find(word.text);
+      if (macro == expansion_.macros.end()) continue;
+      if (const std::string_view found = macroOfClang(tokenize(macro->second.body), seen);
+          !found.empty())
+        return found;
+    }
+    return {};
+  }
+
   /// Whether the slice is the same whichever branch is taken: it lies within a body that is left
   /// out, or between declarations and has only host functions that the slice does not name.
   [[nodiscard]] bool isHarmless(std::uint32_t file, const Conditional& conditional) const {
@@ -231,7 +275,8 @@ class Judge {
     for (auto at = tested.begin(); tested.end() - at > 3; ++at) {
       if (*at != "__has_include" || expansion_.macros.contains(at->text)) continue;
       const std::string header = spell({at + 2, std::find(at + 2, tested.end(), ")")});
-      if (header.empty() || !isLibraryHeader(header.substr(1)) || isHarmless(file, conditional))
+      if (header.empty() || !isLibraryHeader(header.substr(1, header.size() - 2), false) ||
+          isHarmless(file, conditional))
         continue;
       refuse({expansion_.files[file].name, at->line, at->column},
              fmt::format("this tests for {}, which is never read", header),
@@ -252,7 +297,9 @@ class Judge {
       for (const Expansion::Include* header : missing_) {
         std::set<std::string_view> seen;
         const std::string_view macro =
-            header->time <= latest ? doubtful(word, earliest, libraryOf(header->name), seen) : "";
+            header->time <= latest
+                ? doubtful(word, earliest, libraryOf(header->name, header->isQuoted), seen)
+                : "";
         if (macro.empty() || isHarmless(file, conditional)) continue;
         refuse({expansion_.files[file].name, word.line, word.column},
                fmt::format("this tests {}, which the missing header '{}' may define", macro,
@@ -293,10 +340,12 @@ class Judge {
 
 }  // namespace
 
-bool isLibraryHeader(std::string_view name) { return libraryOf(name) != nullptr; }
+bool isLibraryHeader(std::string_view name, bool isQuoted) {
+  return libraryOf(name, isQuoted) != nullptr;
+}
 
 std::vector<std::string_view> headersBroughtBy(std::string_view header) {
-  const Library* library = libraryOf(header);
+  const Library* library = libraryOf(header, false);
   if (library == nullptr || library->brings.empty()) return {};
   return split(library->brings, ' ');
 }

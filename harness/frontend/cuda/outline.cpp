@@ -24,6 +24,7 @@ constexpr std::string_view kSpecifiers =
     "__restrict __extension__";
 constexpr std::string_view kBasicTypes =
     "void bool char short int long float double signed unsigned auto __int128";
+constexpr std::string_view kCalledUnnamed = "begin end get swap iter_swap";
 
 /// For each opening bracket its partner; any other token is its own.
 std::vector<std::size_t> pairBrackets(const Expansion& expansion) {
@@ -69,8 +70,9 @@ class Outliner {
   struct Head {
     std::vector<std::size_t> items;  ///< Tokens. An opening bracket stands for all that it holds.
     std::set<std::string_view> attributes;
-    std::optional<std::size_t> name;  ///< Of a function, among the items.
-    bool isUnclear = false;           ///< Its angle brackets do not pair.
+    std::optional<std::size_t> name;        ///< Of a function, among the items.
+    std::optional<std::size_t> declarator;  ///< The token that opens `(name)` or `(*name)`.
+    bool isUnclear = false;                 ///< Its angle brackets do not pair.
   };
 
   [[nodiscard]] Token at(std::size_t index) const {
@@ -139,9 +141,15 @@ class Outliner {
     if (first == "using" && isListed(at(index + 1).text, "namespace enum"))
       declaration.kind = Declaration::Kind::UsingDirective;
     // A library's templates use its specialisations.
-    declaration.isImplicit |= declaration.scope.starts_with("std::") ||
-                              (declaration.isSpecialization && has(head, "std"));
+    const auto mark = std::ranges::find_if(
+        head.items, [&](std::size_t item) { return isListed(at(item).text, "std : = {"); });
+    declaration.isImplicit |=
+        declaration.scope.starts_with("std::") ||
+        (declaration.isSpecialization && has(head, "std") && at(*mark) == "std");
+    if (has(head, "typedef using namespace"))
+      aliases_.insert(declaration.names.begin(), declaration.names.end());
     const bool isMember = declaration.parent.has_value();
+    declaration.mayBeMember |= isMember;
     if (!isMember || declaration.kind == Declaration::Kind::Function) found_.push_back(declaration);
     if (declaration.kind != Declaration::Kind::Other || head.isUnclear || has(head, "enum") ||
         has(head, "=") || !has(head, "struct class union"))
@@ -166,6 +174,7 @@ class Outliner {
   Head readHead(Declaration& declaration, std::size_t end) const {
     Head head;
     bool hasValue = false;
+    bool hasColon = false;  // A bit-field's width or a class's bases follow.
     std::optional<std::size_t> body;
     std::size_t index = declaration.begin;
     while (index < end && at(index) != ";") {
@@ -191,9 +200,14 @@ class Outliner {
         index = at(open) == "(" ? after(open) : open;
         continue;
       }
-      if (token == "(" && !head.name && !hasValue && opensParameters(index, previous)) {
-        head.name = head.items.size() - 2;
-        declaration.parameters = index;
+      hasColon |= token == ":";
+      if (token == "(" && !head.name && !head.declarator && !hasValue && !hasColon) {
+        if (opensDeclarator(index, previous)) {
+          head.declarator = index;
+        } else if (opensParameters(index, previous)) {
+          head.name = head.items.size() - 2;
+          declaration.parameters = index;
+        }
       }
       hasValue |= token == "=" && !head.isUnclear;
       const bool mayBeBody = head.name && !hasValue;
@@ -205,6 +219,11 @@ class Outliner {
         declaration.body = *body;
         return head;
       }
+      if (head.declarator && !hasValue && token == "{" &&
+          !isListed(at(index).text, "; , { catch")) {
+        declaration.body = declaration.end = index;
+        return head;
+      }
     }
     declaration.body = declaration.end = std::min(index + 1, end);
     return head;
@@ -214,6 +233,19 @@ class Outliner {
     index = after(index + 1);
     while (index < end && at(index) != "(" && at(index) != ";") index = after(index);
     return index;
+  }
+
+  /// As in `T (name)(int)`, `T (*name)[4]` and `T (name(int))`.
+  [[nodiscard]] bool opensDeclarator(std::size_t index, const Token& previous) const {
+    if (isListed(previous.text, kWithOperand)) return false;
+    const std::size_t next = after(index);
+    const Token first = at(index + 1);
+    return at(next) == "(" || (at(next) == "[" && at(next + 1) != "[") ||
+           isListed(first.text, "* & && operator") || isListed(previous.text, "* & &&") ||
+           isListed(previous.text, kBasicTypes) || isListed(previous.text, kSpecifiers) ||
+           (first.isWord() && !isListed(first.text, kBasicTypes) &&
+            !isListed(first.text, kWithOperand) && at(index + 2) == "(" &&
+            after(index + 2) + 1 == next);
   }
 
   /// Not in `int (*rows)[4]`, nor in `Point origin(0, 0)`.
@@ -234,10 +266,14 @@ class Outliner {
     if (item(first - 1) == "::" && item(first - 2).isWord() &&
         !namespaces_.contains(item(first - 2).text))
       declaration.owner = item(first - 2).text;
+    declaration.isOwnedByAlias = aliases_.contains(declaration.owner);
+    declaration.mayBeMember =
+        item(first - 1) == "::" && !namespaces_.contains(item(first - 2).text);
     std::string qualifier;
     for (; item(first - 1) == "::" && item(first - 2).isWord(); first -= 2)
       qualifier.insert(0, std::string(item(first - 2).text) + "::");
     declaration.scope += qualifier;
+    declaration.nameBegin = head.items[first];
 
     // A second type before the name may be a missing macro that stands for `__device__`.
     unsigned types = 0;
@@ -251,8 +287,12 @@ class Outliner {
     const bool isSpecial = types == 0 && (declaration.parent || !declaration.owner.empty());
     const bool hasBody = declaration.body < declaration.end;
     declaration.names = {name.text};
-    if (has(head, "typedef") || (!hasBody && !declaration.parent && has(head, "const constexpr") &&
-                                 !has(head, "* &") && !head.attributes.contains("device")))
+    const bool declaresSeveral = !hasBody && std::ranges::any_of(head.items, [&](std::size_t one) {
+      return at(one) == ",";
+    });
+    if (has(head, "typedef") || declaresSeveral ||
+        (!hasBody && !declaration.parent && has(head, "const constexpr") && !has(head, "* &") &&
+         !head.attributes.contains("device")))
       return describeOther(declaration, head);
     if (types == 0 && !isSpecial && name != "operator") {
       // A macro that is not defined, which may declare whatever it is given.
@@ -263,7 +303,7 @@ class Outliner {
     declaration.kind = Declaration::Kind::Function;
     declaration.isImplicit =
         isSpecial || name == "operator" || has(head, "virtual") ||
-        isListed(name.text, "begin end get swap iter_swap") ||
+        isListed(name.text, kCalledUnnamed) ||
         std::ranges::any_of(head.items, [&](std::size_t index) { return at(index) == "override"; });
     declaration.isKernel = head.attributes.contains("global");
     declaration.needsBody = has(head, "constexpr consteval auto decltype");
@@ -306,6 +346,15 @@ class Outliner {
       declaration.isImplicit = has(head, "operator") || at(head.items[*head.name]) == "operator";
       declaration.names = {at(head.items[*head.name]).text};
     }
+    declaration.isType = has(head, "struct class union enum");
+    if (head.declarator) {
+      addWords(declaration, *head.declarator, after(*head.declarator));
+      declaration.isImplicit |= std::ranges::any_of(declaration.names, [](std::string_view name) {
+        return name == "operator" || isListed(name, kCalledUnnamed);
+      });
+      for (std::size_t inner = *head.declarator; inner < after(*head.declarator); ++inner)
+        declaration.mayBeMember |= at(inner) == "::";
+    }
     bool isInValue = false;
     bool isInBases = false;
     for (std::size_t index = 0; index < head.items.size(); ++index) {
@@ -316,8 +365,11 @@ class Outliner {
       isInBases = !head.isUnclear && (token == ":" || (isInBases && token != "{"));
       if (isInValue || isInBases) continue;
       declaration.isImplicit |= token == "operator";
-      if (token.isWord() && isListed(next.text, "; , = [ { ( : final asm __asm__"))
+      if (token.isWord() && isListed(next.text, "; , = [ { ( : final asm __asm__")) {
         addWords(declaration, item, item + 1);
+        declaration.isSpecialization |= declaration.isTemplate && at(item + 1) == "<";
+        declaration.mayBeMember |= at(item - 1) == "::";
+      }
       const bool isAnonymous = token == "{" && next == ";" && at(item - 1) == "union";
       if (isAnonymous || (token == "(" && isListed(at(item + 1).text, "* &")) ||
           (token == "(" && isListed(at(item - 1).text, kBasicTypes)))
@@ -332,6 +384,7 @@ class Outliner {
   const std::vector<Token>& tokens_;
   std::vector<std::size_t> partners_;
   std::set<std::string_view> namespaces_{"std"};
+  std::set<std::string_view> aliases_;
   std::vector<Declaration> found_;
 };
 

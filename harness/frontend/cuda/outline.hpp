@@ -21,7 +21,8 @@ struct Declaration {
   Kind kind = Kind::Other;
   std::size_t begin = 0;  ///< Tokens, as are the next.
   std::size_t end = 0;
-  std::size_t parameters = 0;  ///< Of a function: their opening bracket,
+  std::size_t nameBegin = 0;   ///< Of a function: its name with any qualifier,
+  std::size_t parameters = 0;  ///< the opening bracket of its parameters,
   std::size_t body = 0;        ///< and its body with any initialisers; `end` if it has none.
   std::vector<std::string_view> names;
   std::string scope;                  ///< The named namespaces around it, each followed by `::`.
@@ -31,7 +32,10 @@ struct Declaration {
   /// Code may use it without naming it, as it does an operator or a constructor.
   bool isImplicit = false;
   bool isTemplate = false;
-  bool isSpecialization = false;
+  bool isSpecialization = false;  ///< An explicit or a partial one.
+  bool isType = false;            ///< It declares a class or an enumeration.
+  bool mayBeMember = false;       ///< So a name after `.` or `->` may mean it.
+  bool isOwnedByAlias = false;    ///< Code may know its owner by another name.
   bool isKernel = false;
   /// Code of that side cannot call it, so to leave it out changes no valid call.
   bool isHostOnly = false;

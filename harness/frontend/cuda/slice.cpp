@@ -10,6 +10,21 @@
 
 namespace clprove::frontend::cuda {
 
+namespace {
+
+/// Where the operand of the keyword at `at` ends, or a later token, at most `end`.
+std::size_t endOfOperand(const std::vector<Token>& tokens, std::size_t at, std::size_t end) {
+  const bool isBracketed = ++at < end && tokens[at] == "(";
+  for (int depth = 0; at < end; ++at) {
+    const std::string_view text = tokens[at].text;
+    if (depth <= 0 && (isBracketed ? text != "(" : text == ";")) break;
+    depth += isListed(text, "( {") ? 1 : isListed(text, ") }") ? -1 : 0;
+  }
+  return at;
+}
+
+}  // namespace
+
 Slice::Slice(const Expansion& expansion, const std::vector<Declaration>& declarations,
              std::string root)
     : expansion_(expansion), declarations_(declarations), root_(std::move(root)) {}
@@ -22,6 +37,8 @@ void Slice::choose() {
     std::fill(isShown_.begin() + declaration.begin, isShown_.begin() + declaration.end, false);
   names_.clear();
   selected_.clear();
+  unevaluated_.clear();
+  hasOwnType_ = false;
   for (const Token& token : tokenize(root_)) names_.insert(token.text);
   for (bool hasGrown = true; std::exchange(hasGrown, false);) {
     for (std::size_t number = declarations_.size(); number-- > 0;) {
@@ -34,18 +51,81 @@ void Slice::choose() {
 
 bool Slice::isWanted(std::size_t number) const {
   const Declaration& declaration = declarations_[number];
-  const bool isMember = declaration.parent || !declaration.owner.empty();
-  const bool isOfOtherSide =
-      expansion_.side == Side::Device ? declaration.isHostOnly : declaration.isKernel;
+  const std::string_view owner = declaration.owner;
   if (dropped_.contains(number) || declaration.kind == Declaration::Kind::Instantiation ||
-      (isOfOtherSide && !declaration.parent) ||
+      (expansion_.side == Side::Host && declaration.isKernel && !declaration.parent) ||
       (declaration.parent && !isKept_[*declaration.parent]) ||
-      (!declaration.owner.empty() && !names_.contains(declaration.owner)))
+      (!owner.empty() && !declaration.isOwnedByAlias && !names_.contains(owner) &&
+       !expansion_.foreignWords.contains(owner) &&
+       !(declaration.isSpecialization && expansion_.standardWords.contains(owner))))
     return false;
+  if (isForTypesOnly(declaration)) {
+    // Outside its class, a member cannot be declared without its body.
+    if (declaration.mayBeMember && !declaration.needsBody) return false;
+    return isNamed(declaration) ||
+           (declaration.names[0] == "operator" && (hasOwnType_ || !unevaluated_.empty())) ||
+           (declaration.isImplicit && hasOwnType_ &&
+            root_.find(declaration.names[0]) == std::string::npos);
+  }
   return declaration.isImplicit || declaration.kind == Declaration::Kind::UsingDirective ||
-         std::ranges::any_of(declaration.names, [&](std::string_view name) {
-           return names_.contains(name) || (isMember && selected_.contains(name));
+         isNamed(declaration) || isOpenToStandardLibrary(declaration);
+}
+
+/// A device cannot call a function of the host, but `decltype` and its like see it.
+bool Slice::isForTypesOnly(const Declaration& declaration) const {
+  return expansion_.side == Side::Device && declaration.isHostOnly && !declaration.parent;
+}
+
+bool Slice::isNamed(const Declaration& declaration) const {
+  return std::ranges::any_of(declaration.names, [&](std::string_view name) {
+    if (name == "operator" && declaration.isHostOnly) return false;
+    if (!declaration.isKernel && expansion_.foreignWords.contains(name)) return true;
+    if (isForTypesOnly(declaration)) return unevaluated_.contains(name);
+    return names_.contains(name) || (declaration.mayBeMember && selected_.contains(name));
+  });
+}
+
+/// Its templates find specialisations, and the functions that belong to the types they are given.
+bool Slice::isOpenToStandardLibrary(const Declaration& declaration) const {
+  const auto isStandard = [&](std::string_view name) {
+    return expansion_.standardWords.contains(name);
+  };
+  if (declaration.isKernel || std::ranges::none_of(declaration.names, isStandard)) return false;
+  if (declaration.kind == Declaration::Kind::Function && hasOwnType_ &&
+      (declaration.mayBeMember || !declaration.isSpecialization))
+    return true;
+  return declaration.isSpecialization &&
+         std::ranges::none_of(declarations_, [&](const Declaration& primary) {
+           return primary.isTemplate && !primary.isSpecialization && !primary.parent &&
+                  primary.scope == declaration.scope && primary.names == declaration.names;
          });
+}
+
+bool Slice::isPrecaution(std::size_t declaration) const {
+  const Declaration& function = declarations_[declaration];
+  if (function.kind != Declaration::Kind::Function || function.isSpecialization) return false;
+  if (!isForTypesOnly(function)) return !function.isImplicit && !isNamed(function);
+  return function.names[0] == "operator" || !unevaluated_.contains(function.names[0]);
+}
+
+/// Clang hides the host's overloads from a device even where only a type is asked. nvcc does not.
+bool Slice::servesBothSides(const Declaration& declaration) const {
+  if (root_.empty() || expansion_.side != Side::Device || !declaration.isHostOnly) return false;
+  const std::string_view name = declaration.names[0];
+  if (isForTypesOnly(declaration)) return true;
+  if (name == "operator") return expansion_.tokens[declaration.end - 2] != "default";
+  return !declaration.isImplicit &&
+         (unevaluated_.contains(name) || expansion_.foreignWords.contains(name));
+}
+
+void Slice::noteUnevaluated(std::size_t begin, std::size_t end, bool onlyCalls) {
+  const std::vector<Token>& tokens = expansion_.tokens;
+  for (std::size_t at = begin; at < end; ++at) {
+    const bool isCall = at + 1 < end && isListed(tokens[at + 1].text, "( <");
+    const bool isOperator = isListed(tokens[at].text, "+ - * / % & | ^ << >> == != < > <= >= ! ~");
+    if (isOperator || (tokens[at].isWord() && (isCall || !onlyCalls)))
+      unevaluated_.insert(tokens[at].text);
+  }
 }
 
 /// A member for the host stays declared, since that may decide how its class is passed or used.
@@ -62,14 +142,30 @@ void Slice::keep(std::size_t number) {
   isKept_[number] = true;
   std::size_t member = number + 1;
   const std::size_t end = losesBody(number) ? declaration.body : declaration.end;
+  hasOwnType_ |= declaration.isType;
+  // To declare a name is not to use it.
+  const char* ownName = isPrecaution(number) ? declaration.names[0].data() : nullptr;
+  // What it calls may decide its type.
+  if (declaration.needsBody && !declaration.isDeviceOnly)
+    noteUnevaluated(declaration.body, end, true);
   for (std::size_t at = declaration.begin; at < end; ++at) {
     if (member < declarations_.size() && declarations_[member].begin == at) {
       at = declarations_[member++].end - 1;
       continue;
     }
     isShown_[at] = true;
+    if (tokens[at].text.data() == ownName) continue;
     const bool isSelected = at > 0 && (tokens[at - 1] == "." || tokens[at - 1] == "->");
     if (tokens[at].isWord()) (isSelected ? selected_ : names_).insert(tokens[at].text);
+    const std::string_view word = tokens[at].text;
+    if (isListed(word, "requires concept")) {
+      noteUnevaluated(at + 1, end, true);
+    } else if (isListed(word, "decltype __decltype typeof __typeof __typeof__")) {
+      noteUnevaluated(at + 1, endOfOperand(tokens, at, end), false);
+    } else if (isListed(word, "sizeof alignof __alignof __alignof__ typeid") ||
+               (word == "noexcept" && at + 1 < end && tokens[at + 1] == "(")) {
+      noteUnevaluated(at + 1, endOfOperand(tokens, at, end), true);
+    }
   }
 }
 
@@ -95,7 +191,10 @@ void Slice::write(const Token& token) {
 const std::string& Slice::render() {
   choose();
   std::map<std::size_t, std::size_t> bodies;
+  std::set<std::size_t> ofBothSides;
   for (std::size_t number = 0; number < declarations_.size(); ++number) {
+    if (isKept_[number] && servesBothSides(declarations_[number]))
+      ofBothSides.insert(declarations_[number].nameBegin);
     if (isKept_[number] && losesBody(number)) bodies[declarations_[number].body] = number;
   }
   text_ =
@@ -116,6 +215,10 @@ const std::string& Slice::render() {
       last_.reset();
     }
     if (at == tokens.size() || !isShown_[at]) continue;
+    if (ofBothSides.contains(at)) {
+      text_ += " __attribute__((host, device))";
+      last_.reset();
+    }
     Token token = tokens[at];
     // nvcc takes `__shared__ alignas(16) float`, and Clang only C's spelling in that place.
     if (token == "alignas" && at > 0 &&
@@ -147,8 +250,13 @@ std::string Slice::plainText() const {
   auto interlude = expansion_.interludes.begin();
   const std::vector<Token>& tokens = expansion_.tokens;
   std::set<std::size_t> bodies;
-  for (const Declaration& declaration : declarations_) {
+  // These may have types of libraries that the other compiler lacks.
+  std::vector<bool> isSpared(tokens.size());
+  for (std::size_t number = 0; number < declarations_.size(); ++number) {
+    const Declaration& declaration = declarations_[number];
     if (declaration.isDefinition()) bodies.insert(declaration.body);
+    if (isForTypesOnly(declaration) && isPrecaution(number))
+      std::fill(isSpared.begin() + declaration.begin, isSpared.begin() + declaration.end, true);
   }
   std::size_t from = kLeftOut;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -157,7 +265,7 @@ std::string Slice::plainText() const {
       for (const std::string_view line : split(interlude++->text, '\n'))
         text += line.starts_with("#pragma pack") ? fmt::format("\n{}\n", line) : "";
     }
-    if (!hasToken(at)) continue;
+    if (!hasToken(at) || isSpared[at]) continue;
     text.append(from != kLeftOut && tokens[from].line != tokens[at].line ? "\n" : " ");
     text.append(tokens[at].text);
     from = at;

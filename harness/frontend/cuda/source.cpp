@@ -116,7 +116,8 @@ struct Source::View {
     for (const Declaration& one : declarations) {
       for (std::size_t at = one.begin; at < one.end; ++at) {
         const Token& token = expansion.tokens[at];
-        if (slice.hasToken(at) || !token.isWord()) continue;
+        const bool isOfHost = expansion.side == Side::Device && one.isHostOnly && at >= one.body;
+        if ((slice.hasToken(at) && !isOfHost) || !token.isWord()) continue;
         if (one.isDefinition() && one.names[0].starts_with("__clprove_")) continue;
         (one.isDeviceOnly ? around.namedByOtherKernels : around.namedByHost).emplace(token.text);
       }

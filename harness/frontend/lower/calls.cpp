@@ -76,6 +76,10 @@ std::optional<Lanes> Frame::lowerIntrinsic(const llvm::IntrinsicInst& call) {
       return Lanes{builder_.compute(term::Op::Mul, type, factors),
                    builder_.compute(term::Op::Ne, term::kBool, {high, builder_.constant(type, 0)})};
     }
+    case llvm::Intrinsic::trap:
+      // Then lowerTerminator reports it.
+      if (context_.dialect.isCuda && llvm::isa<llvm::UnreachableInst>(call.getNextNode())) break;
+      return std::nullopt;
     case llvm::Intrinsic::dbg_label:
     case llvm::Intrinsic::dbg_value:
     case llvm::Intrinsic::var_annotation: break;
@@ -115,6 +119,7 @@ Lanes Frame::inlineCall(const llvm::CallInst& call, const llvm::Function& callee
     const std::uint64_t alignment = parameter.getParamAlign().valueOrOne().value();
     const Pointer copy = frame.allocate(parameter, type, alignment);
     checkSubscripts(call, argument);
+    noteCopy(argument, type);
     builder_.reset(copy);
     builder_.copy(copy, Pointer::of(arguments.back()), context_.dataLayout.getTypeAllocSize(&type),
                   alignment);

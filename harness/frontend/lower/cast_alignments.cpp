@@ -1,5 +1,6 @@
 #include "frontend/lower/cast_alignments.hpp"
 
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,17 +10,42 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace clprove::frontend {
 
 #if LLVM_VERSION_MAJOR < 17
 namespace {
 
+/// What the type has unless it is packed.
+std::uint64_t naturalAlignment(const llvm::DIType* type) {
+  if (type == nullptr || type->isStaticMember()) return 1;
+  std::uint64_t alignment = std::max(type->getAlignInBytes(), 1U);
+  const auto* derived = llvm::dyn_cast<llvm::DIDerivedType>(type);
+  const auto* record = llvm::dyn_cast<llvm::DICompositeType>(type);
+  const bool isAddress = derived != nullptr && derived->getSizeInBits() != 0 &&
+                         derived->getTag() != llvm::dwarf::DW_TAG_member;
+  if (derived != nullptr && !isAddress)
+    return std::max(alignment, naturalAlignment(derived->getBaseType()));
+  if (record == nullptr || record->isVector())
+    return std::max(alignment, llvm::PowerOf2Ceil(type->getSizeInBits() / 8));
+  for (const llvm::DINode* node : record->getElements())
+    alignment = std::max(alignment, naturalAlignment(llvm::dyn_cast<llvm::DIDerivedType>(node)));
+  return std::max(alignment, naturalAlignment(record->getBaseType()));
+}
+
 class AlignmentRestorer {
  public:
   explicit AlignmentRestorer(const llvm::Module& module) : layout_(module.getDataLayout()) {
     llvm::DebugInfoFinder finder;
     finder.processModule(module);
+    // Clang retains the type of each cast.
+    for (const llvm::DICompileUnit* unit : finder.compile_units()) {
+      for (const llvm::DIScope* cast : unit->getRetainedTypes())
+        addRecords(llvm::dyn_cast<llvm::DIType>(cast));
+    }
+    for (const llvm::DIGlobalVariableExpression* global : finder.global_variables())
+      addRecords(global->getVariable()->getType());
     for (const llvm::DIType* type : finder.types()) {
       const auto* record = llvm::dyn_cast<llvm::DICompositeType>(type);
       if (record == nullptr || record->getName().empty()) continue;
@@ -46,6 +72,17 @@ class AlignmentRestorer {
   }
 
  private:
+  void addRecords(const llvm::DIType* type) {
+    if (const auto* derived = llvm::dyn_cast_or_null<llvm::DIDerivedType>(type))
+      return addRecords(derived->getBaseType());
+    const auto* record = llvm::dyn_cast_or_null<llvm::DICompositeType>(type);
+    if (record == nullptr) return;
+    if (record->getBaseType() != nullptr) return addRecords(record->getBaseType());
+    if (!records_.insert(record).second) return;
+    for (const llvm::DINode* node : record->getElements())
+      addRecords(llvm::dyn_cast<llvm::DIDerivedType>(node));
+  }
+
   static llvm::Type* pointee(const llvm::Value& pointer) {
     return pointer.getType()->getNonOpaquePointerElementType();
   }
@@ -84,8 +121,41 @@ class AlignmentRestorer {
     return alignment;
   }
 
+  /// Between two constant addresses only the size is left of the type, so all of that size count.
+  void restoreConstantCopy(llvm::MemCpyInst& copy, std::uint64_t bytes) const {
+    std::uint64_t least = bytes;
+    std::uint64_t most = 1;
+    for (const llvm::DICompositeType* record : records_) {
+      if (record->getSizeInBits() != 8 * bytes) continue;
+      least = std::min<std::uint64_t>(least, std::max(record->getAlignInBytes(), 1U));
+      most = std::max(most, naturalAlignment(record));
+    }
+    const llvm::Align wanted = commonAlignment(llvm::Align(most), bytes);
+    llvm::Align given = wanted;
+    for (const llvm::Value* side : {copy.getRawDest(), copy.getRawSource()}) {
+      llvm::APInt offset(64, 0);
+      side->stripAndAccumulateConstantOffsets(layout_, offset, true);
+      given = commonAlignment(given, offset.getZExtValue());
+    }
+    if (given == wanted || given.value() < least) {
+      copy.setDestAlignment(std::max(wanted, copy.getDestAlign().valueOrOne()));
+      copy.setSourceAlignment(std::max(wanted, copy.getSourceAlign().valueOrOne()));
+      return;
+    }
+    const llvm::FunctionCallee giveUp = copy.getModule()->getOrInsertFunction(
+        "__clprove_unsupported:a copy between fixed addresses that some types of its size are too "
+        "aligned for",
+        llvm::Type::getVoidTy(copy.getContext()));
+    llvm::CallInst::Create(giveUp, "", &copy)->setDebugLoc(copy.getDebugLoc());
+  }
+
   /// The copy of a struct has two sides of its type, but a constant address may have lost it.
   void restoreCopy(llvm::MemCpyInst& copy) const {
+    const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy.getLength());
+    if (length == nullptr || length->isZero()) return;
+    if (llvm::isa<llvm::Constant>(copy.getRawDest()) &&
+        llvm::isa<llvm::Constant>(copy.getRawSource()))
+      return restoreConstantCopy(copy, length->getZExtValue());
     const auto typeOf = [](const llvm::Value* side) {
       const auto* cast = llvm::dyn_cast<llvm::BitCastInst>(side);
       return cast != nullptr ? pointee(*cast->getOperand(0)) : nullptr;
@@ -94,8 +164,7 @@ class AlignmentRestorer {
     llvm::Type* from = typeOf(copy.getRawSource());
     if (llvm::isa<llvm::Constant>(copy.getRawDest())) to = from;
     if (llvm::isa<llvm::Constant>(copy.getRawSource())) from = to;
-    const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy.getLength());
-    if (to == nullptr || to != from || !to->isStructTy() || length == nullptr ||
+    if (to == nullptr || to != from || !to->isStructTy() ||
         !length->equalsInt(layout_.getTypeAllocSize(to)))
       return;
     const auto raised = [&](const llvm::Value* side, llvm::MaybeAlign known) {
@@ -108,6 +177,7 @@ class AlignmentRestorer {
   }
 
   const llvm::DataLayout& layout_;
+  std::set<const llvm::DICompositeType*> records_;  ///< Those that a constant address can have.
   std::map<std::pair<llvm::StringRef, std::uint64_t>, std::uint32_t>
       declared_;  ///< By name and size.
 };
@@ -122,7 +192,21 @@ bool restoreCastAlignments(llvm::Module& module) {
   }
   return true;
 }
+
+const llvm::Type* copiedType(const llvm::MemCpyInst& copy) {
+  const auto* length = llvm::dyn_cast<llvm::ConstantInt>(copy.getLength());
+  for (const llvm::Value* side : {copy.getRawDest(), copy.getRawSource()}) {
+    const auto* cast = llvm::dyn_cast<llvm::BitCastOperator>(side);
+    if (cast == nullptr || length == nullptr) continue;
+    llvm::Type* type = cast->getSrcTy()->getNonOpaquePointerElementType();
+    if (type->isAggregateType() && type->isSized() &&
+        length->equalsInt(copy.getModule()->getDataLayout().getTypeAllocSize(type)))
+      return type;
+  }
+  return nullptr;
+}
 #else
+const llvm::Type* copiedType(const llvm::MemCpyInst&) { return nullptr; }
 bool restoreCastAlignments(llvm::Module&) { return false; }
 #endif
 

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Intrinsics.h>
 
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/types.hpp"
@@ -111,10 +112,13 @@ void Frame::lowerTerminator(const llvm::Instruction& instruction) {
   }
   const auto* last =
       llvm::dyn_cast_or_null<llvm::CallInst>(instruction.getPrevNonDebugInstruction());
+  // Clang puts a trap where a function lacks its `return`.
+  const bool lacksReturn = last != nullptr && last->getIntrinsicID() == llvm::Intrinsic::trap;
   if (context_.dialect.isCuda && llvm::isa<llvm::UnreachableInst>(instruction) &&
-      (last == nullptr || !last->doesNotReturn())) {
+      (last == nullptr || !last->doesNotReturn() || lacksReturn)) {
     builder_.require(builder_.constant(term::kBool, 0),
-                     "reaching code that is marked as unreachable");
+                     lacksReturn ? "reaching the end of a function that must return a value"
+                                 : "reaching code that is marked as unreachable");
     return builder_.jump(exit_);
   }
   throw Unhandled{llvm::isa<llvm::UnreachableInst>(instruction)

@@ -32,6 +32,8 @@ struct Context {
   std::vector<Call> calls;                               ///< Innermost first.
   std::set<ir::Reg> loadedPointers;                      ///< For expirePointers.
   std::vector<std::pair<Pointer, ir::Reg>> allocations;  ///< With whether each is in use.
+  /// For CUDA: a flag that is set once a pointer has been copied out of a buffer.
+  ir::Reg hasForeignPointers = ir::kNoReg;
 };
 
 /// Lowers one call of a function that the program defines, at the builder's current place.
@@ -112,6 +114,9 @@ class Frame {
     llvm::Align alignment;
     bool mayOverlap = false;
   };
+  void beginIfOutside(Pointer pointer);
+  void noteCopy(const llvm::Value& source, const llvm::Type& type);
+  void requireDisjoint(Pointer to, Pointer from, ir::Reg bytes, bool maySelfAssign);
   void transferInLoop(const Transfer& transfer);
   void lowerBlockTransfer(const llvm::IntrinsicInst& call);
   void checkSubscripts(const llvm::Instruction& access, const llvm::Value& pointer);

@@ -210,6 +210,7 @@ Pointer Globals::pointerTo(const llvm::GlobalVariable& declared) {
   object.space = ir::Space::Private;
   object.initial.clear();
   const Pointer table = pointers_[&global] = builder_.newObject(object);
+  tables_.insert(builder_.graph.function.objects.size() - 1);
   std::vector<Pointer> targets;
   targets.reserve(links.size());
   try {

@@ -38,6 +38,8 @@ class Globals {
   Pointer pointerTo(const llvm::GlobalVariable& declared);
   /// A register that is false at the start.
   ir::Reg newFlag();
+  /// The private objects that stand for constants with addresses in them.
+  [[nodiscard]] const std::set<std::uint64_t>& tables() const { return tables_; }
 
  private:
   /// A pointer within an initialiser.
@@ -60,6 +62,7 @@ class Globals {
   const Surroundings& surroundings_;
   ir::BlockId prologue_;
   std::map<const llvm::GlobalVariable*, Pointer> pointers_;
+  std::set<std::uint64_t> tables_;
 };
 
 }  // namespace clprove::frontend

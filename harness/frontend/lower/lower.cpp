@@ -9,6 +9,7 @@
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/frame.hpp"
 #include "frontend/lower/lifetimes.hpp"
+#include "frontend/lower/spaces.hpp"
 #include "frontend/lower/types.hpp"
 #include "support/error.hpp"
 
@@ -230,6 +231,8 @@ ir::Graph lower(const llvm::Function& function, const std::string& name, const S
   const llvm::DISubprogram* source = function.getSubprogram();
   const SourceLocation location = locationOf(source, source != nullptr ? source->getLine() : 0);
   const Dialect& dialect = Dialect::of(*function.getParent());
+  if (function.getSection() == "__clprove_clusters")
+    throw GaveUp(GaveUp::Reason::Unsupported, "'__cluster_dims__' is not supported", {}, location);
   Builder builder(name, location);
   readAttributes(function, dialect, builder.graph.function);
 
@@ -237,6 +240,7 @@ ir::Graph lower(const llvm::Function& function, const std::string& name, const S
   const ir::BlockId prologue = builder.block;
   Globals globals(builder, symbols, function, surroundings, prologue);
   Context context{builder, globals, symbols, layout, dialect, surroundings};
+  if (dialect.isCuda) context.hasForeignPointers = globals.newFlag();
   Frame frame(context, function);
   std::vector<Lanes> arguments;
   try {
@@ -254,6 +258,7 @@ ir::Graph lower(const llvm::Function& function, const std::string& name, const S
   builder.site = 0;
   builder.jump(start);
   builder.graph.removeUnreachableBlocks();
+  if (dialect.isCuda) guardSpaces(builder.graph, globals.tables());
   expirePointers(builder.graph, context.loadedPointers);
   return std::move(builder.graph);
 }

@@ -1,6 +1,7 @@
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "frontend/lower/cast_alignments.hpp"
 #include "frontend/lower/debug_info.hpp"
 #include "frontend/lower/folded_subscripts.hpp"
 #include "frontend/lower/frame.hpp"
@@ -27,6 +28,11 @@ bool indexesWholeVariable(const llvm::GetElementPtrInst& step) {
 void requirePlainAccess(const llvm::Instruction& access, const llvm::Type& type) {
   if (access.isAtomic()) throw Unhandled{"an atomic built-in of the compiler, not of the language"};
   if (handleOf(type) == Handle::Image) throw Unhandled{"an image that is kept in memory"};
+}
+
+bool holdsPointer(const llvm::Type* type) {
+  return type->isPointerTy() ||
+         (type->isAggregateType() && llvm::any_of(type->subtypes(), holdsPointer));
 }
 
 }  // namespace
@@ -118,7 +124,53 @@ void Frame::checkSubscripts(const llvm::Instruction& access, const llvm::Value& 
 Lanes Frame::pointerAt(ir::Reg address, const llvm::Type& type) {
   const Pointer pointer = builder_.pointerAt(address);
   if (mayPointToPrivate(type)) context_.loadedPointers.insert(pointer.object);
+  if (context_.hasForeignPointers != ir::kNoReg) {
+    builder_.beginIf(context_.hasForeignPointers, 0);
+    builder_.beginIf(builder_.compute(term::Op::Eq, term::kBool,
+                                      {pointer.object, builder_.constant(term::kI32, 0)}),
+                     0);
+    builder_.unsupported(
+        "reading a pointer that may have been copied from global or constant memory");
+    builder_.endIf();
+    builder_.endIf();
+  }
   return pointer.lanes();
+}
+
+/// Where the pointer is to global or constant memory.
+void Frame::beginIfOutside(Pointer pointer) {
+  const ir::Reg space = builder_.produce(ir::Opcode::SpaceOf, term::kI32, {pointer.object});
+  const ir::Reg local = builder_.constant(term::kI32, static_cast<std::uint64_t>(ir::Space::Local));
+  builder_.beginIf(builder_.compute(term::Op::Ult, term::kBool, {local, space}), 0);
+}
+
+/// To copy a struct out of a buffer is fine as long as its pointers are not read.
+void Frame::noteCopy(const llvm::Value& source, const llvm::Type& type) {
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(source.stripPointerCasts());
+  if (!context_.dialect.isCuda || !holdsPointer(&type) ||
+      (global != nullptr && global->isConstant()))
+    return;
+  beginIfOutside(pointerOf(source));
+  builder_.assign({context_.hasForeignPointers}, {builder_.constant(term::kBool, 1)});
+  builder_.endIf();
+}
+
+void Frame::requireDisjoint(Pointer to, Pointer from, ir::Reg bytes, bool maySelfAssign) {
+  using term::Op;
+  const auto test = [&](Op op, ir::Reg a, ir::Reg b) {
+    return builder_.compute(op, term::kBool, {a, b});
+  };
+  const auto minus = [&](ir::Reg a, ir::Reg b) {
+    return builder_.compute(Op::Sub, term::kI64, {a, b});
+  };
+  builder_.beginIf(builder_.produce(ir::Opcode::SameObject, term::kBool, {to.object, from.object}),
+                   0);
+  const ir::Reg last = minus(bytes, builder_.constant(term::kI64, 1));
+  const ir::Reg isAbove = test(Op::Slt, last, minus(to.offset, from.offset));
+  ir::Reg isValid = test(Op::Or, isAbove, test(Op::Slt, last, minus(from.offset, to.offset)));
+  if (maySelfAssign) isValid = test(Op::Or, isValid, test(Op::Eq, to.offset, from.offset));
+  builder_.require(isValid, "memcpy between ranges that overlap");
+  builder_.endIf();
 }
 
 Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
@@ -139,11 +191,7 @@ Lanes Frame::lowerLoad(const llvm::LoadInst& load) {
     return loadParts(pointerOf(address), *load.getType(), load.getAlign());
   if (context_.dialect.isCuda && isPointer(*load.getType())) {
     // No flag can say where such a pointer leads.
-    const ir::Reg space =
-        builder_.produce(ir::Opcode::SpaceOf, term::kI32, {pointerOf(address).object});
-    const ir::Reg local =
-        builder_.constant(term::kI32, static_cast<std::uint64_t>(ir::Space::Local));
-    builder_.beginIf(builder_.compute(term::Op::Ult, term::kBool, {local, space}), 0);
+    beginIfOutside(pointerOf(address));
     builder_.unsupported("reading a pointer from global or constant memory");
     builder_.endIf();
   }
@@ -229,6 +277,18 @@ void Frame::lowerBlockTransfer(const llvm::IntrinsicInst& call) {
   const auto length = builder_.graph.valueOf(valueOf(*transfer.getLength()).at(0));
   if (!context_.dialect.isCuda && !length)
     throw Unhandled{"a memory copy or fill whose length is not constant"};
+  if (const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&call);
+      copy != nullptr && context_.dialect.isCuda) {
+    // Clang's own copies may be of an object to itself. Those of a whole struct need no test.
+    const bool isCalled = isOfLibrary_ && nameOf(function_) == "memcpy";
+    if (const llvm::Type* type = copiedType(*copy); type != nullptr) {
+      noteCopy(*copy->getRawSource(), *type);
+    } else {
+      requireDisjoint(pointerOf(*copy->getRawDest()), pointerOf(*copy->getRawSource()),
+                      builder_.resize(valueOf(*copy->getLength()).at(0), term::kI64, false),
+                      !isCalled);
+    }
+  }
   if (!length) {
     Transfer open{.to = pointerOf(*transfer.getRawDest()),
                   .bytes = builder_.resize(valueOf(*transfer.getLength()).at(0), term::kI64, false),

@@ -10,11 +10,17 @@
     return __clprove_atomic_cas_explicit(cell, expected, value, __ATOMIC_RELAXED, \
                                          __ATOMIC_RELAXED, scope);                \
   }
+#define __CLPROVE_VECTOR_CELL(cell)                                                                \
+  __CLPROVE_REQUIRE(__clprove_space_of(cell) == 2, "atomicAdd of a vector outside global memory"); \
+  __CLPROVE_REQUIRE(reinterpret_cast<size_t>(cell) % sizeof(*cell) == 0,                           \
+                    "atomicAdd of a misaligned vector")
 #define __CLPROVE_VECTOR_ADD_IN(suffix, scope, unused)                           \
   __CLPROVE_DEVICE float2 atomicAdd##suffix(float2* cell, float2 v) {            \
+    __CLPROVE_VECTOR_CELL(cell);                                                 \
     return {atomicAdd##suffix(&cell->x, v.x), atomicAdd##suffix(&cell->y, v.y)}; \
   }                                                                              \
   __CLPROVE_DEVICE float4 atomicAdd##suffix(float4* cell, float4 v) {            \
+    __CLPROVE_VECTOR_CELL(cell);                                                 \
     return {atomicAdd##suffix(&cell->x, v.x), atomicAdd##suffix(&cell->y, v.y),  \
             atomicAdd##suffix(&cell->z, v.z), atomicAdd##suffix(&cell->w, v.w)}; \
   }
@@ -66,5 +72,6 @@ __CLPROVE_EACH_SCOPE(__CLPROVE_FENCE_IN, )
 #undef __CLPROVE_ATOMIC
 #undef __CLPROVE_EACH_SCOPE
 #undef __CLPROVE_VECTOR_ADD_IN
+#undef __CLPROVE_VECTOR_CELL
 #undef __CLPROVE_CAS_IN
 #undef __CLPROVE_ATOMIC_IN

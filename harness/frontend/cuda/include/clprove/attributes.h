@@ -32,7 +32,7 @@
 #define __CLPROVE_LAUNCH_BOUNDS(threads, ...) __attribute__((launch_bounds(threads)))
 #define __launch_bounds__(...) __CLPROVE_LAUNCH_BOUNDS((__CLPROVE_FIRST(__VA_ARGS__)), )
 #define __maxnreg__(n)
-#define __cluster_dims__(...)
+#define __cluster_dims__(...) __attribute__((section("__clprove_clusters")))
 #define __grid_constant__
 #define CUDARTAPI
 #define CUDART_CB

@@ -15,6 +15,7 @@ __CLPROVE_DEVICE void free(void*) noexcept {
 }
 }
 
+// The front end knows it by its name, and requires that the ranges are disjoint.
 static __CLPROVE_DEVICE void* memcpy(void* to, const void* from, size_t bytes) {
   return __builtin_memcpy(to, from, bytes);
 }

@@ -29,6 +29,9 @@ enum class Continuations : std::uint8_t {
   Ignored,      ///< The sequence ends at the store, which can only add faults.
 };
 
+/// Which sets of groups that stand alike an abstract search takes as interchangeable.
+enum class Peers : std::uint8_t { All, Largest, None };
+
 /// How a function is explored. A run starts with the cheapest methods; when one of them turns out
 /// not to apply, it notes a stronger one here and throws Restart.
 struct Precision {
@@ -40,28 +43,35 @@ struct Precision {
   /// The search may allow more than can happen, to reach more groups: it takes them as symmetric,
   /// and ignores the single order of sequentially consistent atomics.
   bool isAbstract = false;
-  bool usedSymmetry = false;          ///< For the report.
-  bool isAsymmetric = false;          ///< The groups do not play interchangeable parts.
+  bool usedSymmetry = false;  ///< For the report.
+  Peers peers = Peers::All;
   std::set<std::uint32_t> contended;  ///< Objects whose atomics a search must schedule.
   bool readsStale = false;            ///< The memory model allows more than the interleavings.
   Continuations continuations = Continuations::Unbroken;
+  bool mergesKnowledge = true;       ///< No race has been suspected after two states shared theirs.
+  std::set<std::uint32_t> recalled;  ///< Objects whose stale messages do more than keep a wait.
+  std::set<std::uint32_t> overtaken;  ///< Loads that cannot be EarlyLoads.
   /// Objects with a cell that several steps of a schedule use, so that it matters who they are.
   std::set<std::uint32_t> revisited;
+  /// Objects with writes that may race, so that it matters what each has stored.
+  std::set<std::uint32_t> rewritten;
   std::set<std::uint32_t> arbitrary;  ///< Accesses in a waived race, whose values mean nothing.
   bool runsWhole = false;             ///< No step of a reference is skipped; see Relevance.
 
   /// Each Restart raises it, and it is bounded, so restarts come to an end.
   [[nodiscard]] std::uint64_t height() const {
-    std::uint64_t sum = logged.size() + plainSwaps.size() + revisited.size() + arbitrary.size();
+    std::uint64_t sum =
+        logged.size() + plainSwaps.size() + revisited.size() + rewritten.size() + arbitrary.size();
     for (const auto& [object, model] : unordered) {
       sum += 1 + model.growths;
       for (const bool isRaised : {!model.tickets, !model.ownedByGroups, model.scattered,
                                   !model.lawful, !model.undisturbed, model.wasTightened})
         sum += isRaised ? 1 : 0;
     }
-    for (const bool isRaised : {search, runsWhole, isAsymmetric, readsStale})
+    for (const bool isRaised : {search, runsWhole, readsStale, !mergesKnowledge})
       sum += isRaised ? 1 : 0;
-    return sum + unretried.size() + contended.size() + static_cast<unsigned>(continuations);
+    return sum + unretried.size() + contended.size() + recalled.size() + overtaken.size() +
+           static_cast<unsigned>(peers) + static_cast<unsigned>(continuations);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <regex>
 
 #include "prove/dice.hpp"
 
@@ -120,7 +121,122 @@ std::string protocol(Dice& dice) {
   }
 }
 
+std::string mostly(Dice& dice, const std::string& order) {
+  return "memory_order_" + (dice.below(8) == 0 ? "relaxed" : order);
+}
+
+/// One round of a barrier or of a lock, in which `$` stands for its number from 1, and `@` for what
+/// the group does in it.
+std::string oneRound(Dice& dice) {
+  const std::string acquire = mostly(dice, "acquire");
+  const std::string release = mostly(dice, "release");
+  const std::string both = mostly(dice, "acq_rel");
+  const std::string isShortOf = dice.among({"<", "<", "<", "!="});
+  switch (dice.below(6)) {
+    case 0:
+      return fmt::format(
+          "@ atomic_fetch_add_explicit(x, 1, {}); while (atomic_load_explicit(x, {}) {} $ * n - "
+          "{}) {{}}",
+          release, acquire, isShortOf, dice.below(6) == 0 ? "($ - 1)" : "0");
+    case 1: {
+      const std::string sense = dice.among({"$", "$ % 2", "$ % 2", "1"});
+      const std::string reset = "atomic_store_explicit(x, 0, memory_order_relaxed);";
+      const bool isLate = dice.below(5) == 0;
+      return fmt::format(
+          "@ if (atomic_fetch_add_explicit(x, 1, {0}) == n - 1) {{ {1} atomic_store_explicit(x + "
+          "1, "
+          "{2}, {3}); {4} }} else while (atomic_load_explicit(x + 1, {5}) != {2}) {{}}",
+          both, isLate ? "" : reset, sense, release, isLate ? reset : "", acquire);
+    }
+    case 2:
+      return fmt::format(
+          "@ atomic_store_explicit(x + g, $, $ == 1 ? memory_order_release : {}); do v = "
+          "atomic_load_explicit(x + (g + 1) % n, {}); while (v {} $); {}",
+          release, acquire, isShortOf, dice.among({"", "", "out[4 + g] += v;"}));
+    case 3:
+      return fmt::format(
+          "if (g == 0) {{ @ atomic_store_explicit(x, $, {}); }} else if (g == 1) {{ while "
+          "(atomic_load_explicit(x, {}) {} $) {{}} @ }} else if ($ == 1) {}",
+          release, acquire, isShortOf,
+          dice.among({"atomic_store_explicit(x, 2, memory_order_relaxed);",
+                      "atomic_fetch_add_explicit(x, 1, memory_order_relaxed);",
+                      "v = atomic_fetch_or_explicit(x, 0, memory_order_acq_rel);",
+                      "out[7] = atomic_load_explicit(x, memory_order_acquire);"}));
+    case 4:
+      return fmt::format("while (atomic_exchange_explicit(x, 1, {})) {{}} @ {}", acquire,
+                         dice.below(4) == 0
+                             ? "atomic_fetch_add_explicit(x, 0, memory_order_release); "
+                               "atomic_store_explicit(x, 0, memory_order_relaxed);"
+                             : "atomic_store_explicit(x, 0, " + release + ");");
+    default:
+      return fmt::format(
+          "v = atomic_fetch_add_explicit(x, 1, memory_order_relaxed); while "
+          "(atomic_load_explicit(x "
+          "+ 1, {}) != v) {{}} @ atomic_store_explicit(x + 1, v + 1, {});",
+          acquire, release);
+  }
+}
+
+std::string flagsOfGroups(const std::string& name, unsigned groups) {
+  return fmt::format(
+      "--std CL2.0 --kernel {} --global {} --local 1 --buffer in=4 --buffer x=3 --buffer part=4 "
+      "--buffer out=8 --arg in=0..2 --arg x=0 --arg out=0 --arg part=0",
+      name, groups);
+}
+
+std::string sourceOfGroups(const std::string& name, const std::string& body) {
+  return fmt::format(
+      "kernel void {}(global const int* in, global atomic_int* x, global int* part, global int* "
+      "out) {{\n  int g = get_group_id(0), n = get_num_groups(0), mine = in[g], v;\n{}}}\n",
+      name, body);
+}
+
 }  // namespace
+
+TinyKernel tinyTwoRoundKernel(std::uint64_t seed, const std::string& name) {
+  Dice dice(seed);
+  const std::string steps = oneRound(dice);
+  const bool isLock = !steps.starts_with('@') && !steps.starts_with("if");
+  const std::array<std::string, 3> work{
+      isLock ? "out[0] += mine;" : "part[g] = mine;",
+      isLock ? dice.among({"out[1] += mine;", "out[0] ^= g;", "out[1] = out[0];"})
+             : dice.among({"out[g] = part[(g + 1) % n];", "out[g] = part[0];", ""}),
+      dice.among({"", "", isLock ? "" : "part[g] = 0;", "out[4 + g] += out[(g + 1) % n];"})};
+  std::string body;
+  for (unsigned at = 0; at < 2; ++at) {
+    const std::string numbered =
+        std::regex_replace(steps, std::regex("[$]"), std::to_string(at + 1));
+    body += fmt::format("  {}\n", std::regex_replace(numbered, std::regex("@"), work[at]));
+  }
+  const unsigned groups = isLock || dice.below(2) == 0 ? 2 : 3;
+  return {sourceOfGroups(name, body + "  " + work[2] + "\n"), flagsOfGroups(name, groups)};
+}
+
+TinyKernel tinyTwoSetKernel(std::uint64_t seed, const std::string& name) {
+  Dice dice(seed);
+  const std::string set = dice.among({"g / 2", "g % 2"});
+  const std::string cell = dice.among({"s", "s", "s", "s", "0", "g % 2"});
+  const std::string work = fmt::format(
+      fmt::runtime(
+          dice.among({"out[{0}] += mine;", "out[{0}] = mine;", "out[4 + g] = out[{0}]++;",
+                      "out[4 + g] = mine; out[{0}] += mine;", "out[{0}] += mine;",
+                      "out[{0}] = part[g ^ 1];", "out[{0}] = part[g ^ 2];",
+                      "out[4 + g] = mine; if (s) out[4] = 1;", "out[s ? g : g + 1] = mine;"})),
+      cell);
+  const std::string first = mostly(dice, "acq_rel");
+  const std::string steps =
+      dice.below(2) == 0
+          ? fmt::format("if (atomic_fetch_add_explicit(x + s, 1, {}) == 1) {{ {} }}", first, work)
+          : fmt::format(
+                "while (atomic_exchange_explicit(x + s, 1, {})) {{}} {} "
+                "atomic_store_explicit(x + s, 0, memory_order_release);",
+                first, work);
+  const bool readsPart = work.find("part") != std::string::npos;
+  return {sourceOfGroups(name, fmt::format("  int s = {};\n  {}{}\n", set,
+                                           readsPart ? "part[g] = mine; " : "", steps)),
+          flagsOfGroups(name, 4) +
+              dice.among({"", "", " --ensure 'out[0] + out[1] == in[0] + in[1] + in[2] + in[3]'"})};
+}
 
 TinyKernel tinyLitmusKernel(std::uint64_t seed, const std::string& name) {
   Dice dice(seed);

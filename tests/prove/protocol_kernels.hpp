@@ -10,6 +10,10 @@ TinyKernel tinyLitmusKernel(std::uint64_t seed, const std::string& name);
 /// Groups that take a lock, count themselves or wait in a chain, with orders that are sometimes too
 /// weak and sections that sometimes do not commute or suit only some groups.
 TinyKernel tinyProtocolKernel(std::uint64_t seed, const std::string& name);
+/// Groups that pass a barrier, take a lock or hand data over twice, with faults of those kinds.
+TinyKernel tinyTwoRoundKernel(std::uint64_t seed, const std::string& name);
+/// Two pairs of groups, each with a lock or a counter, whose sections sometimes meet.
+TinyKernel tinyTwoSetKernel(std::uint64_t seed, const std::string& name);
 /// Nine groups, of which some neighbours or the two at the ends hand data over, sometimes unsafely.
 TinyKernel tinyHandoverKernel(std::uint64_t seed, const std::string& name);
 

@@ -103,7 +103,15 @@ void checkAgainstAllSchedules(TinyKernel (*generate)(std::uint64_t, const std::s
     const TinyKernel kernel = generate(seed, "tiny");
     INFO("seed ", seed, "\n// check: ", kernel.flags, "\n", kernel.source);
     Check check(compiler, kernel.source, kernel.flags);
-    if (proveBothWays(check).verdict != plan::Verdict::Proved) continue;
+    const plan::Verdict verdict = proveBothWays(check).verdict;
+    // Another method may have found the fault first.
+    for (const std::string_view search : {"schedule-search", "symmetric-search"}) {
+      if (verdict != plan::Verdict::Refuted) break;
+      Check alone(compiler, kernel.source, kernel.flags);
+      keepOnly(alone, {search});
+      CHECK(alone.prove().verdict != plan::Verdict::Proved);
+    }
+    if (verdict != plan::Verdict::Proved) continue;
 
     ++proved;
     std::mt19937_64 random(seed);
@@ -133,6 +141,14 @@ TEST_CASE("they agree under weak orders, scopes and fences") {
 
 TEST_CASE("they agree on the locks and hand-overs of several groups") {
   checkAgainstAllSchedules(tinyProtocolKernel, 60);
+}
+
+TEST_CASE("they agree on barriers and locks that are used twice") {
+  checkAgainstAllSchedules(tinyTwoRoundKernel, 50);
+}
+
+TEST_CASE("they agree on two sets of groups that are alike") {
+  checkAgainstAllSchedules(tinyTwoSetKernel, 30);
 }
 
 TEST_CASE("the laws of atomics rule out no fault that an interleaving has") {

@@ -29,11 +29,16 @@ class Interpreter {
     item.stop = Stop::None;
     execute(item);
   }
-  /// Whether a result of its atomic plainly brings the work-item back there as it was. It must not
-  /// be able to store to shared memory but by the general path.
-  bool comesBack(const WorkItem& item, WorkItem trial, Value result) {
+  /// Runs a copy of a work-item on from its atomic, for as long as that touches nothing else. It
+  /// must not be able to store to shared memory but by the general path.
+  WorkItem tryResult(WorkItem trial, Value result) {
     pass(trial, result);
     runConcrete(trial);
+    return trial;
+  }
+  /// Whether a result of its atomic plainly brings the work-item back there as it was.
+  bool comesBack(const WorkItem& item, WorkItem trial, Value result) {
+    trial = tryResult(std::move(trial), result);
     trial.stop = item.stop;
     return isAsItWas(launch_.code, item, trial);
   }

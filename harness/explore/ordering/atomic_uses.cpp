@@ -29,13 +29,16 @@ bool isLoose(const ir::Function& function, const ir::Instruction& atomic) {
          (atomic.atomic != AtomicOp::Exchange && operand == (keepsOnes ? atomic.type.mask() : 0));
 }
 
-/// Whether a work-item may stay at the atomic until another has done something, or a step must
-/// choose what it does.
+bool isCount(const ir::Function& function, const ir::Instruction& atomic) {
+  return atomic.atomic == AtomicOp::Add && atomic.result == ir::kNoReg &&
+         function.registers[atomic.operands[2]].constant.value_or(0) != 0;
+}
+
+/// Whether it may wait, or a step must choose what it does.
 bool needsTurn(const Code& code, std::uint32_t pc) {
   const ir::Instruction& atomic = code.at(pc);
-  const auto mayWaitIn = [&](const LoopSpan& loop) { return loop.contains(pc) && !loop.control; };
   return !code.function.registers[atomic.operands[0]].constant || atomic.operands.size() > 4 ||
-         (atomic.result != ir::kNoReg && std::ranges::any_of(code.facts.loops, mayWaitIn));
+         mayWaitAt(code, pc);
 }
 
 /// One past the last instruction from which this one can be reached, or a later one.
@@ -51,6 +54,23 @@ bool isUnscheduledIn(const plan::Witness& witness, std::uint32_t launch, std::ui
 }
 
 }  // namespace
+
+bool mayWaitAt(const Code& code, std::uint32_t pc) {
+  const auto mayWaitIn = [&](const LoopSpan& loop) { return loop.contains(pc) && !loop.control; };
+  return code.at(pc).result != ir::kNoReg && std::ranges::any_of(code.facts.loops, mayWaitIn);
+}
+
+bool waitsByLoads(const Code& code) {
+  return std::ranges::any_of(code.facts.loops, [&](const LoopSpan& loop) {
+    bool loads = false;
+    for (std::uint32_t pc = 0; !loop.control && pc <= loop.last; ++pc) {
+      if (!loop.contains(pc) || code.at(pc).opcode != ir::Opcode::Atomic) continue;
+      if (code.at(pc).atomic != AtomicOp::Load) return false;
+      loads = true;
+    }
+    return loads;
+  });
+}
 
 AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
     : regions(launch.bindings.size()), reachEnd_(regions.size()) {
@@ -76,6 +96,7 @@ AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
       use.hasLoadsOrStores |= one.atomic == AtomicOp::Load || one.atomic == AtomicOp::Store ||
                               one.atomic == AtomicOp::CompareExchange;
       use.hasLooseUpdates |= isLoose(code.function, one);
+      use.isCounter &= one.atomic == AtomicOp::Load || isCount(code.function, one);
       use.hasWeakStores |= one.atomic == AtomicOp::Store &&
                            (one.order == Order::Relaxed || one.scope != ir::Scope::Device);
       reachEnd_[region] = std::max(reachEnd_[region], endOfReach(code, pc));

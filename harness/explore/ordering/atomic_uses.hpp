@@ -17,7 +17,14 @@ struct AtomicUse {
   /// It has updates that others may precede after they have run: with no result, or no effect.
   bool hasLooseUpdates = false;
   bool hasWeakStores = false;  ///< They may continue a release sequence without heading one.
+  /// All that writes it adds a constant other than 0, and has no result.
+  bool isCounter = true;
 };
+
+/// Whether a work-item may stay at the atomic until another has done something.
+bool mayWaitAt(const Code& code, std::uint32_t pc);
+/// Whether it may do so in a loop whose only atomics are loads.
+bool waitsByLoads(const Code& code);
 
 /// How a launch is run one step at a time.
 struct AtomicUses {

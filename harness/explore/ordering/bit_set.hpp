@@ -10,6 +10,9 @@ namespace clprove::explore {
 /// A set of numbers that come in runs, as the words of a bit vector that are not 0.
 class BitSet {
  public:
+  BitSet() = default;
+  explicit BitSet(std::uint64_t only) { add(only); }
+
   [[nodiscard]] bool empty() const { return words_.empty(); }
   [[nodiscard]] bool has(std::uint64_t number) const {
     return (wordAt(number / 64) >> number % 64 & 1) != 0;
@@ -18,6 +21,11 @@ class BitSet {
   bool add(std::uint64_t number);
   void remove(std::uint64_t number);
   void unite(const BitSet& other);
+  void intersect(const BitSet& other) {
+    BitSet rest = *this;
+    rest.subtract(other);
+    subtract(rest);
+  }
   void subtract(const BitSet& other);
   [[nodiscard]] bool includes(const BitSet& other) const;
   [[nodiscard]] bool intersects(const BitSet& other) const;

@@ -66,4 +66,12 @@ void unite(Handovers& into, const Handover& more) {
   }
 }
 
+bool handsOverNoMore(const Handovers& less, const Handovers& more) {
+  return std::ranges::all_of(less, [&](const Handover& one) {
+    const auto other = std::ranges::lower_bound(more, one.key(), {}, &Handover::key);
+    return other != more.end() && other->key() == one.key() &&
+           other->knowledge.includes(one.knowledge);
+  });
+}
+
 }  // namespace clprove::explore

@@ -56,6 +56,7 @@ struct Handover {
   /// is not in, and less for the store itself, which in CUDA happens before all that reads it.
   enum class Needs : std::uint8_t { Nothing, FencesOfBothSpaces, Sequential, Reading };
   static constexpr std::uint64_t kNoHead = ~std::uint64_t{0};
+  static constexpr std::uint64_t kPastHeads = kNoHead - 1;  ///< Several, which are not told apart.
 
   SpaceIndex space = 0;    ///< Of the knowledge.
   SpaceIndex through = 0;  ///< Of the cell.
@@ -71,5 +72,6 @@ struct Handover {
 /// Sorted by key, with one of each.
 using Handovers = std::vector<Handover>;
 void unite(Handovers& into, const Handover& more);
+bool handsOverNoMore(const Handovers& less, const Handovers& more);
 
 }  // namespace clprove::explore

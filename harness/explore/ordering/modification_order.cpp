@@ -89,14 +89,19 @@ bool ModificationOrder::fits(const Operation& operation) const {
   const bool cuts = !operation.reads && !messages[operation.position]->handovers.empty();
   const std::uint64_t group = launch_.grid.groupOf(operation.synchroniser.item);
   bool changesValue = !operation.keepsValue;
+  // Two that commute take the other order in another schedule.
+  const auto staysBefore = [&](std::optional<Op> redo) {
+    return !uses_.regions[cells_[operation.cell].region].hasLooseUpdates ||
+           (changesValue && (!redo || (redo == operation.redo && redo != Op::Const)));
+  };
+  if (const std::optional<Message::Sequel>& past = messages[operation.position]->past) {
+    if (past->isUpdate && staysBefore(past->redo)) return false;
+    recallPast(operation.cell);
+  }
   for (std::size_t at = operation.position + 1; at < messages.size() && messages[at]->isUpdate;
        ++at) {
-    if (!uses_.regions[cells_[operation.cell].region].hasLooseUpdates) return false;
     const Message& update = *messages[at];
-    // Two that commute take the other order in another schedule.
-    if (changesValue &&
-        (!update.redo || (update.redo == operation.redo && update.redo != Op::Const)))
-      return false;
+    if (staysBefore(update.redo)) return false;
     changesValue &= update.redo != Op::Const;
     const bool isOutOfReach = !reach || (reach != ir::Scope::Device && update.acquirers != group &&
                                          update.acquirers != Message::kSeveral);
@@ -114,7 +119,7 @@ void ModificationOrder::see(const Operation& operation, std::uint32_t position) 
 bool ModificationOrder::read(const Operation& operation) {
   const Synchroniser& reader = operation.synchroniser;
   const std::uint32_t position = operation.position;
-  if (operation.reads) {
+  if (operation.reads && !messagesOf(operation.cell)[position]->past) {
     happensBefore_.acquire(reader, messagesOf(operation.cell)[position]->handovers);
     see(operation, position);
     if (marksAcquirers(operation.cell) && (reader.acquires() || happensBefore_.hasAcquireFences()))
@@ -219,6 +224,7 @@ void ModificationOrder::write(const Operation& operation, Value latest, const Kn
       (writer.acquires() || happensBefore_.hasAcquireFences()))
     markAcquirer(message, launch_.grid.groupOf(writer.item));
   inherit(message, *before);
+  if (!message.isUpdate) requireOwnHeads(message, *before, operation.cell);
   if (takesPlace) {
     // Nobody can read the message before it any more, or come between the two.
     message.sources.unite(before->sources);

@@ -49,7 +49,8 @@ class ModificationOrder {
   [[nodiscard]] const Messages& messagesOf(const Ordering& ordering, std::uint32_t cell) const;
   [[nodiscard]] std::uint32_t oldestFor(std::uint64_t item, std::uint32_t cell) const;
 
-  /// Whether the updates that follow its position leave room for it.
+  [[nodiscard]] bool leavesMessage(const Operation& operation) const;
+  /// Whether the updates that follow its position leave room for it. May throw Restart.
   [[nodiscard]] bool fits(const Operation& operation) const;
   /// The first half, before the access is recorded. False if the TotalOrder forbids it.
   bool read(const Operation& operation);
@@ -62,6 +63,13 @@ class ModificationOrder {
   void overwrite(const Access& access);
   /// Forgets the messages of each cell before the oldest position that anybody may take.
   void forgetOld(Ordering& ordering, const std::function<std::uint32_t(std::uint32_t)>& oldest);
+  /// Replaces the stale messages by their values, in no order and with nothing to hand over, and
+  /// lets all who do not know the latest message read any of them. States then do not differ in who
+  /// came when. That is exact for as long as the past only keeps work-items waiting, and no store
+  /// continues a release sequence but those of the work-items for which it `keepsHead`.
+  void summarisePast(Ordering& ordering, const std::function<bool(std::uint64_t)>& keepsHead);
+  /// For when it does more. Throws Restart.
+  [[noreturn]] void recallPast(std::uint32_t cell) const;
 
   /// A store has ended a release sequence on which a reader may have relied.
   bool hasBrokenReliance = false;
@@ -74,10 +82,11 @@ class ModificationOrder {
     return messagesOf(happensBefore_.ordering(), cell);
   }
   Messages& ownMessages(std::uint32_t cell);
-  [[nodiscard]] bool leavesMessage(const Operation& operation) const;
   [[nodiscard]] bool marksAcquirers(std::uint32_t cell) const;
   [[nodiscard]] std::vector<Value> redone(const Operation& operation) const;
   void inherit(Message& message, const Message& before) const;
+  /// Recalls the past if the store may continue a sequence whose head has been forgotten.
+  void requireOwnHeads(const Message& store, const Message& before, std::uint32_t cell) const;
   void inheritFrom(Messages& messages, std::size_t first);
   void see(const Operation& operation, std::uint32_t position);
   std::uint32_t addEvent(const Synchroniser& one);

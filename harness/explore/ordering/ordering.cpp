@@ -19,12 +19,26 @@ void visitGroup(Group& group, const OnKnowledge& onKnowledge, const OnHandovers&
   }
 }
 
+std::uint32_t holderOf(Names& names, std::uint64_t position, std::uint64_t index,
+                       SpaceIndex space) {
+  return names.of({position, index, space});
+}
+
+std::uint32_t holderOf(Names& names, std::uint64_t owner, std::uint64_t index, unsigned list,
+                       const Handover& one) {
+  return names.of({owner, index, list, one.space, one.through, static_cast<unsigned>(one.needs),
+                   static_cast<unsigned>(one.scope), one.instance, one.head});
+}
+
 void describeMessage(Names& names, Words& shape, const Message& message) {
   names.append(shape, message.value);
   names.append(shape, message.operand);
   shape.insert(shape.end(), {(message.redo ? static_cast<unsigned>(*message.redo) + 1 : 0) << 2 |
                                  (message.isUpdate ? 2U : 0U) | (message.continuesOwn ? 1U : 0U),
                              message.acquirers, message.writer});
+  const Message::Sequel past = message.past.value_or(Message::Sequel{});
+  shape.push_back((past.redo ? static_cast<unsigned>(*past.redo) + 1 : 0) << 2 |
+                  (past.isUpdate ? 2U : 0U) | (message.past ? 1U : 0U));
   message.sources.describe(shape);
   message.targets.describe(shape);
 }
@@ -64,16 +78,51 @@ void Ordering::edit(const std::function<bool(const Knowledge::Contents&)>& conce
   }
 }
 
+void Ordering::forget(const BitSet& marks) {
+  edit([&](const Knowledge::Contents& known) { return known.accesses.intersects(marks); },
+       [&](Knowledge::Contents& known) { known.accesses.subtract(marks); });
+}
+
+bool Ordering::knowNoMoreThan(Names& names, const std::vector<Holding>& other) {
+  bool hasChanged = false;
+  const auto narrow = [&](Knowledge& known, std::uint32_t holder) {
+    const auto found = std::ranges::lower_bound(other, holder, {}, &Holding::holder);
+    const Knowledge theirs =
+        found != other.end() && found->holder == holder ? found->knowledge : Knowledge();
+    const auto isExtra = [&](const auto& sight) {
+      const Messages& messages = *cells[sight.first];
+      return messages[sight.second - 1]->past && theirs.positionOn(sight.first) == 0;
+    };
+    if (theirs->accesses.includes(known->accesses) && std::ranges::none_of(known->view, isExtra))
+      return;
+    Knowledge::Contents common = *known;
+    common.accesses.intersect(theirs->accesses);
+    std::erase_if(common.view, isExtra);
+    known = Knowledge(std::move(common));
+    hasChanged = true;
+  };
+  for (std::uint64_t position = 0; position < groups.size(); ++position) {
+    if (!groups[position]) continue;
+    visitGroup(
+        own(groups[position]),
+        [&](Knowledge& one, std::uint32_t index, SpaceIndex space) {
+          if (!one.empty()) narrow(one, holderOf(names, position, index, space));
+        },
+        [&](Handovers& all, std::uint32_t index, unsigned list) {
+          for (Handover& one : all)
+            narrow(one.knowledge, holderOf(names, position, index, list, one));
+          std::erase_if(all, [](const Handover& one) { return one.knowledge.empty(); });
+        });
+  }
+  return hasChanged;
+}
+
 std::vector<Ordering::Holding> Ordering::describe(Names& names, Words& shape) const {
   std::vector<Holding> holdings;
-  Words holder;
   const auto holdAll = [&](const Handovers& all, std::uint64_t owner, std::uint64_t index,
                            unsigned list) {
-    for (const Handover& one : all) {
-      holder.assign({owner, index, list, one.space, one.through, static_cast<unsigned>(one.needs),
-                     static_cast<unsigned>(one.scope), one.instance, one.head});
-      holdings.push_back({names.of(holder), one.knowledge});
-    }
+    for (const Handover& one : all)
+      holdings.push_back({holderOf(names, owner, index, list, one), one.knowledge});
   };
   for (std::uint64_t position = 0; position < groups.size(); ++position) {
     if (!groups[position]) continue;
@@ -87,9 +136,7 @@ std::vector<Ordering::Holding> Ordering::describe(Names& names, Words& shape) co
     visitGroup(
         group,
         [&](const Knowledge& one, std::uint32_t index, SpaceIndex space) {
-          if (one.empty()) return;
-          holder.assign({position, index, space});
-          holdings.push_back({names.of(holder), one});
+          if (!one.empty()) holdings.push_back({holderOf(names, position, index, space), one});
         },
         [&](const Handovers& all, std::uint32_t index, unsigned list) {
           holdAll(all, position, index, list);
@@ -108,6 +155,7 @@ std::vector<Ordering::Holding> Ordering::describe(Names& names, Words& shape) co
   }
   shape.push_back(0);
   bundles.describe(shape);
+  earlyLoads.describe(shape);
   if (totalOrder) totalOrder->describe(shape);
   std::ranges::sort(holdings, {}, &Holding::holder);
   return holdings;

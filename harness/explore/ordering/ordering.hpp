@@ -44,6 +44,15 @@ struct Message {
     std::uint32_t pc = 0;
   };
 
+  /// What came next in the order.
+  struct Sequel {
+    bool isUpdate = false;
+    std::optional<term::Op> redo;
+    friend auto operator<=>(const Sequel&, const Sequel&) = default;  // NOLINT
+  };
+
+  /// Set if it is of the *past*: it stands for all stale messages with its value and this sequel.
+  std::optional<Sequel> past;
   Value value;            ///< Not kept for the latest, which is in the cell's Storage.
   bool isUpdate = false;  ///< It has read the message before it.
   /// For an update whose result nobody uses, until its own value is read: how to redo it on another
@@ -75,13 +84,19 @@ struct Ordering {
   /// Replaces each Knowledge that `concerns`.
   void edit(const std::function<bool(const Knowledge::Contents&)>& concerns,
             const std::function<void(Knowledge::Contents&)>& change);
+  /// Takes marks out of all Knowledge.
+  void forget(const BitSet& marks);
+  /// Makes each work-item forget what it does not know in another state of this shape too:
+  /// accesses, and that the past of a cell is over. False if there is nothing.
+  bool knowNoMoreThan(Names& names, const std::vector<Holding>& other);
   /// Appends all but knowledge to `shape`, and gives that in the order of its holders.
   std::vector<Holding> describe(Names& names, Words& shape) const;
 
   std::vector<std::shared_ptr<GroupOrder>> groups;  ///< As in State; null if it knows nothing.
   std::vector<std::shared_ptr<Messages>> cells;     ///< Null before the first atomic.
   std::shared_ptr<TotalOrder> totalOrder;
-  BitSet bundles;  ///< Those that have happened and may still race.
+  BitSet bundles;     ///< Those that have happened and may still race.
+  BitSet earlyLoads;  ///< Those that a store may still show to have been too early.
 };
 
 }  // namespace clprove::explore

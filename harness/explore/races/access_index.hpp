@@ -3,7 +3,9 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
+#include <array>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <tuple>
 #include <vector>
@@ -13,22 +15,34 @@
 
 namespace clprove::explore {
 
+/// The bytes from `first` up to `end`; at first, all.
+struct Reach {
+  std::int64_t first = std::numeric_limits<std::int64_t>::min();
+  std::int64_t end = std::numeric_limits<std::int64_t>::max();
+
+  [[nodiscard]] bool meets(const Reach& other) const {
+    return first < other.end && other.first < end;
+  }
+};
+
 /// Where an access is. Two in one area and lane overlap only if their positions say so.
 struct Spot {
   std::uint64_t area = 0;  ///< A region, and the group if it is local.
   std::uint64_t lane = 0;  ///< 0 for concrete offsets.
   std::int64_t position = 0;
+  Reach reach;  ///< Whatever its unknowns are.
 };
 
 /// Finds Spots. An offset's lane is its base, unless that is a multiple of a group's unknown rank.
 /// Ranks differ, so groups that each keep to their own slice of an object share a lane, in which
-/// they lie as if their ranks were in order.
+/// they lie as if their ranks were in order. Several sets of groups share it where they use
+/// different parts of it.
 class Spots {
  public:
   explicit Spots(const Launch& launch) : launch_(launch) {}
 
   /// They must be a permutation of the numbers below their count.
-  void setRanks(std::vector<term::Term> ranks) { ranks_ = std::move(ranks); }
+  void addRanks(const std::vector<term::Term>& ranks);
   Spot of(const Access& access);
 
  private:
@@ -37,13 +51,18 @@ class Spots {
     std::int64_t stride = 0;
     std::int64_t start = 0;
     std::int64_t role = 0;
+    std::size_t set = 0;
   };
   Slice sliceOf(term::Term base);
 
   const Launch& launch_;
-  std::vector<term::Term> ranks_;
+  std::vector<std::vector<term::Term>> ranks_;                                   ///< By set.
+  absl::flat_hash_map<term::Term, std::pair<std::size_t, std::int64_t>> roles_;  ///< By rank.
   absl::flat_hash_map<term::Term, Slice> slices_;
-  std::map<std::pair<std::int64_t, std::int64_t>, std::uint64_t> lanes_;
+  /// By stride, count of ranks, shift, and the set that has it to itself, if any.
+  std::map<std::array<std::int64_t, 4>, std::uint64_t> lanes_;
+  /// The set that came first, by area, lane and the word that rank 0 uses.
+  absl::flat_hash_map<std::tuple<std::uint64_t, std::uint64_t, std::int64_t>, std::size_t> owners_;
 };
 
 /// Accesses, each with a tag, by the cells that they may touch.
@@ -79,7 +98,7 @@ class AccessIndex {
         continue;
       for (const Run& run : kind.runs) {
         ++work;
-        if (run.lane == spot.lane || skips(run.tag)) continue;
+        if (run.lane == spot.lane || !run.reach.meets(spot.reach) || skips(run.tag)) continue;
         for (const std::uint32_t number : run.accesses) {
           ++work;
           if (!visit(accesses_[number], run.tag)) break;
@@ -98,6 +117,7 @@ class AccessIndex {
   struct Run {
     std::uint64_t lane;
     std::uint32_t tag;
+    Reach reach;
     std::vector<std::uint32_t> accesses;
   };
   /// The accesses of one instruction and use.

@@ -50,6 +50,8 @@ class Bundles {
   }
   /// The mark of a work-item's part, or of all of it, for Knowledge to hold.
   std::uint32_t useMark(std::uint32_t number, std::optional<std::uint64_t> item);
+  /// One that stands for no bundle.
+  std::uint32_t newMark() { return markCount_++; }
   [[nodiscard]] std::optional<std::uint32_t> findMark(std::uint32_t number,
                                                       std::uint64_t item) const;
 

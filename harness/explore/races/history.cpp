@@ -41,6 +41,7 @@ bool History::isAnonymous(const Access& access) const {
 }
 
 void History::compare(const Access& earlier, const Access& access) {
+  launch_.context.session.budget.burn(1);
   if (bundles.mayContend(earlier, access)) {
     term::Store& terms = launch_.context.terms;
     if (launch_.context.mayHold(terms.both(terms.both(earlier.guard, access.guard),
@@ -76,9 +77,21 @@ void History::forEachUnordered(const Access& access, const Spot& spot, const Vis
 
 void History::compareWithPast(const Access& access, const Spot& spot) {
   forEachUnordered(access, spot, [&](const Access& earlier, const Bundle& bundle) {
-    if (!bundle.isAnonymous) return compare(earlier, access);
+    const bool lacksValue =
+        earlier.use == kWrite && access.use == kWrite && dropsValues(access.region);
+    if (!bundle.isAnonymous && !lacksValue && !mayKnowTooLittle) return compare(earlier, access);
     if (bundles.conflicts.overlap(earlier, access) == kFalse) return;
-    launch_.precision.revisited.insert(access.region);
+    Precision& precision = launch_.precision;
+    if (bundle.isAnonymous) {
+      precision.revisited.insert(access.region);
+    } else if (lacksValue) {
+      precision.rewritten.insert(access.region);
+    } else if (bundles.mayContend(earlier, access) ||
+               !bundles.conflicts.areAtomicTogether(earlier, access)) {
+      precision.mergesKnowledge = false;
+    } else {
+      return;
+    }
     throw Restart{};
   });
 }
@@ -113,8 +126,7 @@ void History::forget(const BitSet& marks) {
   if (marks.empty()) return;
   Ordering& ordering = happensBefore_.ordering();
   launch_.context.session.budget.spendOnSteps((ordering.groups.size() + ordering.cells.size()) / 8);
-  ordering.edit([&](const Knowledge::Contents& known) { return known.accesses.intersects(marks); },
-                [&](Knowledge::Contents& known) { known.accesses.subtract(marks); });
+  ordering.forget(marks);
 }
 
 /// A bundle that is repeated replaces its earlier self, which happens before no less.
@@ -137,8 +149,10 @@ void History::add(std::uint32_t number, bool matters) {
 
 void History::flush(AccessIndex& log) {
   std::map<std::tuple<std::uint32_t, bool, std::uint32_t>, std::vector<Access>> parts;
-  for (const Access& access : log.accesses())
+  for (Access access : log.accesses()) {
+    if (dropsValues(access.region)) access.value = {};
     parts[{access.region, access.use.writes, access.copy}].push_back(access);
+  }
   log.clear();
   for (auto& [key, accesses] : parts) {
     launch_.charge(kTicksOfRecord * accesses.size(), accesses[0].pc);

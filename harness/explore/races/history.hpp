@@ -36,12 +36,17 @@ class History final : public RaceDetector {
                    const std::function<const GroupOrder*(std::uint64_t)>& orderOf);
 
   Bundles bundles;
-  std::uint64_t additions = 0;  ///< Counts those of bundles that change what may race.
+  bool mayKnowTooLittle = false;  ///< Some state has been made to forget what it knew.
+  std::uint64_t additions = 0;    ///< Counts those of bundles that change what may race.
   /// Counts accesses to memory that other groups can change, scheduled atomics aside.
   std::uint64_t globalAccesses = 0;
 
  private:
   [[nodiscard]] bool isAnonymous(const Access& access) const;
+  /// Bundles that kept what they have stored would tell in which order a lock was taken.
+  [[nodiscard]] bool dropsValues(std::uint32_t region) const {
+    return reduces_ && !launch_.precision.rewritten.contains(region);
+  }
   [[nodiscard]] bool isScheduled(const Access& access) const {
     return access.use.isAtomic && uses_.regions[access.region].isScheduled;
   }

@@ -10,6 +10,12 @@ namespace {
 /// Maxima of different sets often have one value, and are not all compared.
 constexpr std::size_t kMostAlike = 8;
 
+/// A sum or an extremum, or a word into which one may have been packed beside a flag.
+bool mayRestOnOrder(term::Op op) {
+  using enum term::Op;
+  return op == Add || term::isExtremum(op) || op == Or || op == Concat;
+}
+
 }  // namespace
 
 Names::Names(Session& session)
@@ -21,9 +27,9 @@ Names::Names(Session& session)
       }) {}
 
 term::Term Names::representative(term::Term term) {
-  const term::Node& node = session_.terms.node(term);
+  const term::Node node = session_.terms.node(term);
   // The second opinions must see each sum as the kernel wrote it.
-  if ((node.op != term::Op::Add && !term::isExtremum(node.op)) ||
+  if (!mayRestOnOrder(node.op) || node.type == term::kBool ||
       (node.flags & (term::kHasUninitialized | term::kHasFloat)) != 0 ||
       session_.settings.allSchedules || session_.settings.audit)
     return term;
@@ -31,6 +37,7 @@ term::Term Names::representative(term::Term term) {
   if (!isNew) return entry->second;
   auto& alike = alike_[fingerprint_(term)];
   const auto* const equal = std::ranges::find_if(alike, [&](term::Term other) {
+    session_.budget.burn(1);
     return session_.terms.type(other) == node.type &&
            session_.solver.areEqualByAlgebra({term, other}, term::View::Ieee);
   });

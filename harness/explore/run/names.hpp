@@ -26,6 +26,8 @@ class Names {
   /// The first term seen that algebra finds equal to this one, so that schedules which add the same
   /// integers in other orders reach one state.
   term::Term representative(term::Term term);
+  /// Whether they agree on one input, which is cheap to see.
+  bool lookEqual(term::Term a, term::Term b) { return fingerprint_(a) == fingerprint_(b); }
   void append(Words& words, Value value) {
     words.insert(words.end(), {value.bits, value.isConcrete() ? 0 : representative(value.term)});
   }

@@ -47,9 +47,10 @@ void Footprints::spread(std::uint32_t node, Horizon horizon, const BitSet& effec
 std::uint32_t Footprints::visit(const Group& group, const WorkItem& item, std::uint32_t last,
                                 bool hasMet) {
   const bool isReady = item.stop == Stop::Atomic;
-  const auto [entry, isNew] = numbers_.try_emplace(
-      {group.isFresh ? ~std::uint64_t{0} : group.id, isReady ? item.index : kNoNode, item.pc},
-      nodes_.size());
+  const auto [entry, isNew] =
+      numbers_.try_emplace({group.peers != 0 ? ~std::uint64_t{group.peers} : group.id,
+                            isReady ? item.index : kNoNode, item.pc},
+                           nodes_.size());
   const std::uint32_t number = entry->second;
   if (isNew) nodes_.emplace_back();
   BitSet own;
@@ -142,21 +143,19 @@ std::vector<Slot> Footprints::persistentSet(const State& state, const std::set<S
   std::vector<Party> parties;
   std::vector<Slot> best;
   std::vector<std::size_t> seeds;
-  bool hasFresh = false;
-  for (std::uint32_t position = 0; position < state.groups.size(); ++position) {
+  for (const std::uint32_t position : state.distinctGroups()) {
     const Group* group = state.groups[position].get();
-    if (group == nullptr || (group->isFresh && std::exchange(hasFresh, true))) continue;
+    const bool isFresh = group->peers != 0;
     for (const std::uint32_t index : group->ready) {
       const Slot slot{position, index};
       const bool isBlocked = blocked.contains(slot);
-      if (!isBlocked && (seeds.size() < kMostSeeds || (group->isFresh && index == group->ready[0])))
+      if (!isBlocked && (seeds.size() < kMostSeeds || (isFresh && index == group->ready[0])))
         seeds.push_back(parties.size());
       if (!isBlocked) best.push_back(slot);
-      parties.push_back({slot, group->members[index]->node, true, isBlocked, group->isFresh});
+      parties.push_back({slot, group->members[index]->node, true, isBlocked, isFresh});
     }
     for (const std::uint32_t index : group->waiting)
-      parties.push_back(
-          {{position, index}, group->members[index]->node, false, false, group->isFresh});
+      parties.push_back({{position, index}, group->members[index]->node, false, false, isFresh});
   }
   for (std::size_t at = 0; at < seeds.size() && best.size() > 1; ++at) {
     std::vector<Slot> smaller = closure(state, parties, seeds[at], best.size());

@@ -29,7 +29,7 @@ class Footprints {
   Footprints(const Launch& launch, const AtomicUses& uses) : launch_(launch), uses_(uses) {}
 
   /// Notes where a work-item has stopped and where it stopped last, and names the new place. The
-  /// places of fresh groups are shared.
+  /// places of fresh peers are shared.
   std::uint32_t visit(const Group& group, const WorkItem& item, std::uint32_t last, bool hasMet);
   /// Changes whenever something new is seen.
   [[nodiscard]] std::uint64_t version() const { return version_; }

@@ -12,14 +12,6 @@ using Change = Successor::Change;
 
 namespace {
 
-bool handsOverNoMore(const Handovers& less, const Handovers& more) {
-  return std::ranges::all_of(less, [&](const Handover& one) {
-    const auto other = std::ranges::lower_bound(more, one.key(), {}, &Handover::key);
-    return other != more.end() && other->key() == one.key() &&
-           other->knowledge.includes(one.knowledge);
-  });
-}
-
 bool hasConcreteAddress(const AtomicCall& call) {
   return call.pointer.object.isConcrete() && call.pointer.offset.isConcrete();
 }
@@ -53,9 +45,11 @@ std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& targe
 
 Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
   Attempts result;
+  std::optional<std::uint32_t> pastOf;  // The cell, while a message of its past is tried.
   const auto take = [&](const plan::Turn& turn) {
     std::vector<Successor> cases = stepper_.step(state, slot, turn);
     const bool waits = cases.size() == 1 && standsAtWait(cases[0]);
+    if (pastOf && !std::ranges::all_of(cases, standsAtWait)) stepper_.cells.recallPast(*pastOf);
     result.waits |= waits && !turn.fails;
     std::ranges::move(cases, std::back_inserter(result.all));
     return waits && result.all.back().isOfGroup;
@@ -76,6 +70,8 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
                          !stepper_.atomics.mayRace(item, *target);
   const Messages& messages = stepper_.cells.messagesOf(state.ordering, target->cell);
   std::uint32_t ages = stepper_.atomics.agesOpenTo(item, *target);
+  // The past lacks what would order the atomic after a plain access.
+  if (!remembers && messages[messages.size() - ages]->past) stepper_.cells.recallPast(target->cell);
   if (const auto old = group.blockers.find(slot.index);
       remembers && old != group.blockers.end() && old->second.first == state.path) {
     // The latest message does not hold its value, so the same one may differ.
@@ -95,6 +91,7 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
                                        stepper_.atomics.plainlyWaits(item, *target, turn.age));
     result.waits |= isKnown;
     if (isKnown && (turn.age != 0 || std::ranges::all_of(result.all, standsAtWait))) continue;
+    pastOf = messages.rbegin()[turn.age]->past ? std::optional(target->cell) : std::nullopt;
     const bool matches = isSwap && value == call.expected;
     const bool mayMatch = matches || !value.isConcrete() || !call.expected.isConcrete();
     if ((isSwap && !matches) ||
@@ -168,13 +165,8 @@ void Moves::fuse(const State& state, Slot slot, std::vector<Successor>& all) {
   all = std::move(fused);
 }
 
-std::vector<Successor> Moves::of(State& state, Slot slot) {
-  Attempts attempts = attempt(state, slot);
+std::vector<Successor> Moves::withoutWaits(Attempts attempts) {
   std::vector<Successor>& all = attempts.all;
-  sawWait |= attempts.waits;
-  if (stepper_.footprints && stepper_.uses.readsStale &&
-      stepper_.launch.precision.continuations != Continuations::Interleaved)
-    fuse(state, slot, all);
   const bool mayMiss = std::ranges::any_of(all, [](const Successor& one) {
     return !standsAtWait(one) && !one.isLatest && !one.isSpurious;
   });
@@ -182,6 +174,40 @@ std::vector<Successor> Moves::of(State& state, Slot slot) {
     return standsAtWait(one) && !(mayMiss && one.isLatest && !one.isSpurious);
   });
   return std::move(all);
+}
+
+std::vector<Successor> Moves::of(State& state, Slot slot) {
+  Attempts attempts = attempt(state, slot);
+  sawWait |= attempts.waits;
+  if (stepper_.footprints && stepper_.uses.readsStale &&
+      stepper_.launch.precision.continuations != Continuations::Interleaved)
+    fuse(state, slot, attempts.all);
+  return withoutWaits(std::move(attempts));
+}
+
+std::vector<Successor> Moves::early(State& state, Slot slot) {
+  Member& member = *state.groups[slot.group]->members[slot.index];
+  EarlyLoads& loads = stepper_.earlyLoads;
+  if (context_.isReplay() || !loads.admits(member.item) ||
+      !hasConcreteAddress(AtomicCall(stepper_.launch, member.item)))
+    return {};
+  stepper_.look(state, slot.group);
+  const std::optional<Target> target = stepper_.atomics.locate(member.item);
+  if (!target || !loads.admits(*target) ||
+      state.groups[slot.group]->waits.contains(
+          std::tuple(slot.index, state.path, target->latest.term, target->latest.bits)) ||
+      stepper_.atomics.plainlyWaits(member.item, *target, 0))
+    return {};
+  State marked = state;
+  stepper_.look(marked, slot.group);
+  loads.add(member, *target);
+  // It might have had to wait, for all that this one order shows.
+  sawWait = true;
+  std::vector<Successor> all = withoutWaits(attemptPinned(marked, slot));
+  const auto goesOn = [](const Successor& one) {
+    return one.isLatest && (one.change == Change::Item || one.change == Change::More);
+  };
+  return std::ranges::any_of(all, goesOn) ? std::move(all) : std::vector<Successor>();
 }
 
 }  // namespace clprove::explore

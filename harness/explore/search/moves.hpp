@@ -17,6 +17,8 @@ class Moves {
 
   /// Those that read the oldest stores come first. None if it is blocked.
   std::vector<Successor> of(State& state, Slot slot);
+  /// The same, if they can stand for the moves of all as those of one of the EarlyLoads; else none.
+  std::vector<Successor> early(State& state, Slot slot);
 
   bool sawWait = false;
 
@@ -30,6 +32,7 @@ class Moves {
                                                 std::uint32_t ages, bool reduces) const;
   Attempts attempt(State& state, Slot slot);
   Attempts attemptPinned(State& state, Slot slot);
+  static std::vector<Successor> withoutWaits(Attempts attempts);
   void fuse(const State& state, Slot slot, std::vector<Successor>& all);
 
   Stepper& stepper_;

@@ -91,16 +91,16 @@ bool searchSchedules(Launch& launch, std::vector<Storage> buffers, const SearchO
   const Override searching(context.isSearching, true);
   const Override path(context.path, context.path);
   const Override trail(context.trail, context.trail);
-  const bool seeksSymmetry = precision.isAbstract && !precision.isAsymmetric;
+  const bool seeksSymmetry = precision.isAbstract && precision.peers != Peers::None;
   if (seeksSymmetry) ungroupIfBlind(launch);
   Stepper stepper(launch, options.everyAccess ? Grain::Accesses : Grain::Fences,
                   !options.everyAccess, options.groups);
   noteUnscheduled(stepper);
-  std::optional<Symmetry> symmetry;
+  std::vector<Symmetry> symmetries;
   StateSearch search(stepper, [&](State& end) {
     context.path = end.path;
     context.trail = end.trail;
-    return symmetry ? forEachOutcome(*symmetry, end.buffers, sink) : sink(end.buffers);
+    return symmetries.empty() ? sink(end.buffers) : forEachOutcome(symmetries, end.buffers, sink);
   });
   const auto tally = [&] {
     coverage.states += search.states;
@@ -109,8 +109,8 @@ bool searchSchedules(Launch& launch, std::vector<Storage> buffers, const SearchO
   bool complete = true;
   try {
     std::vector<State> initial = startAll(stepper, std::move(buffers));
-    if (seeksSymmetry && initial.size() == 1) symmetry = Symmetry::impose(stepper, initial[0]);
-    precision.usedSymmetry = symmetry.has_value();
+    if (seeksSymmetry && initial.size() == 1) symmetries = Symmetry::impose(stepper, initial[0]);
+    precision.usedSymmetry = !symmetries.empty();
     complete = search.run(initial);
   } catch (const GaveUp&) {
     tally();

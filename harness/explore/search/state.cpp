@@ -4,8 +4,6 @@
 
 namespace clprove::explore {
 
-namespace {
-
 std::uint32_t nameOfMember(const Launch& launch, Member& member) {
   if (member.name != 0) return member.name;
   const WorkItem& item = member.item;
@@ -20,9 +18,11 @@ std::uint32_t nameOfMember(const Launch& launch, Member& member) {
   return member.name = names.of(words);
 }
 
+namespace {
+
 std::uint32_t nameOfGroup(const Launch& launch, Group& group) {
   if (group.name != 0) return group.name;
-  Words words{group.isFresh ? 1U : 0U};
+  Words words{group.peers};
   for (const auto& member : group.members) words.push_back(nameOfMember(launch, *member));
   group.copies.describe(words);
   for (const Storage& storage : group.local) storage.describe(words);
@@ -35,7 +35,7 @@ Group& State::ownGroup(std::uint32_t position) {
   std::shared_ptr<Group>& group = groups[position];
   if (group.use_count() != 1) {
     group = std::make_shared<Group>(Group{group->id, group->members, group->local, group->copies,
-                                          group->ready, group->waiting, group->isFresh});
+                                          group->ready, group->waiting, group->peers});
   }
   group->name = 0;
   if (!group->waits.empty()) group->waits.clear();
@@ -49,13 +49,22 @@ Member& State::ownMember(Slot slot) {
   return member;
 }
 
+std::vector<std::uint32_t> State::distinctGroups() const {
+  std::vector<std::uint32_t> positions;
+  BitSet seen;
+  for (std::uint32_t position = 0; position < groups.size(); ++position) {
+    const Group* group = groups[position].get();
+    if (group != nullptr && (group->peers == 0 || seen.add(group->peers)))
+      positions.push_back(position);
+  }
+  return positions;
+}
+
 std::vector<Slot> State::enabled() const {
   std::vector<Slot> slots;
-  bool hasFresh = false;
-  for (std::uint32_t position = 0; position < groups.size() && !isBroken; ++position) {
-    const Group* group = groups[position].get();
-    if (group == nullptr || (group->isFresh && std::exchange(hasFresh, true))) continue;
-    for (const std::uint32_t index : group->ready) slots.push_back({position, index});
+  if (isBroken) return slots;
+  for (const std::uint32_t position : distinctGroups()) {
+    for (const std::uint32_t index : groups[position]->ready) slots.push_back({position, index});
   }
   return slots;
 }

@@ -39,8 +39,9 @@ struct Group {
   Copies copies;
   std::vector<std::uint32_t> ready;    ///< The indices of those that can take a step.
   std::vector<std::uint32_t> waiting;  ///< One index for each meeting at which some wait.
-  /// It has taken no step since Symmetry made it interchangeable with the other fresh groups.
-  bool isFresh = false;
+  /// It is *fresh* until it takes a step: interchangeable with the others that Symmetry has given
+  /// this number. Otherwise 0.
+  std::uint32_t peers = 0;
 
   // What has been worked out about it, until it changes.
   std::uint32_t name = 0;
@@ -59,7 +60,9 @@ struct State {
   [[nodiscard]] const WorkItem& itemAt(Slot slot) const {
     return groups[slot.group]->members[slot.index]->item;
   }
-  /// The work-items that can take a step. The first fresh group stands for all.
+  /// The positions of the running groups. The first of fresh peers stands for all.
+  [[nodiscard]] std::vector<std::uint32_t> distinctGroups() const;
+  /// Their work-items that can take a step.
   [[nodiscard]] std::vector<Slot> enabled() const;
 
   std::vector<std::shared_ptr<Group>> groups;  ///< Null before the start and after the end.
@@ -77,6 +80,7 @@ struct StateName {
   std::vector<Ordering::Holding> holdings;
 };
 
+std::uint32_t nameOfMember(const Launch& launch, Member& member);
 StateName nameOf(const Launch& launch, const State& state);
 /// Of what a finished launch leaves behind.
 std::uint32_t nameOfOutcome(const Launch& launch, const State& state);

@@ -65,10 +65,24 @@ void StateSearch::makePass(const std::vector<State>& initial) {
       }
       Successor next = std::move(frame.successors.back());
       frame.successors.pop_back();
-      visit(std::move(next.state), next.mayCycle || frame.branches || frame.isExpanded);
+      visit(std::move(next.state), isWorthRemembering(next) || frame.branches || frame.isExpanded);
     }
     if (ended_) break;
   }
+}
+
+bool StateSearch::takesEarlyLoad(Frame& frame) {
+  const std::vector<Slot> slots = frame.state.enabled();
+  for (std::size_t at = 0; slots.size() > 1 && at < slots.size(); ++at) {
+    const Slot slot = slots[at];
+    frame.successors = moves.early(frame.state, slot);
+    if (frame.successors.empty()) continue;
+    std::reverse(frame.successors.begin(), frame.successors.end());
+    frame.choices = {slot};
+    frame.taken = 1;
+    return true;
+  }
+  return false;
 }
 
 /// Gets the frame its next successors, if it has more.
@@ -77,6 +91,7 @@ void StateSearch::fill(Frame& frame) {
     if (frame.taken == frame.choices.size()) {
       if (frame.hasMoved || frame.isExpanded) return;
       frame.isExpanded = !stepper_.footprints;
+      if (!frame.isExpanded && frame.blocked.empty() && takesEarlyLoad(frame)) break;
       frame.choices = frame.isExpanded
                           ? frame.state.enabled()
                           : stepper_.footprints->persistentSet(frame.state, frame.blocked);
@@ -104,6 +119,7 @@ void StateSearch::fill(Frame& frame) {
   }
   frame.hasMoved = true;
   frame.branches |= frame.successors.size() > 1 || frame.choices.size() > 1;
+  hasBranched_ |= frame.branches;
 }
 
 /// In a cycle, a reduced set of choices could put a work-item off for ever.
@@ -133,6 +149,21 @@ bool StateSearch::isKnown(const StateName& name) {
       (alike == finished_.end() || std::ranges::none_of(alike->second, knowsLess)))
     return false;
   escape();
+  return true;
+}
+
+/// Orders of arrival leave each waiting work-item with other knowledge, which it seldom needs. What
+/// is common to them makes one state that stands for all, unless it leads to a race.
+bool StateSearch::sharesKnowledge(Frame& frame) {
+  const auto alike = finished_.find(frame.name.shape);
+  if (alike == finished_.end() || !stepper_.launch.precision.mergesKnowledge || context_.isReplay())
+    return false;
+  bool hasChanged = false;
+  for (const std::vector<Ordering::Holding>& other : alike->second)
+    hasChanged |= frame.state.ordering.knowNoMoreThan(context_.names, other);
+  if (!hasChanged) return false;
+  stepper_.history.mayKnowTooLittle = true;
+  frame.name = nameOf(stepper_.launch, frame.state);
   return true;
 }
 
@@ -172,7 +203,8 @@ void StateSearch::visit(State state, bool remembers) {
     const auto isNamedAndKnown = [&] {
       if (frame.state.isBroken) return false;
       frame.name = nameOf(stepper_.launch, frame.state);
-      return isKnown(frame.name);
+      if (isKnown(frame.name)) return true;
+      return remembers && sharesKnowledge(frame) && isKnown(frame.name);
     };
     if (remembers) stepper_.forgetOld(frame.state);
     if (remembers && isNamedAndKnown()) return;
@@ -183,7 +215,7 @@ void StateSearch::visit(State state, bool remembers) {
     }
     fill(frame);
     if (!remembers && frame.successors.size() == 1 && frame.taken == frame.choices.size()) {
-      remembers = frame.successors[0].mayCycle;
+      remembers = isWorthRemembering(frame.successors[0]);
       state = std::move(frame.successors[0].state);
       continue;
     }
@@ -207,6 +239,8 @@ void StateSearch::leave() {
       isOpen_[open_.back()] = false;
     if (stepper_.footprints) {
       auto& alike = finished_[frame.name.shape];
+      std::erase_if(alike,
+                    [&](const auto& other) { return knowsNoMore(frame.name.holdings, other); });
       if (alike.size() < kMostFinishedOfShape) alike.push_back(std::move(frame.name.holdings));
     }
   }

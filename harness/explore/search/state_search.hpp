@@ -14,9 +14,9 @@ namespace clprove::explore {
 /// A depth-first search that finds strongly connected components as it goes (Tarjan). A deadlock is
 /// a component with no way out.
 ///
-/// A reduced search remembers only the states at or just after a choice, and those after a step
-/// back in the code, of which each cycle has one. It also leaves out a state if it has finished one
-/// that differs only in knowing less.
+/// A reduced search remembers only the states at or just after a choice, those after a step back in
+/// the code, of which each cycle has one, and from its first choice on those after a barrier. It
+/// also leaves out a state if it has finished one that differs only in knowing less.
 class StateSearch {
  public:
   /// Is given each different end, and says whether to go on.
@@ -54,10 +54,15 @@ class StateSearch {
 
   void makePass(const std::vector<State>& initial);
   bool isOutdated();
+  [[nodiscard]] bool isWorthRemembering(const Successor& one) const {
+    return one.mayCycle || (hasBranched_ && one.hasMetAll);
+  }
+  bool takesEarlyLoad(Frame& frame);
   void fill(Frame& frame);
   void joinCycle(Frame& frame, std::uint32_t lowest);
   void escape();
   bool isKnown(const StateName& name);
+  bool sharesKnowledge(Frame& frame);
   bool isOver(State& state);
   void visit(State state, bool remembers);
   void leave();
@@ -79,6 +84,7 @@ class StateSearch {
   std::uint64_t mostTurns_ = 0;
   std::uint64_t nextLook_ = 0;  ///< At so many states, see whether the pass is worth finishing.
   std::uint64_t sinceFault_ = 0;
+  bool hasBranched_ = false;
   bool ended_ = false;
   bool wasCut_ = false;
 };

@@ -30,6 +30,7 @@ Stepper::Stepper(Launch& run, Interpreter::Grain grain, bool reduces,
       weakMeetings(run),
       interpreter(run, grain),
       atomics(run, interpreter, happensBefore, cells, history),
+      earlyLoads(run, uses, interpreter, happensBefore, cells, history.bundles),
       context_(run.context),
       convergent_(run, interpreter),
       only_(std::move(only)) {
@@ -276,7 +277,8 @@ std::vector<Successor> Stepper::drain() {
       }
       context_.session.budget.spendOnSteps(members_.size() / 32);
     } while (!state.isBroken && (passFences(moving) || meet(moving)) && !state.isBroken);
-    Successor result{.change = moving.hasMet ? Successor::Change::More : Successor::Change::Item};
+    Successor result{.change = moving.hasMet ? Successor::Change::More : Successor::Change::Item,
+                     .hasMetAll = moving.hasMetAll};
     state.isBroken ? history.flush() : rest(moving, result);
     result.state = std::move(state);
     results.push_back(std::move(result));
@@ -320,6 +322,13 @@ void Stepper::forgetOld(State& state) {
       }
     }
     return oldest;
+  });
+  if (!footprints || context_.isReplay()) return;
+  cells.summarisePast(state.ordering, [&](std::uint64_t id) {
+    const Group* group = state.groups[positionOf(launch.grid.groupOf(id)).value()].get();
+    if (group == nullptr) return false;
+    const WorkItem& item = group->members[id % launch.grid.groupSize()]->item;
+    return item.stop == Stop::Atomic && launch.code.at(item.pc).atomic == ir::AtomicOp::Store;
   });
 }
 

@@ -8,6 +8,7 @@
 #include "explore/schedule/convergent_operations.hpp"
 #include "explore/schedule/weak_meetings.hpp"
 #include "explore/search/atomic_steps.hpp"
+#include "explore/search/early_loads.hpp"
 #include "explore/search/footprints.hpp"
 #include "explore/search/state.hpp"
 
@@ -24,6 +25,7 @@ struct Successor {
   State state;
   Change change = Change::More;
   bool mayCycle = false;    ///< A work-item has gone back in the code.
+  bool hasMetAll = false;   ///< The whole group has run on.
   bool hasLearnt = false;   ///< See HappensBefore::lessons.
   bool isLatest = true;     ///< It has read nothing stale.
   bool isSpurious = false;  ///< A weak compare-exchange has failed for no reason.
@@ -52,7 +54,8 @@ class Stepper {
   void look(State& state, std::uint32_t group);
   /// Tells the footprints where a group's work-items are.
   void noteStops(State& state, std::uint32_t group, bool hasMet);
-  /// Forgets the messages that nobody can read any more.
+  /// Forgets the messages that nobody can read any more, and what a reduced search need not know
+  /// of the other stale ones.
   void forgetOld(State& state);
   /// For a replay that will read nothing stale from now on.
   void keepOnlyLatest(State& state);
@@ -70,6 +73,7 @@ class Stepper {
   WeakMeetings weakMeetings;
   Interpreter interpreter;
   AtomicSteps atomics;
+  EarlyLoads earlyLoads;
   /// Is shown each condition before a state splits on it.
   std::function<void(term::Term)> onSplit;
 

@@ -57,7 +57,7 @@ std::vector<Successor> Stepper::step(State state, Slot slot, plan::Turn turn) {
   context_.session.budget.burn(kWorkOfStep + (context_.isReplay() ? 0 : state.groups.size() / 8));
   context_.checkpoint();
   state.trail.add(turn);
-  state.ownGroup(slot.group).isFresh = false;
+  state.ownGroup(slot.group).peers = 0;
 
   bool writes = false;
   std::vector<Moving> cases;
@@ -130,7 +130,10 @@ bool Stepper::performTurn(Moving& moving, Slot slot, plan::Turn turn, std::vecto
   }
   const Operation operation = atomics.describe(*item, *target, turn.age, swaps);
   const std::uint32_t pc = item->pc;
+  const std::shared_ptr<const Message> latest =
+      cells.messagesOf(moving.state.ordering, target->cell).back();
   if (!cells.fits(operation) || !atomics.perform(*item, *target, operation)) return false;
+  if (cells.leavesMessage(operation)) earlyLoads.judge(operation, *latest, turn.age == 0);
   writes |= operation.stored && !operation.keepsValue;
   if (turn.fails && context_.isReplay()) {
     context_.replay.weakSteps.push_back(

@@ -1,6 +1,7 @@
 #include "explore/symmetry/outcomes.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "explore/run/override.hpp"
@@ -17,9 +18,12 @@ namespace {
 
 /// For so few roles, Z3 is asked about symmetry if algebra does not show it.
 constexpr std::uint32_t kFewRoles = 8;
+constexpr std::size_t kOrdersTried = 3;
+/// Algebra cannot be cut short, so it gets no term with more parts than this for each role.
+constexpr std::size_t kMostPartsOfRole = 256;
 
 /// The identity, and two permutations that generate all.
-std::array<Roles::Permutation, 3> permutationsOf(std::uint32_t count) {
+std::array<Roles::Permutation, kOrdersTried> permutationsOf(std::uint32_t count) {
   return {[](std::uint32_t role) { return role; },
           [](std::uint32_t role) { return role < 2 ? 1 - role : role; },
           [count](std::uint32_t role) { return (role + 1) % count; }};
@@ -46,6 +50,9 @@ void mapLog(Roles& roles, Storage& storage, const Map& map) {
   }
 }
 
+using Writer = std::pair<const Roles*, std::uint32_t>;
+using Writers = std::map<Term, Writer>;  ///< By cell.
+
 class Folder {
  public:
   explicit Folder(Roles& roles)
@@ -57,7 +64,8 @@ class Folder {
         rotated_(roles.renaming(permutationsOf(roles.count())[2])),
         asFirst_(roles.renaming([](std::uint32_t) { return 0; })) {}
 
-  void run(Storage& storage) {
+  /// Leaves the places of logged writes as they are.
+  void foldValues(Storage& storage) {
     mapCells(context_, storage, [&](Term value) {
       Term folded = fold(value);
       if (hasRoles(folded) && roles_.count() <= kFewRoles && isSymmetric(value, true))
@@ -66,17 +74,38 @@ class Folder {
       return folded;
     });
     mapLog(roles_, storage, [&](Term part) { return fold(part); });
-    if (areWritesAlike(storage.log())) {
-      mapLog(roles_, storage, [&](Term part) { return inOrder_(part); });
-    } else {
-      isExact = false;
+  }
+  void putWritesInOrder(Storage& storage) {
+    mapLog(roles_, storage, [&](Term part) { return inOrder_(part); });
+  }
+
+  bool hasRoles(Term term) { return !roles_.spanOf(term).empty(); }
+
+  /// Whether each role makes the same writes but for its parameters, to cells that no other does.
+  /// `writers` has the cells of other sets of roles, and gets those of this one.
+  bool areWritesAlike(const std::vector<Storage::LoggedWrite>& log, Writers& writers) {
+    std::vector<std::vector<Term>> byRole(roles_.count());
+    for (const Storage::LoggedWrite& write : log) {
+      const std::array parts{write.guard, write.index, write.update.value};
+      if (std::ranges::none_of(parts, [&](Term part) { return hasRoles(part); })) continue;
+      const Roles::Span span = roles_.spanOf(write.index);
+      const Term cell = inOrder_(write.index);
+      const Writer writer{&roles_, span.low};
+      if (span.low != span.high || !terms_.isConstant(cell) ||
+          writers.try_emplace(cell, writer).first->second != writer)
+        return false;
+      for (const Term part : parts) {
+        const Roles::Span own = roles_.spanOf(part);
+        if (!own.empty() && (own.low != span.low || own.high != span.low)) return false;
+        byRole[span.low].push_back(asFirst_(part));
+      }
     }
+    return std::ranges::count(byRole, byRole[0]) == std::ssize(byRole);
   }
 
   bool isExact = true;
 
  private:
-  bool hasRoles(Term term) { return !roles_.spanOf(term).empty(); }
   bool hasAllRoles(Term term) {
     const Roles::Span span = roles_.spanOf(term);
     return span.low == 0 && span.high + 1 == roles_.count();
@@ -85,7 +114,11 @@ class Folder {
   bool isSymmetric(Term value, bool asksZ3) {
     if (terms_.has(value, term::kHasUninitialized) || terms_.has(value, term::kHasFloat))
       return false;
+    const std::size_t parts = term::reachable(terms_, {&value, 1}).size();
+    context_.session.budget.burn(parts);
+    if (parts > kMostPartsOfRole * roles_.count()) return false;
     return std::ranges::all_of(std::array{swapped_(value), rotated_(value)}, [&](Term other) {
+      if (!context_.names.lookEqual(inOrder_(value), inOrder_(other))) return false;
       return context_.solver().areEqualByAlgebra({value, other}, term::View::Ieee) ||
              (asksZ3 && !context_.mayHold(terms_.compare(Op::Ne, value, other)));
     });
@@ -149,29 +182,6 @@ class Folder {
     });
   }
 
-  /// Whether each role makes the same writes but for its parameters, to cells that no other does.
-  bool areWritesAlike(const std::vector<Storage::LoggedWrite>& log) {
-    std::vector<std::vector<Term>> byRole(roles_.count());
-    std::map<Term, std::uint32_t> writers;
-    for (const Storage::LoggedWrite& write : log) {
-      const std::array parts{write.guard, write.index, write.update.value};
-      const Roles::Span span = roles_.spanOf(write.index);
-      if (span.empty() && writers.empty() &&
-          std::ranges::none_of(parts, [&](Term part) { return hasRoles(part); }))
-        continue;
-      const Term cell = inOrder_(write.index);
-      if (span.low != span.high || !terms_.isConstant(cell) ||
-          writers.try_emplace(cell, span.low).first->second != span.low)
-        return false;
-      for (const Term part : parts) {
-        const Roles::Span own = roles_.spanOf(part);
-        if (!own.empty() && (own.low != span.low || own.high != span.low)) return false;
-        byRole[span.low].push_back(asFirst_(part));
-      }
-    }
-    return std::ranges::count(byRole, byRole[0]) == std::ssize(byRole);
-  }
-
   Roles& roles_;
   Context& context_;
   term::Store& terms_;
@@ -181,6 +191,26 @@ class Folder {
   term::Substitution asFirst_;
   std::map<Term, Term> folds_;
 };
+
+/// Puts the groups in order in all of a log, if no order of them could leave anything else.
+bool foldWrites(std::deque<Folder>& folders, Storage& storage, const term::Store& terms) {
+  Writers writers;
+  for (Folder& folder : folders) {
+    if (!folder.areWritesAlike(storage.log(), writers)) return false;
+  }
+  // Another write must come before those of the roles, or keep clear of them.
+  bool hasSeenRole = false;
+  for (const Storage::LoggedWrite& write : storage.log()) {
+    const bool isOfRole =
+        std::ranges::any_of(folders, [&](Folder& one) { return one.hasRoles(write.index); });
+    if (hasSeenRole && !isOfRole &&
+        (!terms.isConstant(write.index) || writers.contains(write.index)))
+      return false;
+    hasSeenRole |= isOfRole;
+  }
+  for (Folder& folder : folders) folder.putWritesInOrder(storage);
+  return true;
+}
 
 Trail recast(const Symmetry& symmetry, const Trail& trail, const Roles::Permutation& rankOf) {
   const Launch& launch = *symmetry.launch;
@@ -198,27 +228,40 @@ Trail recast(const Symmetry& symmetry, const Trail& trail, const Roles::Permutat
 
 }  // namespace
 
-bool forEachOutcome(const Symmetry& symmetry, const std::vector<Storage>& buffers,
+bool forEachOutcome(const std::vector<Symmetry>& symmetries, const std::vector<Storage>& buffers,
                     const OutcomeSink& sink) {
-  Roles& roles = *symmetry.roles;
-  Context& context = roles.context;
+  Context& context = symmetries[0].roles->context;
   std::vector<Storage> general = buffers;
-  Folder folder(roles);
-  for (Storage& storage : general) folder.run(storage);
-  for (const Roles::Permutation& rankOf : permutationsOf(roles.count())) {
-    if (folder.isExact) break;
+  std::deque<Folder> folders;
+  for (const Symmetry& symmetry : symmetries) folders.emplace_back(*symmetry.roles);
+  bool isExact = true;
+  for (Storage& storage : general) {
+    for (Folder& folder : folders) folder.foldValues(storage);
+    isExact &= foldWrites(folders, storage, context.terms);
+  }
+  if (isExact && std::ranges::all_of(folders, &Folder::isExact)) return sink(general);
+
+  for (std::size_t order = 0; order < kOrdersTried; ++order) {
     std::vector<Storage> real = buffers;
-    term::Substitution cast = roles.casting(rankOf);
-    for (Storage& storage : real) {
-      mapCells(context, storage, std::ref(cast));
-      mapLog(roles, storage, std::ref(cast));
+    Trail turns = context.trail;
+    for (const Symmetry& symmetry : symmetries) {
+      Roles& roles = *symmetry.roles;
+      const Roles::Permutation rankOf = permutationsOf(roles.count())[order];
+      term::Substitution cast = roles.casting(rankOf);
+      for (Storage& storage : real) {
+        mapCells(context, storage, std::ref(cast));
+        mapLog(roles, storage, std::ref(cast));
+      }
+      turns = recast(symmetry, turns, rankOf);
     }
     const Override path(context.path, context.path);
-    const Override trail(context.trail, recast(symmetry, context.trail, rankOf));
+    const Override trail(context.trail, turns);
     if (!sink(real)) return false;
   }
   // Results are compared with each unknown float taken for a finite number.
-  if (!folder.isExact && roles.maySpoilFloats()) symmetry.abandon();
+  for (const Symmetry& symmetry : symmetries) {
+    if (symmetry.roles->maySpoilFloats()) symmetry.abandon();
+  }
   return sink(general);
 }
 

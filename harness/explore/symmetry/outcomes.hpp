@@ -13,7 +13,7 @@ namespace clprove::explore {
 /// alike to cells of its own. All else keeps its parameters, as unknowns. If there is any such, a
 /// few real orders come first, in which a wrong result can be replayed. False if the sink ends the
 /// search.
-bool forEachOutcome(const Symmetry& symmetry, const std::vector<Storage>& buffers,
+bool forEachOutcome(const std::vector<Symmetry>& symmetries, const std::vector<Storage>& buffers,
                     const OutcomeSink& sink);
 
 }  // namespace clprove::explore

@@ -44,29 +44,33 @@ class RoleMaker {
       bundlesOf_[bundles_[number].group].push_back(number);
   }
 
-  /// The longest run of groups that are alike.
-  std::vector<std::uint64_t> findAlike() {
-    std::vector<std::uint64_t> best;
-    std::vector<std::uint64_t> run;
-    Words last;
+  /// The evenly spaced runs of groups that are alike, longest first.
+  std::vector<std::vector<std::uint64_t>> findAlike() {
+    std::vector<std::vector<std::uint64_t>> runs;
+    absl::flat_hash_map<Words, std::size_t> latestOfShape;
     for (std::uint64_t id = 0; id < state_.groups.size(); ++id) {
       if (!state_.groups[id]) continue;
-      Words shape = shapeOf(id);
-      const bool isEven = run.size() < 2 || id - run.back() == run[1] - run[0];
-      if (shape != last || !isEven) {
-        if (run.size() > best.size()) best = run;
-        run.clear();
+      const auto [entry, isNew] = latestOfShape.try_emplace(shapeOf(id), runs.size());
+      const auto goesOn = [&](const std::vector<std::uint64_t>& run) {
+        return run.size() < 2 || id - run.back() == run[1] - run[0];
+      };
+      if (isNew || !goesOn(runs[entry->second])) {
+        entry->second = runs.size();
+        runs.emplace_back();
       }
-      run.push_back(id);
-      last = std::move(shape);
+      runs[entry->second].push_back(id);
     }
-    return run.size() > best.size() ? run : best;
+    std::erase_if(runs, [](const auto& run) { return run.size() < 2; });
+    std::ranges::stable_sort(runs, std::greater(), [](const auto& run) { return run.size(); });
+    return runs;
   }
 
-  void run(Roles& roles, const std::vector<std::uint64_t>& ids) {
+  void run(Roles& roles, const std::vector<std::uint64_t>& ids, std::uint32_t peers) {
     roles_ = &roles;
     ids_ = ids;
-    bundles_.spots.setRanks(roles.ranks());
+    groups_.clear();
+    groupIds_.clear();
+    bundles_.spots.addRanks(roles.ranks());
     for (const std::uint64_t id : ids) groups_.push_back(&state_.ownGroup(id));
     for (std::uint32_t index = 0; index < groups_[0]->members.size(); ++index)
       generaliseItems(index);
@@ -76,7 +80,7 @@ class RoleMaker {
     generaliseHistory();
     for (const std::uint64_t id : ids) {
       Group& group = state_.ownGroup(id);
-      group.isFresh = true;
+      group.peers = peers;
       for (auto& member : group.members) own(member).node = kNoNode;
       stepper_.noteStops(state_, id, false);
     }
@@ -288,22 +292,29 @@ class RoleMaker {
 
 }  // namespace
 
-std::optional<Symmetry> Symmetry::impose(Stepper& stepper, State& state) {
+std::vector<Symmetry> Symmetry::impose(Stepper& stepper, State& state) {
   Launch& launch = stepper.launch;
-  if (state.isBroken || !stepper.runsAll() || launch.code.facts.assumes) return std::nullopt;
+  if (state.isBroken || !stepper.runsAll() || launch.code.facts.assumes) return {};
   RoleMaker maker(stepper, state);
-  Symmetry symmetry{.launch = &launch, .groups = maker.findAlike()};
-  if (symmetry.groups.size() < 2) return std::nullopt;
-  symmetry.roles = std::make_shared<Roles>(launch.context, symmetry.groups.size());
-  maker.run(*symmetry.roles, symmetry.groups);
-  stepper.onSplit = [symmetry](Term condition) {
-    if (!symmetry.roles->spanOf(condition).empty()) symmetry.abandon();
+  std::vector<std::vector<std::uint64_t>> sets = maker.findAlike();
+  if (sets.empty()) return {};
+  if (launch.precision.peers == Peers::Largest) sets.resize(1);
+  std::vector<Symmetry> all;
+  for (const std::vector<std::uint64_t>& ids : sets) {
+    all.push_back({&launch, sets.size() > 1 ? Peers::Largest : Peers::None,
+                   std::make_shared<Roles>(launch.context, ids.size()), ids});
+    maker.run(*all.back().roles, ids, all.size());
+  }
+  stepper.onSplit = [all](Term condition) {
+    for (const Symmetry& one : all) {
+      if (!one.roles->spanOf(condition).empty()) one.abandon();
+    }
   };
-  return symmetry;
+  return all;
 }
 
 void Symmetry::abandon() const {
-  launch->precision.isAsymmetric = true;
+  launch->precision.peers = fallback;
   throw Restart{};
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "explore/search/stepper.hpp"
@@ -19,15 +18,18 @@ namespace clprove::explore {
 /// Side conditions: the groups are of one size, have evenly spaced ids, stand at the same
 /// instructions in the same iterations, have written the same cells of their own memory, and know
 /// the same of their own accesses; the kernel has no `__assume`; and no parameter decides whether
-/// or where an atomic or a meeting happens. If one does, the search starts again without symmetry.
+/// or where an atomic or a meeting happens. If one does, the search starts again with only the
+/// largest set, and then with none.
 struct Symmetry {
-  /// Changes the state, in which no step may have been taken, if enough groups are alike.
-  static std::optional<Symmetry> impose(Stepper& stepper, State& state);
+  /// Gives one for each set of groups that are alike, and changes the state, in which no step may
+  /// have been taken.
+  static std::vector<Symmetry> impose(Stepper& stepper, State& state);
 
   /// Throws Restart.
   [[noreturn]] void abandon() const;
 
   const Launch* launch = nullptr;
+  Peers fallback = Peers::None;
   std::shared_ptr<Roles> roles;
   std::vector<std::uint64_t> groups;  ///< Their ids, by rank.
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "explore/ordering/atomic_uses.hpp"
 #include "prove/methods/attempt.hpp"
 
 namespace clprove::prove {
@@ -29,7 +30,9 @@ class SymmetricSearch final : public Method {
 bool handsOver(const Subject& subject, std::size_t launch) {
   const explore::Facts& facts = subject.factsOf(launch);
   return subject.task.plan.launches[launch].role == plan::Launch::Role::Kernel &&
-         facts.synchronises && facts.usesAtomicResults;
+         facts.usesAtomicResults &&
+         (facts.synchronises ||
+          explore::waitsByLoads(subject.session.codeOf(*subject.task.code[launch])));
 }
 
 void searchAbstractly(const Subject& subject, Refinement& refinement) {

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <deque>
+
+#include "explore/search/atomic_steps.hpp"
+#include "explore/search/state.hpp"
+
+namespace clprove::explore {
+
+/// Lets a wait that can end go before all other steps, on the guess that it would gain nothing by
+/// a store that is yet to come. The groups then leave a barrier in one order.
+///
+/// The state keeps such a load until its cell is written by somebody who knows of it. Had the load
+/// been put off, only stores that do not know of it could have come first. Each of those must take
+/// the last place, end the wait in just the same way, and hand over no less. Otherwise the search
+/// starts again, and that load is never early.
+///
+/// Side conditions: the kernel synchronises, so that the search tries all orders of a cell's
+/// stores; no total order or weak meeting constrains the load; and having read a message keeps no
+/// update from taking a place before it.
+class EarlyLoads {
+ public:
+  EarlyLoads(Launch& launch, const AtomicUses& uses, Interpreter& interpreter,
+             HappensBefore& happensBefore, const ModificationOrder& cells, Bundles& bundles)
+      : launch_(launch),
+        uses_(uses),
+        interpreter_(interpreter),
+        happensBefore_(happensBefore),
+        cells_(cells),
+        bundles_(bundles) {}
+
+  /// Whether the work-item stands at a load that may be early.
+  [[nodiscard]] bool admits(const WorkItem& item) const;
+  [[nodiscard]] bool admits(const Target& target) const;
+  /// Notes, in the state that has been entered, that it is about to be.
+  void add(Member& member, const Target& target);
+  /// For a store that has been made there, when the latest message was `before`. May throw Restart.
+  void judge(const Operation& store, const Message& before, bool isLast);
+
+ private:
+  struct Load {
+    WorkItem item;
+    std::uint32_t cell;
+    Value value;
+    std::uint32_t mark;  ///< By which Knowledge holds it.
+  };
+
+  [[noreturn]] void withdraw(std::uint32_t pc) const;
+  bool endsAlike(const Load& load, Value value);
+
+  Launch& launch_;
+  const AtomicUses& uses_;
+  Interpreter& interpreter_;
+  HappensBefore& happensBefore_;
+  const ModificationOrder& cells_;
+  Bundles& bundles_;
+  std::deque<Load> loads_;
+  absl::flat_hash_map<Words, std::uint32_t> numbers_;
+  absl::flat_hash_map<std::uint32_t, std::uint32_t> someLoadOf_;  ///< By cell: its instruction.
+};
+
+}  // namespace clprove::explore

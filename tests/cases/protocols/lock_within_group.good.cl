@@ -1,0 +1,30 @@
+// The work-items of a group take turns at a lock in local memory.
+// check: --std CL2.0 --kernel add_locked --global 6 --local 6 --buffer in=6 --buffer out=1 --against add_ref
+// expect: proved
+
+__kernel void add_locked(__global const int *in, __global int *out)
+{
+    __local atomic_int lock;
+    __local int sum;
+    int me = get_local_id(0);
+    if (me == 0) {
+        atomic_init(&lock, 0);
+        sum = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (bool isDone = false; !isDone;) {
+        if (atomic_exchange_explicit(&lock, 1, memory_order_acquire, memory_scope_work_group) == 0) {
+            sum += in[me];
+            atomic_store_explicit(&lock, 0, memory_order_release, memory_scope_work_group);
+            isDone = true;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me == 0)
+        out[0] = sum;
+}
+
+void add_ref(__global const int *in, __global int *out)
+{
+    out[0] = in[0] + in[1] + in[2] + in[3] + in[4] + in[5];
+}

@@ -1,5 +1,7 @@
 #include "ir/optimize.hpp"
 
+#include <algorithm>
+
 #include "ir/passes/passes.hpp"
 
 namespace clprove::ir {
@@ -20,6 +22,12 @@ void simplifyValues(Graph& graph) {
   leaveSsa(graph);
 }
 
+bool hasSwap(const Graph& graph) {
+  return std::ranges::any_of(graph.blocks, [](const Block& block) {
+    return std::ranges::count(block.code, AtomicOp::CompareExchange, &Instruction::atomic) != 0;
+  });
+}
+
 }  // namespace
 
 Function optimize(Graph graph) {
@@ -30,6 +38,12 @@ Function optimize(Graph graph) {
     const bool promoted = promoteObjects(graph);
     if (!threadJumps(graph) && !promoted) break;
     simplifyValues(graph);
+  }
+  if (graph.function.isCuda && hasSwap(graph)) {
+    enterSsa(graph);
+    numberValues(graph);
+    makeGuessesAtomic(graph);
+    leaveSsa(graph);
   }
   settleShortCuts(graph);
   allocateRegisters(graph);

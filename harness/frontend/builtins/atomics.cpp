@@ -1,5 +1,6 @@
 #include "frontend/builtins/ordering.hpp"
 #include "frontend/builtins/table.hpp"
+#include "frontend/lower/spaces.hpp"
 
 namespace clprove::frontend::builtins {
 namespace {
@@ -43,7 +44,11 @@ class Access {
     const Reg failureOrder = instruction_.atomic == AtomicOp::CompareExchange
                                  ? argumentOr(kSequential)
                                  : code_.constant(term::kI32, kRelaxed);
-    const Reg scope = argumentOr(kDeviceScope);
+    Reg scope = argumentOr(kDeviceScope);
+    if (const auto given = code_.known(scope); use_.isCuda && given && *given >= kAnywhere) {
+      instruction_.aux = kMayBeOwn;
+      scope = code_.constant(term::kI32, *given - kAnywhere);
+    }
 
     const Reg old = code_.variable(code_.constant(instruction_.type, 0));
     forOrder(code_, order, [&](Order onSuccess) {
@@ -65,6 +70,7 @@ class Access {
   static constexpr unsigned kRelaxed = 0;
   static constexpr unsigned kSequential = 5;
   static constexpr unsigned kDeviceScope = 2;
+  static constexpr unsigned kAnywhere = 8;  ///< See clprove/primitives.h.
 
   void requireValid(Order onSuccess, Order onFailure) {
     const auto forbid = [&](bool isBroken, const char* what) {

@@ -12,6 +12,9 @@ namespace clprove::frontend {
 
 namespace {
 
+constexpr const char* kOwnAtomics =
+    "cuda::atomic works on a thread's own variable, as it does not in older releases of libcu++";
+
 /// The objects that a register may name, anywhere in the function.
 class Targets {
  public:
@@ -72,6 +75,7 @@ void guardSpaces(ir::Graph& graph, const std::set<std::uint64_t>& tables) {
   using enum ir::Opcode;
   Targets targets(graph);
   std::vector<std::string>& messages = graph.function.messages;
+  std::vector<std::string>& assumptions = graph.function.assumptions;
   for (std::size_t number = 1; number < graph.blocks.size(); ++number) {
     for (ir::Instruction& in : std::exchange(graph.blocks[number].code, {})) {
       std::vector<ir::Instruction>& code = graph.blocks[number].code;
@@ -80,6 +84,12 @@ void guardSpaces(ir::Graph& graph, const std::set<std::uint64_t>& tables) {
           const std::string offence =
               offenceOf(in, graph.function.objects[object], tables.contains(object));
           if (offence.empty()) continue;
+          if (in.aux == kMayBeOwn && graph.function.objects[object].space == ir::Space::Private &&
+              !tables.contains(object)) {
+            if (std::ranges::count(assumptions, kOwnAtomics) == 0)
+              assumptions.emplace_back(kOwnAtomics);
+            continue;
+          }
           const auto message = std::ranges::find(messages, offence) - messages.begin();
           if (message == std::ssize(messages)) messages.push_back(offence);
           // Unlike a question for the space, this folds away once the pointer is known.

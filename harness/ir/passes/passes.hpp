@@ -30,6 +30,9 @@ void leaveSsa(Graph& graph);
 /// Propagates constants and copies, simplifies, and shares equal computations.
 bool numberValues(Graph& graph);
 void removeDeadCode(Graph& graph);
+/// CUDA's idiom for an update starts from a plain load of the cell, whose bits a compare-and-swap
+/// of that cell in a loop expects. Makes that load a relaxed atomic, and notes the assumption.
+void makeGuessesAtomic(Graph& graph);
 /// Needs preheaders.
 bool hoistInvariants(Graph& graph);
 

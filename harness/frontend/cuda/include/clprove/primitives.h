@@ -28,6 +28,8 @@
 
 // The values of these enumerations are those that frontend/builtins expects.
 enum { __clprove_block = 1, __clprove_device = 2, __clprove_system = 3 };
+/// Added to the scope of an atomic whose cell may be a thread's own.
+enum { __clprove_anywhere = 8 };
 enum { __clprove_rn, __clprove_rz, __clprove_ru, __clprove_rd };
 enum { __clprove_from, __clprove_up, __clprove_down, __clprove_across };
 enum { __clprove_add, __clprove_least, __clprove_most, __clprove_and, __clprove_or, __clprove_xor };

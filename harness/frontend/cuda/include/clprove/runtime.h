@@ -24,6 +24,9 @@ using cudaEvent_t = struct CUevent_st*;
 using cudaGraph_t = struct CUgraph_st*;
 using cudaGraphExec_t = struct CUgraphExec_st*;
 using cudaGraphNode_t = struct CUgraphNode_st*;
+using cudaGraphConditionalHandle = unsigned long long;
+/// It steers which launches follow, and does nothing to this one.
+__CLPROVE_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned) {}
 using cudaMemPool_t = struct CUmemPoolHandle_st*;
 using cudaArray_t = struct cudaArray*;
 using cudaMipmappedArray_t = struct cudaMipmappedArray*;

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <deque>
 #include <string>
 #include <vector>
@@ -35,6 +36,7 @@ struct AtomNode {
     Likely,     ///< A Choice whose condition is expected to hold.
     Minimum,
     BitAnd,  ///< Of operands that are not negative.
+    BitXor,  ///< Of the lowest `tag` bits of any operands.
   };
   Kind kind = Kind::Call;
   std::uint32_t tag = 0;
@@ -80,6 +82,10 @@ class Algebra {
   Polynomial minimum(const Polynomial& a, const Polynomial& b);
   Polynomial maximum(const Polynomial& a, const Polynomial& b) { return -minimum(-a, -b); }
   Polynomial bitAnd(const Polynomial& a, const Polynomial& b);
+  /// Of the lowest bits, in two's complement.
+  Polynomial bitXor(Polynomial a, Polynomial b, unsigned bits);
+  /// The three numbers that a BitXor relates: each is the exclusive or of the other two.
+  std::array<Polynomial, 3> membersOfXor(Atom atom);
   /// Writes `a - b * (a / b)` as `a % b`.
   Polynomial withRemainders(Polynomial a);
   /// The atom's operation, on other operands. `condition` is for a choice.
@@ -126,6 +132,8 @@ class Algebra {
     Polynomial offset;  ///< Part of the remainder.
   };
   [[nodiscard]] Division split(const Polynomial& a, Int divisor) const;
+  /// Equal up to multiples of the modulus, and without those that it plainly has.
+  [[nodiscard]] Polynomial lowDigitsOf(const Polynomial& a, Int modulus) const;
   Polynomial intern(AtomNode node);
   Formula intern(FormulaNode node);
   Formula literal(const Polynomial& a, bool opensChoices);

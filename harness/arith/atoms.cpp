@@ -36,6 +36,11 @@ Int commonDivisor(const Polynomial& a, const Polynomial& b) {
   return gcd(gcd(a.content(), a.constant()), gcd(b.content(), b.constant()));
 }
 
+/// Of numbers that are not negative. With a constant, that is a sum of digits.
+Polynomial xorByAnd(Algebra& algebra, const Polynomial& a, const Polynomial& b) {
+  return a + b - algebra.bitAnd(a, b) * 2;
+}
+
 }  // namespace
 
 Algebra::Algebra() : atoms_(1), atomsOfAtoms_(1) {
@@ -55,7 +60,7 @@ Polynomial Algebra::intern(AtomNode node) {
   if (isNew) {
     node.isUnsettled =
         node.isWrap() || node.kind == AtomKind::Likely || node.kind == AtomKind::BitAnd ||
-        (node.isChoice() && formulas_[node.tag].isUnsettled) ||
+        node.kind == AtomKind::BitXor || (node.isChoice() && formulas_[node.tag].isUnsettled) ||
         std::ranges::any_of(node.operands, [&](const Polynomial& one) { return isUnsettled(one); });
     atoms_.push_back(std::move(node));
     atomsOfAtoms_.emplace_back();
@@ -225,6 +230,53 @@ Polynomial Algebra::bitAnd(const Polynomial& a, const Polynomial& b) {
                  {0, std::max<Int>(std::min(rangeOf(a).high, rangeOf(b).high), 0)}});
 }
 
+Polynomial Algebra::lowDigitsOf(const Polynomial& a, Int modulus) const {
+  Polynomial low = a.constant() % modulus;
+  for (const auto& [monomial, coefficient] : a.summands()) {
+    if (coefficient % modulus != 0) low.add(Polynomial::of(monomial, coefficient));
+  }
+  const AtomNode& node = atoms_[low.asAtom()];
+  return isRemainderByMultiple(node, modulus) && node.operands[1].constant() > 0
+             ? lowDigitsOf(node.operands[0], modulus)
+             : low;
+}
+
+Polynomial Algebra::bitXor(Polynomial a, Polynomial b, unsigned bits) {
+  const Int modulus = Int{1} << bits;
+  a = lowDigitsOf(a, modulus);
+  b = lowDigitsOf(b, modulus);
+  if (bits == 0 || a == b) return 0;
+  if (a.isConstant() && b.isConstant()) return (a.constant() ^ b.constant()) & (modulus - 1);
+  if (a == 0 || b == 0) return remainder(a + b, modulus);
+  for (const auto& [one, key] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    // A second use of a key undoes the first, also where that has been spelled out for a constant.
+    const AtomNode& inner = atoms_[one->asAtom()];
+    for (unsigned at = 0; inner.kind == AtomKind::BitXor && inner.tag >= bits && at < 2; ++at) {
+      if (lowDigitsOf(inner.operands[at], modulus) == *key)
+        return remainder(inner.operands[1 - at], modulus);
+    }
+    if (const Int constant = one->constant();
+        constant > 0 && constant < modulus && !key->isConstant() &&
+        *one == lowDigitsOf(xorByAnd(*this, remainder(*key, modulus), constant), modulus))
+      return constant;
+    const Int content = gcd(gcd(key->content(), key->constant()), modulus);
+    if (content > 1)
+      return remainder(*one, content) +
+             bitXor(quotient(*one, content), key->dividedBy(content),
+                    bits - std::countr_zero(static_cast<std::uint64_t>(content))) *
+                 content;
+  }
+  if (atomIds_.contains({AtomKind::BitXor, bits, {b, a}})) std::swap(a, b);
+  return intern({AtomKind::BitXor, bits, {a, b}, {0, modulus - 1}});
+}
+
+std::array<Polynomial, 3> Algebra::membersOfXor(Atom atom) {
+  const AtomNode& node = atoms_[atom];
+  const Int modulus = Int{1} << node.tag;
+  return {remainder(node.operands[0], modulus), remainder(node.operands[1], modulus),
+          Polynomial::of(atom)};
+}
+
 Polynomial Algebra::withRemainders(Polynomial a) {
   for (std::size_t at = 0; at < a.summands().size(); ++at) {
     const Monomial monomial = a.summands()[at].monomial;
@@ -256,6 +308,7 @@ Polynomial Algebra::remake(Atom atom, std::vector<Polynomial> operands, Formula 
     case AtomKind::Remainder: return remainder(operands[0], operands[1], node.isWrap());
     case AtomKind::Minimum: return minimum(operands[0], operands[1]);
     case AtomKind::BitAnd: return bitAnd(operands[0], operands[1]);
+    case AtomKind::BitXor: return bitXor(operands[0], operands[1], node.tag);
     default: return choice(condition, operands[0], operands[1], node.kind == AtomKind::Likely);
   }
 }
@@ -297,6 +350,14 @@ Formula Algebra::definitionOf(Atom atom) {
     case AtomKind::BitAnd:
       definition = any({less(a, 0), less(b, 0), both(atMost(self, a), atMost(self, b))});
       break;
+    case AtomKind::BitXor: {
+      const auto [x, y, z] = membersOfXor(atom);
+      definition = x.isConstant() || y.isConstant()
+                       ? equal(z, xorByAnd(*this, x, y))
+                       : all({atMost(x, y + z), atMost(y, x + z), atMost(z, x + y),
+                              either(differ(x, y), atMost(z, 0))});
+      break;
+    }
     default: definition = either(both(node.tag, is(a)), both(negate(node.tag), is(b)));
   }
   return definitions_[atom] = definition;

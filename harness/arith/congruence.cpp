@@ -19,6 +19,25 @@ Formula ofDivisions(Algebra& algebra, const AtomNode& a, const AtomNode& b, Valu
   return point.holds(lemma) ? kAlways : lemma;
 }
 
+/// Any two members of an exclusive or decide the third. kAlways if the point breaks no such fact.
+Formula ofXors(Algebra& algebra, Atom first, Atom second, Valuation& point) {
+  const std::array<Polynomial, 3> mine = algebra.membersOfXor(first);
+  const std::array<Polynomial, 3> theirs = algebra.membersOfXor(second);
+  std::array<unsigned, 3> partner{0, 1, 2};
+  do {
+    std::array<bool, 3> agrees{};
+    for (unsigned at = 0; at < 3; ++at) agrees[at] = point(mine[at]) == point(theirs[partner[at]]);
+    if (std::ranges::count(agrees, true) != 2) continue;
+    std::vector<Formula> cases;
+    for (unsigned at = 0; at < 3; ++at) {
+      const Formula same = algebra.equal(mine[at], theirs[partner[at]]);
+      cases.push_back(agrees[at] ? algebra.negate(same) : same);
+    }
+    return algebra.any(cases);
+  } while (std::next_permutation(partner.begin(), partner.end()));
+  return kAlways;
+}
+
 }  // namespace
 
 std::optional<Formula> brokenCongruence(Algebra& algebra, std::span<const Monomial> columns,
@@ -31,6 +50,12 @@ std::optional<Formula> brokenCongruence(Algebra& algebra, std::span<const Monomi
       const AtomNode& a = algebra.atom(first.atoms[0]);
       if (first.degree() != 1 || a.kind != b.kind) continue;
       if (const Formula lemma = ofDivisions(algebra, a, b, point); isNew(lemma)) return lemma;
+      if (a.kind == AtomNode::Kind::BitXor) {
+        if (const Formula lemma = ofXors(algebra, first.atoms[0], second.atoms[0], point);
+            isNew(lemma))
+          return lemma;
+        continue;
+      }
       if (a.tag != b.tag || point(Polynomial::of(first)) == point(Polynomial::of(second)) ||
           !std::ranges::equal(
               a.operands, b.operands,

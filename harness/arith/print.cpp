@@ -73,7 +73,7 @@ class Printer {
     const bool isDivision =
         node.kind == AtomNode::Kind::Quotient || node.kind == AtomNode::Kind::Remainder;
     for (const Polynomial& one : node.operands)
-      operands.push_back(isDivision || node.kind == AtomNode::Kind::BitAnd ? operand(one)
+      operands.push_back(isDivision || node.kind >= AtomNode::Kind::BitAnd ? operand(one)
                                                                            : sum(one));
     std::string text;
     switch (node.kind) {
@@ -82,6 +82,9 @@ class Printer {
       case AtomNode::Kind::Remainder: text = join(operands, " % "); break;
       case AtomNode::Kind::Minimum: text = "min(" + join(operands, ", ") + ")"; break;
       case AtomNode::Kind::BitAnd: text = "(" + join(operands, " & ") + ")"; break;
+      case AtomNode::Kind::BitXor:
+        text = "((" + join(operands, " ^ ") + ") & " + toString(node.range.high) + ")";
+        break;
       default: text = "(" + condition(node.tag) + " ? " + join(operands, " : ") + ")";
     }
     if (node.kind == AtomNode::Kind::Call && text.ends_with('['))

@@ -66,6 +66,33 @@ bool Prover::proves(Context context, Formula goal, Effort effort) {
   return answer.isRefuted;
 }
 
+unsigned Prover::widthOf(Context context, const Polynomial& a, unsigned most) {
+  const auto fits = [&](unsigned bits) {
+    return proves(context, algebra_.within(a, {0, (Int{1} << bits) - 1}), Effort::Quick);
+  };
+  if (!fits(most - 1)) return most;
+  --most;
+  for (unsigned least = 0; least < most;) {
+    const unsigned middle = (least + most) / 2;
+    fits(middle) ? most = middle : least = middle + 1;
+  }
+  return most;
+}
+
+/// The bits that only one operand has pass through, so an address keeps its row.
+Polynomial Prover::settleXor(Context context, const Polynomial& a, const Polynomial& b,
+                             unsigned bits) {
+  const unsigned first = widthOf(context, a, bits);
+  const unsigned second = widthOf(context, b, bits);
+  const unsigned shared = std::min(first, second);
+  Polynomial low = algebra_.bitXor(a, b, shared);
+  if (first == second) return low;
+  Polynomial wide = first > second ? a : b;
+  if (!proves(context, algebra_.within(wide, {0, (Int{1} << bits) - 1}), Effort::Quick))
+    wide = algebra_.remainder(wide, Int{1} << bits);
+  return algebra_.quotient(wide, Int{1} << shared) * (Int{1} << shared) + low;
+}
+
 Polynomial Prover::settleAnew(Context context, Atom atom) {
   const AtomNode& node = algebra_.atom(atom);
   if (node.isChoice()) {
@@ -82,6 +109,8 @@ Polynomial Prover::settleAnew(Context context, Atom atom) {
     Polynomial unwrapped = operands[0] - operands[1] * usualQuotient(node);
     if (proves(context, algebra_.within(unwrapped, node.range))) return unwrapped;
   }
+  if (node.kind == AtomNode::Kind::BitXor)
+    return settleXor(context, operands[0], operands[1], node.tag);
   for (unsigned high = 0; node.kind == AtomNode::Kind::BitAnd && high < 2; ++high) {
     const Int step = gcd(operands[high].content(), operands[high].constant());
     if (step % 2 == 0 &&

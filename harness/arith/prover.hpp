@@ -38,6 +38,9 @@ class Prover {
   };
 
   Polynomial settle(Context context, Atom atom);
+  /// The fewest bits that are seen to hold the number, if that is fewer than `most`; else `most`.
+  unsigned widthOf(Context context, const Polynomial& a, unsigned most);
+  Polynomial settleXor(Context context, const Polynomial& a, const Polynomial& b, unsigned bits);
   Polynomial settleAnew(Context context, Atom atom);
 
   Algebra& algebra_;

@@ -33,6 +33,7 @@ Int Valuation::define(Atom atom) {
     case AtomNode::Kind::Quotient: return b < 1 ? 0 : floorDiv(a, b);
     case AtomNode::Kind::Remainder: return b < 1 ? 0 : floorMod(a, b);
     case AtomNode::Kind::Minimum: return std::min(a, b);
+    case AtomNode::Kind::BitXor: return (a ^ b) & node.range.high;
     default: return a & b;
   }
 }

@@ -46,7 +46,7 @@ class RandomFormulas {
       return Number{std::move(made),
                     [=](const Point& point) { return apply(a.at(point), b.at(point)); }};
     };
-    switch (static_cast<int>(pick(12))) {
+    switch (static_cast<int>(pick(14))) {
       case 0:
       case 1: return of(a.made + b.made * 4, [](Int x, Int y) { return x + 4 * y; });
       case 2: return of(a.made + b.made, [](Int x, Int y) { return x + y; });
@@ -67,6 +67,12 @@ class RandomFormulas {
       case 10:
         return of(algebra.bitAnd(algebra.wrap(a.made, {0, 15}), algebra.wrap(b.made, {0, 15})),
                   [](Int x, Int y) { return x & y & 15; });
+      case 11:
+        return of(algebra.bitXor(a.made, b.made, 4), [](Int x, Int y) { return (x ^ y) & 15; });
+      case 12:
+        return of(algebra.bitXor(algebra.bitXor(a.made * 2, b.made, 4) + a.made * 8, b.made, 3) +
+                      algebra.bitXor(algebra.bitXor(a.made, 5, 3), a.made, 3),
+                  [](Int x, Int) { return (2 * x & 7) + 5; });
       default: {
         const Condition test = condition(depth - 1);
         return {algebra.choice(test.made, a.made, b.made, pick(2) == 0),
@@ -233,6 +239,20 @@ TEST_CASE_FIXTURE(Sizes, "digits taken by division are digits") {
   };
   CHECK(proves(algebra.less(flipped(0), rows * cols)));
   CHECK(proves(algebra.implies(algebra.equal(flipped(0), flipped(1)), algebra.equal(i[0], i[1]))));
+}
+
+TEST_CASE_FIXTURE(Sizes, "a swizzled index stays in its row, and names one cell") {
+  const std::array row{below(8), below(8)};
+  const std::array column{below(32), below(32)};
+  const auto at = [&](unsigned i, const Polynomial& key) {
+    return prover.simplify(context, row[i] * 32 + algebra.bitXor(column[i], key, 32));
+  };
+  const Formula isSame =
+      algebra.both(algebra.equal(row[0], row[1]), algebra.equal(column[0], column[1]));
+  CHECK(proves(algebra.less(at(0, row[0] * 4), row[0] * 32 + 32)));
+  CHECK_FALSE(proves(algebra.less(at(0, row[0] * 8), row[0] * 32 + 32)));
+  CHECK(proves(algebra.implies(algebra.equal(at(0, row[0]), at(1, row[1])), isSame)));
+  CHECK_FALSE(proves(algebra.implies(algebra.equal(at(0, row[0]), at(1, row[1] + 1)), isSame)));
 }
 
 TEST_CASE_FIXTURE(Sizes, "a product wraps only at large sizes, and the smallest are found") {

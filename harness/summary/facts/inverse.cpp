@@ -90,6 +90,30 @@ std::pair<Polynomial, Polynomial> Inverse::divide(const Polynomial& a, const Pol
   return {whole + algebra_.quotient(rest, b), algebra_.remainder(rest, b)};
 }
 
+/// The other digits have been solved, and give the key. The open operand is the one that they have
+/// not reached.
+std::pair<Polynomial, Polynomial> Inverse::unswizzled(const Polynomial& index,
+                                                      const Polynomial& target, const Digit& digit,
+                                                      const Polynomial& value) {
+  arith::Substitution guess(algebra_);
+  for (const Atom atom : unknowns_)
+    guess.set(atom, values_.contains(atom) ? values_[atom] : algebra_.atom(atom).range.low);
+  const AtomNode& node = algebra_.atom(digit.atom);
+  const std::array<Polynomial, 3> members = algebra_.membersOfXor(digit.atom);
+  const auto isOpen = [&](unsigned at) {
+    return guess(members[at]).isConstant() && !members[at].isConstant();
+  };
+  const unsigned open = isOpen(1) && !isOpen(0) ? 1 : 0;
+  const Polynomial& operand = node.operands[open];
+  // Where it has no higher bits that the index lacks, it need not be cut.
+  const bool isWhole = std::ranges::none_of(algebra_.atomsOf(operand),
+                                            [&](Atom atom) { return values_.contains(atom); });
+  return {index + ((isWhole ? operand : members[open]) - members[2]) * digit.radix,
+          target + (algebra_.bitXor(value, guess(node.operands[1 - open]), node.tag) -
+                    algebra_.remainder(value, node.range.high + 1)) *
+                       digit.radix};
+}
+
 void Inverse::solve(const Polynomial& index, const Polynomial& target) {
   if (depth_ == kDeepestDigit) return;
   arith::Substitution known(algebra_);
@@ -119,6 +143,8 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
   };
   for (const Digit& digit : digits) rest.add(digit.radix, -endOf(digit));
   Dividends dividends;
+  const std::map<Atom, Polynomial> before = values_;
+  std::optional<std::pair<Digit, Polynomial>> swizzle;
   // Digits whose radices are multiples of one size make up a row number, which is found first.
   const auto scaleOf = [](const Digit& digit) {
     return arith::gcd(digit.radix.content(), digit.radix.constant());
@@ -162,6 +188,11 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
           std::ranges::find(dividends, operands, [](const auto& one) { return one.first; });
       if (entry == dividends.end()) entry = dividends.emplace(entry, operands, 0);
       entry->second.add(node.kind == AtomNode::Kind::Quotient ? value * operands[1] : value);
+      if (node.kind != AtomNode::Kind::Quotient || rest != digits.end()) continue;
+      const auto fixed = remainders_.find(algebra_.remainder(operands[0], operands[1]).asAtom());
+      if (fixed != remainders_.end()) entry->second.add(fixed->second);
+    } else if (node.kind == AtomNode::Kind::BitXor) {
+      if (!swizzle) swizzle.emplace(digit, value);
     } else if (node.kind != AtomNode::Kind::Call) {
       dividends.emplace_back(node.operands, value);
     }
@@ -178,17 +209,38 @@ void Inverse::solve(const Polynomial& index, const Polynomial& target) {
   }
   ++depth_;
   for (const auto& [number, value] : fromFields(algebra_, dividends)) solve(number, value);
+  if (swizzle) {
+    const auto [plain, aim] = unswizzled(form, target, swizzle->first, swizzle->second);
+    values_ = before;
+    solve(plain, aim);
+  }
   --depth_;
 }
 
-void Inverse::solveWithin(arith::Formula condition) {
+std::vector<Polynomial> Inverse::zerosOf(arith::Formula condition) {
   const std::vector<arith::Formula> parts = algebra_.conjunctsOf(condition);
+  std::vector<Polynomial> zeros;
   for (const arith::Formula part : parts) {
     const Polynomial& difference = algebra_.formula(part).polynomial;
     if (difference.isConstant()) continue;
     const bool isEquation = std::ranges::count(parts, algebra_.atLeastZero(-difference)) != 0;
-    if (isEquation || algebra_.rangeOf(difference).high == 0) solve(difference, 0);
+    if (isEquation || algebra_.rangeOf(difference).high == 0) zeros.push_back(difference);
   }
+  return zeros;
+}
+
+void Inverse::expect(arith::Formula condition) {
+  for (const Polynomial& zero : zerosOf(condition)) {
+    for (const Polynomial& side : {zero, -zero}) {
+      const Atom atom = (side - side.constant()).asAtom();
+      if (algebra_.atom(atom).kind == AtomNode::Kind::Remainder)
+        remainders_[atom] = -side.constant();
+    }
+  }
+}
+
+void Inverse::solveWithin(arith::Formula condition) {
+  for (const Polynomial& zero : zerosOf(condition)) solve(zero, 0);
 }
 
 std::map<Atom, Polynomial> Inverse::finish() {

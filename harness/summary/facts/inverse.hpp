@@ -22,6 +22,9 @@ class Inverse {
 
   /// Aims for the greatest `index` that is at most `target`. It leaves alone what has a value.
   void solve(const arith::Polynomial& index, const arith::Polynomial& target);
+  /// Notes the remainders that the conjuncts fix, as `lane == 31` does, for an index that has only
+  /// the quotient.
+  void expect(arith::Formula condition);
   /// Solves the equations among the conjuncts.
   void solveWithin(arith::Formula condition);
   /// Those that have no value get their least.
@@ -32,6 +35,13 @@ class Inverse {
     arith::Atom atom;
     arith::Polynomial radix;
   };
+  /// What the conjuncts make zero.
+  std::vector<arith::Polynomial> zerosOf(arith::Formula condition);
+  /// An index with the open operand of an exclusive or in its place, and the target for that.
+  std::pair<arith::Polynomial, arith::Polynomial> unswizzled(const arith::Polynomial& index,
+                                                             const arith::Polynomial& target,
+                                                             const Digit& digit,
+                                                             const arith::Polynomial& value);
   bool isUnknown(arith::Atom atom);
   arith::Polynomial withDigits(arith::Polynomial index);
   std::pair<arith::Polynomial, arith::Polynomial> divide(const arith::Polynomial& a,
@@ -41,6 +51,7 @@ class Inverse {
   std::vector<arith::Atom> unknowns_;
   Reading reading_;
   std::map<arith::Atom, arith::Polynomial> values_;
+  std::map<arith::Atom, arith::Int> remainders_;
   unsigned depth_ = 0;
 };
 

@@ -252,8 +252,8 @@ std::optional<Polynomial> Translator::powerOfTwo(Term exponent) {
   return algebra_.call(entry->second, {count});
 }
 
-/// Modular, like its operands.
-Polynomial Translator::bitAnd(Term a, Term b) {
+/// Where one operand is a run of low bits or of high bits. Modular, like its operands.
+std::optional<Polynomial> Translator::masked(Term a, Term b) {
   const auto isPower = [&](const Polynomial& x) {
     const arith::AtomNode& node = algebra_.atom(x.asAtom());
     if (x.isConstant()) return x.constant() > 0 && (x.constant() & (x.constant() - 1)) == 0;
@@ -265,7 +265,25 @@ Polynomial Translator::bitAnd(Term a, Term b) {
     if (isPower(bits + 1)) return algebra_.remainder(modular(value), bits + 1);
     if (isPower(-bits)) return algebra_.quotient(modular(value), -bits) * -bits;
   }
-  return algebra_.bitAnd(number(a, false), number(b, false));
+  return std::nullopt;
+}
+
+Polynomial Translator::bitAnd(Term a, Term b) {
+  const std::optional<Polynomial> digits = masked(a, b);
+  return digits ? *digits : algebra_.bitAnd(number(a, false), number(b, false));
+}
+
+/// A key that is no literal stays an atom even where it has one value, so that it can be undone.
+Polynomial Translator::bitXor(Term a, Term b) {
+  const bool hasKey = modular(a).isConstant() || modular(b).isConstant();
+  if (terms_.isConstant(a) || terms_.isConstant(b) || (!hasKey && masked(a, b)))
+    return modular(a) + modular(b) - bitAnd(a, b) * 2;
+  const Polynomial x = number(a, false);
+  const Polynomial y = number(b, false);
+  const Int most = std::max(algebra_.rangeOf(x).high, algebra_.rangeOf(y).high);
+  const unsigned bits = terms_.type(a).bits();
+  return algebra_.bitXor(
+      x, y, most >= Int{1} << bits ? bits : std::bit_width(static_cast<std::uint64_t>(most)));
 }
 
 Polynomial Translator::compute(Term term) {
@@ -288,10 +306,8 @@ Polynomial Translator::compute(Term term) {
     case Op::SDiv:
     case Op::SRem: return ofSignedDivision(node);
     case Op::And: return bitAnd(node.a, node.b);
-    case Op::Or:
-    case Op::Xor:
-      return modular(node.a) + modular(node.b) -
-             bitAnd(node.a, node.b) * (node.op == Op::Or ? 1 : 2);
+    case Op::Or: return modular(node.a) + modular(node.b) - bitAnd(node.a, node.b);
+    case Op::Xor: return bitXor(node.a, node.b);
     case Op::Shl:
     case Op::LShr:
     case Op::AShr: {

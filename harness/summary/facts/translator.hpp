@@ -95,7 +95,9 @@ class Translator {
   Polynomial ofSymbol(Term term, const Origin& origin);
   Polynomial ofChoice(const term::Node& node, const std::function<Polynomial(Term)>& read);
   Polynomial ofSignedDivision(const term::Node& node);
+  std::optional<Polynomial> masked(Term a, Term b);
   Polynomial bitAnd(Term a, Term b);
+  Polynomial bitXor(Term a, Term b);
   std::optional<Polynomial> powerOfTwo(Term exponent);
   Polynomial compute(Term term);
   void findCoordinates();

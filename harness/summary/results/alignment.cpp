@@ -86,12 +86,19 @@ class Matcher {
     // A condition such as `id >= 255` may leave its variables one value.
     for (const Formula part : algebra_.conjunctsOf(plain(part_.domain))) {
       const Polynomial& slack = algebra_.formula(part).polynomial;
-      // One such as `k / 8 >= 511` leaves several.
-      const bool isOfQuotient = std::ranges::any_of(slack.summands(), [&](const auto& one) {
-        return algebra_.atom(one.monomial.atoms[0]).kind == arith::AtomNode::Kind::Quotient;
+      // One such as `k / 8 >= 511` or `id % 32 <= 0` leaves several.
+      const bool isOfDigit = std::ranges::any_of(slack.summands(), [&](const auto& one) {
+        const arith::AtomNode::Kind kind = algebra_.atom(one.monomial.atoms[0]).kind;
+        return kind == arith::AtomNode::Kind::Quotient || kind == arith::AtomNode::Kind::Remainder;
       });
-      if (!slack.isConstant() && !isOfQuotient && algebra_.rangeOf(slack).high == 0)
+      if (!slack.isConstant() && !isOfDigit && algebra_.rangeOf(slack).high == 0)
         inverse.solve(slack, 0);
+    }
+    inverse.expect(plain(part_.domain));
+    if (restsOnTable(part_.domain)) {
+      // Where data says which instances count, only an index without data is sure to help.
+      std::ranges::stable_sort(equations_, {},
+                               [&](const auto& one) { return !isLinear(one.first); });
     }
     for (const auto& [pattern, target] : equations_) inverse.solve(pattern, target);
     inverse.solveWithin(plain(part_.domain));
@@ -104,6 +111,21 @@ class Matcher {
 
  private:
   bool isOpen(const Polynomial& a) { return indices_.restsOnAny(a, part_.variables); }
+
+  bool restsOnTable(Formula formula) {
+    return std::ranges::any_of(algebra_.atomsOf(formula), [&](Atom atom) {
+      const arith::AtomNode& node = algebra_.atom(atom);
+      return node.kind == arith::AtomNode::Kind::Call && node.operands.size() == 1 &&
+             isOpen(node.operands[0]);
+    });
+  }
+
+  /// Whether the variables are within no other atom.
+  bool isLinear(const Polynomial& a) {
+    return std::ranges::all_of(algebra_.atomsOf(a), [&](Atom atom) {
+      return algebra_.atom(atom).operands.empty() || !isOpen(Polynomial::of(atom));
+    });
+  }
 
   Atom counterpartIn(const Polynomial& target, Atom atom, const arith::Monomial& others,
                      Int scale) {

@@ -79,6 +79,7 @@ Writers::Inversion Writers::invert(const Question& question, Inverse::Reading re
   for (const std::size_t slot : unknownSlots(question))
     unknowns.push_back(stage_.own()[slot].asAtom());
   Inverse inverse(indices_.algebra, unknowns, reading);
+  inverse.expect(stage_.reachOf(store.path).formula);
   inverse.solve(inversion.start, Polynomial::of(address_));
   inverse.solveWithin(stage_.reachOf(store.path).formula);
   const std::map<Atom, Polynomial> values = inverse.finish();

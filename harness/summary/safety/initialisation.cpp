@@ -146,10 +146,13 @@ class Coverage {
     }
     arith::Substitution apart(algebra_);
     Inverse inverse(algebra_, unknowns);
-    inverse.solve(earlier(address), marker);
+    std::vector<Formula> conditions;
     for (const PathId node : trace_.between(from, store.path)) {
-      if (!trace_.paths[node].entersLoop) inverse.solveWithin(knowledge_.conditionAt(node));
+      if (!trace_.paths[node].entersLoop) conditions.push_back(knowledge_.conditionAt(node));
     }
+    for (const Formula condition : conditions) inverse.expect(condition);
+    inverse.solve(earlier(address), marker);
+    for (const Formula condition : conditions) inverse.solveWithin(condition);
     values.merge(inverse.finish());
     apart.set(marker.asAtom(), byte);
     arith::Substitution instance(algebra_);

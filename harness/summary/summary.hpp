@@ -52,6 +52,7 @@ struct Results {
   std::uint64_t claims = 0;
   std::vector<std::string> assumptions;
   bool computesWithFloats = false;
+  bool readsBitsAsFloats = false;        ///< Such floats have no range.
   bool isOverReals = false;              ///< Some result has no tolerance.
   bool mayOverflow = false;              ///< On the way to such a one.
   bool overflowsWithSize = false;        ///< Perhaps, and not if its sums were short.

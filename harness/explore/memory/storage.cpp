@@ -118,7 +118,7 @@ bool Storage::spreadLog(std::uint64_t mostCandidates) {
   }
   term::Store& terms = context().terms;
   for (const LoggedWrite& write : log_) {
-    context().session.budget.check();
+    context().session.budget.burn(write.candidates.count);
     const Type type = terms.type(write.update.value);
     for (std::uint64_t number = 0; number < write.candidates.count; ++number) {
       const std::uint64_t index = write.candidates.first + number * write.candidates.stride;
@@ -179,6 +179,7 @@ Term Storage::chooseCell(Term index, Term guard) {
   }
   const auto contents = [&](std::uint64_t at) { return context().term(cell(at), cellType()); };
 
+  if (listed.size() > kFewCells) context().session.budget.burn(listed.size());
   Term result = kNone;
   if (!listed.empty() && listed.size() >= candidates.count && candidates.stride == 1) {
     result = contents(listed.back());

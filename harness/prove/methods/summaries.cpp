@@ -160,7 +160,8 @@ class SummaryRun {
                               results.assumptions.end());
     shown_.addFloats(0, results.bound);
     if (!results.computesWithFloats || !results.isOverReals) return true;
-    const FloatInputs inputs = floatInputsOf(task_);
+    FloatInputs inputs = floatInputsOf(task_);
+    inputs.someLackRange |= results.readsBitsAsFloats;
     shown_.caveats |= floats::kNoRounding | (results.mayOverflow ? floats::kNoOverflow : 0) |
                       (inputs.someLackRange ? floats::kFiniteInputs : 0);
     const bool skipsOpenCells = results.skipsOpenCells && inputs.someLackRange;

@@ -122,6 +122,9 @@ Formula Knowledge::factOf(Atom atom) {
   std::vector<Formula> facts;
   if (origin != nullptr && origin->kind == Origin::Kind::Loaded)
     facts.push_back(boundsOn(atom, origin->index, setting.terms.type(meaning->term)));
+  for (const Ticket& ticket : tickets) {
+    if (ticket.first == self) facts.push_back(ticket.bounds);
+  }
   for (const plan::Buffer& buffer : setting.plan.buffers) {
     if (meaning == nullptr || !meaning->isInput || !buffer.bounds ||
         setting.terms.node(meaning->term).c != buffer.contents)

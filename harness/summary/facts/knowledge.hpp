@@ -18,6 +18,15 @@ struct ContentBound {
   Polynomial end;  ///< A lower one is a constant.
 };
 
+/// The numbers that an atomic addition reserves of a counter which never wraps.
+struct Ticket {
+  const Access* access = nullptr;
+  Polynomial address;
+  Polynomial first;  ///< What it returns.
+  Polynomial amount;
+  Formula bounds = kAlways;  ///< On those, in any instance.
+};
+
 /// What holds on each path of a trace, given the invariants. Those are proved by findInvariants.
 class Knowledge {
  public:
@@ -58,7 +67,8 @@ class Knowledge {
   std::vector<std::vector<Formula>> invariants =
       std::vector<std::vector<Formula>>(trace.loops.size());  ///< By loop.
   std::vector<ContentBound> contents;
-  std::set<Term> tracked;  ///< The carried variables with no closed form that get invariants.
+  std::vector<Ticket> tickets;  ///< From findTickets.
+  std::set<Term> tracked;       ///< The carried variables with no closed form that get invariants.
 
   // After `forget`.
   Context ofLaunch = arith::kEverywhere;  ///< The premises on the scalars.

@@ -30,8 +30,13 @@ Comparison::Comparison(Values& values, explore::Session& session,
               {false, session.settings.dumpSmtDirectory, session.settings.seed,
                session.settings.disabled}) {
   for (const term::SymbolId input : ofReference) {
-    if (session.terms.symbol(input).scalar.type.isFloat())
+    const term::Symbol& symbol = session.terms.symbol(input);
+    if (symbol.scalar.type.isFloat() || symbol.isArray)
       ofReference_.push_back(values.twinOf(input));
+    if (symbol.scalar.type.isFloat() || !symbol.isArray) continue;
+    // A struct or a raw buffer may hold floats of any width.
+    for (const unsigned bits : {16, 32, 64})
+      ofReference_.push_back(values.symbolOf(values.tableOf(input, Type::integer(bits))));
   }
 }
 

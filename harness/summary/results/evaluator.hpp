@@ -131,7 +131,6 @@ class Evaluator {
   Term contentAt(const Probe& probe, LoopId loop, std::size_t position, Context context);
   Term within(const Probe& probe, LoopId loop, std::size_t end, Context context, Older older);
   Term afterStore(const Probe& probe, std::size_t index, Context context, Older older);
-  Term afterAtomic(const Probe& probe, std::size_t index, Context context, Older older);
   /// `at` with each local id that it may have where the condition holds. Throws NeedsLocalIds if
   /// they are many.
   std::vector<Coordinates> localIdsWhere(Stage& stage, const Coordinates& at, Context context,
@@ -151,6 +150,9 @@ class Evaluator {
                   Context context);
   Term beforeLaunch(const Probe& probe, Context context);
   Term dataOf(const Stage::Reach& reach, InstanceId who);
+
+  // atomics.cpp
+  Term afterAtomic(const Probe& probe, std::size_t index, Context context, Older older);
 
   // rolling.cpp
   Term pending(Family family, Int member);

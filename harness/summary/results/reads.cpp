@@ -72,10 +72,10 @@ Term Evaluator::cellBefore(std::uint32_t launch, std::uint32_t buffer, const Pol
   const term::Symbol& contents = setting.terms.symbol(planned.contents);
   if (contents.role != term::Symbol::Role::Input) return values_.unknown(type);
   const bool fits = contents.scalar.type.bits() == type.bits();
-  if (!fits && (type.isFloat() || contents.scalar.type.isFloat())) return values_.unknown(type);
-  return store_.bitcast(
-      values_.cell(values_.tableOf(planned.contents, fits ? contents.scalar.type : type), index),
-      type);
+  if (!fits && contents.scalar.type.isFloat()) return values_.unknown(type);
+  // A float among other fields is any bits.
+  const Type unit = fits ? contents.scalar.type : Type::integer(type.bits());
+  return store_.bitcast(values_.cell(values_.tableOf(planned.contents, unit), index), type);
 }
 
 Term Evaluator::beforeLaunch(const Probe& probe, Context context) {
@@ -229,83 +229,6 @@ Term Evaluator::afterStore(const Probe& probe, std::size_t index, Context contex
   return store_.ite(
       store_.both(values_.condition(writes), data), value,
       older(data == kTrue ? indices_.assume(context, algebra_.negate(writes)) : context));
-}
-
-/// Updates of one kind commute, and any other access to the cell is ordered with each of them.
-Term Evaluator::afterAtomic(const Probe& probe, std::size_t index, Context context, Older older) {
-  using ir::AtomicOp;
-  Stage& stage = stageOf(probe.launch);
-  const Access& access = stage.trace.accesses[index];
-  const auto kindOf = [&](const Access& one) {
-    const AtomicOp kind = stage.setting.code.at(one.pc).atomic;
-    return kind == AtomicOp::Sub ? AtomicOp::Add : kind;
-  };
-  for (const std::size_t other : stage.changesOf(probe.region)) {
-    const Access& theirs = stage.trace.accesses[other];
-    if (theirs.isAtomic() &&
-        (kindOf(theirs) != kindOf(access) || kindOf(theirs) < AtomicOp::Add ||
-         kindOf(theirs) >= AtomicOp::FloatUpdate || theirs.bytes != probe.type.bytes() ||
-         stage.setting.terms.type(theirs.operand).isFloat()))
-      refuseResult("the order of these atomics matters", stage.locationOf(theirs.pc));
-  }
-  const Coordinates any = stage.anyInstance(0);
-  Coordinates at = probe.at;
-  std::vector<Atom> variables;
-  for (unsigned id = 0; id < kIds; ++id) {
-    if ((probe.knownIds >> id & 1) != 0) continue;
-    at[id] = any[id];
-    if (!any[id].isConstant()) variables.push_back(any[id].asAtom());
-  }
-  // A cell for each work-item needs no variable for it.
-  Writers& writers = writersOf(probe.launch);
-  const Writers::Question question{index, probe.knownIds,
-                                   stage.trace.loops[stage.trace.paths[access.path].loop].depth,
-                                   probe.type.bytes()};
-  std::vector<Formula> parts{probe.guard};
-  for (const auto& [id, value] : writers.fixedIds(question, at, probe.address, context)) {
-    std::erase(variables, at[id].asAtom());
-    at[id] = value;
-    parts.push_back(algebra_.within(value, stage.rangeAt(id)));
-  }
-  arith::Substitution instance = stage.substitutionFor(at);
-  parts.push_back(instance(stage.reachOf(access.path).formula));
-  parts.push_back(
-      algebra_.equal(instance(stage.addressOf(access, probe.type.bytes())), probe.address));
-  const Formula domain = indices_.decide(context, algebra_.all(parts));
-  if (domain == kNever) return older(context);
-  constexpr std::array kOps{Op::Add,  Op::Add,  Op::And,  Op::Or,  Op::Xor,
-                            Op::SMin, Op::SMax, Op::UMin, Op::UMax};
-  const AtomicOp kind = stage.setting.code.at(access.pc).atomic;
-  const Op op = kOps[static_cast<int>(kind) - static_cast<int>(AtomicOp::Add)];
-  const Type type = stage.setting.terms.type(access.operand);
-  const auto foldOf = [&](const Coordinates& whose, const std::vector<Atom>& over, Formula where) {
-    const Context inside = indices_.assume(context, where);
-    const InstanceId who = instanceOf(probe.launch, whose, inside);
-    Term each = evaluate(access.operand, who);
-    if (kind == AtomicOp::Sub) each = store_.binary(Op::Sub, store_.constant(type, 0), each);
-    each = store_.ite(dataOf(stage.reachOf(access.path), who), each, values_.identity(op, type));
-    return values_.fold(op, over, where, settle(each, inside, true));
-  };
-  Term all = values_.identity(op, type);
-  try {
-    all = foldOf(at, variables, domain);
-  } catch (const NeedsLocalIds&) {
-    const std::span ids = std::span(at).first(3);
-    if (std::ranges::any_of(ids, [&](const Polynomial& id) {
-          return !id.isConstant() && std::ranges::count(variables, id.asAtom()) == 0;
-        }))
-      throw;
-    std::erase_if(variables,
-                  [&](Atom one) { return std::ranges::count(ids, Polynomial::of(one)) != 0; });
-    for (const Coordinates& one : localIdsWhere(stage, at, context, domain)) {
-      arith::Substitution pin(algebra_);
-      for (unsigned d = 0; d < 3; ++d) {
-        if (!ids[d].isConstant()) pin.set(ids[d].asAtom(), one[d]);
-      }
-      all = values_.combine(op, all, foldOf(one, variables, pin(domain)));
-    }
-  }
-  return store_.bitcast(values_.combine(op, store_.bitcast(older(context), type), all), probe.type);
 }
 
 std::vector<Coordinates> Evaluator::localIdsWhere(Stage& stage, const Coordinates& at,

@@ -189,6 +189,7 @@ void ResultCheck::review(Term term, bool isExpected) {
   if (leaf != nullptr) review(leaf->body, isExpected);
   for (const Term operand : term::operands(node)) review(operand, isExpected);
   results_.computesWithFloats |= node.op >= Op::FAdd || (leaf != nullptr && leaf->op >= Op::FAdd);
+  results_.readsBitsAsFloats |= node.op == Op::Bitcast && node.type.isFloat();
   // A fold that only some inputs lead to may read cells that the reference then skips.
   if (isExpected && node.op == Op::Ite && store.has(term, Values::kHasFold) &&
       store.has(term, term::kHasFloat) && !values_.formulaOf(node.a) &&
@@ -214,7 +215,13 @@ bool ResultCheck::agree(Term actual, Term expected, Context context,
                             [](const auto& entry) { return entry.second->isSteeredByFloats(); }))
       refuseResult("no error bound is known where floats decide an index or a count",
                    results_.where);
-    return comparison_.areClose(context, actual, expected, *tolerance);
+    try {
+      return comparison_.areClose(context, actual, expected, *tolerance);
+    } catch (const Error&) {
+      // A field may have a range that is not seen here. An exact run asks for one that is missing.
+      if (!results_.readsBitsAsFloats) throw;
+      refuseResult("no range is known for a float among other fields", results_.where);
+    }
   }
   if (!comparison_.areEqual(context, actual, expected)) return false;
   noteRounding(actual, context);

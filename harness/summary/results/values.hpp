@@ -44,6 +44,7 @@ class Values {
   TableId tableOf(term::SymbolId input, Type type);
   TableId tableOf(std::span<const std::uint8_t> bytes, Type type);
 
+  [[nodiscard]] term::SymbolId symbolOf(TableId table) const { return tables_[table].symbol; }
   /// The input of the plan that the table is, in its own units.
   [[nodiscard]] std::optional<term::SymbolId> inputOf(TableId table) const;
 

@@ -18,6 +18,13 @@ bool demand(Knowledge& knowledge, plan::Kind kind, std::uint32_t pc, PathId path
   return true;
 }
 
+std::vector<Formula> knownOn(Knowledge& knowledge, PathId path, std::vector<Formula> more) {
+  std::vector<Formula> all = knowledge.prover().formulasOf(knowledge.contextOf(path));
+  more.insert(more.end(), all.begin(), all.end());
+  for (const Formula fact : knowledge.prover().factsOf(std::move(more))) all.push_back(fact);
+  return all;
+}
+
 OtherItem::OtherItem(Knowledge& knowledge, bool isInSameGroup,
                      const std::vector<LoopId>& sharedLoops)
     : rename(knowledge.algebra) {

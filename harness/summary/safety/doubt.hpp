@@ -22,6 +22,9 @@ using Doubts = std::vector<Doubt>;
 bool demand(Knowledge& knowledge, plan::Kind kind, std::uint32_t pc, PathId path, Formula goal,
             Doubts& doubts, arith::Effort effort = arith::Effort::Full);
 
+/// All that holds where a work-item is on the path, with the facts of `more` too.
+std::vector<Formula> knownOn(Knowledge& knowledge, PathId path, std::vector<Formula> more);
+
 /// Each of these adds what it cannot show, and stops at a few.
 void checkTermination(Knowledge& knowledge, Doubts& doubts);
 void checkConvergence(Knowledge& knowledge, Doubts& doubts);

@@ -4,18 +4,11 @@
 
 #include "summary/facts/sorted_tables.hpp"
 #include "summary/safety/doubt.hpp"
+#include "summary/safety/tickets.hpp"
 
 namespace clprove::summary {
 
 namespace {
-
-/// All that holds where a work-item is on the path, with the facts of `more` too.
-std::vector<Formula> knownOn(Knowledge& knowledge, PathId path, std::vector<Formula> more) {
-  std::vector<Formula> all = knowledge.prover().formulasOf(knowledge.contextOf(path));
-  more.insert(more.end(), all.begin(), all.end());
-  for (const Formula fact : knowledge.prover().factsOf(std::move(more))) all.push_back(fact);
-  return all;
-}
 
 class Races {
  public:
@@ -211,6 +204,30 @@ class Races {
     return algebra_.all(parts);
   }
 
+  /// Where data picks a row and the work-item a column, as in a histogram for each, any multiple of
+  /// the pitch stands for the rows. All such pairs then ask one question. The last of `goal` is
+  /// that `gap` is among `steps`.
+  bool areApartOnAnyData(const Polynomial& gap, const arith::Range& steps,
+                         std::vector<Formula> goal, const std::vector<Formula>& background) {
+    Polynomial rows;
+    for (const auto& [monomial, coefficient] : gap.summands()) {
+      const Polynomial part = Polynomial::of(monomial, coefficient);
+      if (std::ranges::any_of(algebra_.atomsOf(part), [&](Atom atom) {
+            return algebra_.atom(atom).kind == arith::AtomNode::Kind::Call &&
+                   !algebra_.atom(atom).operands.empty();
+          }))
+        rows.add(part);
+    }
+    if (rows.content() < 2 || rows == gap) return false;
+    goal.back() = algebra_.within(gap - rows + anyRows_ * rows.content(), steps);
+    std::vector<Formula> question = goal;
+    question.insert(question.end(), background.begin(), background.end());
+    const auto [entry, isNew] = apartOnAnyData_.try_emplace(std::move(question));
+    if (isNew)
+      entry->second = knowledge_.prover().decide(goal, background, arith::Effort::Medium).isRefuted;
+    return entry->second;
+  }
+
   bool areApart(Side& first, Side& second, OtherItem& other, std::vector<Formula> goal) {
     if (other.isAnother == kNever || std::ranges::count(goal, kNever) != 0) return true;
     prepare(first);
@@ -232,9 +249,11 @@ class Races {
     std::vector<Formula> background = first.known;
     for (const Formula one : second.known) background.push_back(other.rename(one));
     background.push_back(other.isAnother);
+    for (const Formula one : ticketsApart(knowledge_, a, b, other)) background.push_back(one);
     std::vector<Formula> all = background;
     all.push_back(overlap);
     for (const Formula order : tables_.factsOf(all)) background.push_back(order);
+    if (areApartOnAnyData(variable, steps, goal, background)) return true;
     std::vector<Formula> question = goal;
     question.insert(question.end(), background.begin(), background.end());
     if (apart_.contains(question)) return true;
@@ -261,6 +280,8 @@ class Races {
   arith::Algebra& algebra_ = knowledge_.algebra;
   std::map<std::pair<bool, std::vector<LoopId>>, OtherItem> others_;
   absl::flat_hash_set<std::vector<Formula>> apart_;
+  absl::flat_hash_map<std::vector<Formula>, bool> apartOnAnyData_;
+  Polynomial anyRows_ = algebra_.variable("the rows", {});
   SortedTables tables_{knowledge_};
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;

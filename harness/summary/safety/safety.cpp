@@ -7,6 +7,7 @@
 #include "summary/facts/invariants.hpp"
 #include "summary/safety/example.hpp"
 #include "summary/safety/needed_size.hpp"
+#include "summary/safety/tickets.hpp"
 
 namespace clprove::summary {
 
@@ -27,7 +28,10 @@ class SafetyCheck {
       if (!hasError()) std::ranges::move(std::exchange(doubts_, {}), std::back_inserter(warnings_));
       if (!hasError()) activity.succeed();
     };
-    phase("invariants", [&] { findInvariants(knowledge_); });
+    phase("invariants", [&] {
+      findInvariants(knowledge_);
+      findTickets(knowledge_);
+    });
     phase("bounds", [&] { checkBounds(); });
     phase("conditions", [&] { checkConditions(); });
     phase("barriers", [&] { checkConvergence(knowledge_, doubts_); });

@@ -30,6 +30,13 @@ term::Symbol::Range rangeOfTable(std::span<const std::uint8_t> bytes, Type type,
   return {range.low ^ flip, range.high ^ flip};
 }
 
+/// Halves travel in words, but are computed with one by one, so the trace keeps them apart.
+bool packsHalves(const Memory& memory, Type type) {
+  const Type cell =
+      (memory.input != nullptr ? memory.input->element : memory.object->element).cell().type;
+  return cell.isFloat() && cell.bits() == 16 && type.bits() > 16;
+}
+
 }  // namespace
 
 /// Each with the condition that it is the one. Those of a carried pointer are guessed, so the
@@ -132,6 +139,9 @@ std::size_t Tracer::record(const State& state, const Target& target, Access acce
     access.interval = memory.isImage
                           ? std::vector<LastBarrier>(1)
                           : state.intervals[memory.space == ir::Space::Local ? kLocal : kGlobal];
+  const auto partOf = [&](const Access& one) {
+    return one.values.empty() ? 0 : one.bytes / one.values.size();
+  };
   const std::size_t count = trace_.accesses.size();
   for (std::size_t at = count; at-- > count - std::min(count, kLatestAccesses);) {
     Access& last = trace_.accesses[at];
@@ -145,7 +155,7 @@ std::size_t Tracer::record(const State& state, const Target& target, Access acce
                          last.object == access.object && last.path == access.path &&
                          last.interval == access.interval &&
                          code_.siteOf(last.pc).location == code_.siteOf(pc_).location &&
-                         last.values.empty() == access.values.empty() && at >= fixedAccesses_;
+                         partOf(last) == partOf(access) && at >= fixedAccesses_;
     if (!isAlike || placeOf({last.object, 0, kTrue, last.offset}, last.bytes) != placeOf(target))
       break;
     last.bytes += access.bytes;
@@ -211,6 +221,14 @@ Term Tracer::withFieldBounds(const Memory& memory, Term offset, Term value) {
 Tracer::Value Tracer::read(State& state, const Target& target, std::uint64_t skip, Type type,
                            std::size_t access) {
   const Memory& memory = setting_.memories[target.object];
+  if (packsHalves(memory, type)) {
+    const Type part = Type::integer(type.bits() / 2);
+    const Value low = read(state, target, skip, part, access);
+    const Value high = read(state, target, skip + part.bytes(), part, access);
+    return {terms_.bitcast(terms_.make(Op::Concat, Type::integer(type.bits()), high.term, low.term),
+                           type),
+            terms_.either(low.undefined, high.undefined)};
+  }
   const Term offset = terms_.binary(Op::Add, target.offset, number(skip));
   if (memory.isShared() && !memory.isWritten && !memory.startsUnwritten)
     return {withFieldBounds(memory, offset, initialValue(memory, offset, type))};
@@ -220,6 +238,20 @@ Tracer::Value Tracer::read(State& state, const Target& target, std::uint64_t ski
   };
   if (const auto known = state.cells.find(place); known != state.cells.end() && fits(known->second))
     return {terms_.bitcast(known->second.value.term, type), known->second.value.undefined};
+  // A part of a word that is known, as where a union unpacks one.
+  if (const auto next = state.cells.upper_bound(place);
+      !memory.isShared() && next != state.cells.begin()) {
+    const auto& [start, cell] = *std::prev(next);
+    const Type whole = terms_.type(cell.value.term);
+    const std::uint64_t within = static_cast<std::uint64_t>(place.position) - start.position;
+    if (start.region == place.region && start.base == place.base && within < whole.bytes() &&
+        8 * within + type.bits() <= whole.bits()) {
+      const Term part = terms_.make(Op::Extract, Type::integer(type.bits()),
+                                    terms_.bitcast(cell.value.term, Type::integer(whole.bits())),
+                                    kNone, kNone, 8 * within);
+      return {terms_.bitcast(part, type), cell.value.undefined};
+    }
+  }
   // All that read one address between two barriers read one value, or else there is a race.
   Value value{
       unknown(type, {.kind = Origin::Kind::Loaded,
@@ -270,6 +302,13 @@ void Tracer::forget(State& state, const Place& place, std::uint64_t bytes) {
 
 void Tracer::write(State& state, const std::vector<Target>& targets, std::vector<Term> values,
                    std::uint64_t bytes) {
+  if (targets.size() == 1 && values.size() == 1 &&
+      packsHalves(setting_.memories[targets[0].object], terms_.type(values[0]))) {
+    const Term word = terms_.bitcast(values[0], Type::integer(8 * bytes));
+    values.clear();
+    for (unsigned bit = 0; bit < 8 * bytes; bit += 16)
+      values.push_back(terms_.make(Op::Extract, Type::integer(16), word, kNone, kNone, bit));
+  }
   for (const Target& target : targets) {
     const std::size_t access =
         record(state, target, {.kind = Access::Kind::Write, .bytes = bytes, .values = values});
@@ -371,6 +410,9 @@ Tracer::Value Tracer::atomic(State& state, const ir::Instruction& instruction) {
                 .fails = instruction.operands.size() > 4 ? use(state, instruction.operands[4])
                                                          : term::kFalse,
                 .operand = operand});
+    if (instruction.atomic == AtomicOp::Add && instruction.result != ir::kNoReg &&
+        memory.space == ir::Space::Global && !memory.startsUnwritten)
+      trace_.accesses[access].initial = initialValue(memory, target.offset, type);
     if (instruction.atomic != AtomicOp::Store)
       require(state, plan::Kind::UninitializedRead,
               terms_.negate(terms_.both(target.condition, unwrittenBy(access))));

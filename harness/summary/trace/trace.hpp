@@ -74,6 +74,7 @@ struct Access {
   Term expected = kNone;     ///< By a compare-and-swap.
   Term fails = term::kFalse;  ///< That a weak one fails spuriously.
   Term operand = kNone;       ///< Of an atomic.
+  Term initial = kNone;       ///< Of a global addition whose result is used: its cell at launch.
   Term unwritten = kNone;     ///< The symbol that says whether it reads uninitialised bytes.
 
   [[nodiscard]] bool isReal() const { return kind <= Kind::AtomicWrite; }

@@ -1,0 +1,10 @@
+// A thread takes a cell of a list.
+// Others give theirs back, so two may get the same.
+// check: --grid 'ceildiv(n,2)' --block 2 --arg n=1..100000 --buffer dst=n --buffer count=1 --arg count=0
+// expect: data-race
+__global__ void k(int* dst, int* count, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  dst[atomicAdd(count, 1)] = i;
+  if (i % 2 == 0) atomicAdd(count, -1);
+}

@@ -66,7 +66,11 @@ class Repairer {
       } else if (mayDrop(number, complaint)) {
         slice_.drop(number);
         ofDropped_.push_back(complaint);
+      } else {
+        continue;
       }
+      // Clang looks for the partner beyond the declaration, and misreads what follows.
+      if (hasOpenBracket(declarations_[number])) break;
     }
     for (const auto& [number, own] : inBodies) {
       slice_.stub(number);
@@ -104,6 +108,15 @@ class Repairer {
           complaint.declaration && slice_.isInBody(*complaint.declaration, diagnostic->location);
     }
     return complaints;
+  }
+
+  [[nodiscard]] bool hasOpenBracket(const Declaration& declaration) const {
+    int open = 0;
+    for (std::size_t at = declaration.begin; at < declaration.end; ++at) {
+      const std::string_view text = expansion_.tokens[at].text;
+      open += isListed(text, "( [") ? 1 : isListed(text, ") ]") ? -1 : 0;
+    }
+    return open > 0;
   }
 
   /// Whether each use of the declaration is an error without it, and finds no other instead.

@@ -1,10 +1,10 @@
 #include "frontend/cuda/outline.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <numeric>
+#include <cctype>
 
+#include "frontend/cuda/brackets.hpp"
+#include "frontend/cuda/keywords.hpp"
 #include "frontend/cuda/missing_headers.hpp"
 #include "frontend/limits.hpp"
 #include "support/error.hpp"
@@ -13,52 +13,9 @@ namespace clprove::frontend::cuda {
 
 namespace {
 
-constexpr std::string_view kAttributes = "__attribute__ __attribute __declspec alignas _Alignas";
-/// A bracket after these opens no parameters.
-constexpr std::string_view kWithOperand =
-    "decltype typeof __typeof__ __typeof sizeof alignof noexcept throw explicit asm __asm__ __asm "
-    "requires";
-constexpr std::string_view kSpecifiers =
-    "static inline __inline __inline__ extern const volatile constexpr consteval constinit friend "
-    "virtual explicit mutable typename struct class union enum template thread_local __restrict__ "
-    "__restrict __extension__";
-constexpr std::string_view kBasicTypes =
-    "void bool char short int long float double signed unsigned auto __int128";
-constexpr std::string_view kCalledUnnamed = "begin end get swap iter_swap";
-
-/// For each opening bracket its partner; any other token is its own.
-std::vector<std::size_t> pairBrackets(const Expansion& expansion) {
-  const std::vector<Token>& tokens = expansion.tokens;
-  std::vector<std::size_t> partners(tokens.size());
-  std::iota(partners.begin(), partners.end(), 0);
-  const auto refuse = [&](std::size_t at) {
-    const SourceLocation where = expansion.locationOf(tokens[at]);
-    throw BuildError(fmt::format("{}:{}:{}: error: this '{}' has no partner", where.file,
-                                 where.line, where.column, tokens[at].text),
-                     where);
-  };
-  std::vector<std::size_t> open;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const Token& token = tokens[at];
-    if (token == "{" || token == "(" || token == "[") open.push_back(at);
-    // A mistake within a function's braces must not spread.
-    while (token == "}" && !open.empty() && tokens[open.back()] != "{") open.pop_back();
-    if (token == "}" && open.empty()) refuse(at);
-    const char* opener = token == "}" ? "{" : token == ")" ? "(" : token == "]" ? "[" : "";
-    if (open.empty() || tokens[open.back()] != opener) continue;
-    partners[open.back()] = at;
-    open.pop_back();
-  }
-  for (const std::size_t at : open) {
-    if (tokens[at] == "{") refuse(at);
-  }
-  return partners;
-}
-
-class Outliner {
+class Outliner : Brackets {
  public:
-  explicit Outliner(const Expansion& expansion)
-      : tokens_(expansion.tokens), partners_(pairBrackets(expansion)) {}
+  using Brackets::Brackets;
 
   std::vector<Declaration> run() {
     readScope(0, tokens_.size(), {}, 0);
@@ -74,30 +31,6 @@ class Outliner {
     std::optional<std::size_t> declarator;  ///< The token that opens `(name)` or `(*name)`.
     bool isUnclear = false;                 ///< Its angle brackets do not pair.
   };
-
-  [[nodiscard]] Token at(std::size_t index) const {
-    return index < tokens_.size() ? tokens_[index] : Token{};
-  }
-  [[nodiscard]] std::size_t after(std::size_t index) const {
-    return (index < tokens_.size() ? partners_[index] : index) + 1;
-  }
-
-  [[nodiscard]] std::size_t afterAttributes(std::size_t index) const {
-    while (isListed(at(index).text, kAttributes) || (at(index) == "[" && at(index + 1) == "["))
-      index = after(at(index) == "[" ? index : index + 1);
-    return index;
-  }
-
-  [[nodiscard]] std::optional<std::size_t> afterAngles(std::size_t index) const {
-    for (std::ptrdiff_t depth = 0; index < tokens_.size(); index = after(index)) {
-      const Token token = at(index);
-      if (token == ";" || token == "}" || (token == "{" && at(index - 1) == ")")) break;
-      if (token == "<" && at(index - 1).isWord()) ++depth;
-      if (isListed(token.text, "> >> >>>")) depth -= std::ssize(token.text);
-      if (depth <= 0) return index + 1;
-    }
-    return std::nullopt;
-  }
 
   /// `around` has what the declarations share.
   void readScope(std::size_t index, std::size_t end, const Declaration& around, unsigned depth) {
@@ -146,9 +79,14 @@ class Outliner {
     declaration.isImplicit |=
         declaration.scope.starts_with("std::") ||
         (declaration.isSpecialization && has(head, "std") && at(*mark) == "std");
-    if (has(head, "typedef using namespace"))
-      aliases_.insert(declaration.names.begin(), declaration.names.end());
+    const bool isAlias = has(head, "typedef using namespace");
+    if (isAlias) aliases_.insert(declaration.names.begin(), declaration.names.end());
     const bool isMember = declaration.parent.has_value();
+    if (!isMember && runsOn(declaration, head)) describeGarbled(declaration, head);
+    if (declaration.kind == Declaration::Kind::Other) {
+      for (const std::string_view name : declaration.names)
+        mayBeType_[name] |= isAlias || declaration.isType || head.name.has_value();
+    }
     declaration.mayBeMember |= isMember;
     if (!isMember || declaration.kind == Declaration::Kind::Function) found_.push_back(declaration);
     if (declaration.kind != Declaration::Kind::Other || head.isUnclear || has(head, "enum") ||
@@ -170,11 +108,95 @@ class Outliner {
                        [&](std::size_t item) { return isListed(at(item).text, words); });
   }
 
+  /// Those that the items before `end` name. A second one may be a macro that is not defined.
+  [[nodiscard]] unsigned countTypes(const Head& head, std::size_t end) const {
+    unsigned types = 0;
+    bool isBasic = false;
+    for (std::size_t index = 0; index < end; ++index) {
+      const Token word = at(head.items[index]);
+      if (!word.isWord() || isListed(word.text, kSpecifiers) || word == "typedef" ||
+          (index + 1 < head.items.size() && at(head.items[index + 1]) == "::"))
+        continue;
+      const bool wasBasic = std::exchange(isBasic, isListed(word.text, kBasicTypes));
+      if (!isBasic || !wasBasic) ++types;
+    }
+    return types;
+  }
+
+  /// Whether the second token cannot follow the first in a value or a type.
+  static bool cannotFollow(const Token& previous, const Token& token) {
+    const auto isOperand = [](const Token& one) {
+      return (one.isWord() || std::isdigit(static_cast<unsigned char>(one.text[0])) != 0) &&
+             !isListed(one.text, kJoining) && !isListed(one.text, kOperatorWords);
+    };
+    if (isListed(previous.text, kBasicTypes) && isListed(token.text, kBasicTypes)) return false;
+    return (isOperand(previous) && isOperand(token)) ||
+           (token == "{" && isListed(previous.text, "( enum union")) ||
+           (isListed(token.text, "struct class union enum template =") &&
+            !isListed(previous.text, ":: = -> using"));
+  }
+
+  /// Whether a semicolon seems to be missing, so that another declaration is hidden in this one.
+  [[nodiscard]] bool runsOn(const Declaration& declaration, const Head& head) const {
+    const std::vector<std::size_t>& items = head.items;
+    if (at(declaration.begin) == "static_assert") return items.size() > 2;
+    if (declaration.kind == Declaration::Kind::Instantiation &&
+        std::ranges::any_of(
+            items, [&](std::size_t item) { return isListed(at(item).text, "{ = typedef"); }))
+      return true;
+    // What `using` names, and a type after `->`, count as values.
+    bool isInValue = at(declaration.begin) == "using" && items.size() > 2 && at(items[2]) != "=";
+    for (std::size_t index = 1; index < items.size() && items[index] < declaration.body; ++index) {
+      const Token token = at(items[index]);
+      const Token previous = at(items[index - 1]);
+      const bool isLambda = isInValue && token == "[" && !previous.isWord() && previous != "[";
+      if (head.isUnclear || token == "requires" || isLambda) break;
+      const bool isAfterParameters = head.name && items[index] > declaration.parameters;
+      if (isInValue) {
+        if (cannotFollow(previous, token)) return true;
+      } else if (isAfterParameters) {
+        if (token == "->" && !has(head, "auto") && !declaration.isGuide) return true;
+        if (token.isWord() && !isListed(token.text, kQualifiers) &&
+            !isListed(previous.text, ", * &") && !isListed(at(items[index] + 1).text, "{ ;"))
+          return true;
+      } else if (head.name && token == "{") {
+        return true;
+      }
+      isInValue =
+          token == "=" || (token == "->" && isAfterParameters) || (isInValue && token != ",");
+    }
+    return false;
+  }
+
+  /// It may declare any word that it has, but for those in what are clearly parameters or bodies.
+  void describeGarbled(Declaration& declaration, const Head& head) const {
+    declaration = {.begin = declaration.begin,
+                   .end = declaration.end,
+                   .body = declaration.end,
+                   .scope = declaration.scope,
+                   .isImplicit = declaration.kind == Declaration::Kind::UsingDirective,
+                   .mayBeMember = true};
+    Token previous;
+    for (const std::size_t item : head.items) {
+      const Token token = at(item);
+      const bool isLocal = token == "("
+                               ? isListed(at(item + 1).text, kBasicTypes) || at(item + 1) == "const"
+                               : token == "{" && previous == "(";
+      if (!isLocal) addWords(declaration, item, after(item));
+      previous = token;
+    }
+    declaration.isImplicit |= std::ranges::any_of(declaration.names, [](std::string_view name) {
+      return isListed(name, "operator std") || isListed(name, kCalledUnnamed);
+    });
+  }
+
   /// Finds the end of the declaration too, and its parameters and body.
   Head readHead(Declaration& declaration, std::size_t end) const {
     Head head;
     bool hasValue = false;
-    bool hasColon = false;  // A bit-field's width or a class's bases follow.
+    bool hasColon = false;      // A bit-field's width or a class's bases follow.
+    unsigned requirements = 0;  // After the parameters. Each but the first has braces.
+    std::size_t macros = 0;     // The items at the start that are calls of macros.
     std::optional<std::size_t> body;
     std::size_t index = declaration.begin;
     while (index < end && at(index) != ";") {
@@ -184,6 +206,21 @@ class Outliner {
       }
       const Token token = at(index);
       const Token previous = head.items.empty() ? Token{} : at(head.items.back());
+      // What comes before these lacks its end, as a macro that is not defined may.
+      if (!head.items.empty() &&
+          ((token == "namespace" && previous != "using" && previous != "inline") ||
+           (token == "using" && !declaration.isTemplate) ||
+           (token == "inline" && at(index + 1) == "namespace") ||
+           (token == "extern" && at(index + 1).text.starts_with('"') && at(index + 2) == "{"))) {
+        declaration.body = declaration.end = index;
+        return head;
+      }
+      // Such a macro with arguments is no function, if a declaration follows.
+      if (head.name == macros && head.items.size() == macros + 2 && !declaration.parent &&
+          token.isWord() && !isListed(token.text, kQualifiers) && at(after(index + 1)) != ";") {
+        head.name.reset();
+        macros += 2;
+      }
       if (token == "<" && previous.isWord() && !hasValue) {
         declaration.isTemplate |= previous == "template";
         declaration.isSpecialization |= previous == "template" && at(index + 1) == ">";
@@ -210,7 +247,10 @@ class Outliner {
         }
       }
       hasValue |= token == "=" && !head.isUnclear;
-      const bool mayBeBody = head.name && !hasValue;
+      requirements += head.name && token == "requires" ? 1 : 0;
+      const bool isRequirement = token == "{" && requirements > 1;
+      requirements -= isRequirement ? 1 : 0;
+      const bool mayBeBody = head.name && !hasValue && !isRequirement;
       const bool isInitialiser = body && at(*body) == ":" && previous.isWord();
       if (mayBeBody && !body && (token == ":" || token == "try" || token == "{")) body = index;
       index = after(index);
@@ -219,8 +259,11 @@ class Outliner {
         declaration.body = *body;
         return head;
       }
-      if (head.declarator && !hasValue && token == "{" &&
-          !isListed(at(index).text, "; , { catch")) {
+      // No value goes on with another word after braces.
+      const bool hasRunOn =
+          hasValue && at(index).isWord() && !isListed(at(index).text, kOperatorWords);
+      if (token == "{" && (hasRunOn || (head.declarator && !hasValue &&
+                                        !isListed(at(index).text, "; , { catch")))) {
         declaration.body = declaration.end = index;
         return head;
       }
@@ -276,28 +319,31 @@ class Outliner {
     declaration.nameBegin = head.items[first];
 
     // A second type before the name may be a missing macro that stands for `__device__`.
-    unsigned types = 0;
-    bool isBasic = false;
-    for (std::size_t index = 0; index < first; ++index) {
-      const Token word = item(index);
-      if (!word.isWord() || isListed(word.text, kSpecifiers) || item(index + 1) == "::") continue;
-      const bool wasBasic = std::exchange(isBasic, isListed(word.text, kBasicTypes));
-      if (!isBasic || !wasBasic) ++types;
-    }
-    const bool isSpecial = types == 0 && (declaration.parent || !declaration.owner.empty());
+    const unsigned types = countTypes(head, first);
+    const bool isSpecial = types == 0 && (declaration.parent || declaration.isOwnedByAlias ||
+                                          name == declaration.owner || name == "operator");
     const bool hasBody = declaration.body < declaration.end;
     declaration.names = {name.text};
     const bool declaresSeveral = !hasBody && std::ranges::any_of(head.items, [&](std::size_t one) {
       return at(one) == ",";
     });
-    if (has(head, "typedef") || declaresSeveral ||
+    // As in `Matrix scratch(rows)`.
+    const auto known = mayBeType_.find(at(declaration.parameters + 1).text);
+    const bool isVariable = !hasBody && !declaration.parent && known != mayBeType_.end() &&
+                            !known->second && !declaration.isTemplate &&
+                            !at(declaration.parameters + 2).isWord() &&
+                            !isListed(at(declaration.parameters + 2).text, ":: < &") && types > 0;
+    if (has(head, "typedef") || declaresSeveral || isVariable ||
         (!hasBody && !declaration.parent && has(head, "const constexpr") && !has(head, "* &") &&
          !head.attributes.contains("device")))
       return describeOther(declaration, head);
-    if (types == 0 && !isSpecial && name != "operator") {
-      // A macro that is not defined, which may declare whatever it is given.
-      if (!hasBody && !isLibraryMacro(name.text))
-        addWords(declaration, declaration.begin, declaration.end);
+    if (types == 0 && !isSpecial) {
+      declaration.owner = {};
+      declaration.isGuide = at(after(declaration.parameters)) == "->";
+      declaration.isDeviceOnly = declaration.isGuide && head.attributes.contains("device");
+      // `Index (n){2}`, or a macro that is not defined, which may declare whatever it is given.
+      if ((!hasBody || at(declaration.end) == ";") && !isLibraryMacro(name.text))
+        addWords(declaration, declaration.begin, declaration.body);
       return;
     }
     declaration.kind = Declaration::Kind::Function;
@@ -362,7 +408,7 @@ class Outliner {
       const Token token = at(item);
       const Token next = index + 1 < head.items.size() ? at(head.items[index + 1]) : Token{";"};
       isInValue = !head.isUnclear && (token == "=" || (isInValue && token != ","));
-      isInBases = !head.isUnclear && (token == ":" || (isInBases && token != "{"));
+      isInBases = !head.isUnclear && ((token == ":" && !isInValue) || (isInBases && token != "{"));
       if (isInValue || isInBases) continue;
       declaration.isImplicit |= token == "operator";
       if (token.isWord() && isListed(next.text, "; , = [ { ( : final asm __asm__")) {
@@ -371,8 +417,12 @@ class Outliner {
         declaration.mayBeMember |= at(item - 1) == "::";
       }
       const bool isAnonymous = token == "{" && next == ";" && at(item - 1) == "union";
-      if (isAnonymous || (token == "(" && isListed(at(item + 1).text, "* &")) ||
-          (token == "(" && isListed(at(item - 1).text, kBasicTypes)))
+      const Token previous = index > 0 ? at(head.items[index - 1]) : Token{};
+      const bool holdsName =
+          token == "(" && !isListed(previous.text, kWithOperand) && previous != "static_assert" &&
+          (isListed(at(item + 1).text, "* &") || isListed(previous.text, ", }") ||
+           (!head.declarator && countTypes(head, index) <= 1));
+      if (isAnonymous || holdsName || (token == "[" && isListed(previous.text, "auto const & &&")))
         addWords(declaration, item, after(item));
       if (token != "{" || !has(head, "enum")) continue;
       for (std::size_t inner = item + 1; inner < partners_[item]; inner = after(inner)) {
@@ -381,10 +431,9 @@ class Outliner {
     }
   }
 
-  const std::vector<Token>& tokens_;
-  std::vector<std::size_t> partners_;
   std::set<std::string_view> namespaces_{"std"};
   std::set<std::string_view> aliases_;
+  std::map<std::string_view, bool> mayBeType_;  ///< For the names that are not of functions.
   std::vector<Declaration> found_;
 };
 

@@ -36,6 +36,7 @@ struct Declaration {
   bool isType = false;            ///< It declares a class or an enumeration.
   bool mayBeMember = false;       ///< So a name after `.` or `->` may mean it.
   bool isOwnedByAlias = false;    ///< Code may know its owner by another name.
+  bool isGuide = false;           ///< A deduction guide.
   bool isKernel = false;
   /// Code of that side cannot call it, so to leave it out changes no valid call.
   bool isHostOnly = false;

@@ -23,6 +23,22 @@ std::size_t endOfOperand(const std::vector<Token>& tokens, std::size_t at, std::
   return at;
 }
 
+/// Whether the name can only be that of a member: not in `-> Result` or in `x.Base<T>::y`.
+bool isSelected(const std::vector<Token>& tokens, std::size_t at, std::size_t end) {
+  if (at < 2) return false;
+  const Token& object = tokens[at - 2];
+  if (tokens[at - 1] != "." &&
+      (tokens[at - 1] != "->" || !object.isWord() ||
+       isListed(object.text,
+                "const volatile __restrict__ __restrict noexcept mutable constexpr consteval")))
+    return false;
+  if (++at == end || tokens[at] != "<") return at == end || tokens[at] != "::";
+  for (; at < end && tokens[at] != ";"; ++at) {
+    if (tokens[at] == "::" && tokens[at - 1].text.ends_with('>')) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Slice::Slice(const Expansion& expansion, const std::vector<Declaration>& declarations,
@@ -110,18 +126,21 @@ bool Slice::isPrecaution(std::size_t declaration) const {
 
 /// Clang hides the host's overloads from a device even where only a type is asked. nvcc does not.
 bool Slice::servesBothSides(const Declaration& declaration) const {
-  if (root_.empty() || expansion_.side != Side::Device || !declaration.isHostOnly) return false;
+  if (root_.empty() || expansion_.side != Side::Device) return false;
+  if (!declaration.isHostOnly) return declaration.isGuide && !declaration.isDeviceOnly;
   const std::string_view name = declaration.names[0];
   if (isForTypesOnly(declaration)) return true;
-  if (name == "operator") return expansion_.tokens[declaration.end - 2] != "default";
-  return !declaration.isImplicit &&
-         (unevaluated_.contains(name) || expansion_.foreignWords.contains(name));
+  if (expansion_.tokens[declaration.end - 2] == "default") return false;
+  if (declaration.isImplicit) return name == "operator" || !unevaluated_.empty();
+  return unevaluated_.contains(name) || expansion_.foreignWords.contains(name);
 }
 
 void Slice::noteUnevaluated(std::size_t begin, std::size_t end, bool onlyCalls) {
   const std::vector<Token>& tokens = expansion_.tokens;
   for (std::size_t at = begin; at < end; ++at) {
-    const bool isCall = at + 1 < end && isListed(tokens[at + 1].text, "( <");
+    std::size_t next = at + 1;
+    while (next < end && tokens[next] == ")") ++next;
+    const bool isCall = next < end && (tokens[next] == "(" || tokens[at + 1] == "<");
     const bool isOperator = isListed(tokens[at].text, "+ - * / % & | ^ << >> == != < > <= >= ! ~");
     if (isOperator || (tokens[at].isWord() && (isCall || !onlyCalls)))
       unevaluated_.insert(tokens[at].text);
@@ -155,16 +174,17 @@ void Slice::keep(std::size_t number) {
     }
     isShown_[at] = true;
     if (tokens[at].text.data() == ownName) continue;
-    const bool isSelected = at > 0 && (tokens[at - 1] == "." || tokens[at - 1] == "->");
-    if (tokens[at].isWord()) (isSelected ? selected_ : names_).insert(tokens[at].text);
+    if (tokens[at].isWord())
+      (isSelected(tokens, at, end) ? selected_ : names_).insert(tokens[at].text);
     const std::string_view word = tokens[at].text;
     if (isListed(word, "requires concept")) {
       noteUnevaluated(at + 1, end, true);
-    } else if (isListed(word, "decltype __decltype typeof __typeof __typeof__")) {
-      noteUnevaluated(at + 1, endOfOperand(tokens, at, end), false);
-    } else if (isListed(word, "sizeof alignof __alignof __alignof__ typeid") ||
+    } else if (isListed(word,
+                        "decltype __decltype typeof __typeof __typeof__ sizeof alignof __alignof "
+                        "__alignof__ typeid") ||
                (word == "noexcept" && at + 1 < end && tokens[at + 1] == "(")) {
-      noteUnevaluated(at + 1, endOfOperand(tokens, at, end), true);
+      // What looks like a function may be a variable, as `Matrix scratch(shape)` is.
+      noteUnevaluated(at + 1, endOfOperand(tokens, at, end), false);
     }
   }
 }

@@ -29,6 +29,12 @@ static __CLPROVE_DEVICE long long abs(long long a) { return __clprove_abs(a); }
 static __CLPROVE_DEVICE long labs(long a) { return __clprove_abs(a); }
 static __CLPROVE_DEVICE long long llabs(long long a) { return __clprove_abs(a); }
 
+// Clang hides the host's functions from a device even where only a type is asked. nvcc does not.
+namespace std {
+template <class T>
+__device__ T&& declval() noexcept;
+}
+
 static __CLPROVE_DEVICE long clock() { return __clprove_arbitrary(); }
 __CLPROVE_DEVICE long long clock64() { return __clprove_arbitrary(); }
 __CLPROVE_DEVICE void __nanosleep(unsigned) {}

@@ -1,0 +1,11 @@
+// A structured binding declares names.
+// check: --grid 1 --block 8 --buffer v=8
+// expect: data-race
+struct Pair { char first, second; };
+Pair pair;
+short cell;
+
+namespace tuned {
+auto [other, cell] = pair;
+__global__ void fill(int* v) { v[threadIdx.x * (sizeof(cell) - 1)] = threadIdx.x; }
+}  // namespace tuned

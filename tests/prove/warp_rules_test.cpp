@@ -108,10 +108,10 @@ class WarpSubject {
 };
 
 struct WarpComparison {
-  WarpComparison(bool inLockStep, std::uint64_t usualCount)
+  /// The usual kernels are few, and chosen for having every outcome.
+  WarpComparison(bool inLockStep, std::uint64_t usualSeed, std::uint64_t usualCount)
       : count(numberFromEnvironment("CLPROVE_FUZZ_COUNT", usualCount)) {
-    // The few kernels from this seed on have every outcome.
-    const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 9);
+    const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", usualSeed);
     for (std::uint64_t seed = first; seed < first + count; ++seed) {
       INFO("seed ", seed);
       WarpSubject subject(warpKernel(seed, inLockStep), tally);
@@ -128,7 +128,7 @@ struct WarpComparison {
 };
 
 TEST_CASE("CUDA's barriers, masks, shuffles and exits are judged as a plain run judges them") {
-  WarpComparison run(false, 8);
+  WarpComparison run(false, 24, 8);
   for (const char* outcome :
        {"one input: assertion", "any input: proved", "any input: data-race",
         "any input: barrier-divergence", "pair: proved", "pair: data-race", "summaries: proved",
@@ -140,7 +140,7 @@ TEST_CASE("CUDA's barriers, masks, shuffles and exits are judged as a plain run 
 }
 
 TEST_CASE("lock step orders the accesses that a plain run finds ordered") {
-  WarpComparison run(true, 4);
+  WarpComparison run(true, 4, 4);
   CHECK(run.tally["pair: proved"] > 0);
   CHECK(run.tally["pair: data-race"] > 0);
   CHECK(run.tally["any input: unknown"] + run.tally["pair: unknown"] == 0);

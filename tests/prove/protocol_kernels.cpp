@@ -132,7 +132,14 @@ std::string oneRound(Dice& dice) {
   const std::string release = mostly(dice, "release");
   const std::string both = mostly(dice, "acq_rel");
   const std::string isShortOf = dice.among({"<", "<", "<", "!="});
-  switch (dice.below(6)) {
+  switch (dice.below(7)) {
+    case 6:
+      return fmt::format(
+          "@ atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, {}, memory_scope_device); "
+          "atomic_fetch_add_explicit(x, 1, memory_order_relaxed); while "
+          "(atomic_fetch_add_explicit(x, 0, memory_order_relaxed) {} $ * n) {{}} "
+          "atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, {}, memory_scope_device);",
+          release, isShortOf, acquire);
     case 0:
       return fmt::format(
           "@ atomic_fetch_add_explicit(x, 1, {}); while (atomic_load_explicit(x, {}) {} $ * n - "
@@ -177,6 +184,40 @@ std::string oneRound(Dice& dice) {
   }
 }
 
+/// The two sides of a hand-over through `x`, by orders or by fences.
+struct Relay {
+  std::string fence(const std::string& order) {
+    return usesFences
+               ? fmt::format(
+                     "atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, {}, memory_scope_device); ",
+                     mostly(dice, order))
+               : "";
+  }
+  std::string orderOf(const std::string& order) {
+    return usesFences ? "memory_order_relaxed" : mostly(dice, order);
+  }
+  std::string signal(unsigned value, bool releases) {
+    const std::string before = releases ? fence("release") : "";
+    const std::string kind = dice.among({"store", "store", "exchange", "fetch_add", "fetch_or"});
+    return fmt::format("{}atomic_{}_explicit(x, {}, {}); ", before, kind, value,
+                       releases ? orderOf("release") : "memory_order_relaxed");
+  }
+  std::string await(bool acquires) {
+    const std::string order = acquires ? orderOf("acquire") : "memory_order_relaxed";
+    const std::string look =
+        dice.among({"atomic_load_explicit(x, {})", "atomic_load_explicit(x, {})",
+                    "atomic_fetch_add_explicit(x, 0, {})",
+                    "(v = 1, atomic_compare_exchange_strong_explicit(x, &v, 1, {}, "
+                    "memory_order_relaxed), v)"});
+    const std::string isShort = dice.among({"== 0", "== 0", "< 1", "% 2 == 0"});
+    return fmt::format("while ({} {}) {{}} {}", fmt::format(fmt::runtime(look), order), isShort,
+                       acquires ? fence("acquire") : "");
+  }
+
+  Dice& dice;
+  bool usesFences;
+};
+
 std::string flagsOfGroups(const std::string& name, unsigned groups) {
   return fmt::format(
       "--std CL2.0 --kernel {} --global {} --local 1 --buffer in=4 --buffer x=3 --buffer part=4 "
@@ -215,6 +256,17 @@ TinyKernel tinyTwoRoundKernel(std::uint64_t seed, const std::string& name) {
 TinyKernel tinyTwoSetKernel(std::uint64_t seed, const std::string& name) {
   Dice dice(seed);
   const std::string set = dice.among({"g / 2", "g % 2"});
+  if (dice.below(4) == 0) {
+    const std::string count = dice.among(
+        {"2", "2", "1", "1 + atomic_fetch_add_explicit(x + 1, 1, memory_order_relaxed)"});
+    return {sourceOfGroups(
+                name, fmt::format("  if (g < 2) {{ part[g] = mine; atomic_fetch_add_explicit(x, 1, "
+                                  "memory_order_release); return; }}\n"
+                                  "  for (v = {}; atomic_load_explicit(x, memory_order_acquire) < "
+                                  "v;) {{}}\n  out[g] = part[{}];\n",
+                                  count, dice.among({"g - 2", "g - 2", "3 - g", "v - 1"}))),
+            flagsOfGroups(name, 4)};
+  }
   const std::string cell = dice.among({"s", "s", "s", "s", "0", "g % 2"});
   const std::string work = fmt::format(
       fmt::runtime(
@@ -236,6 +288,35 @@ TinyKernel tinyTwoSetKernel(std::uint64_t seed, const std::string& name) {
                                            readsPart ? "part[g] = mine; " : "", steps)),
           flagsOfGroups(name, 4) +
               dice.among({"", "", " --ensure 'out[0] + out[1] == in[0] + in[1] + in[2] + in[3]'"})};
+}
+
+TinyKernel tinyRelayKernel(std::uint64_t seed, const std::string& name) {
+  Dice dice(seed);
+  Relay relay{dice, dice.below(2) == 0};
+  const bool isAtomic = dice.below(4) == 0;
+  const std::string give =
+      isAtomic ? "atomic_store_explicit(x + 1, 1, memory_order_relaxed); " : "part[0] = 1; ";
+  const std::string take = isAtomic
+                               ? "__assert(atomic_load_explicit(x + 1, memory_order_relaxed)); "
+                               : "out[0] = part[0]; ";
+  std::array<std::string, 3> parties;
+  const unsigned trips = dice.below(6) == 0 ? 2 : 1;
+  parties[0] = fmt::format("for (int i = 0; i < {}; i++) {{ {}if (i == 0) {{ {}}} }} ", trips, give,
+                           relay.signal(1, true));
+  if (dice.below(3) == 0) parties[0] += relay.signal(3, dice.below(2) == 0);
+  if (dice.below(3) == 0) parties[1] = relay.fence("release");
+  parties[1] += relay.await(true) + take;
+  const bool passesOn = dice.below(2) == 0;
+  if (dice.below(4) != 0) parties[2] = relay.await(passesOn);
+  parties[2] += dice.among({"",
+                            "for (int i = 0; i < 2; i++) out[1] += atomic_load_explicit(x + 2, "
+                            "memory_order_relaxed); "});
+  if (dice.below(6) != 0) parties[2] += relay.signal(3, passesOn);
+  const unsigned first = dice.below(3);
+  std::string body;
+  for (unsigned group = 0; group < 3; ++group)
+    body += fmt::format("  if (g == {}) {{ {}}}\n", group, parties[(first + group) % 3]);
+  return {sourceOfGroups(name, body), flagsOfGroups(name, 3)};
 }
 
 TinyKernel tinyLitmusKernel(std::uint64_t seed, const std::string& name) {

@@ -12,8 +12,12 @@ TinyKernel tinyLitmusKernel(std::uint64_t seed, const std::string& name);
 TinyKernel tinyProtocolKernel(std::uint64_t seed, const std::string& name);
 /// Groups that pass a barrier, take a lock or hand data over twice, with faults of those kinds.
 TinyKernel tinyTwoRoundKernel(std::uint64_t seed, const std::string& name);
-/// Two pairs of groups, each with a lock or a counter, whose sections sometimes meet.
+/// Two pairs of groups, each with a lock or a counter, whose sections sometimes meet, or of which
+/// one waits for the other.
 TinyKernel tinyTwoSetKernel(std::uint64_t seed, const std::string& name);
+/// A producer, a consumer, and a third party that may change their flag. They synchronise by orders
+/// or by fences, wait by loads or by updates, and sometimes repeat an access after its release.
+TinyKernel tinyRelayKernel(std::uint64_t seed, const std::string& name);
 /// Nine groups, of which some neighbours or the two at the ends hand data over, sometimes unsafely.
 TinyKernel tinyHandoverKernel(std::uint64_t seed, const std::string& name);
 

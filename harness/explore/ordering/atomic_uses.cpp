@@ -29,11 +29,6 @@ bool isLoose(const ir::Function& function, const ir::Instruction& atomic) {
          (atomic.atomic != AtomicOp::Exchange && operand == (keepsOnes ? atomic.type.mask() : 0));
 }
 
-bool isCount(const ir::Function& function, const ir::Instruction& atomic) {
-  return atomic.atomic == AtomicOp::Add && atomic.result == ir::kNoReg &&
-         function.registers[atomic.operands[2]].constant.value_or(0) != 0;
-}
-
 /// Whether it may wait, or a step must choose what it does.
 bool needsTurn(const Code& code, std::uint32_t pc) {
   const ir::Instruction& atomic = code.at(pc);
@@ -73,7 +68,7 @@ bool waitsByLoads(const Code& code) {
 }
 
 AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
-    : regions(launch.bindings.size()), reachEnd_(regions.size()) {
+    : regions(launch.bindings.size()), takesEveryAccess(everyAccess), reachEnd_(regions.size()) {
   const Code& code = launch.code;
   const Precision& precision = launch.precision;
   const plan::Witness* const witness = launch.context.witness;
@@ -96,7 +91,6 @@ AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
       use.hasLoadsOrStores |= one.atomic == AtomicOp::Load || one.atomic == AtomicOp::Store ||
                               one.atomic == AtomicOp::CompareExchange;
       use.hasLooseUpdates |= isLoose(code.function, one);
-      use.isCounter &= one.atomic == AtomicOp::Load || isCount(code.function, one);
       use.hasWeakStores |= one.atomic == AtomicOp::Store &&
                            (one.order == Order::Relaxed || one.scope != ir::Scope::Device);
       reachEnd_[region] = std::max(reachEnd_[region], endOfReach(code, pc));

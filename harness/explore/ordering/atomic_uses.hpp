@@ -17,8 +17,6 @@ struct AtomicUse {
   /// It has updates that others may precede after they have run: with no result, or no effect.
   bool hasLooseUpdates = false;
   bool hasWeakStores = false;  ///< They may continue a release sequence without heading one.
-  /// All that writes it adds a constant other than 0, and has no result.
-  bool isCounter = true;
 };
 
 /// Whether a work-item may stay at the atomic until another has done something.
@@ -41,6 +39,7 @@ struct AtomicUses {
   }
 
   std::vector<AtomicUse> regions;
+  bool takesEveryAccess;  ///< As a step, with no reduction.
   bool readsStale = false;
   bool areSequential = true;  ///< All that are scheduled, so that interleavings say all.
   bool meetsWeakly = false;   ///< A meeting that does not order them comes between two of them.

@@ -70,10 +70,14 @@ std::uint32_t ModificationOrder::oldestFor(std::uint64_t item, std::uint32_t cel
                   happensBefore_.of(item).known[space].positionOn(cell));
 }
 
-/// An update that changes nothing and releases nothing is a load.
+/// An update that changes nothing is a load, unless it releases more than the message it reads.
 bool ModificationOrder::leavesMessage(const Operation& operation) const {
-  return operation.stored &&
-         (!operation.keepsValue || happensBefore_.reachOf(operation.synchroniser));
+  if (!operation.stored || !operation.keepsValue) return operation.stored.has_value();
+  const Synchroniser& writer = operation.synchroniser;
+  if (!happensBefore_.reachOf(writer)) return false;
+  return uses_.takesEveryAccess || uses_.keepsTotalOrder || writer.releases() ||
+         !handsOverNoMore(happensBefore_.release(writer, false),
+                          messagesOf(operation.cell)[operation.position]->handovers);
 }
 
 bool ModificationOrder::marksAcquirers(std::uint32_t cell) const {
@@ -108,6 +112,16 @@ bool ModificationOrder::fits(const Operation& operation) const {
     if (update.acquirers != Message::kNobody && (cuts || !isOutOfReach)) return false;
   }
   return true;
+}
+
+bool ModificationOrder::mayFitUnread(const Operation& operation) const {
+  const Messages& messages = messagesOf(operation.cell);
+  const std::optional<Message::Sequel>& past = messages[operation.position]->past;
+  if (!(past ? past->isUpdate : messages[operation.position + 1]->isUpdate)) return true;
+  const Cell& cell = cells_[operation.cell];
+  const auto yields = [&](Op redo) { return redo != operation.redo || redo == Op::Const; };
+  return uses_.regions[cell.region].hasLooseUpdates &&
+         (operation.keepsValue || std::ranges::any_of(cell.redos, yields));
 }
 
 void ModificationOrder::see(const Operation& operation, std::uint32_t position) {
@@ -202,6 +216,7 @@ void ModificationOrder::write(const Operation& operation, Value latest, const Kn
   Messages& messages = ownMessages(operation.cell);
   const std::shared_ptr<const Message> before = messages[operation.position];
   const bool isRedoable = operation.redo && uses_.readsStale;
+  if (isRedoable) cells_[operation.cell].redos.insert(*operation.redo);
   Message message{
       .value = *operation.stored,
       .isUpdate = operation.reads,
@@ -209,7 +224,7 @@ void ModificationOrder::write(const Operation& operation, Value latest, const Kn
       .operand = isRedoable && operation.redo != Op::Const ? operation.operand : Value{},
       .released = happensBefore_.release(writer, use.hasWeakStores),
       .writer = use.hasWeakStores || uses_.keepsTotalOrder ? writer.item : Message::kNobody,
-      .author = {writer.item, operation.pc},
+      .author = {writer.item, operation.pc, operation.reads},
       .sources = sourcesOf(writer)};
   if (!itself.empty()) {
     const SpaceIndex space = cells_[operation.cell].space;

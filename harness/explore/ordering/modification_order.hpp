@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "explore/memory/memory.hpp"
 #include "explore/ordering/atomic_uses.hpp"
@@ -38,6 +39,7 @@ class ModificationOrder {
     std::uint64_t offset = 0;
     term::Type type;
     bool isUsedPlainly = false;  ///< Some schedule has overwritten it.
+    std::set<term::Op> redos;    ///< Of all updates that some schedule could redo.
   };
 
   ModificationOrder(Launch& launch, const AtomicUses& uses, HappensBefore& happensBefore)
@@ -52,6 +54,8 @@ class ModificationOrder {
   [[nodiscard]] bool leavesMessage(const Operation& operation) const;
   /// Whether the updates that follow its position leave room for it. May throw Restart.
   [[nodiscard]] bool fits(const Operation& operation) const;
+  /// False only if they would leave none even if nobody had read them. It must not be the latest.
+  [[nodiscard]] bool mayFitUnread(const Operation& operation) const;
   /// The first half, before the access is recorded. False if the TotalOrder forbids it.
   bool read(const Operation& operation);
   /// The cell's latest value once the operation is done, which was `latest` before.

@@ -45,13 +45,15 @@ void describeMessage(Names& names, Words& shape, const Message& message) {
 
 }  // namespace
 
-void Ordering::edit(const std::function<bool(const Knowledge::Contents&)>& concerns,
+bool Ordering::edit(const std::function<bool(const Knowledge::Contents&)>& concerns,
                     const std::function<void(Knowledge::Contents&)>& change) {
   const auto isConcerned = [&](const Handovers& all) {
     return std::ranges::any_of(all, [&](const Handover& one) { return concerns(*one.knowledge); });
   };
+  bool hasEdited = false;
   const auto editOne = [&](Knowledge& knowledge, auto...) {
     if (!concerns(*knowledge)) return;
+    hasEdited = true;
     Knowledge::Contents contents = *knowledge;
     change(contents);
     knowledge = Knowledge(std::move(contents));
@@ -76,11 +78,12 @@ void Ordering::edit(const std::function<bool(const Knowledge::Contents&)>& conce
       editAll(message.handovers);
     }
   }
+  return hasEdited;
 }
 
-void Ordering::forget(const BitSet& marks) {
-  edit([&](const Knowledge::Contents& known) { return known.accesses.intersects(marks); },
-       [&](Knowledge::Contents& known) { known.accesses.subtract(marks); });
+bool Ordering::forget(const BitSet& marks) {
+  return edit([&](const Knowledge::Contents& known) { return known.accesses.intersects(marks); },
+              [&](Knowledge::Contents& known) { known.accesses.subtract(marks); });
 }
 
 bool Ordering::knowNoMoreThan(Names& names, const std::vector<Holding>& other) {

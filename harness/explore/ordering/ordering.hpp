@@ -42,6 +42,7 @@ struct Message {
   struct Author {
     std::uint64_t item = kNobody;
     std::uint32_t pc = 0;
+    bool hasRead = false;
   };
 
   /// What came next in the order.
@@ -64,7 +65,7 @@ struct Message {
   bool continuesOwn = false;          ///< A store that carries on its own work-item's sequence.
   std::uint64_t acquirers = kNobody;  ///< The group that may have acquired from it.
   std::uint64_t writer = kNobody;     ///< Where that can matter.
-  Author author;                      ///< For reports.
+  Author author;                      ///< No part of a state's name.
   /// The events of the TotalOrder that come before later stores, and after earlier accesses.
   BitSet sources;
   BitSet targets;
@@ -81,11 +82,11 @@ struct Ordering {
     Knowledge knowledge;
   };
 
-  /// Replaces each Knowledge that `concerns`.
-  void edit(const std::function<bool(const Knowledge::Contents&)>& concerns,
+  /// Replaces each Knowledge that `concerns`. False if there is none.
+  bool edit(const std::function<bool(const Knowledge::Contents&)>& concerns,
             const std::function<void(Knowledge::Contents&)>& change);
-  /// Takes marks out of all Knowledge.
-  void forget(const BitSet& marks);
+  /// Takes marks out of all Knowledge. False if none held any.
+  bool forget(const BitSet& marks);
   /// Makes each work-item forget what it does not know in another state of this shape too:
   /// accesses, and that the past of a cell is over. False if there is nothing.
   bool knowNoMoreThan(Names& names, const std::vector<Holding>& other);

@@ -122,11 +122,11 @@ void History::record(const Access& access) {
   if (access.use == kWrite && uses_.regions[access.region].isUsed) cells_.overwrite(access);
 }
 
-void History::forget(const BitSet& marks) {
-  if (marks.empty()) return;
+bool History::forget(const BitSet& marks) {
+  if (marks.empty()) return false;
   Ordering& ordering = happensBefore_.ordering();
   launch_.context.session.budget.spendOnSteps((ordering.groups.size() + ordering.cells.size()) / 8);
-  ordering.forget(marks);
+  return ordering.forget(marks);
 }
 
 /// A bundle that is repeated replaces its earlier self, which happens before no less.
@@ -135,13 +135,12 @@ void History::add(std::uint32_t number, bool matters) {
   const std::vector<std::uint32_t>& open = happensBefore_.group().open;
   const bool isOpen = std::ranges::binary_search(open, number);
   const bool isNew = happensBefore_.ordering().bundles.add(number);
-  const auto isPublished = [&](std::uint64_t item) {
-    return happensBefore_.knownBy(item, bundle.space)->accesses.intersects(bundle.marksInUse);
-  };
-  if (!isNew && (bundle.isAnonymous || (isOpen && std::ranges::none_of(bundle.items, isPublished))))
-    return;
+  if (!isNew) {
+    if (bundle.isAnonymous) return;
+    const bool wasKnown = forget(bundle.marksInUse);
+    if (isOpen && !wasKnown) return;
+  }
   additions += matters ? 1 : 0;
-  if (!isNew) forget(bundle.marksInUse);
   if (isOpen || (bundle.isAnonymous && bundle.space != kLocalSpace)) return;
   std::vector<std::uint32_t>& own = happensBefore_.ownGroup().open;
   own.insert(std::ranges::upper_bound(own, number), number);

@@ -56,7 +56,7 @@ class History final : public RaceDetector {
   void compareWithPast(const Access& access, const Spot& spot);
   void flush(AccessIndex& log);
   void add(std::uint32_t number, bool matters);
-  void forget(const BitSet& marks);
+  bool forget(const BitSet& marks);
 
   Launch& launch_;
   const AtomicUses& uses_;

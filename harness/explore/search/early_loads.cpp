@@ -1,5 +1,7 @@
 #include "explore/search/early_loads.hpp"
 
+#include <algorithm>
+
 namespace clprove::explore {
 
 namespace {
@@ -9,27 +11,39 @@ bool shareBytes(const ModificationOrder::Cell& a, const ModificationOrder::Cell&
          b.offset < a.offset + a.type.bytes();
 }
 
+/// The work-item whose later stores are sure to hand over no less; kSeveral if anybody's are.
+std::uint64_t heirOf(const Message& message) {
+  if (message.handovers.empty()) return Message::kSeveral;
+  const auto isOfStore = [](const Handover& one) { return one.needs == Handover::Needs::Reading; };
+  return message.author.hasRead || std::ranges::any_of(message.handovers, isOfStore)
+             ? Message::kNobody
+             : message.author.item;
+}
+
 }  // namespace
 
 bool EarlyLoads::admits(const WorkItem& item) const {
   const Precision& precision = launch_.precision;
-  return item.stop == Stop::Atomic && launch_.code.at(item.pc).atomic == ir::AtomicOp::Load &&
-         launch_.code.facts.synchronises && !uses_.keepsTotalOrder && !uses_.meetsWeakly &&
-         precision.continuations == Continuations::Unbroken && precision.arbitrary.empty() &&
-         !precision.overtaken.contains(item.pc) && mayWaitAt(launch_.code, item.pc);
+  if (item.stop != Stop::Atomic || !launch_.code.facts.synchronises || uses_.keepsTotalOrder ||
+      precision.continuations != Continuations::Unbroken || !precision.arbitrary.empty() ||
+      precision.overtaken.contains(item.pc) || !mayWaitAt(launch_.code, item.pc))
+    return false;
+  const AtomicCall call(launch_, item);
+  return !call.use.modifies && !call.mayFailSpuriously();
 }
 
-bool EarlyLoads::admits(const Target& target) const {
-  const AtomicUse& use = uses_.regions[target.place.binding->region];
+bool EarlyLoads::admits(const Target& target, const Operation& ofLatest) const {
   return target.place.valid == term::kTrue && target.latest.isConcrete() &&
-         (!use.hasLooseUpdates || use.isCounter);
+         target.call.expected.isConcrete() && !cells_.leavesMessage(ofLatest);
 }
 
 void EarlyLoads::add(Member& member, const Target& target) {
+  const std::uint64_t heir =
+      heirOf(*cells_.messagesOf(happensBefore_.ordering(), target.cell).back());
   const auto [entry, isNew] = numbers_.try_emplace(
-      Words{member.item.id, nameOfMember(launch_, member), target.cell, target.latest.bits},
+      Words{member.item.id, nameOfMember(launch_, member), target.cell, target.latest.bits, heir},
       loads_.size());
-  if (isNew) loads_.push_back({member.item, target.cell, target.latest, bundles_.newMark()});
+  if (isNew) loads_.push_back({member.item, target.cell, target.latest, heir, bundles_.newMark()});
   someLoadOf_[target.cell] = member.item.pc;
   const std::uint32_t mark = loads_[entry->second].mark;
   Ordering& ordering = happensBefore_.ordering();
@@ -45,15 +59,23 @@ void EarlyLoads::withdraw(std::uint32_t pc) const {
 }
 
 bool EarlyLoads::endsAlike(const Load& load, Value value) {
+  if (value == load.value) return true;
+  // A compare-exchange has one order for success and another for failure.
   return value.isConcrete() &&
+         launch_.code.at(load.item.pc).atomic != ir::AtomicOp::CompareExchange &&
          isAsItWas(launch_.code, interpreter_.tryResult(load.item, load.value),
                    interpreter_.tryResult(load.item, value));
 }
 
-void EarlyLoads::judge(const Operation& store, const Message& before, bool isLast) {
-  // It may have gone before a store that has settled a load.
-  if (const auto some = someLoadOf_.find(store.cell); !isLast && some != someLoadOf_.end())
+/// It might go before a store that has settled a load, or be kept out by the load itself.
+void EarlyLoads::judgeStale(const Operation& operation) const {
+  const auto some = someLoadOf_.find(operation.cell);
+  if (some != someLoadOf_.end() && cells_.leavesMessage(operation) &&
+      cells_.mayFitUnread(operation))
     withdraw(some->second);
+}
+
+void EarlyLoads::judge(const Operation& store) {
   Ordering& ordering = happensBefore_.ordering();
   if (ordering.earlyLoads.empty()) return;
   const ModificationOrder::Cell& cell = cells_.cell(store.cell);
@@ -67,11 +89,12 @@ void EarlyLoads::judge(const Operation& store, const Message& before, bool isLas
     if (known->accesses.has(load.mark)) {
       settled.add(load.mark);
       ordering.earlyLoads.remove(number);
-    } else if (!endsAlike(load, store.stored.value()) ||
-               !handsOverNoMore(before.handovers,
-                                cells_.messagesOf(ordering, store.cell).back()->handovers)) {
-      withdraw(load.item.pc);
+      continue;
     }
+    // The messages cannot be compared, since what the load has taught may have been forgotten.
+    const bool handsOverAll =
+        store.reads || load.heir == Message::kSeveral || load.heir == store.synchroniser.item;
+    if (!handsOverAll || !endsAlike(load, store.stored.value())) withdraw(load.item.pc);
   }
   if (!settled.empty()) ordering.forget(settled);
 }

@@ -15,12 +15,11 @@ namespace clprove::explore {
 ///
 /// The state keeps such a load until its cell is written by somebody who knows of it. Had the load
 /// been put off, only stores that do not know of it could have come first. Each of those must take
-/// the last place, end the wait in just the same way, and hand over no less. Otherwise the search
-/// starts again, and that load is never early.
+/// the last place, end the wait in just the same way, and carry on the release sequences from which
+/// the load has read. Otherwise the search starts again, and that load is never early.
 ///
 /// Side conditions: the kernel synchronises, so that the search tries all orders of a cell's
-/// stores; no total order or weak meeting constrains the load; and having read a message keeps no
-/// update from taking a place before it.
+/// stores, and no total order constrains the load. An update that leaves no message is a load.
 class EarlyLoads {
  public:
   EarlyLoads(Launch& launch, const AtomicUses& uses, Interpreter& interpreter,
@@ -34,17 +33,20 @@ class EarlyLoads {
 
   /// Whether the work-item stands at a load that may be early.
   [[nodiscard]] bool admits(const WorkItem& item) const;
-  [[nodiscard]] bool admits(const Target& target) const;
+  [[nodiscard]] bool admits(const Target& target, const Operation& ofLatest) const;
   /// Notes, in the state that has been entered, that it is about to be.
   void add(Member& member, const Target& target);
-  /// For a store that has been made there, when the latest message was `before`. May throw Restart.
-  void judge(const Operation& store, const Message& before, bool isLast);
+  /// For a store that has been made there. May throw Restart.
+  void judge(const Operation& store);
+  /// For an operation that is about to try any other place than the last. May throw Restart.
+  void judgeStale(const Operation& operation) const;
 
  private:
   struct Load {
     WorkItem item;
     std::uint32_t cell;
     Value value;
+    std::uint64_t heir;  ///< See heirOf.
     std::uint32_t mark;  ///< By which Knowledge holds it.
   };
 

@@ -70,12 +70,14 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
                          !stepper_.atomics.mayRace(item, *target);
   const Messages& messages = stepper_.cells.messagesOf(state.ordering, target->cell);
   std::uint32_t ages = stepper_.atomics.agesOpenTo(item, *target);
+  const std::uint32_t oldest = messages.size() - ages;
   // The past lacks what would order the atomic after a plain access.
-  if (!remembers && messages[messages.size() - ages]->past) stepper_.cells.recallPast(target->cell);
-  if (const auto old = group.blockers.find(slot.index);
-      remembers && old != group.blockers.end() && old->second.first == state.path) {
+  if (!remembers && messages[oldest]->past) stepper_.cells.recallPast(target->cell);
+  if (const auto old = group.blockers.find(slot.index); remembers && old != group.blockers.end() &&
+                                                        old->second.path == state.path &&
+                                                        old->second.oldest <= oldest) {
     // The latest message does not hold its value, so the same one may differ.
-    const Messages& before = *old->second.second;
+    const Messages& before = *old->second.messages;
     const auto same =
         std::mismatch(before.begin(), before.end() - 1, messages.begin(), messages.end() - 1);
     ages = std::min<std::uint32_t>(ages, messages.end() - same.second);
@@ -95,7 +97,7 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
     const bool matches = isSwap && value == call.expected;
     const bool mayMatch = matches || !value.isConcrete() || !call.expected.isConcrete();
     if ((isSwap && !matches) ||
-        stepper_.cells.fits(stepper_.atomics.describe(item, *target, turn.age, matches))) {
+        stepper_.fits(stepper_.atomics.describe(item, *target, turn.age, matches), turn.age)) {
       const bool waits = take(turn);
       if (waits) group.waits.insert(key);
       waitsOnAll &= waits;
@@ -109,7 +111,7 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
     stepper_.look(state, slot.group);
   }
   if (waitsOnAll && messages.size() > 1 && call.instruction.atomic == AtomicOp::Load)
-    group.blockers[slot.index] = {state.path, state.ordering.cells[target->cell]};
+    group.blockers[slot.index] = {state.path, state.ordering.cells[target->cell], oldest};
   return result;
 }
 
@@ -193,7 +195,10 @@ std::vector<Successor> Moves::early(State& state, Slot slot) {
     return {};
   stepper_.look(state, slot.group);
   const std::optional<Target> target = stepper_.atomics.locate(member.item);
-  if (!target || !loads.admits(*target) ||
+  if (!target) return {};
+  const bool swaps = target->call.instruction.atomic == AtomicOp::CompareExchange &&
+                     target->latest == target->call.expected;
+  if (!loads.admits(*target, stepper_.atomics.describe(member.item, *target, 0, swaps)) ||
       state.groups[slot.group]->waits.contains(
           std::tuple(slot.index, state.path, target->latest.term, target->latest.bits)) ||
       stepper_.atomics.plainlyWaits(member.item, *target, 0))

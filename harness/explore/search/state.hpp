@@ -47,8 +47,13 @@ struct Group {
   std::uint32_t name = 0;
   /// A work-item's index, a path and a value: reading that leaves it where it was.
   absl::flat_hash_set<std::tuple<std::uint32_t, term::Term, term::Term, std::uint64_t>> waits;
-  /// By index: a path, and messages none of which lets the work-item move.
-  std::map<std::uint32_t, std::pair<term::Term, std::shared_ptr<const Messages>>> blockers;
+  /// On this path, none of the messages from `oldest` on lets a work-item move.
+  struct Blocker {
+    term::Term path;
+    std::shared_ptr<const Messages> messages;
+    std::uint32_t oldest;
+  };
+  std::map<std::uint32_t, Blocker> blockers;  ///< By index.
 };
 
 /// A whole launch between two steps. States share the parts in which they agree.

@@ -72,9 +72,8 @@ void StateSearch::makePass(const std::vector<State>& initial) {
 }
 
 bool StateSearch::takesEarlyLoad(Frame& frame) {
-  const std::vector<Slot> slots = frame.state.enabled();
-  for (std::size_t at = 0; slots.size() > 1 && at < slots.size(); ++at) {
-    const Slot slot = slots[at];
+  if (std::exchange(frame.hasSoughtEarlyLoad, true)) return false;
+  for (const Slot slot : frame.state.enabled()) {
     frame.successors = moves.early(frame.state, slot);
     if (frame.successors.empty()) continue;
     std::reverse(frame.successors.begin(), frame.successors.end());
@@ -91,12 +90,13 @@ void StateSearch::fill(Frame& frame) {
     if (frame.taken == frame.choices.size()) {
       if (frame.hasMoved || frame.isExpanded) return;
       frame.isExpanded = !stepper_.footprints;
-      if (!frame.isExpanded && frame.blocked.empty() && takesEarlyLoad(frame)) break;
       frame.choices = frame.isExpanded
                           ? frame.state.enabled()
                           : stepper_.footprints->persistentSet(frame.state, frame.blocked);
       frame.taken = 0;
       if (frame.choices.empty()) return;
+      // It stays in the state, so it is worth taking only where it saves a choice.
+      if (!frame.isExpanded && frame.choices.size() > 1 && takesEarlyLoad(frame)) break;
     }
     const Slot slot = frame.choices[frame.taken++];
     frame.successors = moves.of(frame.state, slot);

@@ -44,6 +44,7 @@ class StateSearch {
     std::set<Slot> blocked;
     std::vector<Successor> successors;  ///< Of the latest choice, yet to be visited; last first.
     bool hasMoved = false;
+    bool hasSoughtEarlyLoad = false;
     bool branches = false;
     bool isExpanded = false;  ///< Its choices are all that there are.
     bool escapes = false;

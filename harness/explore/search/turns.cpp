@@ -99,6 +99,12 @@ std::vector<Successor> Stepper::step(State state, Slot slot, plan::Turn turn) {
   return results;
 }
 
+bool Stepper::fits(const Operation& operation, std::uint32_t age) const {
+  const bool hasPlace = cells.fits(operation);
+  if (age != 0) earlyLoads.judgeStale(operation);
+  return hasPlace;
+}
+
 /// False if the turn cannot be taken in this case. Other cases go to `cases`.
 bool Stepper::performTurn(Moving& moving, Slot slot, plan::Turn turn, std::vector<Moving>& cases,
                           bool& writes) {
@@ -130,10 +136,9 @@ bool Stepper::performTurn(Moving& moving, Slot slot, plan::Turn turn, std::vecto
   }
   const Operation operation = atomics.describe(*item, *target, turn.age, swaps);
   const std::uint32_t pc = item->pc;
-  const std::shared_ptr<const Message> latest =
-      cells.messagesOf(moving.state.ordering, target->cell).back();
-  if (!cells.fits(operation) || !atomics.perform(*item, *target, operation)) return false;
-  if (cells.leavesMessage(operation)) earlyLoads.judge(operation, *latest, turn.age == 0);
+  const bool leavesMessage = cells.leavesMessage(operation);
+  if (!fits(operation, turn.age) || !atomics.perform(*item, *target, operation)) return false;
+  if (leavesMessage) earlyLoads.judge(operation);
   writes |= operation.stored && !operation.keepsValue;
   if (turn.fails && context_.isReplay()) {
     context_.replay.weakSteps.push_back(

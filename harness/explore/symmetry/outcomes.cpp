@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "explore/run/override.hpp"
 #include "explore/schedule/retry_loop.hpp"
@@ -21,6 +22,8 @@ constexpr std::uint32_t kFewRoles = 8;
 constexpr std::size_t kOrdersTried = 3;
 /// Algebra cannot be cut short, so it gets no term with more parts than this for each role.
 constexpr std::size_t kMostPartsOfRole = 256;
+/// Of the parts of one step in a chain, only so many may rest on the steps before it.
+constexpr std::size_t kMostJointParts = 32;
 
 /// The identity, and two permutations that generate all.
 std::array<Roles::Permutation, kOrdersTried> permutationsOf(std::uint32_t count) {
@@ -55,8 +58,9 @@ using Writers = std::map<Term, Writer>;  ///< By cell.
 
 class Folder {
  public:
-  explicit Folder(Roles& roles)
+  Folder(Roles& roles, bool othersMaySpoilFloats)
       : roles_(roles),
+        othersMaySpoilFloats_(othersMaySpoilFloats),
         context_(roles.context),
         terms_(context_.terms),
         inOrder_(roles.casting(permutationsOf(roles.count())[0])),
@@ -124,6 +128,25 @@ class Folder {
     });
   }
 
+  /// The one role that `after` rests on, apart from its part `before`.
+  std::optional<std::uint32_t> roleOfStep(Term before, Term after) {
+    std::optional<std::uint32_t> role;
+    std::size_t joint = 0;
+    for (std::vector<Term> open{after}; !open.empty();) {
+      const Term part = open.back();
+      open.pop_back();
+      const Roles::Span span = part == before ? Roles::Span{} : roles_.spanOf(part);
+      if (span.empty()) continue;
+      if (span.low == span.high) {
+        if (std::exchange(role, span.low).value_or(span.low) != span.low) return std::nullopt;
+        continue;
+      }
+      if (++joint > kMostJointParts) return std::nullopt;
+      for (const Term operand : term::operands(terms_.node(part))) open.push_back(operand);
+    }
+    return role;
+  }
+
   /// A chain of steps by one operator, in which each role takes the same steps on its own data.
   /// Floats commute over the reals only, so each step is marked as an unordered atomic's is.
   Term foldChain(Term top) {
@@ -141,19 +164,21 @@ class Folder {
         const Roles::Span span = roles_.spanOf(before);
         if (before == kNone || terms_.type(before) != type || (!span.empty() && span.low != 0))
           continue;
+        const std::optional<std::uint32_t> role = roleOfStep(before, rest);
+        if (!role) continue;
         const Term step = term::rebuild(terms_, rest, [&](Term part) {
           return part == before ? old : hasRoles(part) ? kNone : part;
         });
-        const Roles::Span own = roles_.spanOf(step);
         const std::optional<Op> op =
-            own.low == own.high ? commutingOpOf(terms_, {old, step}) : std::nullopt;
+            hasRoles(step) ? commutingOpOf(terms_, {old, step}) : std::nullopt;
         // A parameter would hide a NaN, which keeps a choice of the larger from commuting.
         if (!op || op != common.value_or(*op) ||
-            (type.isFloat() && terms_.has(inOrder_(step), term::kHasNonFinite)))
+            (type.isFloat() &&
+             (othersMaySpoilFloats_ || terms_.has(inOrder_(step), term::kHasNonFinite))))
           continue;
         common = op;
         steps.push_back(step);
-        byRole[own.low].push_back(asFirst_(step));
+        byRole[*role].push_back(asFirst_(step));
         rest = before;
         break;
       }
@@ -183,6 +208,7 @@ class Folder {
   }
 
   Roles& roles_;
+  bool othersMaySpoilFloats_;
   Context& context_;
   term::Store& terms_;
   term::Substitution inOrder_;
@@ -233,7 +259,12 @@ bool forEachOutcome(const std::vector<Symmetry>& symmetries, const std::vector<S
   Context& context = symmetries[0].roles->context;
   std::vector<Storage> general = buffers;
   std::deque<Folder> folders;
-  for (const Symmetry& symmetry : symmetries) folders.emplace_back(*symmetry.roles);
+  for (const Symmetry& symmetry : symmetries) {
+    folders.emplace_back(*symmetry.roles,
+                         std::ranges::any_of(symmetries, [&](const Symmetry& other) {
+                           return &other != &symmetry && other.roles->maySpoilFloats();
+                         }));
+  }
   bool isExact = true;
   for (Storage& storage : general) {
     for (Folder& folder : folders) folder.foldValues(storage);

@@ -70,7 +70,6 @@ class RoleMaker {
     ids_ = ids;
     groups_.clear();
     groupIds_.clear();
-    bundles_.spots.addRanks(roles.ranks());
     for (const std::uint64_t id : ids) groups_.push_back(&state_.ownGroup(id));
     for (std::uint32_t index = 0; index < groups_[0]->members.size(); ++index)
       generaliseItems(index);
@@ -303,8 +302,9 @@ std::vector<Symmetry> Symmetry::impose(Stepper& stepper, State& state) {
   for (const std::vector<std::uint64_t>& ids : sets) {
     all.push_back({&launch, sets.size() > 1 ? Peers::Largest : Peers::None,
                    std::make_shared<Roles>(launch.context, ids.size()), ids});
-    maker.run(*all.back().roles, ids, all.size());
+    stepper.history.bundles.spots.addRanks(all.back().roles->ranks());
   }
+  for (std::uint32_t at = 0; at < all.size(); ++at) maker.run(*all[at].roles, sets[at], at + 1);
   stepper.onSplit = [all](Term condition) {
     for (const Symmetry& one : all) {
       if (!one.roles->spanOf(condition).empty()) one.abandon();

@@ -1,0 +1,19 @@
+// The longest delay gets into the sum.
+// check: --kernel k --grid 2 --block 32 --buffer in=2 --buffer out=1 --buffer lock=1 --arg lock=0 --against reference
+// expect: wrong-result
+__global__ void k(const int* in, int* out, int* lock) {
+  if (threadIdx.x != 0) return;
+  unsigned delay = 8;
+  while (atomicCAS(lock, 0, 1) == 1) {
+    __nanosleep(delay);
+    if (delay < 256) delay *= 2;
+  }
+  __threadfence();
+  *out += in[blockIdx.x] + delay / 256;
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+void reference(const int* in, int* out) {
+  for (int i = 0; i < 2; i++) *out += in[i];
+}

@@ -218,11 +218,11 @@ struct Relay {
   bool usesFences;
 };
 
-std::string flagsOfGroups(const std::string& name, unsigned groups) {
+std::string flagsOfGroups(const std::string& name, unsigned groups, unsigned local = 1) {
   return fmt::format(
-      "--std CL2.0 --kernel {} --global {} --local 1 --buffer in=4 --buffer x=3 --buffer part=4 "
+      "--std CL2.0 --kernel {} --global {} --local {} --buffer in=4 --buffer x=3 --buffer part=4 "
       "--buffer out=8 --arg in=0..2 --arg x=0 --arg out=0 --arg part=0",
-      name, groups);
+      name, groups * local, local);
 }
 
 std::string sourceOfGroups(const std::string& name, const std::string& body) {
@@ -317,6 +317,33 @@ TinyKernel tinyRelayKernel(std::uint64_t seed, const std::string& name) {
   for (unsigned group = 0; group < 3; ++group)
     body += fmt::format("  if (g == {}) {{ {}}}\n", group, parties[(first + group) % 3]);
   return {sourceOfGroups(name, body), flagsOfGroups(name, 3)};
+}
+
+TinyKernel tinyGroupWaitKernel(std::uint64_t seed, const std::string& name) {
+  Dice dice(seed);
+  const auto barrier = [&](const std::string& flags) {
+    return dice.below(10) == 0 ? "" : fmt::format("barrier(CLK_{}_MEM_FENCE);", flags);
+  };
+  const bool isLock = dice.below(2) == 0;
+  const std::string acquire = mostly(dice, "acquire");
+  const std::string attempt = isLock ? fmt::format("!atomic_exchange_explicit(x, 1, {})", acquire)
+                                     : fmt::format("atomic_load_explicit(x, {}) == g", acquire);
+  std::string body = "  local int has, failed;\n  int l = get_local_id(0);\n  v = 0;\n";
+  body +=
+      dice.among({"", "  if (l == 0) has = failed = 0;\n", "  if (l == 0) has = 1, failed = 0;\n"});
+  body += "  do {\n    " + barrier("LOCAL");
+  body += fmt::format("\n    if (l == 0) {{ has = {}; {} }}\n    ", attempt,
+                      dice.among({"", "", "", "if (!has) failed = 1;", "if (!has) part[g] = 1;",
+                                  "if (!has) v = 1;"}));
+  body += barrier(dice.below(6) == 0 ? "LOCAL" : "LOCAL_MEM_FENCE | CLK_GLOBAL");
+  body += dice.among({"", "", "", "\n    if (l == 1) v = min(v + 1, 2);"});
+  body += "\n  } while (!has);\n  if (l == 1) out[0] = 2 * out[0] + mine;\n  ";
+  body += dice.among({"", "out[4 + 2 * g + l] = v; ", "if (l == 0) part[2 + g] = failed; "});
+  body += barrier("GLOBAL");
+  const std::string next = isLock ? "0" : "g + 1";
+  body += fmt::format("\n  if (l == 0) atomic_store_explicit(x, {}, {});\n", next,
+                      mostly(dice, "release"));
+  return {sourceOfGroups(name, body), flagsOfGroups(name, 2, 2)};
 }
 
 TinyKernel tinyLitmusKernel(std::uint64_t seed, const std::string& name) {

@@ -18,6 +18,9 @@ TinyKernel tinyTwoSetKernel(std::uint64_t seed, const std::string& name);
 /// A producer, a consumer, and a third party that may change their flag. They synchronise by orders
 /// or by fences, wait by loads or by updates, and sometimes repeat an access after its release.
 TinyKernel tinyRelayKernel(std::uint64_t seed, const std::string& name);
+/// Two groups of two that go round the loop of a lock or a chain together, with barriers that are
+/// sometimes missing or too weak.
+TinyKernel tinyGroupWaitKernel(std::uint64_t seed, const std::string& name);
 /// Nine groups, of which some neighbours or the two at the ends hand data over, sometimes unsafely.
 TinyKernel tinyHandoverKernel(std::uint64_t seed, const std::string& name);
 

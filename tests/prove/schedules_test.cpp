@@ -155,6 +155,10 @@ TEST_CASE("they agree on hand-overs that a third party disturbs") {
   checkAgainstAllSchedules(tinyRelayKernel, 80);
 }
 
+TEST_CASE("they agree on groups that wait together") {
+  checkAgainstAllSchedules(tinyGroupWaitKernel, 50);
+}
+
 TEST_CASE("the laws of atomics rule out no fault that an interleaving has") {
   const std::uint64_t first = numberFromEnvironment("CLPROVE_FUZZ_SEED", 1);
   const std::uint64_t count = numberFromEnvironment("CLPROVE_FUZZ_COUNT", 100);

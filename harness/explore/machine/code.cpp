@@ -1,5 +1,7 @@
 #include "explore/machine/code.hpp"
 
+#include <algorithm>
+
 namespace clprove::explore {
 
 using ir::Opcode;
@@ -131,6 +133,32 @@ std::vector<Step> Code::stepsUpTo(const std::vector<bool>& pauses) const {
     if (!isTarget[pc + 1]) fuse(function, decoded[pc], decoded[pc + 1]);
   }
   return decoded;
+}
+
+const std::vector<TripCounter>& Code::tripCounters() const {
+  if (tripCounters_) return *tripCounters_;
+  tripCounters_.emplace();
+  for (const ir::Loop& counted : function.loops) {
+    const LoopSpan* loop = facts.loopFrom(counted.header);
+    const ir::Reg reg = counted.counter;
+    const auto leavesWith = [&](std::uint32_t target) {
+      return !loop->contains(target) && std::ranges::binary_search(liveBefore(target), reg);
+    };
+    bool onlyCounts = loop != nullptr && !loop->control;
+    for (std::uint32_t pc = counted.header; onlyCounts && pc <= loop->last; ++pc) {
+      const ir::Instruction& one = at(pc);
+      const bool branches = one.opcode == ir::Opcode::Branch;
+      if (one.result == reg || std::ranges::count(one.operands, reg) != 0) {
+        onlyCounts = one.opcode == ir::Opcode::Compute && one.op == term::Op::Add &&
+                     !one.noSignedWrap && one.result == reg && one.operands[0] == reg &&
+                     function.registers[one.operands[1]].constant;
+      } else if (branches || one.opcode == ir::Opcode::Jump) {
+        onlyCounts = !leavesWith(one.target) && !(branches && leavesWith(one.otherwise));
+      }
+    }
+    if (onlyCounts) tripCounters_->push_back({reg, loop});
+  }
+  return *tripCounters_;
 }
 
 bool Code::mayComeApart(std::uint32_t pc, ir::Reconvergence rule) const {

@@ -81,6 +81,11 @@ struct Step {
   std::uint64_t mask = 0;  ///< Of the result; the scale for Index; alignment - 1 for memory.
 };
 
+struct TripCounter {
+  ir::Reg reg = ir::kNoReg;
+  const LoopSpan* loop = nullptr;
+};
+
 /// A function made ready to run. There is one step for each instruction.
 struct Code {
   explicit Code(const ir::Function& source);
@@ -90,6 +95,9 @@ struct Code {
   [[nodiscard]] const Site& siteOf(std::uint32_t pc) const { return function.sites[at(pc).site]; }
   const std::vector<ir::Reg>& liveBefore(std::uint32_t pc) const;
   [[nodiscard]] bool mayComeApart(std::uint32_t pc, ir::Reconvergence rule) const;
+  /// The counters of the loops that may wait, where they serve only to tell whether work-items meet
+  /// in one iteration. Within its loop, one may be raised for all of a group to no effect.
+  [[nodiscard]] const std::vector<TripCounter>& tripCounters() const;
   /// The steps, with no short cut for the marked instructions or past them.
   [[nodiscard]] std::vector<Step> stepsUpTo(const std::vector<bool>& pauses) const;
 
@@ -101,6 +109,7 @@ struct Code {
  private:
   mutable ir::Liveness liveness_;
   mutable std::vector<std::optional<std::vector<ir::Reg>>> live_;
+  mutable std::optional<std::vector<TripCounter>> tripCounters_;
   mutable std::map<ir::Reconvergence, std::vector<bool>> apart_;
 };
 

@@ -301,4 +301,12 @@ bool Storage::matches(const Storage& other, const std::function<bool(Value, Valu
   return same;
 }
 
+bool Storage::isPartOf(const Storage& other) const {
+  bool same = log_.empty() && other.log_.empty();
+  forEachWritten([&](std::uint64_t index, Value value) {
+    same = same && shift_ == other.shift_ && other.written_.find(index) == value;
+  });
+  return same;
+}
+
 }  // namespace clprove::explore

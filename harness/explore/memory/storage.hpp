@@ -74,6 +74,8 @@ class Storage {
   void describe(std::vector<std::uint64_t>& key) const;
   /// Whether `relate` holds for each pair of corresponding cells.
   bool matches(const Storage& other, const std::function<bool(Value, Value)>& relate) const;
+  /// Whether the other has all that has been written here, and perhaps more.
+  [[nodiscard]] bool isPartOf(const Storage& other) const;
 
  private:
   [[nodiscard, gnu::always_inline]] Value cell(std::uint64_t index) const {

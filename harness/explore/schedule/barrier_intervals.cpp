@@ -5,6 +5,7 @@
 #include <bit>
 #include <deque>
 
+#include "explore/ordering/atomic_uses.hpp"
 #include "explore/races/any_two_groups.hpp"
 #include "explore/races/interval_races.hpp"
 #include "explore/schedule/convergent_operations.hpp"
@@ -20,6 +21,7 @@ namespace {
 
 /// Once a launch is refuted, only so many more work-items are searched for other faults.
 constexpr std::uint64_t kItemsAfterFault = 1 << 14;
+constexpr unsigned kMostPolls = 4096;
 constexpr std::uint64_t kItemsBetweenReports = 1 << 12;
 
 class IntervalScheduler final : private RaceDetector {
@@ -145,6 +147,7 @@ class IntervalScheduler final : private RaceDetector {
   bool runGroup(std::uint64_t group, const std::array<Value, 3>& id) {
     prepare(group);
     delayed_.clear();
+    polls_.clear();
     if (local_.size() != launch_.localBackings.size()) {
       local_ = launch_.newLocalMemory();
       launch_.bind(local_, true);
@@ -251,7 +254,18 @@ class IntervalScheduler final : private RaceDetector {
       if (call.use.family == 0 && isContended(item, call, place))
         launch_.restartUnordered(*place.binding);
     }
-    return performAtomic(launch_, interpreter_.memory, item, call, places);
+    const Value result = performAtomic(launch_, interpreter_.memory, item, call, places);
+    if (context_.isReplay() && launch_.code.facts.meets) notePoll(item, result);
+    return result;
+  }
+
+  /// A group that waits for another in a loop with barriers writes as it goes round, so it never
+  /// looks stuck. Here the other would never get its turn.
+  void notePoll(const WorkItem& item, Value result) {
+    if (!mayWaitAt(launch_.code, item.pc)) return;
+    auto& [last, repeats] = polls_[{item.index, item.pc}];
+    repeats = std::exchange(last, result) == result ? repeats + 1 : 0;
+    if (repeats == kMostPolls) launch_.restartSearching();
   }
 
   /// A quick sign that this order may not stand for all; the race detector has the last word.
@@ -278,6 +292,8 @@ class IntervalScheduler final : private RaceDetector {
   std::vector<WorkItem*> members_;
   std::vector<Storage> local_;
   std::map<std::uint32_t, WorkItem> delayed_;  ///< By index: as they were at their last atomic.
+  /// By index and instruction: the latest result, and how often it has been repeated.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::pair<Value, unsigned>> polls_;
 };
 
 }  // namespace

@@ -4,14 +4,44 @@
 
 namespace clprove::explore {
 
+namespace {
+
+bool isCounting(const Code& code, const WorkItem& item, const TripCounter& counter) {
+  return item.stop != Stop::Ended && counter.loop->contains(item.pc) &&
+         std::ranges::binary_search(code.liveBefore(item.pc), counter.reg);
+}
+
+/// While all of a group are in a loop, only the differences between their trips matter.
+void describeTrips(const Launch& launch, const Group& group, Words& words) {
+  for (const TripCounter& counter : launch.code.tripCounters()) {
+    std::vector<Value> trips;
+    bool areRelative = true;
+    for (const auto& member : group.members) {
+      const WorkItem& item = member->item;
+      const bool counts = isCounting(launch.code, item, counter);
+      if (counts) trips.push_back(item.registers[counter.reg]);
+      areRelative &= counts ? trips.back().isConcrete() : item.stop == Stop::Ended;
+    }
+    for (const Value trip : trips)
+      launch.context.names.append(words, areRelative ? Value{trip.bits - trips[0].bits} : trip);
+  }
+}
+
+}  // namespace
+
 std::uint32_t nameOfMember(const Launch& launch, Member& member) {
   if (member.name != 0) return member.name;
   const WorkItem& item = member.item;
   Names& names = launch.context.names;
   Words words{item.pc, item.hangs ? 1U : 0U};
   if (item.stop != Stop::Ended) {
-    for (const ir::Reg reg : launch.code.liveBefore(item.pc))
-      names.append(words, item.registers[reg]);
+    for (const ir::Reg reg : launch.code.liveBefore(item.pc)) {
+      const auto countsTrips = [&](const TripCounter& one) {
+        return one.reg == reg && one.loop->contains(item.pc);
+      };
+      if (std::ranges::none_of(launch.code.tripCounters(), countsTrips))
+        names.append(words, item.registers[reg]);
+    }
     for (const Storage& storage : item.memory) storage.describe(words);
   }
   launch.context.session.budget.spendOnSteps(1);
@@ -20,16 +50,33 @@ std::uint32_t nameOfMember(const Launch& launch, Member& member) {
 
 namespace {
 
+Words describeMembers(const Launch& launch, const Group& group) {
+  Words words;
+  for (const auto& member : group.members) words.push_back(nameOfMember(launch, *member));
+  describeTrips(launch, group, words);
+  group.copies.describe(words);
+  return words;
+}
+
 std::uint32_t nameOfGroup(const Launch& launch, Group& group) {
   if (group.name != 0) return group.name;
-  Words words{group.peers};
-  for (const auto& member : group.members) words.push_back(nameOfMember(launch, *member));
-  group.copies.describe(words);
+  Words words = describeMembers(launch, group);
+  words.push_back(group.peers);
   for (const Storage& storage : group.local) storage.describe(words);
   return group.name = launch.context.names.of(words);
 }
 
 }  // namespace
+
+bool isAsItWas(const Launch& launch, const Group& before, const Group& after) {
+  // A cell that was uninitialised stands for any value, since to use it is a fault.
+  const bool mayFill = launch.context.session.settings.waivers.empty();
+  const auto isKept = [&](const Storage& old, const Storage& now) {
+    return old.isPartOf(now) && (mayFill || now.isPartOf(old));
+  };
+  return before.ready == after.ready && std::ranges::equal(before.local, after.local, isKept) &&
+         describeMembers(launch, before) == describeMembers(launch, after);
+}
 
 Group& State::ownGroup(std::uint32_t position) {
   std::shared_ptr<Group>& group = groups[position];

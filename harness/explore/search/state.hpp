@@ -86,6 +86,8 @@ struct StateName {
 };
 
 std::uint32_t nameOfMember(const Launch& launch, Member& member);
+/// Whether a group has come back to where it was, but for its trips and memory that it has filled.
+bool isAsItWas(const Launch& launch, const Group& before, const Group& after);
 StateName nameOf(const Launch& launch, const State& state);
 /// Of what a finished launch leaves behind.
 std::uint32_t nameOfOutcome(const Launch& launch, const State& state);

@@ -17,7 +17,7 @@ namespace clprove::explore {
 /// Where a step has led.
 struct Successor {
   enum class Change : std::uint8_t {
-    None,     ///< The work-item is as it was, and has at most learnt something: it waits.
+    None,     ///< It or its whole group is as it was, and has at most learnt something: it waits.
     Records,  ///< Likewise, but it has made reads that may race.
     Item,     ///< It has only read, and stands at another step.
     More,
@@ -99,6 +99,7 @@ class Stepper {
   bool meet(Moving& moving);
   void rest(Moving& moving, Successor& result);
   std::vector<Successor> drain();
+  bool leavesNoTrace(const State& state, std::uint32_t group, const BitSet& before);
   bool performTurn(Moving& moving, Slot slot, plan::Turn turn, std::vector<Moving>& cases,
                    bool& writes);
 

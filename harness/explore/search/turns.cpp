@@ -2,6 +2,7 @@
 // changed.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "explore/search/stepper.hpp"
@@ -51,6 +52,10 @@ std::vector<State> Stepper::pinDown(State state, Slot slot) {
 std::vector<Successor> Stepper::step(State state, Slot slot, plan::Turn turn) {
   const std::shared_ptr<const Member> before = state.groups[slot.group]->members[slot.index];
   const Term path = state.path;
+  const bool mayWaitTogether =
+      footprints && !context_.isReplay() && !launch.code.tripCounters().empty();
+  const std::shared_ptr<const Group> group = mayWaitTogether ? state.groups[slot.group] : nullptr;
+  const BitSet bundles = mayWaitTogether ? state.ordering.bundles : BitSet();
   const auto [changes, additions, lessons, globalAccesses] = std::tuple(
       launch.sharedChanges, history.additions, happensBefore.lessons, history.globalAccesses);
   launch.workOn(before->item.pc);
@@ -87,8 +92,13 @@ std::vector<Successor> Stepper::step(State state, Slot slot, plan::Turn turn) {
     result.isSpurious = turn.fails;
     result.isOfGroup = history.globalAccesses == globalAccesses;
     const bool records = history.additions != additions;
-    if (item == nullptr || writes || launch.sharedChanges != changes || after.path != path ||
-        !isStep(item->stop)) {
+    if (item == nullptr || writes || after.path != path || !isStep(item->stop)) {
+      result.change = More;
+    } else if (mayWaitTogether && result.hasMetAll && result.isOfGroup &&
+               leavesNoTrace(after, slot.group, bundles) &&
+               isAsItWas(launch, *group, *after.groups[slot.group])) {
+      result.change = None;
+    } else if (launch.sharedChanges != changes) {
       result.change = More;
     } else if (result.change == Item && isAsItWas(launch.code, before->item, *item)) {
       result.change = records ? Records : None;
@@ -97,6 +107,17 @@ std::vector<Successor> Stepper::step(State state, Slot slot, plan::Turn turn) {
     }
   }
   return results;
+}
+
+/// Whether all accesses that may still race were there before, and no less ordered than now.
+bool Stepper::leavesNoTrace(const State& state, std::uint32_t group, const BitSet& before) {
+  const GroupOrder* order = state.ordering.groups[group].get();
+  const auto mayBeKnown = [&](std::uint32_t number) {
+    return history.bundles[number].space == kLocalSpace &&
+           !history.bundles[number].marksInUse.empty();
+  };
+  return before.includes(state.ordering.bundles) &&
+         (order == nullptr || std::ranges::none_of(order->open, mayBeKnown));
 }
 
 bool Stepper::fits(const Operation& operation, std::uint32_t age) const {

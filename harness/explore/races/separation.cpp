@@ -16,6 +16,7 @@ using term::Term;
 namespace {
 
 constexpr std::uint64_t kMostPairs = 1 << 24;
+constexpr std::uint64_t kWorkOfPattern = 32;
 constexpr std::size_t kMostQuestions = 512;
 constexpr std::uint64_t kSeveralOwners = ~std::uint64_t{0};
 
@@ -79,7 +80,7 @@ class Separation {
     const Instances right = merge(theirs);
     if (left.size() * right.size() > kMostPairs) return false;
     for (const auto& [a, ownerOfA] : left) {
-      context_.session.budget.check();
+      context_.session.budget.burn(right.size());
       for (const auto& [b, ownerOfB] : right) {
         if (isOneList && a < b) break;
         if ((ownerOfA != ownerOfB || ownerOfA == kSeveralOwners) && !areApart(a, b)) return false;
@@ -95,10 +96,10 @@ class Separation {
   Described describe(std::span<const Access* const> accesses) {
     Described described;
     for (const Access* access : accesses) {
-      if (described.size() % 1024 == 0) context_.session.budget.check();
       std::vector<Term> roots{access->guard, context_.term(access->offset, term::kI64)};
       Shape shape{.laws = laws_.lawsOf(roots)};
       if (shape.laws.empty()) return {};
+      context_.session.budget.burn(kWorkOfPattern);
       std::vector<Term> opaque;
       if (isCoarse_) {
         shape.laws.resize(1);
@@ -171,6 +172,7 @@ class Separation {
   }
 
   Term overlap(const Instance& a, const Instance& b, const std::vector<std::size_t>& shared) {
+    context_.session.budget.burn(kWorkOfPattern);
     const Shape& mine = shapes_[a.shape];
     const Shape& theirs = shapes_[b.shape];
     term::Substitution rename(terms_, term::kHasChoice, [&](Term leaf) {

@@ -43,6 +43,7 @@ struct Precision {
   /// The search may allow more than can happen, to reach more groups: it takes them as symmetric,
   /// and ignores the single order of sequentially consistent atomics.
   bool isAbstract = false;
+  bool isOutcomeUsed = true;  ///< Otherwise symmetric groups need not be put in order there.
   bool usedSymmetry = false;  ///< For the report.
   Peers peers = Peers::All;
   std::set<std::uint32_t> contended;  ///< Objects whose atomics a search must schedule.

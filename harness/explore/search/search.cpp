@@ -100,7 +100,9 @@ bool searchSchedules(Launch& launch, std::vector<Storage> buffers, const SearchO
   StateSearch search(stepper, [&](State& end) {
     context.path = end.path;
     context.trail = end.trail;
-    return symmetries.empty() ? sink(end.buffers) : forEachOutcome(symmetries, end.buffers, sink);
+    return symmetries.empty() || !precision.isOutcomeUsed
+               ? sink(end.buffers)
+               : forEachOutcome(symmetries, end.buffers, sink);
   });
   const auto tally = [&] {
     coverage.states += search.states;

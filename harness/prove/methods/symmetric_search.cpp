@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "explore/ordering/atomic_uses.hpp"
+#include "prove/ledger/goals.hpp"
 #include "prove/methods/attempt.hpp"
 
 namespace clprove::prove {
@@ -41,6 +42,7 @@ void searchAbstractly(const Subject& subject, Refinement& refinement) {
     if (!subject.factsOf(launch).usesAtomicResults) continue;
     explore::Precision& precision = refinement.precisions[subject.task.code[launch]];
     precision.search = precision.isAbstract = true;
+    precision.isOutcomeUsed = hasGoals(subject.task) || subject.task.code.size() > 1;
   }
 }
 

@@ -1,6 +1,7 @@
 #include "explore/ordering/atomic_uses.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "explore/schedule/weak_meetings.hpp"
 
@@ -74,6 +75,8 @@ AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
   const plan::Witness* const witness = launch.context.witness;
   std::vector<std::uint32_t> atomics;
   bool hasSequential = false;
+  std::set<std::uint32_t> storedLessThanSequentially;
+  std::set<std::uint32_t> writtenSequentially;
   for (std::uint32_t pc = 0; pc < code.steps.size(); ++pc) {
     const ir::Instruction& one = code.at(pc);
     hasSequential |= one.order == Order::Sequential;
@@ -93,9 +96,17 @@ AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
       use.hasLooseUpdates |= isLoose(code.function, one);
       use.hasWeakStores |= one.atomic == AtomicOp::Store &&
                            (one.order == Order::Relaxed || one.scope != ir::Scope::Device);
+      if (one.order != Order::Sequential) {
+        if (one.atomic == AtomicOp::Store) storedLessThanSequentially.insert(region);
+      } else if (one.atomic != AtomicOp::Load) {
+        writtenSequentially.insert(region);
+      }
       reachEnd_[region] = std::max(reachEnd_[region], endOfReach(code, pc));
     }
   }
+  // A sequentially consistent release hands both address spaces over.
+  for (const std::uint32_t region : writtenSequentially)
+    regions[region].hasWeakStores |= storedLessThanSequentially.contains(region);
   for (const std::uint32_t pc : atomics) {
     const ir::Instruction& one = code.at(pc);
     if (std::ranges::none_of(regionsOfAtomic(launch, one),

@@ -57,7 +57,8 @@ class HappensBefore {
   void retire(std::uint64_t item);
   void retireGroup(std::uint64_t id);
 
-  std::uint64_t lessons = 0;  ///< Counts the times that a work-item has learnt something.
+  /// Counts the changes to the Ordering that may rule something out later.
+  std::uint64_t lessons = 0;
 
  private:
   [[nodiscard]] std::uint32_t indexOf(std::uint64_t item) const { return item % groupSize_; }

@@ -1,6 +1,7 @@
 #include "explore/ordering/modification_order.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "explore/races/conflict.hpp"
 #include "support/error.hpp"
@@ -20,9 +21,11 @@ constexpr std::uint64_t kWidestAtomic = 8;
                "give each atomic object one type", location);
 }
 
-void markAcquirer(Message& message, std::uint64_t group) {
+/// False if it changes nothing.
+bool markAcquirer(Message& message, std::uint64_t group) {
   const bool isSame = message.acquirers == Message::kNobody || message.acquirers == group;
-  message.acquirers = isSame ? group : Message::kSeveral;
+  const std::uint64_t before = std::exchange(message.acquirers, isSame ? group : Message::kSeveral);
+  return message.acquirers != before;
 }
 
 }  // namespace
@@ -136,8 +139,10 @@ bool ModificationOrder::read(const Operation& operation) {
   if (operation.reads && !messagesOf(operation.cell)[position]->past) {
     happensBefore_.acquire(reader, messagesOf(operation.cell)[position]->handovers);
     see(operation, position);
-    if (marksAcquirers(operation.cell) && (reader.acquires() || happensBefore_.hasAcquireFences()))
-      markAcquirer(own(ownMessages(operation.cell)[position]), launch_.grid.groupOf(reader.item));
+    if (marksAcquirers(operation.cell) &&
+        (reader.acquires() || happensBefore_.hasAcquireFences()) &&
+        markAcquirer(own(ownMessages(operation.cell)[position]), launch_.grid.groupOf(reader.item)))
+      ++happensBefore_.lessons;
   }
   // Its value rests on all updates back to the last that does not read.
   for (std::uint32_t at = position; operation.usesValue && at > 0; --at) {
@@ -146,7 +151,9 @@ bool ModificationOrder::read(const Operation& operation) {
     Message& message = own(ownMessages(operation.cell)[at]);
     message.redo.reset();
     message.operand = {};
+    ++happensBefore_.lessons;
   }
+  if (uses_.keepsTotalOrder) ++happensBefore_.lessons;
   return !uses_.keepsTotalOrder || constrain(operation);
 }
 
@@ -206,6 +213,7 @@ void ModificationOrder::write(const Operation& operation, Value latest, const Kn
   const AtomicUse& use = uses_.regions[cells_[operation.cell].region];
   const bool isEvent = uses_.keepsTotalOrder && writer.order == ir::Order::Sequential;
   if (!leavesMessage(operation)) return;
+  ++happensBefore_.lessons;
   const std::vector<Value> values = redone(operation);
   const bool takesPlace = !uses_.keepsMessages(cells_[operation.cell].region);
   const std::uint32_t position = takesPlace ? 0 : operation.position + 1;

@@ -53,6 +53,7 @@ bool ModificationOrder::constrain(const Operation& operation) {
 }
 
 void ModificationOrder::fence(const Synchroniser& fence) {
+  ++happensBefore_.lessons;
   happensBefore_.acquireAtFence(fence);
   if (uses_.keepsTotalOrder && fence.order == ir::Order::Sequential) {
     const std::uint32_t event = addEvent(fence);

@@ -7,21 +7,35 @@ namespace clprove::explore {
 namespace {
 
 bool isCounting(const Code& code, const WorkItem& item, const TripCounter& counter) {
-  return item.stop != Stop::Ended && counter.loop->contains(item.pc) &&
+  return counter.loop->contains(item.pc) &&
          std::ranges::binary_search(code.liveBefore(item.pc), counter.reg);
 }
 
-/// While all of a group are in a loop, only the differences between their trips matter.
+bool areInOneInstance(const Code& code, const WorkItem& a, const WorkItem& b,
+                      const LoopSpan& loop) {
+  return std::ranges::all_of(code.function.loops, [&](const ir::Loop& other) {
+    const LoopSpan* span = code.facts.loopFrom(other.header);
+    return span == &loop || (span != nullptr && !span->contains(loop.first)) ||
+           a.registers[other.counter] == b.registers[other.counter];
+  });
+}
+
+/// While all of a group are in one instance of a loop, only the differences of their trips matter.
 void describeTrips(const Launch& launch, const Group& group, Words& words) {
   for (const TripCounter& counter : launch.code.tripCounters()) {
     std::vector<Value> trips;
+    const WorkItem* first = nullptr;
     bool areRelative = true;
     for (const auto& member : group.members) {
       const WorkItem& item = member->item;
+      if (item.stop == Stop::Ended) continue;
+      if (first == nullptr) first = &item;
       const bool counts = isCounting(launch.code, item, counter);
       if (counts) trips.push_back(item.registers[counter.reg]);
-      areRelative &= counts ? trips.back().isConcrete() : item.stop == Stop::Ended;
+      areRelative = areRelative && counts && trips.back().isConcrete() &&
+                    areInOneInstance(launch.code, *first, item, *counter.loop);
     }
+    words.push_back(areRelative ? 1 : 0);
     for (const Value trip : trips)
       launch.context.names.append(words, areRelative ? Value{trip.bits - trips[0].bits} : trip);
   }

@@ -52,6 +52,8 @@ class Stepper {
   std::vector<Successor> step(State state, Slot slot, plan::Turn turn);
   /// Whether the memory model has a place for an operation of that age. May throw Restart.
   [[nodiscard]] bool fits(const Operation& operation, std::uint32_t age) const;
+  /// Whether some of the group's accesses to local memory may still race.
+  bool hasLocalAccesses(const State& state, std::uint32_t group);
   /// Makes the launch work on this state, for one group, which it may only look at.
   void look(State& state, std::uint32_t group);
   /// Tells the footprints where a group's work-items are.

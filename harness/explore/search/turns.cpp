@@ -120,6 +120,12 @@ bool Stepper::leavesNoTrace(const State& state, std::uint32_t group, const BitSe
          (order == nullptr || std::ranges::none_of(order->open, mayBeKnown));
 }
 
+bool Stepper::hasLocalAccesses(const State& state, std::uint32_t group) {
+  const GroupOrder* order = state.ordering.groups[group].get();
+  const auto isLocal = [&](std::uint32_t one) { return history.bundles[one].space == kLocalSpace; };
+  return order != nullptr && std::ranges::any_of(order->open, isLocal);
+}
+
 bool Stepper::fits(const Operation& operation, std::uint32_t age) const {
   const bool hasPlace = cells.fits(operation);
   if (age != 0) earlyLoads.judgeStale(operation);

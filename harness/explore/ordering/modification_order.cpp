@@ -79,6 +79,7 @@ bool ModificationOrder::leavesMessage(const Operation& operation) const {
   const Synchroniser& writer = operation.synchroniser;
   if (!happensBefore_.reachOf(writer)) return false;
   return uses_.takesEveryAccess || uses_.keepsTotalOrder || writer.releases() ||
+         operation.isObserved ||
          !handsOverNoMore(happensBefore_.release(writer, false),
                           messagesOf(operation.cell)[operation.position]->handovers);
 }
@@ -232,7 +233,7 @@ void ModificationOrder::write(const Operation& operation, Value latest, const Kn
       .operand = isRedoable && operation.redo != Op::Const ? operation.operand : Value{},
       .released = happensBefore_.release(writer, use.hasWeakStores),
       .writer = use.hasWeakStores || uses_.keepsTotalOrder ? writer.item : Message::kNobody,
-      .author = {writer.item, operation.pc, operation.reads},
+      .author = {writer.item, operation.pc},
       .sources = sourcesOf(writer)};
   if (!itself.empty()) {
     const SpaceIndex space = cells_[operation.cell].space;

@@ -21,6 +21,7 @@ struct Operation {
   bool usesValue = false;
   std::optional<Value> stored;
   bool keepsValue = false;       ///< It is an update that stores what it has read.
+  bool isObserved = false;       ///< Its own access is handed to whoever reads it, as in CUDA.
   std::optional<term::Op> redo;  ///< See Message.
   Value operand;
 };

@@ -42,7 +42,6 @@ struct Message {
   struct Author {
     std::uint64_t item = kNobody;
     std::uint32_t pc = 0;
-    bool hasRead = false;
   };
 
   /// What came next in the order.
@@ -65,7 +64,7 @@ struct Message {
   bool continuesOwn = false;          ///< A store that carries on its own work-item's sequence.
   std::uint64_t acquirers = kNobody;  ///< The group that may have acquired from it.
   std::uint64_t writer = kNobody;     ///< Where that can matter.
-  Author author;                      ///< No part of a state's name.
+  Author author;                      ///< For reports.
   /// The events of the TotalOrder that come before later stores, and after earlier accesses.
   BitSet sources;
   BitSet targets;

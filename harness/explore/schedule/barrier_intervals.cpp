@@ -255,7 +255,7 @@ class IntervalScheduler final : private RaceDetector {
         launch_.restartUnordered(*place.binding);
     }
     const Value result = performAtomic(launch_, interpreter_.memory, item, call, places);
-    if (context_.isReplay() && launch_.code.facts.meets) notePoll(item, result);
+    if (context_.isReplay() && launch_.code.facts.meets && !lockStep_) notePoll(item, result);
     return result;
   }
 

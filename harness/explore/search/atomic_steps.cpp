@@ -64,6 +64,8 @@ Operation AtomicSteps::describe(const WorkItem& item, const Target& target, std:
     operation.stored =
         context_.value(isSpoiled ? context_.unknowns.arbitrary(call.type, index) : stored);
     operation.keepsValue = operation.reads && operation.stored == old;
+    operation.isObserved = launch_.code.function.isCuda && launch_.code.facts.synchronises &&
+                           target.place.binding->isLogged;
     if (!call.isUsed && !isSpoiled) {
       operation.redo = kind == AtomicOp::Exchange ? Op::Const : call.commutingOp();
       operation.operand = context_.value(call.amount(context_));
@@ -140,11 +142,9 @@ bool AtomicSteps::perform(WorkItem& item, const Target& target, const Operation&
     if (operation.stored) result = call.expected;
   }
   const Value latest = cells_.latestAfter(operation, target.latest);
-  const bool isObserved = launch_.code.function.isCuda && launch_.code.facts.synchronises &&
-                          operation.stored && target.place.binding->isLogged;
-  if (isObserved) history_.flush();
+  if (operation.isObserved) history_.flush();
   interpreter_.memory.announce(item, target.place, call.type, call.use, latest);
-  const Knowledge itself = isObserved ? history_.flushAlone() : Knowledge();
+  const Knowledge itself = operation.isObserved ? history_.flushAlone() : Knowledge();
   if (operation.stored) {
     if (operation.synchroniser.releases()) history_.publish(item.id);
     cells_.write(operation, target.latest, itself);

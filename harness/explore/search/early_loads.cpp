@@ -11,15 +11,6 @@ bool shareBytes(const ModificationOrder::Cell& a, const ModificationOrder::Cell&
          b.offset < a.offset + a.type.bytes();
 }
 
-/// The work-item whose later stores are sure to hand over no less; kSeveral if anybody's are.
-std::uint64_t heirOf(const Message& message) {
-  if (message.handovers.empty()) return Message::kSeveral;
-  const auto isOfStore = [](const Handover& one) { return one.needs == Handover::Needs::Reading; };
-  return message.author.hasRead || std::ranges::any_of(message.handovers, isOfStore)
-             ? Message::kNobody
-             : message.author.item;
-}
-
 }  // namespace
 
 bool EarlyLoads::admits(const WorkItem& item) const {
@@ -38,12 +29,17 @@ bool EarlyLoads::admits(const Target& target, const Operation& ofLatest) const {
 }
 
 void EarlyLoads::add(Member& member, const Target& target) {
-  const std::uint64_t heir =
-      heirOf(*cells_.messagesOf(happensBefore_.ordering(), target.cell).back());
-  const auto [entry, isNew] = numbers_.try_emplace(
-      Words{member.item.id, nameOfMember(launch_, member), target.cell, target.latest.bits, heir},
-      loads_.size());
-  if (isNew) loads_.push_back({member.item, target.cell, target.latest, heir, bundles_.newMark()});
+  const Handovers& handovers =
+      cells_.messagesOf(happensBefore_.ordering(), target.cell).back()->handovers;
+  const auto isOfStore = [](const Handover& one) { return one.needs == Handover::Needs::Reading; };
+  const Heirs heirs = handovers.empty()                           ? Heirs::All
+                      : std::ranges::any_of(handovers, isOfStore) ? Heirs::Updates
+                                                                  : Heirs::OwnStores;
+  const auto [entry, isNew] =
+      numbers_.try_emplace(Words{member.item.id, nameOfMember(launch_, member), target.cell,
+                                 target.latest.bits, static_cast<unsigned>(heirs)},
+                           loads_.size());
+  if (isNew) loads_.push_back({member.item, target.cell, target.latest, heirs, bundles_.newMark()});
   someLoadOf_[target.cell] = member.item.pc;
   const std::uint32_t mark = loads_[entry->second].mark;
   Ordering& ordering = happensBefore_.ordering();
@@ -76,6 +72,9 @@ void EarlyLoads::judgeStale(const Operation& operation) const {
 }
 
 void EarlyLoads::judge(const Operation& store) {
+  Writer& writer = writers_.try_emplace(store.cell, Writer{store.synchroniser.item}).first->second;
+  writer.isAlone &= writer.item == store.synchroniser.item;
+  if (!writer.isAlone && writer.reliedOnBy) withdraw(*writer.reliedOnBy);
   Ordering& ordering = happensBefore_.ordering();
   if (ordering.earlyLoads.empty()) return;
   const ModificationOrder::Cell& cell = cells_.cell(store.cell);
@@ -92,9 +91,11 @@ void EarlyLoads::judge(const Operation& store) {
       continue;
     }
     // The messages cannot be compared, since what the load has taught may have been forgotten.
-    const bool handsOverAll =
-        store.reads || load.heir == Message::kSeveral || load.heir == store.synchroniser.item;
-    if (!handsOverAll || !endsAlike(load, store.stored.value())) withdraw(load.item.pc);
+    if (!store.reads && load.heirs != Heirs::All) {
+      if (load.heirs == Heirs::Updates || !writer.isAlone) withdraw(load.item.pc);
+      writer.reliedOnBy = load.item.pc;
+    }
+    if (!endsAlike(load, store.stored.value())) withdraw(load.item.pc);
   }
   if (!settled.empty()) ordering.forget(settled);
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 
 #include "explore/search/atomic_steps.hpp"
 #include "explore/search/state.hpp"
@@ -42,12 +43,24 @@ class EarlyLoads {
   void judgeStale(const Operation& operation) const;
 
  private:
+  /// The later stores that are sure to hand over no less than a load has taken.
+  enum class Heirs : std::uint8_t {
+    Updates,
+    OwnStores,  ///< Those too of a work-item that alone writes the cell, in every schedule.
+    All,
+  };
   struct Load {
     WorkItem item;
     std::uint32_t cell;
     Value value;
-    std::uint64_t heir;  ///< See heirOf.
+    Heirs heirs;
     std::uint32_t mark;  ///< By which Knowledge holds it.
+  };
+  /// The first that any schedule has shown to write a cell.
+  struct Writer {
+    std::uint64_t item = 0;
+    bool isAlone = true;
+    std::optional<std::uint32_t> reliedOnBy;  ///< The instruction of a load.
   };
 
   [[noreturn]] void withdraw(std::uint32_t pc) const;
@@ -62,6 +75,7 @@ class EarlyLoads {
   std::deque<Load> loads_;
   absl::flat_hash_map<Words, std::uint32_t> numbers_;
   absl::flat_hash_map<std::uint32_t, std::uint32_t> someLoadOf_;  ///< By cell: its instruction.
+  absl::flat_hash_map<std::uint32_t, Writer> writers_;            ///< By cell.
 };
 
 }  // namespace clprove::explore

@@ -52,9 +52,8 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
     if (pastOf && !std::ranges::all_of(cases, standsAtWait)) stepper_.cells.recallPast(*pastOf);
     result.waits |= waits && !turn.fails;
     std::ranges::move(cases, std::back_inserter(result.all));
-    // Another message with the same value may teach less, and leave a race in local memory.
-    return waits && result.all.back().isOfGroup &&
-           !(result.all.back().hasLearnt && stepper_.hasLocalAccesses(state, slot.group));
+    // Where less is known, the same attempt may race with an earlier access to local memory.
+    return waits && result.all.back().isOfGroup && !stepper_.hasLocalAccesses(state, slot.group);
   };
   Group& group = *state.groups[slot.group];
   WorkItem& item = group.members[slot.index]->item;

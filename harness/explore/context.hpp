@@ -114,7 +114,7 @@ class Context {
   term::Term path = term::kTrue;
   Trail trail;
   std::vector<plan::UnscheduledObject> unscheduled;
-  bool isSearching = false;
+  bool isSearching = false;  ///< Also in the launches that follow each outcome of a search.
   Names names{session};
 
   Unknowns unknowns{session};

@@ -80,8 +80,8 @@ struct Launch {
     }
   }
   std::uint64_t freshIndex(WorkItem& item) const {
-    return context.isSearching ? context.unknowns.indexFor(index, item.id, item.serial++)
-                               : context.unknowns.uniqueIndex();
+    return isStepped ? context.unknowns.indexFor(index, item.id, item.serial++)
+                     : context.unknowns.uniqueIndex();
   }
   term::Term arbitrary(WorkItem& item, term::Type type) const {
     return context.unknowns.arbitrary(type, freshIndex(item));
@@ -125,6 +125,7 @@ struct Launch {
   std::vector<const Backing*> privateBackings;
   /// For each ticket, the number of the permutation that it is part of.
   absl::flat_hash_map<term::Term, std::uint32_t> tickets;
+  bool isStepped = false;  ///< A search or a replay chooses its steps.
   RaceDetector* races = nullptr;
   const WarpOrder* warps = nullptr;  ///< If work-items run in lock step.
   Restrictions restrictions;

@@ -101,7 +101,14 @@ class Accuracy {
     std::vector<Term> roots;
     for (const std::size_t goal : goals_) roots.push_back(problem_.goals[goal].actual);
     std::set<std::string> flags;
-    const std::vector<Term> users = term::reachable(store_, roots);
+    std::vector<Term> users = term::reachable(store_, roots);
+    std::set<Term> opened;
+    for (std::size_t at = 0; at < users.size(); ++at) {
+      const auto fold = problem_.folds.find(users[at]);
+      if (fold == problem_.folds.end() || !opened.insert(fold->first).second) continue;
+      for (const auto& operand : fold->second.operands)
+        std::ranges::copy(term::reachable(store_, {&operand.first, 1}), std::back_inserter(users));
+    }
     // The range of a field arrives as a clamp.
     std::set<Term> clamps;
     for (const Term user : users) {

@@ -120,7 +120,7 @@ Ruling lookForOverflow(Knowledge& knowledge, GoalNumbers goals) {
   for (const std::size_t goal : goals) {
     const auto& [actual, expected] = problem.goals[goal];
     if (!store.has(actual, term::kHasFloat) && !store.has(expected, term::kHasFloat)) continue;
-    roots.push_back(actual);
+    roots.insert(roots.end(), {actual, expected});
     // Such a condition has been decided for a device.
     if (expected == kTrue && asSpecialTests(store, actual)) continue;
     ruling.caveats |= kNoRounding;

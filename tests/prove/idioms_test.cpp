@@ -112,5 +112,27 @@ TEST_CASE("summaries prove swizzles, counters and float atomics, and no mutant w
   CHECK(verdicts[Refuted] > count / 3);
 }
 
+TEST_CASE("a proof says that floats are finite even where only the reference reads them") {
+  driver::Compiler compiler;
+  const std::string source =
+      "typedef struct { float f; char c[4]; } S;"
+      "kernel void k(global const S* in, global int* out, int n) {"
+      "  if (get_global_id(0) < n) out[get_global_id(0)] = 1; }"
+      "void r(global const S* in, global int* out, int n) {"
+      "  for (int i = 0; i < n; i++) out[i] = in[i].f < 0 || in[i].f >= 0; }";
+  for (const std::string sizes : {"4", "1..100000"}) {
+    INFO("n=", sizes);
+    const plan::Result result =
+        Check(compiler, source,
+              "--kernel k --against r --global n --local 1 --buffer in=n --buffer out=n --arg n=" +
+                  sizes)
+            .prove();
+    REQUIRE(summaryOf(result) == "proved");
+    CHECK(std::ranges::any_of(result.assumptions, [](const std::string& text) {
+      return text.find("finite inputs") != std::string::npos;
+    }));
+  }
+}
+
 }  // namespace
 }  // namespace clprove::testing

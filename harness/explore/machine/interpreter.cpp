@@ -233,7 +233,7 @@ void Interpreter::loop(WorkItem& item) {
   if (!isStuck(item)) return paths.repeat(item);
   const bool mayBeFreed =
       launch_.code.facts.hasAtomics && !launch_.code.facts.loopTo(item.pc)->control;
-  if (mayBeFreed && !context_.isSearching) launch_.restartSearching();
+  if (mayBeFreed && !launch_.isStepped) launch_.restartSearching();
   context_.fault(launch_.key(plan::Kind::Deadlock, item.pc), item.guard, [&] {
     return launch_.faultAt(item.id, item.pc, "this loop never ends",
                            "goes round, and nothing changes that could end it");

@@ -210,7 +210,7 @@ void Paths::cut(WorkItem& item, std::uint32_t trips) {
 
 /// A loop that also counts its trips, as one that probes a table does, may well end by itself.
 bool Paths::waitsForAtomic(const WorkItem& item, LoopCount& count) const {
-  if (launch_.precision.unordered.empty() || context_.isSearching) return false;
+  if (launch_.precision.unordered.empty() || launch_.isStepped) return false;
   std::uint64_t counters = 0;
   for (const ir::Reg reg : launch_.code.liveBefore(item.pc)) counters += item.registers[reg].bits;
   const bool counts = std::exchange(count.counters, counters) != counters &&

@@ -45,6 +45,26 @@ std::uint32_t endOfReach(const Code& code, std::uint32_t pc) {
   return pc + 1;
 }
 
+bool isFencedAtOnce(const Code& code, std::uint32_t atomic) {
+  std::set<std::uint32_t> seen;
+  for (std::vector<std::uint32_t> open{atomic + 1}; !open.empty();) {
+    const std::uint32_t pc = open.back();
+    open.pop_back();
+    const ir::Instruction& one = code.at(pc);
+    const bool acquires = one.opcode == ir::Opcode::Fence && one.scope == ir::Scope::Device &&
+                          (one.spaces & ir::kGlobalMemory) != 0 && one.order != Order::Relaxed &&
+                          one.order != Order::Release;
+    if (!seen.insert(pc).second || acquires || one.opcode == ir::Opcode::Return) continue;
+    if (isConvergent(one.opcode) ||
+        (one.opcode == ir::Opcode::Atomic && one.atomic != AtomicOp::Load))
+      return false;
+    const bool jumps = one.opcode == ir::Opcode::Jump || one.opcode == ir::Opcode::Branch;
+    open.push_back(jumps ? one.target : pc + 1);
+    if (one.opcode == ir::Opcode::Branch) open.push_back(one.otherwise);
+  }
+  return true;
+}
+
 bool isUnscheduledIn(const plan::Witness& witness, std::uint32_t launch, std::uint32_t region) {
   return std::ranges::count(witness.unscheduled, plan::UnscheduledObject{launch, region}) != 0;
 }
@@ -82,6 +102,7 @@ AtomicUses::AtomicUses(Launch& launch, bool everyAccess)
     hasSequential |= one.order == Order::Sequential;
     if (one.opcode != ir::Opcode::Atomic) continue;
     atomics.push_back(pc);
+    if (code.facts.hasFences && isFencedAtOnce(code, pc)) fencesAtOnce.insert(pc);
     for (const std::uint32_t region : regionsOfAtomic(launch, one)) {
       AtomicUse& use = regions[region];
       use.isUsed = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "explore/launch.hpp"
@@ -39,6 +40,8 @@ struct AtomicUses {
   }
 
   std::vector<AtomicUse> regions;
+  /// The atomics that an acquire fence follows before any meeting or atomic that writes.
+  std::set<std::uint32_t> fencesAtOnce;
   bool takesEveryAccess;  ///< As a step, with no reduction.
   bool readsStale = false;
   bool areSequential = true;  ///< All that are scheduled, so that interleavings say all.

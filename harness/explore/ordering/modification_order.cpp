@@ -21,13 +21,6 @@ constexpr std::uint64_t kWidestAtomic = 8;
                "give each atomic object one type", location);
 }
 
-/// False if it changes nothing.
-bool markAcquirer(Message& message, std::uint64_t group) {
-  const bool isSame = message.acquirers == Message::kNobody || message.acquirers == group;
-  const std::uint64_t before = std::exchange(message.acquirers, isSame ? group : Message::kSeveral);
-  return message.acquirers != before;
-}
-
 }  // namespace
 
 std::uint32_t ModificationOrder::numberOf(std::uint64_t item, const Place& place, term::Type type) {
@@ -84,10 +77,21 @@ bool ModificationOrder::leavesMessage(const Operation& operation) const {
                           messagesOf(operation.cell)[operation.position]->handovers);
 }
 
-bool ModificationOrder::marksAcquirers(std::uint32_t cell) const {
-  const AtomicUse& use = uses_.regions[cells_[cell].region];
-  return uses_.readsStale && launch_.code.facts.synchronises &&
-         (use.hasLooseUpdates || use.hasWeakStores);
+bool ModificationOrder::mayAcquire(const Operation& operation) const {
+  const AtomicUse& use = uses_.regions[cells_[operation.cell].region];
+  return operation.reads && uses_.readsStale && launch_.code.facts.synchronises &&
+         (use.hasLooseUpdates || use.hasWeakStores) &&
+         (operation.synchroniser.acquires() || happensBefore_.hasAcquireFences());
+}
+
+void ModificationOrder::markAcquirer(Message& message, const Operation& operation) {
+  const std::uint64_t group = launch_.grid.groupOf(operation.synchroniser.item);
+  const auto before = std::pair(message.acquirers, message.isAcquiredAtOnce);
+  const bool isSame = message.acquirers == Message::kNobody || message.acquirers == group;
+  message.acquirers = isSame ? group : Message::kSeveral;
+  message.isAcquiredAtOnce |=
+      operation.synchroniser.acquires() || uses_.fencesAtOnce.contains(operation.pc);
+  if (before != std::pair(message.acquirers, message.isAcquiredAtOnce)) ++happensBefore_.lessons;
 }
 
 bool ModificationOrder::fits(const Operation& operation) const {
@@ -113,7 +117,9 @@ bool ModificationOrder::fits(const Operation& operation) const {
     changesValue &= update.redo != Op::Const;
     const bool isOutOfReach = !reach || (reach != ir::Scope::Device && update.acquirers != group &&
                                          update.acquirers != Message::kSeveral);
-    if (update.acquirers != Message::kNobody && (cuts || !isOutOfReach)) return false;
+    if (update.acquirers != Message::kNobody &&
+        (cuts || (update.isAcquiredAtOnce && !isOutOfReach)))
+      return false;
   }
   return true;
 }
@@ -140,10 +146,7 @@ bool ModificationOrder::read(const Operation& operation) {
   if (operation.reads && !messagesOf(operation.cell)[position]->past) {
     happensBefore_.acquire(reader, messagesOf(operation.cell)[position]->handovers);
     see(operation, position);
-    if (marksAcquirers(operation.cell) &&
-        (reader.acquires() || happensBefore_.hasAcquireFences()) &&
-        markAcquirer(own(ownMessages(operation.cell)[position]), launch_.grid.groupOf(reader.item)))
-      ++happensBefore_.lessons;
+    if (mayAcquire(operation)) markAcquirer(own(ownMessages(operation.cell)[position]), operation);
   }
   // Its value rests on all updates back to the last that does not read.
   for (std::uint32_t at = position; operation.usesValue && at > 0; --at) {
@@ -244,9 +247,7 @@ void ModificationOrder::write(const Operation& operation, Value latest, const Kn
            instanceOf(launch_.grid, scope, writer.item), Handover::kNoHead, itself});
   }
   if (isEvent) message.targets.add(happensBefore_.of(writer.item).lastEvent);
-  if (operation.reads && marksAcquirers(operation.cell) &&
-      (writer.acquires() || happensBefore_.hasAcquireFences()))
-    markAcquirer(message, launch_.grid.groupOf(writer.item));
+  if (mayAcquire(operation)) markAcquirer(message, operation);
   inherit(message, *before);
   if (!message.isUpdate) requireOwnHeads(message, *before, operation.cell);
   if (takesPlace) {
@@ -283,6 +284,14 @@ void ModificationOrder::overwrite(const Access& access) {
     const std::optional<bool> isHit = context_.decide(term::kTrue, hits);
     cell.isUsedPlainly |= isHit != false;
     const std::size_t count = messagesOf(number).size();
+    const auto handsOver = [](const auto& message) { return !message->handovers.empty(); };
+    // A plain store is in no release sequence.
+    if (!isHit && std::ranges::any_of(messagesOf(number), handsOver) && context_.mayHold(hits)) {
+      for (std::shared_ptr<Message>& message : ownMessages(number)) {
+        own(message).handovers.clear();
+        message->released.clear();
+      }
+    }
     if (isHit == true && number < ordering.cells.size()) {
       if (count > 1) shift(ordering, number, 0, -static_cast<std::int64_t>(count));
       ordering.cells[number].reset();

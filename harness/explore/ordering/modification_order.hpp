@@ -87,7 +87,9 @@ class ModificationOrder {
     return messagesOf(happensBefore_.ordering(), cell);
   }
   Messages& ownMessages(std::uint32_t cell);
-  [[nodiscard]] bool marksAcquirers(std::uint32_t cell) const;
+  /// Whether it may acquire what it reads, where a later store could change that.
+  [[nodiscard]] bool mayAcquire(const Operation& operation) const;
+  void markAcquirer(Message& message, const Operation& operation);
   [[nodiscard]] std::vector<Value> redone(const Operation& operation) const;
   void inherit(Message& message, const Message& before) const;
   /// Recalls the past if the store may continue a sequence whose head has been forgotten.

@@ -33,9 +33,10 @@ std::uint32_t holderOf(Names& names, std::uint64_t owner, std::uint64_t index, u
 void describeMessage(Names& names, Words& shape, const Message& message) {
   names.append(shape, message.value);
   names.append(shape, message.operand);
-  shape.insert(shape.end(), {(message.redo ? static_cast<unsigned>(*message.redo) + 1 : 0) << 2 |
-                                 (message.isUpdate ? 2U : 0U) | (message.continuesOwn ? 1U : 0U),
-                             message.acquirers, message.writer});
+  shape.insert(shape.end(),
+               {(message.redo ? static_cast<unsigned>(*message.redo) + 1 : 0) << 2 |
+                    (message.isUpdate ? 2U : 0U) | (message.continuesOwn ? 1U : 0U),
+                message.acquirers, message.isAcquiredAtOnce ? 1U : 0U, message.writer});
   const Message::Sequel past = message.past.value_or(Message::Sequel{});
   shape.push_back((past.redo ? static_cast<unsigned>(*past.redo) + 1 : 0) << 2 |
                   (past.isUpdate ? 2U : 0U) | (message.past ? 1U : 0U));

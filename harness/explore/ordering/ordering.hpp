@@ -63,6 +63,7 @@ struct Message {
   Handovers handovers;                ///< By all the release sequences that it is part of.
   bool continuesOwn = false;          ///< A store that carries on its own work-item's sequence.
   std::uint64_t acquirers = kNobody;  ///< The group that may have acquired from it.
+  bool isAcquiredAtOnce = false;      ///< Before its reader has done anything that others can see.
   std::uint64_t writer = kNobody;     ///< Where that can matter.
   Author author;                      ///< For reports.
   /// The events of the TotalOrder that come before later stores, and after earlier accesses.

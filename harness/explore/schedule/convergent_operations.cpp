@@ -48,8 +48,7 @@ WorkItem* ConvergentOperations::earliest(Members members) const {
 Members ConvergentOperations::scopeOf(Members group, const WorkItem& item) const {
   if (launch_.code.at(item.pc).isMasked) return excusing_.scopeOf(group, item);
   // The search would let no lane pass before all others of its warp have stopped.
-  if (context_.isSearching && launch_.code.function.isCuda &&
-      launch_.code.at(item.pc).isNonUniform) {
+  if (launch_.isStepped && launch_.code.function.isCuda && launch_.code.at(item.pc).isNonUniform) {
     throw GaveUp(
         GaveUp::Reason::Unsupported,
         "the schedules of this launch must be searched, and it asks which lanes are active", {},

@@ -214,7 +214,7 @@ class ExcusingMeetings::Holding {
 
   void excuse(const WorkItem& item, Term missed, Term came) {
     // In a search all that have not ended stand at a meeting for certain, which is a fault already.
-    if (missed == kFalse || context_.isSearching) return;
+    if (missed == kFalse || launch_.isStepped) return;
     const auto [entry, isNew] = meetings_.excuses_[item.index].try_emplace(leader_.pc);
     Excuse& known = entry->second;
     known = {terms_.either(known.missed, missed),
@@ -349,7 +349,7 @@ WorkItem* ExcusingMeetings::firstReady(Members members) const {
 Members ExcusingMeetings::scopeOf(Members group, const WorkItem& item) const {
   const Value mask = maskOf(launch_, item);
   Members lanes = warpOf(group, item);
-  if (!launch_.context.isSearching) return lanes;
+  if (!launch_.isStepped) return lanes;
   const auto refuse = [&](const char* what) {
     throw GaveUp(GaveUp::Reason::Unsupported,
                  fmt::format("the schedules of this launch must be searched, and {}", what), {},

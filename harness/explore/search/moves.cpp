@@ -25,8 +25,8 @@ std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& targe
                                        std::uint32_t ages, bool reduces) const {
   const AtomicSteps& atomics = stepper_.atomics;
   const AtomicCall& call = target.call;
-  const bool skipsRepeats = reduces && !stepper_.uses.keepsTotalOrder &&
-                            !stepper_.uses.regions[target.place.binding->region].hasLooseUpdates &&
+  const AtomicUse& use = stepper_.uses.regions[target.place.binding->region];
+  const bool skipsRepeats = reduces && !stepper_.uses.keepsTotalOrder && !use.hasLooseUpdates &&
                             call.instruction.atomic == AtomicOp::Load;
   absl::flat_hash_map<std::pair<std::uint64_t, term::Term>, const Message*> oldest;
   std::vector<plan::Turn> turns;
@@ -35,7 +35,10 @@ std::vector<plan::Turn> Moves::turnsOf(const WorkItem& item, const Target& targe
       const Value value = atomics.valueAt(target, age);
       const Message& message = atomics.messageAt(target, age);
       const auto [first, isNew] = oldest.try_emplace({value.bits, value.term}, &message);
-      if (!isNew && handsOverNoMore(first->second->handovers, message.handovers)) continue;
+      // A store that comes later may yet cut a sequence that this one only carries on.
+      const bool mayShrink = use.hasWeakStores && !message.handovers.empty();
+      if (!isNew && !mayShrink && handsOverNoMore(first->second->handovers, message.handovers))
+        continue;
     }
     turns.push_back({stepper_.launch.index, item.id, age});
   }
@@ -100,7 +103,7 @@ Moves::Attempts Moves::attemptPinned(State& state, Slot slot) {
     if ((isSwap && !matches) ||
         stepper_.fits(stepper_.atomics.describe(item, *target, turn.age, matches), turn.age)) {
       const bool waits = take(turn);
-      if (waits) group.waits.insert(key);
+      if (waits && !(mayFail && mayMatch)) group.waits.insert(key);
       waitsOnAll &= waits;
     }
     turn.fails = true;

@@ -34,6 +34,7 @@ Stepper::Stepper(Launch& run, Interpreter::Grain grain, bool reduces,
       context_(run.context),
       convergent_(run, interpreter),
       only_(std::move(only)) {
+  launch.isStepped = true;
   if (reduces) footprints.emplace(launch, uses);
   // A search would find races that lock step rules out, and miss the deadlocks that it brings.
   if (context_.session.settings.lockStep > 1 && launch.grid.itemCount() > 1) {

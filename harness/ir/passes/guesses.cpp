@@ -60,7 +60,7 @@ void makeGuessesAtomic(Graph& graph) {
   std::vector<std::string>& assumptions = graph.function.assumptions;
   for (Block& block : graph.blocks) {
     for (auto load = block.code.begin(); load != block.code.end(); ++load) {
-      if (load->opcode != Opcode::Load || load->alignment < load->type.bytes()) continue;
+      if (load->opcode != Opcode::Load || load->alignment != load->type.bytes()) continue;
       const auto [first, last] = guesses.equal_range(load->result);
       const auto guess = std::find_if(first, last, [&](const auto& entry) {
         return std::equal(load->operands.begin(), load->operands.end(),

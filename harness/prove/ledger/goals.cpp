@@ -132,6 +132,15 @@ FloatInputs floatInputsOf(const Task& task) {
   for (const plan::Buffer& buffer : task.plan.buffers) {
     for (const plan::FieldBound& bound : buffer.fieldBounds)
       inputs.someHaveRange |= bound.scalar.type.isFloat();
+    // The cells of mixed fields are integers.
+    if (buffer.element.cell().type.isFloat() || !buffer.fixed.empty()) continue;
+    for (const term::Field& field : buffer.element.fields) {
+      const auto covers = [&](const plan::FieldBound& bound) {
+        return field.offset - bound.offset < bound.bytes();
+      };
+      inputs.someLackRange |=
+          field.scalar.type.isFloat() && std::ranges::none_of(buffer.fieldBounds, covers);
+    }
   }
   for (std::size_t launch = 0; launch < task.code.size(); ++launch) {
     const std::vector<ir::Instruction>& code = task.code[launch]->code;

@@ -224,6 +224,7 @@ bool ResultCheck::agree(Term actual, Term expected, Context context,
     }
   }
   if (!comparison_.areEqual(context, actual, expected)) return false;
+  results_.isOverReals |= values_.store.has(expected, term::kHasFloat);
   noteRounding(actual, context);
   return true;
 }

@@ -135,6 +135,16 @@ std::vector<Step> Code::stepsUpTo(const std::vector<bool>& pauses) const {
   return decoded;
 }
 
+std::vector<std::uint32_t> Code::successorsOf(std::uint32_t pc) const {
+  const ir::Instruction& one = at(pc);
+  switch (one.opcode) {
+    case Opcode::Return: return {};
+    case Opcode::Jump: return {one.target};
+    case Opcode::Branch: return {one.target, one.otherwise};
+    default: return {pc + 1};
+  }
+}
+
 const std::vector<TripCounter>& Code::tripCounters() const {
   if (tripCounters_) return *tripCounters_;
   tripCounters_.emplace();
@@ -147,13 +157,12 @@ const std::vector<TripCounter>& Code::tripCounters() const {
     bool onlyCounts = loop != nullptr && !loop->control;
     for (std::uint32_t pc = counted.header; onlyCounts && pc <= loop->last; ++pc) {
       const ir::Instruction& one = at(pc);
-      const bool branches = one.opcode == ir::Opcode::Branch;
       if (one.result == reg || std::ranges::count(one.operands, reg) != 0) {
         onlyCounts = one.opcode == ir::Opcode::Compute && one.op == term::Op::Add &&
                      !one.noSignedWrap && one.result == reg && one.operands[0] == reg &&
                      function.registers[one.operands[1]].constant;
-      } else if (branches || one.opcode == ir::Opcode::Jump) {
-        onlyCounts = !leavesWith(one.target) && !(branches && leavesWith(one.otherwise));
+      } else {
+        onlyCounts = std::ranges::none_of(successorsOf(pc), leavesWith);
       }
     }
     if (onlyCounts) tripCounters_->push_back({reg, loop});

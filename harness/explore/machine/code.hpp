@@ -93,6 +93,8 @@ struct Code {
   [[nodiscard]] const ir::Instruction& at(std::uint32_t pc) const { return function.code[pc]; }
   [[nodiscard]] term::Type typeOf(ir::Reg reg) const { return function.registers[reg].type; }
   [[nodiscard]] const Site& siteOf(std::uint32_t pc) const { return function.sites[at(pc).site]; }
+  /// The instructions that may come next.
+  [[nodiscard]] std::vector<std::uint32_t> successorsOf(std::uint32_t pc) const;
   const std::vector<ir::Reg>& liveBefore(std::uint32_t pc) const;
   [[nodiscard]] bool mayComeApart(std::uint32_t pc, ir::Reconvergence rule) const;
   /// The counters of the loops that may wait, where they serve only to tell whether work-items meet

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "explore/ordering/happens_before.hpp"
 #include "explore/schedule/weak_meetings.hpp"
 
 namespace clprove::explore {
@@ -52,15 +53,13 @@ bool isFencedAtOnce(const Code& code, std::uint32_t atomic) {
     open.pop_back();
     const ir::Instruction& one = code.at(pc);
     const bool acquires = one.opcode == ir::Opcode::Fence && one.scope == ir::Scope::Device &&
-                          (one.spaces & ir::kGlobalMemory) != 0 && one.order != Order::Relaxed &&
-                          one.order != Order::Release;
-    if (!seen.insert(pc).second || acquires || one.opcode == ir::Opcode::Return) continue;
+                          (one.spaces & ir::kGlobalMemory) != 0 &&
+                          Synchroniser{.order = one.order}.acquires();
+    if (!seen.insert(pc).second || acquires) continue;
     if (isConvergent(one.opcode) ||
         (one.opcode == ir::Opcode::Atomic && one.atomic != AtomicOp::Load))
       return false;
-    const bool jumps = one.opcode == ir::Opcode::Jump || one.opcode == ir::Opcode::Branch;
-    open.push_back(jumps ? one.target : pc + 1);
-    if (one.opcode == ir::Opcode::Branch) open.push_back(one.otherwise);
+    for (const std::uint32_t next : code.successorsOf(pc)) open.push_back(next);
   }
   return true;
 }

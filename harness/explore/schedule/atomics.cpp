@@ -82,8 +82,8 @@ AtomicCall::AtomicCall(const Launch& launch, const WorkItem& item)
   }
 }
 
-std::optional<Op> AtomicCall::commutingOp() const {
-  switch (instruction.atomic) {
+std::optional<Op> commutingOpOf(AtomicOp kind) {
+  switch (kind) {
     case AtomicOp::Add:
     case AtomicOp::Sub: return Op::Add;
     case AtomicOp::And: return Op::And;

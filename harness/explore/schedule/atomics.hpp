@@ -6,12 +6,16 @@
 
 namespace clprove::explore {
 
+/// The operator of an update that commutes with others of the same; Add for a subtraction.
+std::optional<term::Op> commutingOpOf(ir::AtomicOp kind);
+
 /// The atomic instruction at which a work-item has stopped, with its operands.
 struct AtomicCall {
   AtomicCall(const Launch& launch, const WorkItem& item);
 
-  /// The operator of an update that commutes with others of the same; Add for a subtraction.
-  [[nodiscard]] std::optional<term::Op> commutingOp() const;
+  [[nodiscard]] std::optional<term::Op> commutingOp() const {
+    return commutingOpOf(instruction.atomic);
+  }
   /// The second operand of `commutingOp`.
   [[nodiscard]] term::Term amount(Context& context) const;
   /// What an addition adds under a guard, which is 0 where that fails.

@@ -36,15 +36,13 @@ std::set<std::uint32_t> atomicsPastWeakMeetings(const Launch& launch, std::uint3
     const bool mayStop = instruction.opcode == Opcode::Fence
                              ? stopsAtFences
                              : instruction.scope != ir::Scope::SubGroup;
-    if (!seen.emplace(pc, hasMet).second || instruction.opcode == Opcode::Return ||
+    if (!seen.emplace(pc, hasMet).second ||
         (mayStop && (flagsOf(launch, instruction).value_or(0) & spaces) == spaces))
       continue;
     if (instruction.opcode == Opcode::Atomic && hasMet) found.insert(pc);
     hasMet |= isConvergent(instruction.opcode) &&
               (flagsOf(launch, instruction).value_or(0) & spaces) != spaces;
-    const bool jumps = instruction.opcode == Opcode::Jump || instruction.opcode == Opcode::Branch;
-    open.emplace_back(jumps ? instruction.target : pc + 1, hasMet);
-    if (instruction.opcode == Opcode::Branch) open.emplace_back(instruction.otherwise, hasMet);
+    for (const std::uint32_t next : launch.code.successorsOf(pc)) open.emplace_back(next, hasMet);
   }
   return found;
 }

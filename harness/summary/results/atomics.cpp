@@ -1,4 +1,5 @@
 // The part of Evaluator that reads the atomic updates of a cell as a fold.
+#include "explore/schedule/atomics.hpp"
 #include "summary/results/evaluator.hpp"
 
 namespace clprove::summary {
@@ -7,12 +8,8 @@ namespace {
 
 /// The operator by which the atomic commutes with others of the same; Const if there is none.
 Op commutingOpOf(const ir::Instruction& atomic) {
-  using enum ir::AtomicOp;
-  constexpr std::array kOps{Op::Add,  Op::Add,  Op::And,  Op::Or,  Op::Xor,
-                            Op::SMin, Op::SMax, Op::UMin, Op::UMax};
-  if (atomic.atomic == FloatUpdate && atomic.op == Op::FAdd) return Op::FAdd;
-  if (atomic.atomic < Add || atomic.atomic >= FloatUpdate) return Op::Const;
-  return kOps[static_cast<int>(atomic.atomic) - static_cast<int>(Add)];
+  if (atomic.atomic == ir::AtomicOp::FloatUpdate && atomic.op == Op::FAdd) return Op::FAdd;
+  return explore::commutingOpOf(atomic.atomic).value_or(Op::Const);
 }
 
 /// Whether the condition holds for every integer but zero.
